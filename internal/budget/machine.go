@@ -1,0 +1,64 @@
+package budget
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"runtime/metrics"
+	"strconv"
+	"strings"
+
+	"github.com/pbnjay/memory"
+)
+
+// available is how many more bytes this process can use.
+func available() int64 {
+	total := int64(memory.TotalMemory())
+	if total == 0 {
+		total = 4 << 30 // a system that will not say
+	}
+	// What Go holds but does not use, left by an earlier job, is ours again.
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}}
+	metrics.Read(heap)
+	return min(total, linuxAvailable(os.DirFS("/"), total)+int64(heap[0].Value.Uint64()))
+}
+
+// linuxAvailable lowers total to what the kernel and each cgroup above this
+// process have left. Elsewhere the files are absent, and total stands.
+func linuxAvailable(root fs.FS, total int64) int64 {
+	left := total
+	if kilobytes, ok := readNumber(root, "proc/meminfo", "MemAvailable:"); ok {
+		left = min(left, kilobytes<<10)
+	}
+	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
+	for line := range strings.Lines(string(groups)) {
+		parts := strings.SplitN(strings.TrimSpace(line), ":", 3)
+		if len(parts) < 3 || parts[1] != "" && parts[1] != "memory" {
+			continue
+		}
+		mount, limitFile, usedKey := "sys/fs/cgroup", "memory.max", "anon "
+		if parts[1] == "memory" { // cgroup v1
+			mount, limitFile, usedKey = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "
+		}
+		for dir := path.Join(mount, parts[2]); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
+			if limit, ok := readNumber(root, path.Join(dir, limitFile), ""); ok {
+				used, _ := readNumber(root, path.Join(dir, "memory.stat"), usedKey)
+				left = min(left, max(0, limit-used))
+			}
+		}
+	}
+	return left
+}
+
+// readNumber reads the number after key on the first line that starts with it.
+func readNumber(root fs.FS, file, key string) (int64, bool) {
+	text, _ := fs.ReadFile(root, file)
+	for line := range strings.Lines(string(text)) {
+		if rest, ok := strings.CutPrefix(line, key); ok {
+			word, _, _ := strings.Cut(strings.TrimSpace(rest), " ")
+			n, err := strconv.ParseInt(word, 10, 64)
+			return n, err == nil
+		}
+	}
+	return 0, false
+}

@@ -1,0 +1,116 @@
+package data
+
+import (
+	"bytes"
+	"math"
+	"strconv"
+	"time"
+)
+
+// Dates are encoded as whole milliseconds since 1970 in UTC, which is as fine
+// as SQLite's date functions see.
+const (
+	second = 1000
+	day    = 24 * 60 * 60 * second
+)
+
+// parseDate reads an ISO date, with an optional time and zone, or a time.Time
+// as its String method writes it. The traits say which of these it was.
+func parseDate(text []byte) (millis float64, traits Traits, ok bool) {
+	if !hasShape(text, "0000-00-00") {
+		return 0, 0, false
+	}
+	year, month, date := digitsValue(text[:4]), time.Month(digitsValue(text[5:7])), digitsValue(text[8:10])
+	midnight := time.Date(year, month, date, 0, 0, 0, 0, time.UTC)
+	if midnight.Month() != month || midnight.Day() != date {
+		return 0, 0, false
+	}
+	if len(text) == 10 {
+		return float64(midnight.UnixMilli()), 0, true
+	}
+	if text[10] != ' ' && text[10] != 'T' {
+		return 0, 0, false
+	}
+	clock, rest, clockOK := parseClock(text[11:])
+	offset, traits, zoneOK := parseZone(rest)
+	if traits.Has(GoTime) && text[10] != ' ' {
+		return 0, 0, false
+	}
+	return float64(midnight.UnixMilli() + clock - offset), traits | HasTime, clockOK && zoneOK
+}
+
+// parseClock reads HH:MM[:SS[.fraction]].
+func parseClock(text []byte) (millis int64, rest []byte, ok bool) {
+	if !hasShape(text, "00:00") {
+		return 0, nil, false
+	}
+	hour, minute, seconds, rest := digitsValue(text[:2]), digitsValue(text[3:5]), 0, text[5:]
+	if hasShape(rest, ":00") {
+		seconds, rest = digitsValue(rest[1:3]), rest[3:]
+		if hasShape(rest, ".0") {
+			end := 1 + countDigits(rest[1:])
+			fraction, _ := strconv.ParseFloat(string(rest[:end]), 64)
+			millis, rest = min(999, int64(fraction*second+0.5)), rest[end:]
+		}
+	}
+	return millis + int64((hour*60+minute)*60+seconds)*second, rest, hour < 24 && minute < 60 && seconds < 60
+}
+
+// parseZone reads nothing, Z, ±HH:MM, or Go's " ±HHMM NAME".
+func parseZone(text []byte) (millis int64, traits Traits, ok bool) {
+	var hours, minutes []byte
+	switch {
+	case len(text) == 0 || string(text) == "Z":
+		return 0, 0, true
+	case len(text) == 6 && hasShape(text[1:], "00:00"):
+		hours, minutes = text[1:3], text[4:6]
+	case len(text) > 7 && text[0] == ' ' && hasShape(text[2:], "0000 "):
+		text, traits = text[1:], GoTime
+		hours, minutes = text[1:3], text[3:5]
+	default:
+		return 0, 0, false
+	}
+	millis = int64(digitsValue(hours)*60+digitsValue(minutes)) * 60 * second
+	if text[0] == '-' {
+		millis = -millis
+	}
+	return millis, traits, bytes.ContainsAny(text[:1], "+-") && digitsValue(hours) <= 14 && digitsValue(minutes) < 60
+}
+
+// hasShape reports whether text starts like shape, where 0 is any digit.
+func hasShape(text []byte, shape string) bool {
+	if len(text) < len(shape) {
+		return false
+	}
+	for i, want := range []byte(shape) {
+		if isDigit := '0' <= text[i] && text[i] <= '9'; text[i] != want && !(want == '0' && isDigit) {
+			return false
+		}
+	}
+	return true
+}
+
+func digitsValue(digits []byte) int {
+	n := 0
+	for _, digit := range digits {
+		n = n*10 + int(digit-'0')
+	}
+	return n
+}
+
+// FormatTimestamp spells an encoded date in full, in UTC.
+func FormatTimestamp(millis float64) string {
+	return time.UnixMilli(int64(millis)).UTC().Format("2006-01-02 15:04:05.999")
+}
+
+// dateThreshold moves a midpoint to where it reads well and still parts low
+// from the next value: the end of its day, or the start of its second.
+func dateThreshold(low, midpoint float64, traits Traits) float64 {
+	if !traits.Has(HasTime) {
+		return math.Floor(midpoint/day)*day + day - 1
+	}
+	if t := math.Floor(midpoint/second) * second; t >= low {
+		return t
+	}
+	return math.Floor(midpoint)
+}

@@ -1,0 +1,102 @@
+package data
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// MaxRows is the most rows that a table may have.
+const MaxRows = math.MaxInt32
+
+// Limits are the resources that a job may use.
+type Limits struct {
+	Threads int
+	Memory  *budget.Budget
+}
+
+// Read types and encodes the columns of a source. It calls the source only
+// from the calling goroutine.
+func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*Table, error) {
+	r, err := choices.resolve(NamesOf(source))
+	if err != nil {
+		return nil, err
+	}
+	var raw *rawTable
+	if records, ok := source.(*Records); ok {
+		raw = records.pick(r.columns())
+	} else if raw, err = readRaw(ctx, source, r.columns(), limits); err != nil {
+		return nil, err
+	}
+	work.Phase(ctx, "typing columns")
+	return raw.encode(ctx, r, choices, limits)
+}
+
+// A rawTable is a label's column followed by others.
+type rawTable struct {
+	columns []*rawColumn
+	skipped int
+}
+
+// TrainingBytes estimates the memory for training on a table without texts:
+// each cell raw and in a sorted list, and the grower's notes on each row.
+func TrainingBytes(rows, columns int) int64 { return int64(rows) * int64(17*columns+64) }
+
+func (t *rawTable) bytes() int64 {
+	total := TrainingBytes(t.columns[0].cells.Len(), len(t.columns))
+	for _, column := range t.columns {
+		total += column.poolBytes
+	}
+	return total
+}
+
+func readRaw(ctx context.Context, source Source, columns []int, limits Limits) (*rawTable, error) {
+	table := &rawTable{}
+	for _, column := range columns {
+		raw := &rawColumn{name: source.Columns()[column]}
+		if relation, ok := source.(Relation); ok {
+			var err error
+			if raw.isKey, err = relation.IsKey(column); err != nil {
+				return nil, err
+			}
+		}
+		table.columns = append(table.columns, raw)
+	}
+
+	// Past the budget rows are only counted, for a while, to say what is needed.
+	const mostCellsOnlyCounted = 50_000_000
+	errEnough := errors.New("enough rows counted")
+	belt := newConveyor(table, limits)
+	rows, onlyCounted := 0, 0
+	err := Each(source, columns, func(row []Value) error {
+		if IsNull(row[0]) {
+			table.skipped++
+		} else if rows++; rows == MaxRows {
+			return fmt.Errorf("the source has more than %d rows; train on a sample", MaxRows-1)
+		} else if !belt.put(row) {
+			if onlyCounted += len(row) + 8; onlyCounted > mostCellsOnlyCounted {
+				return errEnough
+			}
+		}
+		if seen := rows + table.skipped; seen%(1<<14) == 0 {
+			work.Phase(ctx, fmt.Sprintf("reading row %d", seen))
+			return ctx.Err()
+		}
+		return nil
+	})
+	if failed := belt.stop(); failed != nil {
+		return nil, failed
+	}
+	need := int64(float64(table.bytes()) * float64(rows) / float64(max(1, table.columns[0].cells.Len())))
+	switch {
+	case err == errEnough:
+		return nil, limits.Memory.Refuse("more than", need)
+	case err != nil:
+		return nil, err
+	}
+	return table, limits.Memory.Check(need)
+}

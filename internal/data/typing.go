@@ -1,0 +1,176 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+// A Column is a feature and the encoded value of each row.
+type Column struct {
+	Feature
+	Values Chunks[float64]
+}
+
+// infer types a column by all its values: numeric, else date, else categorical.
+func (c *rawColumn) infer(missing []string) *Column {
+	for _, kind := range []Kind{Numeric, Date} {
+		if column, ok := c.asOrdered(kind, missing); ok {
+			return column
+		}
+	}
+	return c.asCategories(missing)
+}
+
+// asNumbers types a column that has to be numeric, or names a value that is not.
+func (c *rawColumn) asNumbers(missing []string) (*Column, error) {
+	if column, ok := c.asOrdered(Numeric, missing); ok {
+		return column, nil
+	}
+	f := c.feature(Numeric, missing)
+	for row := range c.cells.Len() {
+		if _, _, ok := f.encodeOrdered(c.at(row)); !ok {
+			return nil, fmt.Errorf(`%s must be numeric, but holds %s; mend it, or name that text in the "missing" option`,
+				suggest.Quote(c.name), Describe(c.at(row)))
+		}
+	}
+	return nil, fmt.Errorf("%s must be numeric", suggest.Quote(c.name))
+}
+
+func (c *rawColumn) feature(kind Kind, missing []string) Feature {
+	f := Feature{Name: c.name, Kind: kind, Traits: c.traits, Missing: missing}
+	f.Prepare()
+	return f
+}
+
+// asOrdered encodes the column as numbers or dates, if every value is one.
+func (c *rawColumn) asOrdered(kind Kind, missing []string) (*Column, bool) {
+	f := c.feature(kind, missing)
+	var encodedPool Chunks[float64]
+	for i := range c.pool.Len() {
+		x, traits, ok := f.encodeOrdered(c.pool.At(i))
+		if !ok {
+			return nil, false
+		}
+		encodedPool.Append(x)
+		f.Traits |= traits
+	}
+	for row := 0; kind == Date && row < c.cells.Len(); row++ {
+		if v := c.at(row); IsNumber(v) && !f.isMissing(v) {
+			return nil, false
+		}
+	}
+
+	zeroOne := kind == Numeric
+	for row := range c.cells.Len() {
+		x := c.cells.At(row)
+		switch cellType := c.types.At(row); {
+		case cellType == pooled:
+			x = encodedPool.At(int(x))
+		case cellType == NullType || len(missing) > 0 || x == 0 || math.Abs(x) >= 1<<53:
+			x, _, _ = f.encodeOrdered(c.at(row))
+		}
+		c.cells.Set(row, x)
+		zeroOne = zeroOne && (x == 0 || x == 1 || x != x) && c.types.At(row) != FloatType
+	}
+	if zeroOne {
+		f.Traits |= ZeroOne
+	}
+	return &Column{f, c.cells}, true
+}
+
+// asCategories encodes each value as its place among the distinct values.
+func (c *rawColumn) asCategories(missing []string) *Column {
+	f := c.feature(Categorical, missing)
+	return c.group(f, func(v Value) Value {
+		if f.isMissing(v) {
+			return Value{}
+		}
+		return v
+	})
+}
+
+// group makes a category of all the values that have the same key, and orders
+// the categories by key. A NULL key is NULL.
+func (c *rawColumn) group(f Feature, keyOf func(Value) Value) *Column {
+	type category struct {
+		key, shown Value
+		met        int
+	}
+	var categories []category
+	var keys Dictionary
+	meet := func(v Value) float64 {
+		key := keyOf(v)
+		if IsNull(key) {
+			return math.NaN()
+		}
+		if v.kind == FloatType {
+			v = Float(v.Float() + 0) // −0 is 0
+		}
+		met := keys.Code(key)
+		if met == len(categories) {
+			categories = append(categories, category{key, v, met})
+		} else if shown := categories[met].shown; v.kind < shown.kind || v.kind == shown.kind && Compare(v, shown) < 0 {
+			categories[met].shown = v // the same spelling wins in any row order
+		}
+		return float64(met)
+	}
+	metInPool := make([]float64, c.pool.Len())
+	for i := range metInPool {
+		metInPool[i] = meet(c.pool.At(i))
+	}
+	for row := range c.cells.Len() {
+		if c.types.At(row) == pooled {
+			c.cells.Set(row, metInPool[int(c.cells.At(row))])
+		} else {
+			c.cells.Set(row, meet(c.at(row)))
+		}
+	}
+
+	slices.SortFunc(categories, func(a, b category) int { return Compare(a.key, b.key) })
+	codes := make([]float64, len(categories))
+	for code, category := range categories {
+		codes[category.met] = float64(code)
+		f.Categories = append(f.Categories, category.shown)
+	}
+	for row := range c.cells.Len() {
+		if met := c.cells.At(row); met == met {
+			c.cells.Set(row, codes[int(met)])
+		}
+	}
+	f.Prepare()
+	return &Column{f, c.cells}
+}
+
+// strayWords warns of a column that a few words keep from being numbers or dates.
+func (f *Feature) strayWords() (warning string, found bool) {
+	const fewWords = 5
+	var words []Value
+	numbers, dates := 0, 0
+	for _, v := range f.Categories {
+		if _, ok := AsNumber(v); ok {
+			numbers++
+		} else if _, _, ok := parseDate(v.bytes); ok {
+			dates++
+		} else if isCode := countDigits(v.bytes) == len(v.bytes); !isCode && !isBlank(v) {
+			if words = append(words, v); len(words) > fewWords {
+				return "", false
+			}
+		}
+	}
+	if len(words) == 0 || max(numbers, dates) <= len(words) {
+		return "", false
+	}
+	what := "numbers"
+	if dates > numbers {
+		what = "dates"
+	}
+	for i, word := range words {
+		words[i] = TextBytes(word.bytes[:min(len(word.bytes), 80)])
+	}
+	list, _ := Marshal(words)
+	return fmt.Sprintf(`%s holds %s and a few words, so it is read as categories; if the words mean NULL, add the option "missing": %s.`,
+		suggest.Quote(f.Name), what, list), true
+}

@@ -1,0 +1,87 @@
+// Package option reads a JSON object of options, strictly and with advice.
+package option
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+// Fields says where each option goes: key → pointer to its variable.
+type Fields map[string]any
+
+// Parse reads every key of text into its field, and refuses any other key.
+// Empty text and a null value leave fields as they are.
+func Parse(text []byte, fields Fields) error {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil
+	}
+	var object map[string]json.RawMessage
+	if err := json.Unmarshal(text, &object); err != nil {
+		why := "it is not an object"
+		if syntax, ok := err.(*json.SyntaxError); ok {
+			why = syntax.Error()
+		}
+		return fmt.Errorf(`options must be a JSON object such as '{"max_depth": 3}', not %s: %s`, suggest.Quote(string(text)), why)
+	}
+	for _, key := range slices.Sorted(maps.Keys(object)) {
+		field, known := fields[key]
+		if !known {
+			return fmt.Errorf("unknown option %s; %s", suggest.Quote(key), suggest.Instead(key, "options", slices.Sorted(maps.Keys(fields))))
+		}
+		if json.Unmarshal(respell(object[key], field), field) != nil {
+			return fmt.Errorf("option %q must be %s, not %s", key, wanted(field), suggest.Quote(string(object[key])))
+		}
+	}
+	return nil
+}
+
+// respell accepts what SQL writes: 0 and 1 for booleans, and 3.0 for 3.
+func respell(value json.RawMessage, field any) json.RawMessage {
+	var number *float64
+	if json.Unmarshal(value, &number) != nil || number == nil {
+		return value
+	}
+	switch n := *number; field.(type) {
+	case **bool:
+		if n == 0 || n == 1 {
+			return fmt.Append(nil, n == 1)
+		}
+	case *int, **int, *int64:
+		if n == math.Trunc(n) && math.Abs(n) < 1<<53 {
+			return fmt.Append(nil, int64(n))
+		}
+	}
+	return value
+}
+
+func wanted(field any) string {
+	switch field.(type) {
+	case **bool:
+		return "true or false"
+	case *int, **int, *int64:
+		return "a whole number"
+	case **float64:
+		return "a number"
+	case *string:
+		return "a text"
+	case *[]string:
+		return `a list of texts, such as ["a", "b"]`
+	case *map[string][]float64:
+		return `an object of column → numbers, such as {"wait": [10, 30]}`
+	}
+	return "a JSON value"
+}
+
+// OneOf checks that an option, if set, is one of choices.
+func OneOf(key, value string, choices ...string) error {
+	if value == "" || slices.Contains(choices, value) {
+		return nil
+	}
+	return fmt.Errorf("option %q cannot be %s; %s", key, suggest.Quote(value), suggest.Instead(value, "choices", choices))
+}

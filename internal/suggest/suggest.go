@@ -1,0 +1,85 @@
+// Package suggest words the helpful end of an error message.
+package suggest
+
+import (
+	"fmt"
+	"strings"
+)
+
+// Instead says what to write in place of an unknown word: the nearest choice
+// if one is near, or else the choices themselves, which are called plural.
+func Instead(word, plural string, choices []string) string {
+	if near, ok := Nearest(word, choices); ok {
+		return "did you mean " + Quote(near) + "?"
+	}
+	if len(choices) == 0 {
+		return "there are no " + plural
+	}
+	return "the " + plural + " are " + List(choices)
+}
+
+// Nearest finds the choice that word is most likely a misspelling of.
+func Nearest(word string, choices []string) (nearest string, found bool) {
+	const longestWord = 64
+	typed := []rune(strings.ToLower(word))
+	if len(typed) > longestWord {
+		return "", false
+	}
+	least := 1 + max(1, len(typed)/3)
+	for _, choice := range choices {
+		if len(choice) > 4*longestWord {
+			continue
+		}
+		meant := []rune(strings.ToLower(choice))
+		if d := distance(typed, meant); d < least && d < max(len(typed), len(meant)) {
+			nearest, least, found = choice, d, true
+		}
+	}
+	return nearest, found
+}
+
+// distance counts the insertions, deletions, changes and swaps from a to b.
+func distance(a, b []rune) int {
+	d := make([][]int, len(a)+1)
+	for i := range d {
+		d[i] = make([]int, len(b)+1)
+		for j := range d[i] {
+			if i == 0 || j == 0 {
+				d[i][j] = i + j
+				continue
+			}
+			change := 1
+			if a[i-1] == b[j-1] {
+				change = 0
+			}
+			d[i][j] = min(d[i-1][j]+1, d[i][j-1]+1, d[i-1][j-1]+change)
+			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
+				d[i][j] = min(d[i][j], d[i-2][j-2]+1)
+			}
+		}
+	}
+	return d[len(a)][len(b)]
+}
+
+// Quote makes a user's text safe and short enough for a message.
+func Quote(text string) string {
+	const longest = 80
+	if len(text) > longest {
+		return fmt.Sprintf("%q…", strings.ToValidUTF8(text[:longest], ""))
+	}
+	return fmt.Sprintf("%q", text)
+}
+
+// List quotes the first few texts and counts the rest.
+func List(texts []string) string {
+	const most = 24
+	var quoted []string
+	for _, text := range texts[:min(most, len(texts))] {
+		quoted = append(quoted, Quote(text))
+	}
+	list := strings.Join(quoted, ", ")
+	if len(texts) > most {
+		list += fmt.Sprintf(" and %d more", len(texts)-most)
+	}
+	return list
+}
