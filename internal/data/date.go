@@ -114,3 +114,9 @@ func dateThreshold(low, midpoint float64, traits Traits) float64 {
 	}
 	return math.Floor(midpoint)
 }
+
+// IsDate reports whether v spells a date.
+func IsDate(v Value) bool {
+	_, _, ok := parseDate(v.bytes)
+	return ok && v.kind == TextType
+}

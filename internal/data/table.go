@@ -18,6 +18,7 @@ var ErrNoRows = errors.New("no rows to learn from")
 // A Table is encoded columns. Every row has a label and a weight above 0.
 type Table struct {
 	Label    *Column
+	Classes  []uint16 // the label again, small enough for the cache; nil in regression
 	Features []*Column
 	Weights  []float64 // nil if every row weighs 1
 	Skipped  int       // rows without a label or with weight 0
@@ -106,8 +107,18 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 	}
 	t.Bytes += categoryBytes * categories.Load()
 	t.Label = columns[0]
+	t.noteClasses()
 	t.chooseFeatures(columns[1:], raw.columns[1:], r.features)
 	return t, nil
+}
+
+func (t *Table) noteClasses() {
+	if t.Label.Kind == Categorical {
+		t.Classes = make([]uint16, t.Len())
+		for row := range t.Classes {
+			t.Classes[row] = uint16(t.Label.Values.At(row))
+		}
+	}
 }
 
 func (c *rawColumn) asFeature(role featureRole, missing []string) (*Column, error) {

@@ -152,7 +152,7 @@ func (f *Feature) strayWords() (warning string, found bool) {
 	for _, v := range f.Categories {
 		if _, ok := AsNumber(v); ok {
 			numbers++
-		} else if _, _, ok := parseDate(v.bytes); ok {
+		} else if IsDate(v) {
 			dates++
 		} else if isCode := countDigits(v.bytes) == len(v.bytes); !isCode && !isBlank(v) {
 			if words = append(words, v); len(words) > fewWords {

@@ -8,6 +8,7 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
@@ -18,27 +19,54 @@ type Fields map[string]any
 // Parse reads every key of text into its field, and refuses any other key.
 // Empty text and a null value leave fields as they are.
 func Parse(text []byte, fields Fields) error {
-	if len(bytes.TrimSpace(text)) == 0 {
-		return nil
+	others, err := parse(text, fields)
+	if err != nil || len(others) == 0 {
+		return err
 	}
-	var object map[string]json.RawMessage
-	if err := json.Unmarshal(text, &object); err != nil {
+	return unknown(slices.Min(slices.Collect(maps.Keys(others))), fields)
+}
+
+// Take reads fields as Parse does, and returns the other keys for another
+// reader, unless one looks like a field misspelt.
+func Take(text []byte, fields Fields) ([]byte, error) {
+	others, err := parse(text, fields)
+	if err != nil || others == nil {
+		return nil, err
+	}
+	for _, key := range slices.Sorted(maps.Keys(others)) {
+		if _, near := suggest.Nearest(key, slices.Sorted(maps.Keys(fields))); near {
+			return nil, unknown(key, fields)
+		}
+	}
+	return json.Marshal(others)
+}
+
+func unknown(key string, fields Fields) error {
+	return fmt.Errorf("unknown option %s; %s", suggest.Quote(key), suggest.Instead(key, "options", slices.Sorted(maps.Keys(fields))))
+}
+
+func parse(text []byte, fields Fields) (others map[string]json.RawMessage, err error) {
+	if len(bytes.TrimSpace(text)) == 0 {
+		return nil, nil
+	}
+	if err := json.Unmarshal(text, &others); err != nil {
 		why := "it is not an object"
 		if syntax, ok := err.(*json.SyntaxError); ok {
 			why = syntax.Error()
 		}
-		return fmt.Errorf(`options must be a JSON object such as '{"max_depth": 3}', not %s: %s`, suggest.Quote(string(text)), why)
+		return nil, fmt.Errorf(`options must be a JSON object such as '{"max_depth": 3}', not %s: %s`, suggest.Quote(string(text)), why)
 	}
-	for _, key := range slices.Sorted(maps.Keys(object)) {
+	for _, key := range slices.Sorted(maps.Keys(others)) {
 		field, known := fields[key]
 		if !known {
-			return fmt.Errorf("unknown option %s; %s", suggest.Quote(key), suggest.Instead(key, "options", slices.Sorted(maps.Keys(fields))))
+			continue
 		}
-		if json.Unmarshal(respell(object[key], field), field) != nil {
-			return fmt.Errorf("option %q must be %s, not %s", key, wanted(field), suggest.Quote(string(object[key])))
+		if json.Unmarshal(respell(others[key], field), field) != nil {
+			return nil, fmt.Errorf("option %q must be %s, not %s", key, wanted(field), strings.ReplaceAll(suggest.Quote(string(others[key])), `\"`, ""))
 		}
+		delete(others, key)
 	}
-	return nil
+	return others, nil
 }
 
 // respell accepts what SQL writes: 0 and 1 for booleans, and 3.0 for 3.

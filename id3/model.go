@@ -1,0 +1,95 @@
+package id3
+
+import (
+	"errors"
+	"maps"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+)
+
+// A Model is a trained tree or forest.
+type Model struct{ model *tree.Model }
+
+var errEmptyModel = errors.New("the model is empty; get one from Train or UnmarshalBinary")
+
+// Predict gives a row's class, in the label's own type, or its number. Keys
+// match features without regard to ASCII case, and other keys are ignored. A
+// tested feature that the row lacks is an error; pass the zero Value for NULL.
+func (m *Model) Predict(row map[string]Value) (Value, error) {
+	vote, err := m.vote(row)
+	if err != nil {
+		return Value{}, err
+	}
+	return data.Clone(vote.Value()), nil
+}
+
+// Probability is the share of class among the training rows that the model
+// cannot tell from this one.
+func (m *Model) Probability(row map[string]Value, class Value) (float64, error) {
+	vote, err := m.vote(row)
+	if err != nil {
+		return 0, err
+	}
+	index, err := m.model.FindClass(class)
+	if err != nil {
+		return 0, err
+	}
+	return vote.Share(index), nil
+}
+
+func (m *Model) vote(row map[string]Value) (*tree.Vote, error) {
+	if m.model == nil {
+		return nil, errEmptyModel
+	}
+	keys := slices.Sorted(maps.Keys(row))
+	binding, err := m.model.Bind(data.NewNames("the row", keys))
+	if err != nil {
+		return nil, err
+	}
+	values := make([]Value, len(binding.Columns))
+	for i, column := range binding.Columns {
+		values[i] = row[keys[column]]
+	}
+	if err := binding.Encode(values); err != nil {
+		return nil, err
+	}
+	vote := m.model.NewVote()
+	vote.Predict(binding.Row)
+	return vote, nil
+}
+
+// Warnings are what training noticed about the data, as sentences.
+func (m *Model) Warnings() []string {
+	if m.model == nil {
+		return nil
+	}
+	return slices.Clone(m.model.Report.Warnings)
+}
+
+// String draws the tree, or a forest's first tree, as indented text.
+func (m *Model) String() string {
+	if m.model == nil {
+		return "(empty model)"
+	}
+	return render.Text(render.Whole(m.model))
+}
+
+// MarshalBinary gives the bytes that the SQL functions take as a model.
+func (m *Model) MarshalBinary() ([]byte, error) {
+	if m.model == nil {
+		return nil, errEmptyModel
+	}
+	return m.model.Encode()
+}
+
+// UnmarshalBinary checks and reads a stored model, such as models.model.
+func (m *Model) UnmarshalBinary(stored []byte) error {
+	model, err := tree.Decode(stored)
+	if err == nil {
+		m.model = model
+	}
+	return err
+}

@@ -1,0 +1,118 @@
+package score
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+)
+
+// An Evaluation is how a model did on a source. Every row counts once.
+type Evaluation struct {
+	*Tally
+	Rows, StoppedRows int
+	Classes           []data.Value
+
+	model     *tree.Model
+	confusion map[[2]int]int
+	byShare   map[float64][2]float64 // of the second class → rows of each class
+}
+
+// Evaluate predicts every row that has a label.
+func Evaluate(ctx context.Context, m *tree.Model, source data.Source) (*Evaluation, error) {
+	rows, err := NewLabelled(m, source)
+	if err != nil {
+		return nil, err
+	}
+	e := &Evaluation{Tally: NewTally(m), model: m, confusion: map[[2]int]int{}, byShare: map[float64][2]float64{}}
+	vote := m.NewVote()
+	err = rows.Each(ctx, func(row []float64, actual float64) error {
+		vote.Predict(row)
+		e.Add(actual, vote.Encoded(), 1)
+		if e.Rows++; vote.StoppedAt() != tree.None {
+			e.StoppedRows++
+		}
+		if !m.IsRegression() {
+			e.confusion[[2]int{int(actual), vote.Class()}]++
+		}
+		if len(m.Label.Categories) == 2 && actual < 2 {
+			counts := e.byShare[vote.Share(1)]
+			counts[int(actual)]++
+			e.byShare[vote.Share(1)] = counts
+		}
+		return nil
+	})
+	e.Classes = rows.Classes
+	return e, err
+}
+
+// A Cell of the confusion matrix counts the rows of one class predicted as one.
+type Cell struct{ Actual, Predicted, Count int }
+
+// Confusion lists the cells that are not empty, in order.
+func (e *Evaluation) Confusion() []Cell {
+	var cells []Cell
+	for pair, count := range e.confusion {
+		cells = append(cells, Cell{pair[0], pair[1], count})
+	}
+	slices.SortFunc(cells, func(a, b Cell) int { return cmp.Or(a.Actual-b.Actual, a.Predicted-b.Predicted) })
+	return cells
+}
+
+// A ClassScore is how well one class was found. A rate with no rows under it is 0.
+type ClassScore struct {
+	Class                 data.Value
+	Precision, Recall, F1 float64
+	Support               int
+}
+
+// ByClass scores each class that occurs or is predicted, and gives their mean F1.
+func (e *Evaluation) ByClass() (scores []ClassScore, macroF1 float64) {
+	counts := make([]struct{ actual, predicted, right int }, len(e.Classes))
+	for pair, count := range e.confusion {
+		counts[pair[0]].actual += count
+		counts[pair[1]].predicted += count
+		if pair[0] == pair[1] {
+			counts[pair[0]].right = count
+		}
+	}
+	rate := func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) }
+	for class, c := range counts {
+		if c.actual+c.predicted > 0 {
+			f1 := rate(2*c.right, c.actual+c.predicted)
+			scores = append(scores, ClassScore{e.Classes[class], rate(c.right, c.predicted), rate(c.right, c.actual), f1, c.actual})
+			macroF1 += f1
+		}
+	}
+	return scores, macroF1 / float64(len(scores))
+}
+
+// Baseline is the accuracy of always guessing the commonest training class.
+func (e *Evaluation) Baseline() float64 {
+	right := 0
+	for pair, count := range e.confusion {
+		if pair[0] == e.model.Report.Commonest {
+			right += count
+		}
+	}
+	return float64(right) / float64(e.Rows)
+}
+
+// AUC is the chance that a row of the second class is given a higher share of
+// it than a row of the first. It is NaN unless the rows have both of two classes.
+func (e *Evaluation) AUC() float64 {
+	var first, second, wins float64
+	for _, share := range slices.Sorted(maps.Keys(e.byShare)) {
+		counts := e.byShare[share]
+		wins += counts[1] * (first + counts[0]/2)
+		first, second = first+counts[0], second+counts[1]
+	}
+	if first == 0 || second == 0 {
+		return math.NaN()
+	}
+	return wins / (first * second)
+}

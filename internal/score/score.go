@@ -1,0 +1,100 @@
+// Package score measures how well a model predicts. It never trains.
+package score
+
+import (
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+)
+
+// A Tally sums up predictions beside the truth, both encoded.
+type Tally struct {
+	regression bool
+	scale      float64
+
+	weight, right     float64
+	squared, absolute info.Sum
+	origin, mean      float64 // the truth's mean is their sum
+	spread            float64 // its squared deviations
+}
+
+// NewTally starts a tally of a model's predictions.
+func NewTally(m *tree.Model) *Tally { return &Tally{regression: m.IsRegression(), scale: m.Scale} }
+
+// Add counts one prediction.
+func (t *Tally) Add(actual, predicted, weight float64) {
+	if t.IsEmpty() {
+		t.origin = actual / t.scale
+	}
+	if t.weight += weight; actual == predicted {
+		t.right += weight
+	}
+	if !t.regression {
+		return
+	}
+	miss := actual/t.scale - predicted/t.scale
+	t.squared.Add(weight * miss * miss)
+	t.absolute.Add(weight * math.Abs(miss))
+
+	// Welford's update.
+	y := actual/t.scale - t.origin
+	before := y - t.mean
+	t.mean += before * (weight / t.weight)
+	t.spread += weight * before * (y - t.mean)
+}
+
+// IsEmpty reports whether nothing has been counted.
+func (t *Tally) IsEmpty() bool { return t.weight == 0 }
+
+// Score is accuracy, or R² for a regression.
+func (t *Tally) Score() float64 {
+	if !t.regression {
+		return t.right / t.weight
+	}
+	return rSquared(t.squared.Value(), t.spread)
+}
+
+// rSquared follows scikit-learn where the truth is constant: 1 if it was hit, else 0.
+func rSquared(squaredError, spread float64) float64 {
+	switch {
+	case squaredError == 0:
+		return 1
+	case spread == 0:
+		return 0
+	}
+	return max(-math.MaxFloat64, 1-squaredError/spread)
+}
+
+// RMSE is the root of the mean squared error.
+func (t *Tally) RMSE() float64 { return math.Sqrt(t.squared.Value()/t.weight) * t.scale }
+
+// MAE is the mean absolute error.
+func (t *Tally) MAE() float64 { return t.absolute.Value() / t.weight * t.scale }
+
+// OfLeaves is a single tree's score on its training rows, which its leaves know.
+func OfLeaves(m *tree.Model) float64 {
+	t := m.Trees[0]
+	var right, squared info.Sum
+	for i := range t {
+		if n := &t[i]; n.IsLeaf() && m.IsRegression() {
+			squared.Add(n.Impurity * (n.Support / t[0].Support))
+		} else if n.IsLeaf() {
+			right.Add(n.SupportOf(int(n.Class)))
+		}
+	}
+	if m.IsRegression() {
+		return rSquared(squared.Value(), t[0].Impurity)
+	}
+	return min(1, right.Value()/t[0].Support)
+}
+
+// MeanAndStddev gives the mean of scores and their sample standard deviation.
+func MeanAndStddev(scores []float64) (mean, stddev float64) {
+	n := float64(len(scores))
+	mean = info.Total(scores) / n
+	for _, score := range scores {
+		stddev += (score - mean) * (score - mean)
+	}
+	return mean, math.Sqrt(stddev / (n - 1))
+}
