@@ -37,6 +37,10 @@ func CrossValidate(ctx context.Context, source Source, label string, folds int, 
 	if err := l.reserve(l.sampleBytes()); err != nil {
 		return cv, err
 	}
+	return work.Supervise(ctx, func(ctx context.Context) (CrossValidation, error) { return l.crossValidate(ctx, folds) })
+}
+
+func (l *learner) crossValidate(ctx context.Context, folds int) (cv CrossValidation, err error) {
 	rows := l.table.RowsByContent()
 	all, err := grow.Sort(ctx, l.table, rows, l.limits.Threads)
 	if err != nil {

@@ -48,6 +48,10 @@ func FeatureGains(ctx context.Context, source Source, label string, options Opti
 		return nil, err
 	}
 	work.Warn(ctx, l.table.Warnings)
+	return work.Supervise(ctx, l.featureGains)
+}
+
+func (l *learner) featureGains(ctx context.Context) ([]FeatureGain, error) {
 	if l.needsContentOrder() {
 		l.rows = l.table.RowsByContent()
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
 // A Step is one feature weighed at one node: a line of the worked calculation.
@@ -41,15 +42,18 @@ func (m *Model) Steps(ctx context.Context, source Source) ([]Step, error) {
 	if m.model == nil {
 		return nil, errEmptyModel
 	}
-	t, err := m.model.Single()
-	if err != nil {
+	if _, err := m.model.Single(); err != nil {
 		return nil, err
 	}
 	l, settings, err := m.relearner(ctx, source)
 	if err != nil {
 		return nil, err
 	}
-	var steps []Step
+	return work.Supervise(ctx, func(ctx context.Context) ([]Step, error) { return m.steps(ctx, l, settings) })
+}
+
+func (m *Model) steps(ctx context.Context, l *learner, settings grow.Settings) (steps []Step, err error) {
+	t := m.model.Trees[0]
 	rowsAt := make([][]int32, len(t))
 	rowsAt[0] = l.rows
 	for node := range t {

@@ -22,6 +22,10 @@ func Train(ctx context.Context, source Source, label string, options Options) (*
 	if err != nil {
 		return nil, err
 	}
+	return work.Supervise(ctx, l.train)
+}
+
+func (l *learner) train(ctx context.Context) (*Model, error) {
 	if l.needsContentOrder() {
 		l.rows = l.table.RowsByContent()
 	}

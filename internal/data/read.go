@@ -33,7 +33,7 @@ func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*
 		return nil, err
 	}
 	work.Phase(ctx, "typing columns")
-	return raw.encode(ctx, r, choices, limits)
+	return work.Supervise(ctx, func(ctx context.Context) (*Table, error) { return raw.encode(ctx, r, choices, limits) })
 }
 
 // A rawTable is a label's column followed by others.

@@ -9,11 +9,11 @@ import (
 
 // A Binding matches a source's columns with the features that a model tests.
 type Binding struct {
-	Columns []int     // the source columns to read
-	Row     []float64 // the last row, encoded
+	Columns  []int     // the source columns to read
+	Features []int     // what each of them is
+	Row      []float64 // the last row, encoded
 
-	model    *Model
-	features []int
+	model *Model
 }
 
 // Bind finds every tested feature among the columns.
@@ -23,7 +23,7 @@ func (m *Model) Bind(columns data.Names) (*Binding, error) {
 		column, err := columns.Find(m.Features[feature].Name)
 		switch {
 		case err == nil:
-			b.Columns, b.features = append(b.Columns, column), append(b.features, feature)
+			b.Columns, b.Features = append(b.Columns, column), append(b.Features, feature)
 		case m.Features[feature].Traits.Has(data.Optional):
 			b.Row[feature] = math.NaN()
 		default:
@@ -35,7 +35,7 @@ func (m *Model) Bind(columns data.Names) (*Binding, error) {
 
 // Encode reads into Row the values that start with those of Columns.
 func (b *Binding) Encode(values []data.Value) (err error) {
-	for i, feature := range b.features {
+	for i, feature := range b.Features {
 		if b.Row[feature], err = b.model.Features[feature].Encode(values[i]); err != nil {
 			return err
 		}

@@ -31,6 +31,15 @@ func (c *Condition) HasHigh() bool { return c.HasNumbers() && !math.IsInf(c.High
 // IsEmpty reports whether no value meets the condition.
 func (c *Condition) IsEmpty() bool { return !c.Null && !c.HasNumbers() && len(c.Codes) == 0 }
 
+// Holds reports whether an encoded value meets the condition.
+func (c *Condition) Holds(x float64) bool {
+	if x != x {
+		return c.Null
+	}
+	_, listed := slices.BinarySearch(c.Codes, int32(x))
+	return listed || c.Low < x && x <= c.High
+}
+
 // And is the values that meet both conditions.
 func (c Condition) And(other Condition) Condition {
 	both := Condition{Low: max(c.Low, other.Low), High: min(c.High, other.High), Null: c.Null && other.Null}

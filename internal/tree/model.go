@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"sync"
 
@@ -24,6 +25,9 @@ type Model struct {
 	compile sync.Once
 	routers []*Router
 	tested  []int
+
+	spell     sync.Once
+	classKeys [][]byte
 }
 
 // A Report is what training has to say that the trees do not show.
@@ -55,6 +59,25 @@ func (m *Model) Answer(n *Node) data.Value {
 		return data.Float(n.Mean)
 	}
 	return m.Label.Categories[n.Class]
+}
+
+// Confidence is the share of a node's answer, or NaN in a regression.
+func (m *Model) Confidence(n *Node) float64 {
+	if m.IsRegression() {
+		return math.NaN()
+	}
+	return n.Share(int(n.Class))
+}
+
+// ClassKeys is each class's name as a JSON string.
+func (m *Model) ClassKeys() [][]byte {
+	m.spell.Do(func() {
+		for _, name := range m.Label.CategoryNames() {
+			key, _ := data.Marshal(name) // a string always marshals
+			m.classKeys = append(m.classKeys, key)
+		}
+	})
+	return m.classKeys
 }
 
 // Unscaled turns a node's impurity or gain into the label's own units.

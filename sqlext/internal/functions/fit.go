@@ -1,0 +1,68 @@
+package functions
+
+import (
+	"bytes"
+	"errors"
+
+	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/row"
+)
+
+// A fit is tree_fit's state: it gathers a group's rows, and trains at the end.
+type fit struct {
+	*session
+	records     *data.Records
+	parser      row.Parser
+	label       string
+	options     id3.Options
+	optionsText []byte
+}
+
+func treeFit(s *session) host.Aggregate { return &fit{session: s, label: "label"} }
+
+func (f *fit) Step(args []data.Value) (err error) {
+	if options := optional(args, 2); f.records == nil {
+		if f.options, err = trainingOptions(options, option.Fields{"label": &f.label}); err != nil {
+			return err
+		}
+		f.records, f.optionsText = data.NewRecords(f.label, &budget.Budget{MaxMB: f.options.MaxMemoryMB}), bytes.Clone(options.Bytes())
+	} else if !bytes.Equal(options.Bytes(), f.optionsText) {
+		return errors.New("the options differ from row to row; give every row of a group the same")
+	}
+	if data.IsNull(args[0]) || data.IsNull(args[1]) {
+		f.records.Skip()
+		return nil
+	}
+	fields, err := f.parser.Parse(args[1])
+	if err != nil {
+		return err
+	}
+	for _, field := range fields {
+		if field.Form == row.Nested {
+			return errNested(field.Name)
+		}
+		if err := f.records.Add(field.Name, field.Value); err != nil {
+			return err
+		}
+	}
+	return f.records.End(args[0])
+}
+
+// Value is NULL for a group with nothing to learn from, as for any aggregate.
+func (f *fit) Value() (data.Value, error) {
+	if f.records == nil || f.records.Len() == 0 {
+		return data.Value{}, nil
+	}
+	m, err := id3.Train(f.context(), f.records, f.label, f.options)
+	if errors.Is(err, data.ErrNoRows) {
+		return data.Value{}, nil
+	} else if err != nil {
+		return data.Value{}, err
+	}
+	stored, err := m.MarshalBinary()
+	return data.Blob(stored), err
+}

@@ -1,0 +1,95 @@
+package functions
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/store"
+)
+
+func treeInfo(_ *session, m *store.Model, _ []data.Value) (data.Value, error) {
+	return jsonResult(m.Summary())
+}
+
+func treeJSON(_ *session, m *store.Model, _ []data.Value) (data.Value, error) {
+	text, err := render.JSON(m.Model)
+	return data.JSONText(text), err
+}
+
+func treeNodes(_ *session, m *store.Model, _ []data.Value) (host.Rows, error) {
+	total := 0
+	for _, t := range m.Trees {
+		total += len(t)
+	}
+	number, first, nodes := 0, 0, render.Nodes(m.Model, 0)
+	return host.List(total, func(i int) []data.Value {
+		if i-first == len(m.Trees[number]) {
+			number, first, nodes = number+1, i, render.Nodes(m.Model, number+1)
+		}
+		n, counts := nodes(i-first), data.Value{}
+		if n.Counts != nil {
+			counts = data.JSONText(n.Counts)
+		}
+		return []data.Value{
+			integer(number), integer(n.Node), n.Parent, integer(n.Depth), n.Condition, n.Feature, n.Threshold, data.Bool(n.IsLeaf),
+			n.Prediction, n.Support, n.Confidence, n.Impurity, n.Gain, counts,
+		}
+	}), nil
+}
+
+func treeRules(_ *session, m *store.Model, _ []data.Value) (host.Rows, error) {
+	t, err := m.Single()
+	if err != nil {
+		return nil, err
+	}
+	var rules [][]data.Value
+	limits, bytes := machineLimits(), int64(0)
+	for node, region := range t.Regions() {
+		if n := &t[node]; n.IsLeaf() {
+			rule := render.Rule(m.Model, region)
+			rules = append(rules, []data.Value{integer(node), data.Text(rule), m.Answer(n), data.Float(n.Support), data.Float(m.Confidence(n))})
+			if bytes += int64(len(rule)); !limits.Memory.Fits(bytes) {
+				return nil, limits.Memory.Refuse("more than", bytes)
+			}
+		}
+	}
+	return host.List(len(rules), func(i int) []data.Value { return rules[i] }), nil
+}
+
+func treeImportance(_ *session, m *store.Model, _ []data.Value) (host.Rows, error) {
+	var rows [][]data.Value
+	for feature, share := range m.Importance() {
+		rows = append(rows, []data.Value{data.Text(m.Features[feature].Name), data.Float(share)})
+	}
+	slices.SortStableFunc(rows, func(a, b []data.Value) int { return cmp.Compare(b[1].Float(), a[1].Float()) })
+	return host.List(len(rows), func(i int) []data.Value { return rows[i] }), nil
+}
+
+func treeSteps(s *session, m *store.Model, args []data.Value) (host.Rows, error) {
+	var model id3.Model
+	if err := model.UnmarshalBinary(m.Stored); err != nil {
+		return nil, err
+	}
+	steps, err := withSource(s, args[0], func(src *source) ([]id3.Step, error) { return model.Steps(s.context(), src) })
+	type branch struct {
+		Condition string     `json:"condition"`
+		Support   data.Value `json:"support"`
+		Entropy   data.Value `json:"entropy"`
+	}
+	return host.List(len(steps), func(i int) []data.Value {
+		step := &steps[i]
+		var branches []branch
+		for _, b := range step.Branches {
+			branches = append(branches, branch{b.Condition, data.Float(b.Support), data.Float(b.Entropy)})
+		}
+		list, _ := jsonResult(branches) // texts and values always marshal
+		return []data.Value{
+			integer(step.Node), textOrNull(step.Condition), data.Float(step.Support), data.Float(step.Entropy), data.Text(step.Feature),
+			data.Float(step.ConditionalEntropy), data.Float(step.Gain), data.Bool(step.Chosen), list,
+		}
+	}), err
+}

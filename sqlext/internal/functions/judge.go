@@ -1,0 +1,100 @@
+package functions
+
+import (
+	"context"
+
+	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/store"
+)
+
+func (s *session) evaluate(m *store.Model, arg data.Value) (*score.Evaluation, error) {
+	return withSource(s, arg, func(src *source) (*score.Evaluation, error) { return score.Evaluate(s.context(), m.Model, src) })
+}
+
+func treeEvaluate(s *session, m *store.Model, args []data.Value) (data.Value, error) {
+	e, err := s.evaluate(m, args[0])
+	if err != nil {
+		return data.Value{}, err
+	}
+	if m.IsRegression() {
+		return jsonResult(struct {
+			Rows        int        `json:"rows"`
+			StoppedRows int        `json:"stopped_rows"`
+			R2          data.Value `json:"r2"`
+			RMSE        data.Value `json:"rmse"`
+			MAE         data.Value `json:"mae"`
+		}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.RMSE()), data.Float(e.MAE())})
+	}
+	type class struct {
+		Class     data.Value `json:"class"`
+		Precision data.Value `json:"precision"`
+		Recall    data.Value `json:"recall"`
+		F1        data.Value `json:"f1"`
+		Support   int        `json:"support"`
+	}
+	var classes []class
+	scores, macroF1 := e.ByClass()
+	for _, c := range scores {
+		classes = append(classes, class{c.Class, data.Float(c.Precision), data.Float(c.Recall), data.Float(c.F1), c.Support})
+	}
+	return jsonResult(struct {
+		Rows        int        `json:"rows"`
+		StoppedRows int        `json:"stopped_rows"`
+		Accuracy    data.Value `json:"accuracy"`
+		Baseline    data.Value `json:"baseline"`
+		MacroF1     data.Value `json:"macro_f1"`
+		AUC         data.Value `json:"auc"`
+		Classes     []class    `json:"classes"`
+	}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.Baseline()), data.Float(macroF1), data.Float(e.AUC()), classes})
+}
+
+func treeConfusion(s *session, m *store.Model, args []data.Value) (host.Rows, error) {
+	if err := m.CheckClasses(); err != nil {
+		return nil, err
+	}
+	e, err := s.evaluate(m, args[0])
+	if err != nil {
+		return nil, err
+	}
+	cells := e.Confusion()
+	return host.List(len(cells), func(i int) []data.Value {
+		return []data.Value{e.Classes[cells[i].Actual], e.Classes[cells[i].Predicted], integer(cells[i].Count)}
+	}), nil
+}
+
+func treePermutation(s *session, m *store.Model, args []data.Value) (host.Rows, error) {
+	limits := machineLimits()
+	rows, err := withSource(s, args[0], func(src *source) (*score.Rows, error) { return score.Load(s.context(), m.Model, src, limits) })
+	if err != nil {
+		return nil, err
+	}
+	losses, err := work.Supervise(s.context(), func(ctx context.Context) ([]score.Loss, error) { return rows.Permutation(ctx, limits.Threads) })
+	return host.List(len(losses), func(i int) []data.Value {
+		return []data.Value{data.Text(losses[i].Feature), data.Float(losses[i].Mean), data.Float(losses[i].Stddev)}
+	}), err
+}
+
+func treeCV(s *session, args []data.Value) (data.Value, error) {
+	folds := 5
+	cv, err := learn(s, args, option.Fields{"folds": &folds}, func(ctx context.Context, src id3.Source, label string, o id3.Options) (id3.CrossValidation, error) {
+		return id3.CrossValidate(ctx, src, label, folds, o)
+	})
+	if err != nil {
+		return data.Value{}, err
+	}
+	var scores []data.Value
+	for _, score := range cv.Scores {
+		scores = append(scores, data.Float(score))
+	}
+	return jsonResult(struct {
+		Mean   data.Value   `json:"mean"`
+		Stddev data.Value   `json:"stddev"`
+		Scores []data.Value `json:"scores"`
+		Leaves data.Value   `json:"leaves"`
+	}{data.Float(cv.Mean), data.Float(cv.Stddev), scores, data.Float(cv.Leaves)})
+}

@@ -1,0 +1,73 @@
+package functions
+
+import (
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+)
+
+func treePredict(p *predictor, _ []data.Value) (data.Value, error) { return p.vote.Value(), nil }
+
+func treeProba(p *predictor, args []data.Value) (data.Value, error) {
+	if err := p.CheckClasses(); err != nil {
+		return data.Value{}, err
+	}
+	if len(args) == 0 {
+		shares := make([]tree.Count, len(p.Label.Categories))
+		for class := range shares {
+			shares[class] = tree.Count{Class: int32(class), Support: p.vote.Share(class)}
+		}
+		return data.JSONText(render.ByClass(p.ClassKeys(), shares)), nil
+	}
+	if data.IsNull(args[0]) {
+		return data.Value{}, nil
+	}
+	class, err := p.FindClass(args[0])
+	if err != nil {
+		return data.Value{}, err
+	}
+	return data.Float(p.vote.Share(class)), nil
+}
+
+func treeExplain(p *predictor, _ []data.Value) (data.Value, error) {
+	type test struct {
+		Feature   string     `json:"feature"`
+		Value     data.Value `json:"value"`
+		Condition string     `json:"condition"`
+	}
+	var e struct {
+		Prediction data.Value `json:"prediction"`
+		Confidence data.Value `json:"confidence"`
+		Support    data.Value `json:"support"`
+		Rule       string     `json:"rule"`
+		Path       []test     `json:"path"`
+		StoppedAt  string     `json:"stopped_at,omitempty"`
+	}
+	t, err := p.Single()
+	if err != nil {
+		return data.Value{}, err
+	}
+	var region tree.Region
+	e.Path = []test{}
+	for _, node := range t.Path(p.vote.Node) {
+		feature := int(t[t[node].Parent].Feature)
+		e.Path = append(e.Path, test{p.Features[feature].Name, p.valueOf(feature), render.Branch(p.Model.Model, t, node)})
+		region = region.Narrow(t, node)
+	}
+	reached := &t[p.vote.Node]
+	e.Prediction, e.Confidence, e.Support = p.vote.Value(), data.Float(p.Confidence(reached)), data.Float(reached.Support)
+	if e.Rule = render.Rule(p.Model.Model, region); !reached.IsLeaf() {
+		e.StoppedAt = p.Features[reached.Feature].Name
+	}
+	return jsonResult(e)
+}
+
+// valueOf is what the last row gave for a feature.
+func (p *predictor) valueOf(feature int) data.Value {
+	if i := slices.Index(p.binding.Features, feature); i >= 0 {
+		return p.fields[p.binding.Columns[i]].Value
+	}
+	return data.Value{}
+}

@@ -1,0 +1,125 @@
+package host
+
+import (
+	"io"
+	"math/bits"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A Cursor walks the rows of a table function.
+type Cursor struct {
+	Row   []data.Value // nil after the last
+	RowID int64
+
+	function *Function
+	args     []data.Value
+	rows     Rows
+
+	// The inner side of a LEFT JOIN is filtered again for every outer row. From
+	// the second time on, its rows are kept and found by key.
+	kept    [][]data.Value
+	byKey   map[string][]int
+	matches []int
+}
+
+// NewCursor opens a cursor on a table function.
+func (f *Function) NewCursor() *Cursor { return &Cursor{function: f} }
+
+// Filter starts the rows anew, with the values that Plan asked for.
+func (c *Cursor) Filter(plan int, values []data.Value) (err error) {
+	defer c.function.blame(&err)
+	defer work.Recover(&err)
+	c.Close()
+	if err := c.function.checkArity(bits.Len(uint(plan &^ byKey))); err != nil {
+		return err
+	}
+	args := make([]data.Value, c.function.MaxArgs)
+	for i := range args {
+		if plan&(1<<i) != 0 {
+			args[i], values = values[0], values[1:]
+		}
+	}
+	same := func(a, b data.Value) bool { return a.Type() == b.Type() && data.Compare(a, b) == 0 }
+	if plan&byKey == 0 || !slices.EqualFunc(args, c.args, same) {
+		c.args, c.kept, c.byKey, c.RowID = data.CloneAll(args), nil, nil, 0
+		if c.rows, err = c.function.Table.Open(c.args); err != nil {
+			return err
+		}
+		return c.Next()
+	}
+	if c.byKey == nil {
+		if err := c.keep(); err != nil {
+			return err
+		}
+	}
+	c.matches = c.byKey[looseKey(values[0])]
+	return c.Next()
+}
+
+func (c *Cursor) keep() error {
+	rows, err := c.function.Table.Open(c.args)
+	if err != nil {
+		return err
+	}
+	if c.kept, err = Drain(rows); err != nil {
+		return err
+	}
+	c.byKey = make(map[string][]int, len(c.kept))
+	for i, row := range c.kept {
+		key := looseKey(row[0])
+		c.byKey[key] = append(c.byKey[key], i)
+	}
+	return nil
+}
+
+// looseKey is the same for values that any affinity could make equal. SQLite
+// still checks each row that is found.
+func looseKey(v data.Value) string {
+	text := v.String()
+	if x, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil || x != 0 {
+		return strconv.FormatFloat(x+0, 'g', -1, 64)
+	}
+	return text
+}
+
+// Next moves to the next row.
+func (c *Cursor) Next() (err error) {
+	defer c.function.blame(&err)
+	defer work.Recover(&err)
+	switch c.Row = nil; {
+	case c.rows != nil:
+		c.RowID++
+		if c.Row, err = c.rows.Next(); err == io.EOF {
+			return c.Close()
+		}
+	case len(c.matches) > 0:
+		c.Row, c.RowID, c.matches = c.kept[c.matches[0]], int64(c.matches[0])+1, c.matches[1:]
+	}
+	return err
+}
+
+// Column is a value of the row, or an argument.
+func (c *Cursor) Column(i int) data.Value {
+	if i < len(c.Row) {
+		return c.Row[i]
+	}
+	if i -= len(c.function.Table.Columns); 0 <= i && i < len(c.args) {
+		return c.args[i]
+	}
+	return data.Value{}
+}
+
+// Close ends the rows.
+func (c *Cursor) Close() (err error) {
+	defer work.Recover(&err)
+	rows := c.rows
+	if c.Row, c.rows, c.matches = nil, nil, nil; rows == nil {
+		return nil
+	}
+	return rows.Close()
+}

@@ -1,0 +1,72 @@
+package host
+
+import (
+	"fmt"
+	"math/bits"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+)
+
+// A Table is a table-valued function.
+type Table struct {
+	Columns []string
+	// Keyed says that queries join on the first column, so it is worth an index.
+	Keyed bool
+	// Open starts the rows. It may keep args, of which those left out are NULL.
+	Open func(args []data.Value) (Rows, error)
+}
+
+// Schema declares a table function. Its arguments are hidden columns, named so
+// that no join finds them ambiguous; a spare one catches an argument too many.
+func (f *Function) Schema() string {
+	var columns []string
+	for _, name := range f.Table.Columns {
+		columns = append(columns, sqltext.Quoted(name))
+	}
+	for i := range f.MaxArgs + 1 {
+		columns = append(columns, fmt.Sprintf(`"$%d" HIDDEN`, i+1))
+	}
+	return "CREATE TABLE x (" + strings.Join(columns, ", ") + ")"
+}
+
+// A Constraint is a term of a query on one column, as the planner offers it.
+type Constraint struct {
+	Column                    int
+	IsEqual, Usable, IsBinary bool
+
+	// Plan sets these.
+	Argument int // its place among Filter's values from 1, or 0
+	Omit     bool
+}
+
+// In a plan, bit i says that argument i is given, and byKey that a key follows them.
+const byKey = 1 << 16
+
+// Plan chooses the constraints to pass to Filter. It reports false if an
+// argument is not known yet, so that SQLite tries another order of tables.
+func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64, ok bool) {
+	var wanted int
+	chosen := map[int]*Constraint{}
+	for i := range constraints {
+		c := &constraints[i]
+		argument := c.Column - len(f.Table.Columns)
+		switch {
+		case c.IsEqual && argument >= 0:
+			if wanted |= 1 << argument; c.Usable && plan&(1<<argument) == 0 {
+				plan, chosen[1<<argument] = plan|1<<argument, c
+			}
+		case c.IsEqual && c.Column == 0 && f.Table.Keyed && c.Usable && c.IsBinary:
+			plan, chosen[byKey] = plan|byKey, c
+		}
+	}
+	for bit, c := range chosen {
+		c.Argument, c.Omit = bits.OnesCount(uint(plan&(bit-1)))+1, bit != byKey
+	}
+	// The cost is high so that a join scans the function once, as its outer loop.
+	if cost, rows = 1e9, 1000; plan&byKey != 0 {
+		cost, rows = cost/2, 1
+	}
+	return plan, cost, rows, plan&wanted == wanted
+}

@@ -1,0 +1,85 @@
+package modernc
+
+import (
+	"errors"
+	"slices"
+	"strings"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+)
+
+// conn implements host.Conn.
+type conn struct {
+	db      uintptr
+	tls     *libc.TLS // the C stack of the call in progress
+	watcher work.Watcher
+}
+
+func (c *conn) lastError() error {
+	return &host.Error{Code: int(sqlite3.Xsqlite3_extended_errcode(c.tls, c.db)), Message: libc.GoString(sqlite3.Xsqlite3_errmsg(c.tls, c.db))}
+}
+
+func (c *conn) check(code int32) error {
+	if code != sqlite3.SQLITE_OK {
+		return c.lastError()
+	}
+	return nil
+}
+
+func (c *conn) Prepare(sql string) (host.Stmt, string, error) {
+	if strings.Contains(sql, "\x00") {
+		return nil, "", errors.New("the SQL holds a NUL character; write it as char(0)")
+	}
+	tls := c.tls
+	text, out := copyOut(tls, sql), tls.Alloc(2*pointerSize)
+	defer sqlite3.Xsqlite3_free(tls, text)
+	defer tls.Free(2 * pointerSize)
+	if err := c.check(sqlite3.Xsqlite3_prepare_v2(tls, c.db, text, -1, out, out+uintptr(pointerSize))); err != nil {
+		return nil, "", err
+	}
+	results := array[uintptr](out, 2)
+	return &stmt{conn: c, address: results[0]}, sql[results[1]-text:], nil
+}
+
+func (c *conn) Interrupted() bool { return sqlite3.Xsqlite3_is_interrupted(c.tls, c.db) != 0 }
+
+func (c *conn) Writing() (statements []string) {
+	for s := sqlite3.Xsqlite3_next_stmt(c.tls, c.db, 0); s != 0; s = sqlite3.Xsqlite3_next_stmt(c.tls, c.db, s) {
+		if sqlite3.Xsqlite3_stmt_busy(c.tls, s) != 0 && sqlite3.Xsqlite3_stmt_readonly(c.tls, s) == 0 {
+			statements = append(statements, libc.GoString(sqlite3.Xsqlite3_sql(c.tls, s)))
+		}
+	}
+	return statements
+}
+
+func (c *conn) ReadBlob(table, column string, rowid int64, most int) ([]byte, int, error) {
+	tls := c.tls
+	names, out := copyOut(tls, "main\x00"+table+"\x00"+column), tls.Alloc(pointerSize)
+	defer sqlite3.Xsqlite3_free(tls, names)
+	defer tls.Free(pointerSize)
+	tableName := names + uintptr(len("main\x00"))
+	if err := c.check(sqlite3.Xsqlite3_blob_open(tls, c.db, names, tableName, tableName+uintptr(len(table)+1), rowid, 0, out)); err != nil {
+		return nil, 0, err
+	}
+	blob := *at[uintptr](out)
+	defer sqlite3.Xsqlite3_blob_close(tls, blob)
+	size := int(sqlite3.Xsqlite3_blob_bytes(tls, blob))
+	n := int32(min(size, most))
+	head := sqlite3.Xsqlite3_malloc(tls, n+1)
+	if head == 0 {
+		return nil, 0, &host.Error{Code: sqlite3.SQLITE_NOMEM, Message: "out of memory"}
+	}
+	defer sqlite3.Xsqlite3_free(tls, head)
+	err := c.check(sqlite3.Xsqlite3_blob_read(tls, blob, head, n, 0))
+	return slices.Clone(array[byte](head, n)), size, err
+}
+
+func (c *conn) LastInsertRowID() int64 { return sqlite3.Xsqlite3_last_insert_rowid(c.tls, c.db) }
+
+func (c *conn) SetLastInsertRowID(id int64) { sqlite3.Xsqlite3_set_last_insert_rowid(c.tls, c.db, id) }
+
+func (c *conn) Watcher() work.Watcher { return c.watcher }

@@ -1,0 +1,83 @@
+package row
+
+import (
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A packed row is the tag and then, for each field, its name and value. A
+// name is a length and bytes; a value is its type, and eight bytes of a number
+// or a length and bytes. The tag can start neither text nor JSONB.
+const packedTag = "\xffR"
+
+// Pack appends the packed form of name, value, name, value, ….
+func Pack(out []byte, args []data.Value) ([]byte, error) {
+	if len(args)%2 != 0 {
+		return nil, errors.New("the last name has no value; call it as tree_row(name, value, …)")
+	}
+	out = append(out, packedTag...)
+	for i := 0; i < len(args); i += 2 {
+		name, v := &args[i], &args[i+1]
+		if name.Type() != data.TextType {
+			return nil, fmt.Errorf("argument %d must be a name, but is %s; call it as tree_row('age', age, …)", i+1, data.Describe(*name))
+		}
+		out = append(appendBytes(out, name.Bytes()), byte(v.Type()))
+		switch v.Type() {
+		case data.IntType:
+			out = binary.LittleEndian.AppendUint64(out, uint64(v.Int()))
+		case data.FloatType:
+			out = binary.LittleEndian.AppendUint64(out, math.Float64bits(v.Float()))
+		case data.TextType, data.BlobType:
+			out = appendBytes(out, v.Bytes())
+		}
+	}
+	return out, nil
+}
+
+func appendBytes(out, b []byte) []byte {
+	return append(binary.AppendUvarint(out, uint64(len(b))), b...)
+}
+
+func cutBytes(packed []byte) (b, rest []byte, ok bool) {
+	n, size := binary.Uvarint(packed)
+	if size <= 0 || n > uint64(len(packed)-size) {
+		return nil, nil, false
+	}
+	return packed[size : size+int(n)], packed[size+int(n):], true
+}
+
+func (p *Parser) unpack(packed []byte) bool {
+	for len(packed) > 0 {
+		name, rest, ok := cutBytes(packed)
+		if !ok || len(rest) == 0 {
+			return false
+		}
+		var v data.Value
+		var content []byte
+		switch kind, rest := data.Type(rest[0]), rest[1:]; {
+		case kind == data.NullType:
+			packed = rest
+		case kind == data.IntType && len(rest) >= 8:
+			v, packed = data.Int(int64(binary.LittleEndian.Uint64(rest))), rest[8:]
+		case kind == data.FloatType && len(rest) >= 8:
+			v, packed = data.Float(math.Float64frombits(binary.LittleEndian.Uint64(rest))), rest[8:]
+		case kind == data.TextType:
+			content, packed, ok = cutBytes(rest)
+			v = data.TextBytes(content)
+		case kind == data.BlobType:
+			content, packed, ok = cutBytes(rest)
+			v = data.Blob(content)
+		default:
+			ok = false
+		}
+		if !ok {
+			return false
+		}
+		p.fields = append(p.fields, Field{Name: name, Value: v})
+	}
+	return true
+}

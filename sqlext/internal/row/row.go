@@ -1,0 +1,50 @@
+// Package row reads the row argument of a function: a JSON object as text or
+// JSONB, or the packed form that tree_row makes.
+package row
+
+import (
+	"bytes"
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A Field is one key of a row and its value.
+type Field struct {
+	Name  []byte
+	Value data.Value
+	Form  Form
+}
+
+// Form is what a field was in JSON, where SQL has no type for it.
+type Form uint8
+
+const (
+	Plain  Form = iota
+	Bool        // the value is 1 or 0
+	Nested      // an object or an array; the value is NULL
+)
+
+// A Parser reads rows. It reuses its memory, so it is not safe to share.
+type Parser struct {
+	fields []Field
+	arena  []byte // texts that had escapes
+}
+
+// Parse returns fields that borrow from v, and last until the next call.
+func (p *Parser) Parse(v data.Value) ([]Field, error) {
+	p.fields, p.arena = p.fields[:0], p.arena[:0]
+	var ok bool
+	switch content := v.Bytes(); {
+	case v.Type() == data.BlobType && bytes.HasPrefix(content, []byte(packedTag)):
+		ok = p.unpack(content[len(packedTag):])
+	case v.Type() == data.BlobType && IsJSONB(content):
+		ok = p.parseJSONB(content)
+	default:
+		ok = p.parseJSON(content)
+	}
+	if !ok {
+		return nil, fmt.Errorf(`the row must be a JSON object such as '{"age": 30}', or the value of tree_row('age', 30), but got %s`, data.Describe(v))
+	}
+	return p.fields, nil
+}
