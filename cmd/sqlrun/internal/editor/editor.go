@@ -1,0 +1,129 @@
+// Package editor reads statements from a terminal, with editing, history and completion.
+package editor
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode"
+
+	"github.com/reeflective/readline"
+	"github.com/reeflective/readline/inputrc"
+	"golang.org/x/term"
+
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
+)
+
+const prompt, continuation = "sql> ", "...> "
+
+// A Completer returns the word at the end of before, and what could replace it.
+type Completer func(before, statement string) (word string, choices []string)
+
+// An Editor reads from standard input, which is a terminal.
+type Editor struct {
+	shell    *readline.Shell // nil where the screen cannot be drawn on
+	plain    *bufio.Reader
+	complete Completer
+}
+
+// New makes an editor.
+func New(complete Completer) *Editor {
+	if !term.IsTerminal(int(os.Stdout.Fd())) || os.Getenv("TERM") == "dumb" {
+		return &Editor{plain: bufio.NewReader(os.Stdin)}
+	}
+	rl := readline.NewShell(inputrc.WithApp("sqlrun"))
+	e := &Editor{shell: rl, complete: complete}
+	rl.Prompt.Primary(func() string { return prompt })
+	rl.Prompt.Secondary(func() string { return continuation })
+	rl.AcceptMultiline = func(text []rune) bool { return script.Scan(string(text)).IsComplete() }
+	rl.History.Add("history", openHistory())
+	for name, value := range map[string]bool{
+		"convert-meta": false, "input-meta": true, "output-meta": true, // for text beyond ASCII
+		"enable-bracketed-paste": true, "multiline-column": false,
+	} {
+		rl.Config.Set(name, value)
+	}
+	rl.Keymap.Register(map[string]func(){"complete-sql": e.completeWord, "self-insert": e.keepingPlace(rl.Keymap.Commands()["self-insert"])})
+	for _, keymap := range []string{"emacs", "vi-insert"} {
+		rl.Config.Bind(keymap, "\t", "complete-sql", false)
+	}
+	return e
+}
+
+// Read implements shell.Editor.
+func (e *Editor) Read() (string, error) {
+	if e.shell == nil {
+		return e.readPlainly()
+	}
+	text, err := e.shell.Readline()
+	if errors.Is(err, readline.ErrInterrupt) {
+		return "", nil
+	}
+	return text, err
+}
+
+func (e *Editor) readPlainly() (text string, err error) {
+	for shown := prompt; ; shown = continuation {
+		fmt.Fprint(os.Stderr, shown)
+		line, err := e.plain.ReadString('\n')
+		if text += line; err == io.EOF && text != "" {
+			return text, nil
+		} else if err != nil || script.Scan(text).IsComplete() {
+			return text, err
+		}
+	}
+}
+
+// keepingPlace mends an insert: the library moves the cursor by a character's
+// width, which for Chinese in the middle of a line is one too far.
+func (e *Editor) keepingPlace(insert func()) func() {
+	return func() {
+		line, cursor := e.shell.Line(), e.shell.Cursor()
+		after := line.Len() - cursor.Pos()
+		insert()
+		cursor.Set(line.Len() - after)
+	}
+}
+
+// completeWord is Tab: it types what all choices share, and lists them if they
+// differ. The library's own completion deletes Chinese text.
+func (e *Editor) completeWord() {
+	line, cursor := e.shell.Line(), e.shell.Cursor()
+	before := string((*line)[:cursor.Pos()])
+	if strings.TrimSpace(before[strings.LastIndex(before, "\n")+1:]) == "" {
+		cursor.InsertAt(' ', ' ')
+		return
+	}
+	word, choices := e.complete(before, string(*line))
+	if len(choices) == 0 {
+		return
+	}
+	if typed, shared := len([]rune(word)), sharedStart(choices); len(shared) > typed || len(choices) == 1 {
+		start := cursor.Pos() - typed
+		line.Cut(start, cursor.Pos())
+		cursor.Set(start)
+		cursor.InsertAt(shared...)
+	}
+	const mostListed = 30
+	if len(choices) > mostListed {
+		choices = append(choices[:mostListed], fmt.Sprintf("(%d more)", len(choices)-mostListed))
+	}
+	if len(choices) > 1 {
+		e.shell.Hint.SetTemporary(strings.Join(choices, "  "))
+	}
+}
+
+func sharedStart(choices []string) []rune {
+	shared := []rune(choices[0])
+	for _, choice := range choices[1:] {
+		other, n := []rune(choice), 0
+		for n < min(len(shared), len(other)) && unicode.ToLower(shared[n]) == unicode.ToLower(other[n]) {
+			n++
+		}
+		shared = shared[:n]
+	}
+	return shared
+}

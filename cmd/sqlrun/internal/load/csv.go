@@ -1,0 +1,81 @@
+package load
+
+import (
+	"bytes"
+	"io"
+	"regexp"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// sniffBytes is how much of a file its format and delimiter are guessed from.
+const sniffBytes = 256 << 10
+
+var excelSeparator = regexp.MustCompile(`^"?sep=([^\r\n"])"?[,;\t]*(\r\n?|\n)`)
+
+func newCSV(open func() io.Reader, head []byte, delimiter, extension string, said *notes) (reader, error) {
+	skip := 0
+	if match := excelSeparator.FindSubmatch(head); match != nil && len(match[1]) == 1 {
+		if skip = len(match[0]); delimiter == "" {
+			delimiter = string(match[1])
+		}
+	}
+	if delimiter == "" {
+		delimiter = string(sniffDelimiter(head, extension))
+	}
+	return newGrid(style{delimiter: delimiter[0]}, "line", said, func(visit func(int, []data.Value) error) error {
+		text := open()
+		io.CopyN(io.Discard, text, int64(skip))
+		s := newScanner(text, delimiter[0])
+		for s.line = min(skip, 1); ; {
+			row, line, err := s.next()
+			if err == io.EOF {
+				return nil
+			} else if err == nil {
+				err = visit(line, row)
+			}
+			if err != nil {
+				return err
+			}
+		}
+	})
+}
+
+// sniffDelimiter picks the delimiter that gives most rows the same number of
+// cells, more than one. A comma loses a tie, as it also turns up in numbers.
+func sniffDelimiter(head []byte, extension string) byte {
+	best, bestScore := byte(','), 0.0
+	if extension == ".tsv" || extension == ".tab" {
+		best = '\t'
+	}
+	for _, delimiter := range []byte("\t;|,") {
+		const sampleRows = 200
+		rows, byWidth := 0, map[int]int{}
+		firstSplits := false
+		for s := newScanner(bytes.NewReader(head), delimiter); rows < sampleRows; {
+			row, _, err := s.next()
+			if err != nil {
+				break
+			}
+			if filled(row) > 0 {
+				firstSplits = firstSplits || rows == 0 && len(row) > 1
+				rows, byWidth[len(row)] = rows+1, byWidth[len(row)]+1
+			}
+		}
+		alike := 0
+		for width, count := range byWidth {
+			if width > 1 {
+				alike = max(alike, count)
+			}
+		}
+		// Rows that split unevenly still speak for a delimiter, if less.
+		score := float64(alike+rows-byWidth[1]) / float64(2*max(rows, 1))
+		if firstSplits {
+			score += 0.1
+		}
+		if score > bestScore && (firstSplits || score > 0.3 && alike > 1) {
+			best, bestScore = delimiter, score
+		}
+	}
+	return best
+}

@@ -1,0 +1,135 @@
+package load
+
+import (
+	"bufio"
+	"bytes"
+	"compress/gzip"
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// An input is a file that can be read again and again.
+type input struct {
+	ctx       context.Context
+	file      *os.File
+	size      int64
+	extension string // in lower case, without any .gz
+	meter     Meter
+	isCopy    bool
+}
+
+// openInput opens a file. A pipe or a gzipped file is first copied out to a temporary one.
+func openInput(ctx context.Context, path string, meter Meter) (*input, error) {
+	in := &input{ctx: ctx, file: os.Stdin, meter: meter, extension: filepath.Ext(strings.TrimSuffix(strings.ToLower(path), ".gz"))}
+	if path != "-" {
+		var err error
+		if in.file, err = os.Open(path); err != nil {
+			return nil, err.(*os.PathError).Err
+		}
+	}
+	info, err := in.file.Stat()
+	switch {
+	case err != nil:
+	case info.IsDir():
+		err = errors.New("it is a folder; name a file in it")
+	case path == "-" || !info.Mode().IsRegular():
+		err = in.copyOut(in.file)
+	default:
+		in.size = info.Size()
+	}
+	if err == nil && in.startsWith("\x1f\x8b") {
+		var unzipped *gzip.Reader
+		if unzipped, err = gzip.NewReader(in.open()); err == nil {
+			meter.Phase("unpacking " + filepath.Base(path))
+			err = in.copyOut(unzipped)
+		}
+		if err != nil {
+			err = fmt.Errorf("the gzip data cannot be unpacked: %w", err)
+		}
+	}
+	if err != nil {
+		in.close()
+		return nil, err
+	}
+	return in, nil
+}
+
+func (in *input) copyOut(from io.Reader) error {
+	copied, err := os.CreateTemp("", "sqlrun-import-*")
+	if err != nil {
+		return err
+	}
+	os.Remove(copied.Name()) // where an open file may be removed, a kill then leaves nothing behind
+	size, err := io.Copy(copied, from)
+	in.close()
+	in.file, in.size, in.isCopy = copied, size, true
+	return err
+}
+
+func (in *input) close() {
+	if in.file != os.Stdin {
+		in.file.Close()
+	}
+	if in.isCopy {
+		os.Remove(in.file.Name())
+	}
+}
+
+// ReadAt reports progress, and fails once the import is cancelled.
+func (in *input) ReadAt(buffer []byte, offset int64) (int, error) {
+	if err := in.ctx.Err(); err != nil {
+		return 0, err
+	}
+	in.meter.Bytes(offset, in.size)
+	return in.file.ReadAt(buffer, offset)
+}
+
+func (in *input) open() io.Reader {
+	return bufio.NewReaderSize(io.NewSectionReader(in, 0, in.size), 1<<16)
+}
+
+func (in *input) head(n int) []byte {
+	head := make([]byte, n)
+	n, _ = in.file.ReadAt(head, 0)
+	return head[:n]
+}
+
+func (in *input) startsWith(magic string) bool { return string(in.head(len(magic))) == magic }
+
+// reader chooses a format by the content, as extensions often lie.
+func (in *input) reader(options Options, said *notes) (reader, error) {
+	isWorkbook, isParquet := in.startsWith("PK\x03\x04"), in.startsWith("PAR1\x15")
+	switch {
+	case options.Sheet != "" && !isWorkbook:
+		return nil, errors.New("--sheet is for XLSX, which this file is not")
+	case options.Encoding+options.Delimiter != "" && (isWorkbook || isParquet):
+		return nil, errors.New("--encoding and --delimiter are for text, which this file is not")
+	case isWorkbook:
+		return newWorkbook(in, options.Sheet, said)
+	case isParquet || in.extension == ".parquet":
+		return newParquet(in)
+	case in.startsWith("\xd0\xcf\x11\xe0"):
+		return nil, errors.New("it is an old .xls workbook or has a password; save it as .xlsx or CSV without one")
+	case in.startsWith("SQLite format 3\x00"):
+		return nil, errors.New("it is a SQLite database; name it as sqlrun's first argument, or ATTACH it")
+	}
+	open, err := in.asText(options.Encoding, said)
+	if err != nil {
+		return nil, err
+	}
+	head, _ := io.ReadAll(io.LimitReader(open(), sniffBytes))
+	switch start := bytes.TrimLeft(head, " \t\r\n"); {
+	case len(start) == 0:
+		return nil, errors.New("the file is empty")
+	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
+		return nil, errors.New("it is not text; the formats are CSV, TSV, JSON, JSON Lines, XLSX and Parquet")
+	case options.Delimiter == "" && isJSON(start, in.extension):
+		return &jsonReader{open: open}, nil
+	}
+	return newCSV(open, head, options.Delimiter, in.extension, said)
+}

@@ -1,0 +1,104 @@
+package load
+
+import (
+	"bytes"
+	"math"
+	"regexp"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A notation is a way of writing numbers.
+type notation struct {
+	decimal, thousands byte
+	grouped            *regexp.Regexp
+}
+
+// Groups are of three digits, or the Indian 1,23,456. Spaces and apostrophes
+// part them in either notation.
+var (
+	decimalPoint = &notation{'.', ',', regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}\x{2009}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?$`)}
+	decimalComma = &notation{',', '.', regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}\x{2009}]\d{3})+(,\d+)?$`)}
+
+	infinity = regexp.MustCompile(`(?i)^[-+]?inf(inity)?$`)
+)
+
+// parse reads text as a number. A code such as 007 or +4930123456 is not one.
+func (n *notation) parse(text []byte) (data.Value, bool) {
+	if rest, negative := bytes.CutPrefix(text, []byte("−")); negative {
+		text = append([]byte("-"), rest...)
+	}
+	if n.decimal == '.' || bytes.IndexByte(text, '.') < 0 {
+		plain := text
+		if n.decimal == ',' {
+			plain = bytes.Replace(text, []byte(","), []byte("."), 1)
+		}
+		if v, ok := data.ParseNumber(plain); ok {
+			isPhone := text[0] == '+' && v.Type() == data.IntType && len(text) > 8
+			return v, !isPhone && plain[len(plain)-1] != '.'
+		}
+	}
+	if len(text) == 0 || len(text) > 64 || text[0] > '9' && text[0]|0x20 != 'i' {
+		return data.Value{}, false
+	}
+	if n.grouped.Match(text) {
+		return data.ParseNumber(bytes.Map(func(r rune) rune {
+			if r == rune(n.decimal) {
+				return '.'
+			} else if r == '-' || '0' <= r && r <= '9' {
+				return r
+			}
+			return -1
+		}, text))
+	}
+	if text[0] == '-' {
+		return data.Float(math.Inf(-1)), infinity.Match(text)
+	}
+	return data.Float(math.Inf(1)), infinity.Match(text)
+}
+
+// plainShape recognises -123 and -123.45, and counts the digits on each side.
+func plainShape(text []byte) (digits, decimals int, ok bool) {
+	if len(text) > 0 && text[0] == '-' {
+		text = text[1:]
+	}
+	digits = len(text)
+	for i, c := range text {
+		if c == '.' && digits == len(text) && i+1 < len(text) {
+			digits, decimals = i, len(text)-i-1
+		} else if c-'0' > 9 {
+			return 0, 0, false
+		}
+	}
+	return digits, decimals, digits == 1 || digits > 1 && text[0] != '0'
+}
+
+// A numberReading is what a column would be in one notation.
+type numberReading struct {
+	*notation
+	failed         bool
+	hasFraction    bool
+	hasLongInteger bool // that a REAL would round
+	separated      bool // some cell has a point or a comma
+	grouped        bool // some cell has the thousands mark
+	example        string
+}
+
+func (r *numberReading) see(text []byte) bool {
+	v, ok := r.parse(text)
+	if r.failed = r.failed || !ok; r.failed {
+		return ok
+	}
+	if r.count(v); bytes.ContainsAny(text, ".,") {
+		r.separated, r.grouped = true, r.grouped || bytes.IndexByte(text, r.thousands) >= 0
+		if r.example == "" {
+			r.example = string(text)
+		}
+	}
+	return true
+}
+
+func (r *numberReading) count(v data.Value) {
+	r.hasFraction = r.hasFraction || v.Type() == data.FloatType
+	r.hasLongInteger = r.hasLongInteger || v.Type() == data.IntType && int64(v.Float()) != v.Int()
+}

@@ -1,0 +1,73 @@
+package output
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+)
+
+// A File is somewhere that results go in place of standard output.
+type File struct {
+	*os.File
+	Format Format // that its extension asks for, or ""
+	final  string // the path that it takes on Finish, if it is a draft
+}
+
+// Create opens a file for results. A draft is written beside the path, and
+// only takes its place on Finish, so that a failure leaves the old file whole.
+func Create(path string, draft bool) (*File, error) {
+	format, err := FormatOf(path)
+	if err != nil {
+		return nil, err
+	}
+	if isDatabase(path) {
+		return nil, fmt.Errorf("%s is a SQLite database; write the results to another file", path)
+	}
+	f := &File{Format: format}
+	old, err := os.Lstat(path)
+	if !draft || err == nil && !old.Mode().IsRegular() {
+		if f.File, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
+			return nil, err
+		}
+		return f, nil
+	}
+	f.final = path
+	path = filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d.draft", filepath.Base(path), os.Getpid()))
+	if f.File, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
+		return nil, fmt.Errorf("cannot write %s: %w", f.final, err.(*os.PathError).Err)
+	}
+	if old != nil {
+		f.Chmod(old.Mode())
+	}
+	return f, nil
+}
+
+func isDatabase(path string) bool {
+	if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() {
+		return false
+	}
+	file, err := os.Open(path)
+	if err != nil {
+		return false
+	}
+	defer file.Close()
+	head := make([]byte, 16)
+	file.Read(head)
+	return string(head) == "SQLite format 3\x00"
+}
+
+// Finish closes the file. A draft is kept if the work had no error, and else removed.
+func (f *File) Finish(workErr error) error {
+	err := cmp.Or(workErr, f.Close())
+	if f.final == "" {
+		return err
+	}
+	if err == nil {
+		err = os.Rename(f.Name(), f.final)
+	}
+	if err != nil {
+		os.Remove(f.Name())
+	}
+	return err
+}

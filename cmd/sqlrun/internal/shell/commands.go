@@ -1,0 +1,184 @@
+package shell
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/load"
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+// A command is a dot command. Its usage says how many arguments it takes.
+type command struct {
+	usage, description string
+	run                func(sh *Shell, args []string) error
+}
+
+func commands() []command {
+	return []command{
+		{".help [FUNCTION]", "this list, or a function's call and an example", (*Shell).help},
+		{".tables [PATTERN]", "list the tables and views", (*Shell).tables},
+		{".schema [PATTERN]", "show the CREATE statements", (*Shell).schema},
+		{".models", "list the stored models", (*Shell).models},
+		{".tree NAME [DEPTH]", "draw a model's tree", (*Shell).tree},
+		{".import FILE [TABLE] …", "load a file; takes sqlrun's import flags", (*Shell).importFile},
+		{".mode [FORMAT]", "table, csv, tsv, json, jsonl, markdown or list", (*Shell).mode},
+		{".output [FILE]", "send results to a file, or back to the screen", (*Shell).output},
+		{".once FILE", "send the next result to a file", (*Shell).once},
+		{".read FILE", "run a script", func(sh *Shell, args []string) error { return sh.RunFile(args[0]) }},
+		{".open [FILE]", "switch to another database, or to a new one in memory", (*Shell).open},
+		{".timer on|off", "show how long each statement takes", (*Shell).setTimer},
+		{".quit", "leave; so do .exit and Ctrl-D", func(*Shell, []string) error { return errQuit }},
+	}
+}
+
+func (c command) name() string { return strings.Fields(c.usage)[0] }
+
+func commandNames() (names []string) {
+	for _, c := range commands() {
+		names = append(names, c.name())
+	}
+	return names
+}
+
+// IsCommand reports whether text is the name of a dot command.
+func IsCommand(text string) bool { return slices.Contains(commandNames(), text) }
+
+var argument = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+
+func (sh *Shell) command(line string) error {
+	var args []string
+	for _, match := range argument.FindAllStringSubmatch(strings.TrimSuffix(line, ";"), -1) {
+		args = append(args, match[1]+match[2]+match[3])
+	}
+	name, args := args[0], args[1:]
+	if name == ".exit" || name == ".q" {
+		name = ".quit"
+	}
+	i := slices.Index(commandNames(), name)
+	if i < 0 {
+		return fmt.Errorf("no command %s; %s", suggest.Quote(name), suggest.Instead(name, "commands", commandNames()))
+	}
+	c := commands()[i]
+	most := strings.Count(c.usage, " ")
+	if open := strings.Count(c.usage, "…"); len(args) < most-strings.Count(c.usage, "[")-open || len(args) > most && open == 0 {
+		return fmt.Errorf("write it as %s", c.usage)
+	}
+	return c.run(sh, args)
+}
+
+// arg is argument i, or "" if it was left out.
+func arg(args []string, i int) string {
+	if i < len(args) {
+		return args[i]
+	}
+	return ""
+}
+
+const tablesQuery = `SELECT iif(schema IN ('main', 'temp'), name, schema || '.' || name) FROM pragma_table_list
+	WHERE name NOT LIKE 'sqlite\_%' ESCAPE '\' AND name LIKE ? ORDER BY 1`
+
+func (sh *Shell) tables(args []string) error {
+	return sh.sayAll(sh.names(tablesQuery, cmp.Or(arg(args, 0), "%")))
+}
+
+func (sh *Shell) schema(args []string) error {
+	return sh.sayAll(sh.names(`SELECT sql || ';' FROM (SELECT * FROM main.sqlite_master UNION ALL SELECT * FROM temp.sqlite_master)
+		WHERE sql IS NOT NULL AND tbl_name LIKE ?`, cmp.Or(arg(args, 0), "%")))
+}
+
+func (sh *Shell) sayAll(lines []string, err error) error {
+	if err == nil && len(lines) > 0 {
+		err = sh.say(strings.Join(lines, "\n"))
+	}
+	return sh.finishFile(fromOnce, err)
+}
+
+// modelsTable is the table that holds the stored models, or "".
+func (sh *Shell) modelsTable() string {
+	for _, table := range []string{"main.tree_models", "main.models"} {
+		if _, err := sh.names("SELECT label_column FROM " + table + " LIMIT 0"); err == nil {
+			return table
+		}
+	}
+	return ""
+}
+
+func (sh *Shell) models([]string) error {
+	table := sh.modelsTable()
+	if table == "" {
+		return sh.sayAll([]string{"No models yet. Train one with tree_train(name, source, label)."}, nil)
+	}
+	return sh.query("SELECT name, version, algorithm, label_column AS label, training_rows AS rows, leaves, " +
+		"round(training_score, 3) AS training_score FROM " + table + " ORDER BY name")
+}
+
+func (sh *Shell) tree(args []string) error {
+	return sh.sayAll(sh.names(`SELECT tree_text(?, '{"max_depth": ' || ? || '}')`, args[0], cmp.Or(arg(args, 1), "null")))
+}
+
+func (sh *Shell) importFile(args []string) error {
+	var options load.Options
+	flags := options.Flags()
+	if err := cmp.Or(flags.Parse(args), options.Check()); err != nil {
+		return fmt.Errorf(".import: %w; its flags are\n%s", err, strings.TrimRight(flags.FlagUsages(), "\n"))
+	}
+	if flags.NArg() < 1 || flags.NArg() > 2 {
+		return errors.New("write it as .import FILE [TABLE]")
+	}
+	return sh.Import(flags.Arg(0), flags.Arg(1), options)
+}
+
+func formatNames() (names []string) {
+	for _, format := range output.Formats {
+		names = append(names, string(format))
+	}
+	return names
+}
+
+func (sh *Shell) mode(args []string) error {
+	if len(args) == 0 {
+		return sh.say(string(cmp.Or(sh.Style.Format, output.Table)))
+	}
+	if !slices.Contains(formatNames(), args[0]) {
+		return fmt.Errorf("no format %s; %s", suggest.Quote(args[0]), suggest.Instead(args[0], "formats", formatNames()))
+	}
+	sh.Style.Format = output.Format(args[0])
+	return nil
+}
+
+func (sh *Shell) output(args []string) (err error) {
+	if err = sh.finishFile(fromOutput, nil); err == nil && len(args) > 0 && args[0] != "stdout" {
+		sh.files[fromOutput], err = output.Create(args[0], false)
+	}
+	return err
+}
+
+func (sh *Shell) once(args []string) (err error) {
+	sh.finishFile(fromOnce, errors.New("unused"))
+	sh.files[fromOnce], err = output.Create(args[0], true)
+	return err
+}
+
+// open keeps the old database until the new one is known to work.
+func (sh *Shell) open(args []string) error {
+	db, err := openDatabase(arg(args, 0), sh.ReadOnly)
+	if err != nil {
+		return err
+	}
+	db, sh.database = sh.database, db
+	return db.close()
+}
+
+func (sh *Shell) setTimer(args []string) error {
+	if args[0] != "on" && args[0] != "off" {
+		return errors.New("write it as .timer on|off")
+	}
+	sh.timer = args[0] == "on"
+	return nil
+}

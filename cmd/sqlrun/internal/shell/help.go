@@ -1,0 +1,82 @@
+package shell
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
+)
+
+func functionNames() (names []string) {
+	for _, f := range sqlext.Functions() {
+		names = append(names, f.Name)
+	}
+	return names
+}
+
+func (sh *Shell) help(args []string) error {
+	to, _ := sh.out()
+	width := output.Width(to)
+	if len(args) == 0 {
+		return sh.sayAll(overview(width), nil)
+	}
+	name := strings.ToLower(strings.TrimRight(args[0], "()"))
+	if i := slices.Index(commandNames(), "."+strings.TrimPrefix(name, ".")); i >= 0 {
+		return sh.sayAll([]string{commands()[i].usage, "  " + commands()[i].description}, nil)
+	}
+	i := slices.Index(functionNames(), name)
+	if i < 0 {
+		return fmt.Errorf("no function %s; %s", suggest.Quote(name), suggest.Instead(name, "functions", functionNames()))
+	}
+	f := sqlext.Functions()[i]
+	lines := []string{f.Signature, output.Paragraph(f.Description, "  ", width)}
+	if f.Columns != "" {
+		lines = append(lines, output.Paragraph("Use it in FROM. Columns: "+f.Columns, "  ", width))
+	}
+	return sh.sayAll(append(lines, "Example:", "  "+f.Example+";"), nil)
+}
+
+func overview(width int) (lines []string) {
+	for _, c := range commands() {
+		lines = append(lines, fmt.Sprintf("%-24s %s", c.usage, c.description))
+	}
+	lines = append(lines, "")
+	functions := sqlext.Functions()
+	for len(functions) > 0 {
+		family := functions[0].Family
+		var names []string
+		for ; len(functions) > 0 && functions[0].Family == family; functions = functions[1:] {
+			names = append(names, functions[0].Name)
+		}
+		const indent = "          "
+		lines = append(lines, family+output.Paragraph(strings.Join(names, " "), indent, width)[len(family):])
+	}
+	return lines
+}
+
+// advise adds the nearest known name to SQLite's complaint about an unknown one.
+func (sh *Shell) advise(err error) error {
+	for complaint, known := range map[string]func() []string{
+		"no such function: ": functionNames,
+		"no such table: ":    func() []string { return append(sh.tableNames(), functionNames()...) },
+		"no such column: ":   func() []string { return sh.columnNames("") },
+	} {
+		name, found := strings.CutPrefix(err.Error(), complaint)
+		if !found {
+			continue
+		}
+		near, isNear := suggest.Nearest(name, known())
+		switch i := slices.Index(functionNames(), near); {
+		case isNear && near != name:
+			return fmt.Errorf("%w; did you mean %s?", err, suggest.Quote(near))
+		case i >= 0 && sqlext.Functions()[i].Columns != "":
+			return fmt.Errorf("%w; it gives rows, so write SELECT * FROM %s", err, sqlext.Functions()[i].Signature)
+		case i >= 0:
+			return fmt.Errorf("%w; it gives one value, so write SELECT %s", err, sqlext.Functions()[i].Signature)
+		}
+	}
+	return err
+}
