@@ -29,7 +29,7 @@ var algorithms = map[string]algorithm{
 	c45:      {gainRatio, multiway, pessimistic, 2, 0.25, true},
 	cart:     {gini, binary, costComplexity, 1, 0.25, false},
 	forest:   {gini, binary, none, 1, 0.25, false},
-	auto:     {netGain, binary, pessimistic, 1, split.Knob("CF", 0.10), false},
+	auto:     {netGain, binary, pessimistic, 1, 0.10, false},
 }
 
 // textbookRows is the size under which auto is plain ID3: so few rows cannot
@@ -37,7 +37,7 @@ var algorithms = map[string]algorithm{
 const textbookRows = 50
 
 // regressionLeaves are the values of min_leaf that auto tries for a regression.
-var regressionLeaves = []float64{split.Knob("L1", 2), split.Knob("L2", 20)}
+var regressionLeaves = []float64{2, 20}
 
 // fillDefaults completes the options from their algorithm and the table. It
 // leaves unset what cross-validation is to choose.
@@ -94,10 +94,9 @@ func (o *Options) rule() split.Rule {
 	case o.Order != nil:
 	case o.Criterion == gainRatio:
 		rule.Choice = split.GainRatio
-	case o.Criterion == netGain && (o.Task == data.Regression || o.MaxDepth != nil || o.MaxLeaves != nil || split.Knob("NR", 0) > 0):
+	case o.Criterion == netGain && (o.Task == data.Regression || o.MaxDepth != nil || o.MaxLeaves != nil):
 		// The ratio likes to peel off a few rows at a time, which wastes a budget.
 		rule.Choice = split.MostNetGain
-		rule.OnCredit = o.Task == data.Regression && o.Prune == costComplexity && split.Knob("CR", 1) > 0
 	case o.Criterion == netGain:
 		rule.Choice = split.NetGainRatio
 	}

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"sync/atomic"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/grow"
@@ -18,17 +19,19 @@ import (
 // random features at each node, and averages them. Each tree's randomness
 // comes from the seed and its number alone, so threads do not change it.
 
-// treesAtOnceCells is the size of table up to which each thread grows a tree
-// of its own. On a larger one they share each tree, to keep to one copy of it.
-const treesAtOnceCells = 1 << 21
+// copiesBytes is the most memory for the samples of trees that grow at the
+// same time. Past it, threads share a tree instead of having one each.
+const copiesBytes = 1 << 30
 
 func (l *learner) growForest(ctx context.Context, r recipe, sample *grow.Sample, rows []int32) ([]tree.Tree, error) {
-	atOnce := 1
-	if len(rows)*len(l.table.Features) <= treesAtOnceCells {
-		atOnce, r.settings.Limits.Threads = l.limits.Threads, 1
+	atOnce := int(max(1, min(int64(l.limits.Threads), copiesBytes/l.sampleBytes())))
+	if !l.limits.Memory.Fits(2 * (l.bytes + int64(atOnce)*l.sampleBytes())) {
+		atOnce = 1
 	}
+	r.settings.Limits.Threads = l.limits.Threads / atOnce
 	trees := make([]tree.Tree, *l.options.Trees)
-	base := l.bytes + int64(atOnce)*l.sampleBytes() + int64(len(trees))*int64(len(rows))
+	l.bags = make([]bag, len(trees))
+	base := l.bytes + int64(atOnce)*l.sampleBytes() + 5*int64(len(trees))*int64(l.table.Len())
 	if err := l.limits.Memory.Check(base); err != nil {
 		return nil, err
 	}
@@ -36,12 +39,16 @@ func (l *learner) growForest(ctx context.Context, r recipe, sample *grow.Sample,
 	return trees, work.Each(ctx, atOnce, len(trees), func(_, i int) error {
 		work.Phase(ctx, fmt.Sprintf("growing tree %d of %d", i+1, len(trees)))
 		r := r
-		r.settings.Seed, r.settings.BytesUsed = l.treeSeed(i), base+treeBytes.Load()
-		bag, err := sample.Draw(ctx, l.bootstrap(rows, i), r.settings.Limits.Threads)
+		r.settings.Seed, r.settings.BytesUsed = data.Mix(uint64(l.options.Seed), uint64(i)), base+treeBytes.Load()
+		l.bags[i] = l.bootstrap(rows, r.settings.Seed)
+		if o := &r.options; o.Prune == none && !*o.Merge && o.MaxLeaves == nil {
+			r.settings.Reached = l.bags[i].reached
+		}
+		drawn, err := sample.Draw(ctx, l.bags[i].times, r.settings.Limits.Threads)
 		if err != nil {
 			return err
 		}
-		if trees[i], err = r.tree(work.Watch(ctx, nil), bag); err != nil {
+		if trees[i], err = r.tree(work.Watch(ctx, nil), drawn); err != nil {
 			return err
 		}
 		var bytes int64
@@ -56,67 +63,75 @@ func (l *learner) growForest(ctx context.Context, r recipe, sample *grow.Sample,
 	})
 }
 
-func (l *learner) treeSeed(i int) uint64 { return data.Mix(uint64(l.options.Seed), uint64(i)) }
-
-// bootstrap draws as many rows as there are, with replacement, for tree i.
-func (l *learner) bootstrap(rows []int32, i int) []uint8 {
-	times, random := make([]uint8, l.table.Len()), rand.New(rand.NewPCG(l.treeSeed(i), 1))
-	for range rows {
-		if row := rows[random.IntN(len(rows))]; times[row] < math.MaxUint8 {
-			times[row]++
-		}
-	}
-	return times
+// A bag is one tree's rows.
+type bag struct {
+	times   []uint8 // that each row of the table was drawn
+	reached []int32 // each row's node; tree.None until that is known
 }
 
-// judgeForest scores a forest on its training rows, and out of bag: each row
-// by only the trees that did not draw it. It reports which classes it predicts.
-func (l *learner) judgeForest(ctx context.Context, m *tree.Model) (predicted []bool, err error) {
-	work.Phase(ctx, "scoring out of bag")
-	bags := make([][]uint8, len(m.Trees))
-	if err := work.Each(ctx, l.limits.Threads, len(bags), func(_, i int) error {
-		bags[i] = l.bootstrap(l.rows, i)
-		return nil
-	}); err != nil {
-		return nil, err
+// bootstrap draws as many rows as there are, with replacement.
+func (l *learner) bootstrap(rows []int32, seed uint64) bag {
+	drawn, random := make([]uint8, len(rows)), rand.New(rand.NewPCG(seed, 1))
+	for range rows {
+		if i := random.IntN(len(rows)); drawn[i] < math.MaxUint8 {
+			drawn[i]++
+		}
 	}
-	// A block of rows goes down one tree at a time, while that tree is in the cache.
-	n, width := l.table.Len(), len(l.table.Features)
-	block := max(1, min(1<<13, 1<<21/max(width, len(m.Trees))))
-	byAll, outOfBag := make([]float64, n), make([]float64, n)
-	err = work.Each(ctx, l.limits.Threads, (n+block-1)/block, func(_, b int) error {
-		first, size := b*block, min(block, n-b*block)
-		x, reached := make([]float64, size*width), make([]int32, size*len(m.Trees))
-		for i := range size {
-			l.table.Row(first+i, x[i*width:])
-		}
-		for t := range m.Trees {
-			for i, router := 0, m.Router(t); i < size; i++ {
-				reached[t*size+i] = int32(router.Reach(x[i*width:]))
-			}
-		}
-		all, out := m.NewVote(), m.NewVote()
-		for i := range size {
-			all.Reset()
-			out.Reset()
-			for t, bag := range bags {
-				if all.Add(t, int(reached[t*size+i])); bag[first+i] == 0 {
-					out.Add(t, int(reached[t*size+i]))
-				}
-			}
-			if byAll[first+i], outOfBag[first+i] = all.Encoded(), math.NaN(); !out.IsEmpty() {
-				outOfBag[first+i] = out.Encoded()
+	b := bag{make([]uint8, l.table.Len()), slices.Repeat([]int32{tree.None}, l.table.Len())}
+	for i, row := range rows {
+		b.times[row] = drawn[i]
+	}
+	return b
+}
+
+// vote predicts each row by all trees, and by only those that did not draw it, or NaN.
+func (l *learner) vote(ctx context.Context, m *tree.Model) (byAll, outOfBag []float64, err error) {
+	// A tree at a time, so that it stays in the cache.
+	err = work.Each(ctx, l.limits.Threads, len(m.Trees), func(_, t int) error {
+		router, x := tree.NewRouter(m.Trees[t]), make([]float64, len(l.table.Features))
+		for row, node := range l.bags[t].reached {
+			if node == tree.None {
+				l.table.Row(row, x)
+				l.bags[t].reached[row] = int32(router.Reach(x))
 			}
 		}
 		return nil
 	})
 	if err != nil {
+		return nil, nil, err
+	}
+	const block = 1 << 10
+	n := l.table.Len()
+	byAll, outOfBag = make([]float64, n), make([]float64, n)
+	return byAll, outOfBag, work.Each(ctx, l.limits.Threads, (n+block-1)/block, func(_, b int) error {
+		all, out := m.NewVote(), m.NewVote()
+		for row := b * block; row < min(n, (b+1)*block); row++ {
+			all.Reset()
+			out.Reset()
+			for t, bag := range l.bags {
+				if all.Add(t, int(bag.reached[row])); bag.times[row] == 0 {
+					out.Add(t, int(bag.reached[row]))
+				}
+			}
+			if byAll[row], outOfBag[row] = all.Encoded(), math.NaN(); !out.IsEmpty() {
+				outOfBag[row] = out.Encoded()
+			}
+		}
+		return nil
+	})
+}
+
+// judgeForest scores a forest on its training rows and out of bag, and reports
+// which classes it predicts.
+func (l *learner) judgeForest(ctx context.Context, m *tree.Model) (predicted []bool, err error) {
+	work.Phase(ctx, "scoring out of bag")
+	byAll, outOfBag, err := l.vote(ctx, m)
+	if err != nil {
 		return nil, err
 	}
-
 	training, oob := score.NewTally(m), score.NewTally(m)
 	predicted = make([]bool, len(m.Label.Categories))
-	for _, row := range l.rows {
+	for _, row := range l.summingOrder(l.rows) {
 		actual, weight := l.table.Label.Values.At(int(row)), l.table.Weight(int(row))
 		if training.Add(actual, byAll[row], weight); !m.IsRegression() {
 			predicted[int(byAll[row])] = true

@@ -30,7 +30,7 @@ func (l *learner) train(ctx context.Context) (*Model, error) {
 		l.rows = l.table.RowsByContent()
 	}
 	work.Phase(ctx, "sorting")
-	sample, err := grow.Sort(ctx, l.table, slices.Clone(l.rows), l.limits.Threads)
+	sample, err := grow.Sort(ctx, l.table, l.summingOrder(l.rows), l.limits.Threads)
 	if err != nil {
 		return nil, err
 	}
@@ -66,6 +66,7 @@ type learner struct {
 	limits  data.Limits
 	bytes   int64 // the memory that is spoken for
 	order   []int
+	bags    []bag // of the last forest
 
 	weighing   grow.Weighing
 	evidence   float64   // how many rows the table is worth
@@ -106,12 +107,24 @@ func newLearner(ctx context.Context, source Source, label string, o Options) (*l
 	return l, l.reserve(l.groupingBytes())
 }
 
-// needsContentOrder reports whether the order of the rows could yet show in
-// the model. Whole counts add up the same in any order.
+// countsAreWhole reports whether every sum is exact, and so the same in any order.
+func (l *learner) countsAreWhole() bool {
+	return l.table.Classes != nil && l.table.Weights == nil && l.weighing.ClassWeights == nil
+}
+
+// needsContentOrder reports whether the order of the rows could yet show in the model.
 func (l *learner) needsContentOrder() bool {
-	o := &l.options
-	return l.table.Weights == nil && // weighted rows are in order already
-		(o.Task == data.Regression || l.weighing.ClassWeights != nil || o.Algorithm == forest || o.needsTuning())
+	isRandom := l.options.Algorithm == forest || l.options.needsTuning()
+	return (isRandom || !l.countsAreWhole()) && l.table.Weights == nil // weighted rows are in order already
+}
+
+// summingOrder is a copy of all rows, in the table's own order if any will do,
+// as that reads its columns quickest.
+func (l *learner) summingOrder(rows []int32) []int32 {
+	if l.countsAreWhole() {
+		return l.table.Rows()
+	}
+	return slices.Clone(rows)
 }
 
 func (l *learner) findOrder() error {

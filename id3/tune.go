@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/grow"
-	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -31,9 +30,10 @@ func (l *learner) tune(ctx context.Context, r recipe, sample *grow.Sample, rows 
 			minLeaves = append(minLeaves, l.supportOf(rows))
 		}
 	}
-	folds := min(len(rows), int(split.Knob("FO", 5)))
-	if len(rows) > 50_000 {
-		folds = 3 // enough for so many rows, and quicker
+	// Few rows need many folds, for the folds' trees to be like the final one.
+	folds := min(len(rows), 10)
+	if len(rows) > 10_000 {
+		folds = 3
 	}
 	best, mostSaved := r, math.Inf(-1)
 	if best.settings.Rule.MinLeaf = minLeaves[0]; folds < 2 {

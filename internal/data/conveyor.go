@@ -86,7 +86,7 @@ func (c *conveyor) file(b *batch) {
 	b.values, b.bytes = b.values[:0], b.bytes[:0]
 	for i, column := range c.table.columns {
 		for at := i; at < len(values); at += width {
-			column.add(values[at])
+			column.add(&values[at])
 		}
 	}
 	if !c.limits.Memory.Fits(c.table.bytes()) {

@@ -109,7 +109,25 @@ func (f *Feature) NullSpellings() []Value { return f.Spellings(nullCode) }
 
 // Encode reads a value as a number, a date's milliseconds or a category's
 // index. NULL is NaN, and a new category is Unseen.
-func (f *Feature) Encode(v Value) (float64, error) {
+func (f *Feature) Encode(v Value) (float64, error) { return f.EncodeAt(&v) }
+
+// EncodeAt is Encode without a copy of the value, for the loops over rows.
+func (f *Feature) EncodeAt(v *Value) (float64, error) {
+	switch x := math.Float64frombits(v.bits); {
+	case f.Missing != nil:
+	case f.Kind == Numeric && v.kind == FloatType && math.Abs(x) < 1<<53:
+		return x + 0, nil
+	case f.Kind == Numeric && v.kind == IntType && int64(v.bits) == int64(int32(v.bits)):
+		return float64(int32(v.bits)), nil
+	case f.Kind == Categorical && v.kind == TextType:
+		if code, found := f.codes.texts[string(v.bytes)]; found {
+			return float64(code), nil
+		}
+	}
+	return f.encode(*v)
+}
+
+func (f *Feature) encode(v Value) (float64, error) {
 	if f.Kind == Categorical {
 		return f.encodeCategory(v), nil
 	}

@@ -16,7 +16,9 @@ func ParseNumber(text []byte) (Value, bool) {
 		return Value{}, false
 	}
 	rest = rest[integer:]
-	if len(rest) == 0 {
+	if len(rest) == 0 && 0 < integer && integer < 10 && integer == len(text) {
+		return Int(int64(digitsValue(text))), true
+	} else if len(rest) == 0 {
 		n, err := strconv.ParseInt(string(text), 10, 64)
 		return Int(n), err == nil
 	}

@@ -32,10 +32,13 @@ const (
 	categoryBytes = 200
 )
 
-func (c *rawColumn) add(v Value) {
-	kind, cell := v.kind, v.Float()
+func (c *rawColumn) add(v *Value) {
+	kind, cell := v.kind, math.Float64frombits(v.bits)
+	if kind == IntType {
+		cell = float64(int64(v.bits))
+	}
 	if kind >= TextType || kind == IntType && math.Abs(cell) >= 1<<53 {
-		kind, cell = pooled, float64(c.addToPool(v))
+		kind, cell = pooled, float64(c.addToPool(*v))
 	}
 	c.types.Append(kind)
 	c.cells.Append(cell)

@@ -78,7 +78,7 @@ func (r *Records) End(label Value) error {
 
 func (r *Records) store(column *rawColumn, v Value) {
 	before := column.poolBytes
-	column.add(v)
+	column.add(&v)
 	r.pool += column.poolBytes - before
 }
 
@@ -92,7 +92,7 @@ func (r *Records) checkMemory() error {
 // fill adds NULL for the rows that lacked the field.
 func (f *field) fill(rows int) {
 	for f.cells.Len() < rows {
-		f.add(Value{})
+		f.add(&Value{})
 		f.traits |= Optional
 	}
 }

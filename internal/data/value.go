@@ -68,6 +68,23 @@ func JSONText(b []byte) Value { return Value{kind: TextType, isJSON: true, bytes
 // Blob makes a BLOB that borrows b.
 func Blob(b []byte) Value { return Value{kind: BlobType, bytes: b} }
 
+// The setters write a value where it lies. A Value is too wide for the
+// compiler to keep in registers, so making and then copying one is what would
+// otherwise cost most in reading a table.
+
+// SetInt is *v = Int(n).
+func SetInt(v *Value, n int64) { v.kind, v.isJSON, v.bits, v.bytes = IntType, false, uint64(n), nil }
+
+// SetFloat is *v = Float(x).
+func SetFloat(v *Value, x float64) {
+	if v.kind, v.isJSON, v.bits, v.bytes = FloatType, false, math.Float64bits(x), nil; x != x {
+		v.kind, v.bits = NullType, 0
+	}
+}
+
+// SetText is *v = TextBytes(b).
+func SetText(v *Value, b []byte) { v.kind, v.isJSON, v.bits, v.bytes = TextType, false, 0, b }
+
 // Type is the value's storage class.
 func (v Value) Type() Type { return v.kind }
 

@@ -36,7 +36,7 @@ func (m *Model) Bind(columns data.Names) (*Binding, error) {
 // Encode reads into Row the values that start with those of Columns.
 func (b *Binding) Encode(values []data.Value) (err error) {
 	for i, feature := range b.Features {
-		if b.Row[feature], err = b.model.Features[feature].Encode(values[i]); err != nil {
+		if b.Row[feature], err = b.model.Features[feature].EncodeAt(&values[i]); err != nil {
 			return err
 		}
 	}

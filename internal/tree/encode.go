@@ -5,6 +5,7 @@ import (
 	"encoding/binary"
 	"fmt"
 	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -46,6 +47,12 @@ func (m *Model) Encode() ([]byte, error) {
 	}
 	out := writer(binary.LittleEndian.AppendUint16([]byte(magic), formatVersion))
 	out = append(out, make([]byte, sha256.Size)...)
+	const usualNodeBytes = 32
+	nodes := 0
+	for _, t := range m.Trees {
+		nodes += len(t)
+	}
+	out = slices.Grow(out, min(MaxSize, len(report)+usualNodeBytes*nodes))
 	out.section(specSection, func() {
 		out.feature(&m.Label)
 		out.count(len(m.Features))

@@ -15,19 +15,11 @@ type Vote struct {
 }
 
 // NewVote makes an empty vote.
-func (m *Model) NewVote() *Vote {
-	m.compile.Do(m.compileTrees)
-	return &Vote{model: m, class: None}
-}
-
-// Router is the compiled form of one of the trees.
-func (m *Model) Router(tree int) *Router {
-	m.compile.Do(m.compileTrees)
-	return m.routers[tree]
-}
+func (m *Model) NewVote() *Vote { return &Vote{model: m, class: None} }
 
 // Predict takes an encoded row down every tree.
 func (v *Vote) Predict(row []float64) {
+	v.model.compile.Do(v.model.compileTrees)
 	v.Reset()
 	for tree, router := range v.model.routers {
 		v.Add(tree, router.Reach(row))

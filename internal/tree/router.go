@@ -11,12 +11,18 @@ type Router struct {
 
 // A step is one node's test. In place of a node it names None, for no branch.
 type step struct {
+	// A test with two branches leads to the next node or to second: by
+	// x ≤ threshold, or by the group that has x's bit, for codes below 64.
 	threshold float64
-	feature   int32
-	lookup    int32 // None for the test x ≤ threshold
-	above     int32 // x ≤ threshold leads to the next node
-	null      int32
+	groups    [2]uint64
+	second    int32
+
+	feature int32
+	how     int32 // byThreshold, byGroups, or the number of a lookup
+	null    int32
 }
+
+const byThreshold, byGroups = -1, -2
 
 // A lookup finds the branch of a category or an interval.
 type lookup struct {
@@ -30,17 +36,23 @@ type lookup struct {
 func NewRouter(t Tree) *Router {
 	r := &Router{steps: make([]step, len(t))}
 	for i := range t {
-		s := step{feature: t[i].Feature, lookup: None, null: None}
+		s := step{feature: t[i].Feature, null: None}
+		branches, fitsGroups := 0, true
 		for child := range t.Children(i) {
-			if t[child].When.Null {
+			when := &t[child].When
+			if when.Null {
 				s.null = int32(child)
 			}
+			for _, code := range when.Codes {
+				s.groups[branches%2] |= 1 << code
+				fitsGroups = fitsGroups && code < 64
+			}
+			s.second, branches, fitsGroups = int32(child), branches+1, fitsGroups && !when.HasNumbers()
 		}
 		if threshold, ok := t.Threshold(i); ok {
-			s.threshold, s.above = threshold, t[i+1].End
-		} else if !t[i].IsLeaf() {
-			s.lookup = int32(len(r.lookups))
-			r.lookups = append(r.lookups, newLookup(t, i))
+			s.how, s.threshold = byThreshold, threshold
+		} else if s.how = byGroups; branches > 2 || !fitsGroups {
+			s.how, r.lookups = int32(len(r.lookups)), append(r.lookups, newLookup(t, i))
 		}
 		r.steps[i] = s
 	}
@@ -96,18 +108,35 @@ func (r *Router) Reach(row []float64) int {
 		if s.feature == None {
 			return int(node)
 		}
-		x, next := row[s.feature], node+1
-		switch {
-		case x != x:
-			next = s.null
-		case s.lookup != None:
-			next = r.lookups[s.lookup].find(x)
-		case x > s.threshold:
-			next = s.above
-		}
+		next := r.branch(node, row[s.feature])
 		if next == None {
 			return int(node)
 		}
 		node = next
 	}
+}
+
+// branch is the child that a value leads to, or None.
+func (r *Router) branch(node int32, x float64) int32 {
+	s := &r.steps[node]
+	first, second := node+1, s.second
+	switch {
+	case x != x:
+		return s.null
+	case s.how == byThreshold:
+		if x <= s.threshold {
+			second = first
+		}
+		return second
+	case s.how == byGroups:
+		bit := uint64(1) << uint(int(x))
+		if s.groups[0]&bit != 0 {
+			second = first
+		}
+		if (s.groups[0]|s.groups[1])&bit == 0 {
+			return None
+		}
+		return second
+	}
+	return r.lookups[s.how].find(x)
 }

@@ -1,7 +1,10 @@
 // Package tree is the model: nodes, prediction, regions and the stored format.
 package tree
 
-import "iter"
+import (
+	"iter"
+	"slices"
+)
 
 // None marks the root's parent and a leaf's feature.
 const None = -1
@@ -99,9 +102,9 @@ func (t Tree) LeavesBelow() []int {
 	return leaves
 }
 
-// Cut returns a copy in which the nodes that keepTest rejects are leaves.
+// Cut makes leaves of the nodes that keepTest rejects, in place.
 func (t Tree) Cut(keepTest func(node int) bool) Tree {
-	var cut Tree
+	cut := t[:0]
 	moved := make([]int32, len(t))
 	for i := 0; i < len(t); {
 		node, next := t[i], i+1
@@ -114,7 +117,9 @@ func (t Tree) Cut(keepTest func(node int) bool) Tree {
 		moved[i] = int32(len(cut))
 		cut, i = append(cut, node), next
 	}
-	cut.Link()
+	if cut.Link(); 2*len(cut) < len(t) {
+		return slices.Clone(cut) // and let go of the rest
+	}
 	return cut
 }
 

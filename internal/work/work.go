@@ -13,24 +13,33 @@ import (
 // at the first error or when ctx ends. Calls that run at the same time have
 // different values of worker, all below threads.
 func Each(ctx context.Context, threads, n int, job func(worker, i int) error) error {
-	var next atomic.Int64
-	run := func(ctx context.Context, worker int) (err error) {
-		defer Recover(&err)
-		for i := int(next.Add(1)) - 1; i < n && err == nil; i = int(next.Add(1)) - 1 {
-			if err = ctx.Err(); err == nil {
-				err = job(worker, i)
-			}
-		}
-		return err
-	}
 	if min(threads, n) <= 1 {
-		return run(ctx, 0)
+		return inTurn(ctx, n, job)
 	}
-	group, ctx := errgroup.WithContext(ctx)
+	var next atomic.Int64
+	group, shared := errgroup.WithContext(ctx)
 	for worker := range min(threads, n) {
-		group.Go(func() error { return run(ctx, worker) })
+		group.Go(func() (err error) {
+			defer Recover(&err)
+			for i := int(next.Add(1)) - 1; i < n && err == nil; i = int(next.Add(1)) - 1 {
+				if err = shared.Err(); err == nil {
+					err = job(worker, i)
+				}
+			}
+			return err
+		})
 	}
 	return group.Wait()
+}
+
+func inTurn(ctx context.Context, n int, job func(worker, i int) error) (err error) {
+	defer Recover(&err)
+	for i := 0; i < n && err == nil; i++ {
+		if err = ctx.Err(); err == nil {
+			err = job(0, i)
+		}
+	}
+	return err
 }
 
 // Recover, when deferred, turns a panic into an error.

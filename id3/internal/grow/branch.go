@@ -98,13 +98,13 @@ func (b *brancher) byValue(test *split.Test) {
 				branch = 1
 			}
 		}
-		switch when, x := b.send(b.entries[start:end], branch), b.value(start); {
-		case x != x:
+		switch when, rank := b.send(b.entries[start:end], branch), b.entries[start].Rank; {
+		case rank == split.NullRank:
 			when.Null = true
 		case b.column.Cuts != nil:
-			*when = interval(b.column.Cuts, x)
+			*when = interval(b.column.Cuts, b.value(start))
 		default:
-			when.Codes = append(when.Codes, int32(x))
+			when.Codes = append(when.Codes, int32(rank))
 		}
 		start = end
 	}

@@ -45,6 +45,9 @@ type worker struct {
 	present []int32
 }
 
+// cacheLine is spare room that keeps two workers' small tables out of one line.
+const cacheLine = 64
+
 func newDivider(sample *Sample, settings *Settings) *divider {
 	n := len(sample.rows)
 	d := &divider{Sample: sample, Settings: settings, branch: make([]uint32, n), place: make([]uint32, n)}
@@ -59,7 +62,7 @@ func newDivider(sample *Sample, settings *Settings) *divider {
 	classes := len(sample.table.Label.Categories)
 	for range threadsFor(n*len(sample.lists), settings.Limits.Threads) {
 		d.workers = append(d.workers, &worker{
-			finder: split.NewFinder(&settings.Rule), support: make([]float64, classes), slots: make([]uint16, classes),
+			finder: split.NewFinder(&settings.Rule), support: make([]float64, classes, classes+cacheLine), slots: make([]uint16, classes, classes+cacheLine),
 		})
 	}
 	return d
@@ -78,10 +81,15 @@ func (d *divider) root() *open {
 
 func (d *divider) entries(o *open, feature int) []split.Entry { return d.lists[feature][o.start:o.end] }
 
-func (d *divider) isLarge(o *open) bool { return (o.end-o.start)*len(o.features) >= 16*fewCells }
+// isSmall reports whether a node fits a core's cache, and is a small part of the work.
+func (d *divider) isSmall(o *open) bool {
+	const cachedCells = 1 << 17
+	rows := o.end - o.start
+	return rows*len(o.features) <= cachedCells && (len(d.workers) == 1 || rows <= len(d.rows)/(2*len(d.workers)))
+}
 
 // divide gives each node its test, if it has one, and returns all their branches.
-func (d *divider) divide(ctx context.Context, level []*open) ([]*open, error) {
+func (d *divider) divide(ctx context.Context, team []*worker, level []*open) ([]*open, error) {
 	rows := 0
 	for _, o := range level {
 		rows += o.end - o.start
@@ -90,19 +98,19 @@ func (d *divider) divide(ctx context.Context, level []*open) ([]*open, error) {
 	// the rest are shared by node, largest first.
 	slices.SortFunc(level, func(a, b *open) int { return (b.end - b.start) - (a.end - a.start) })
 	branches, shared := make([][]*open, len(level)), 0
-	for ; shared < len(level); shared++ {
+	for ; len(team) > 1 && shared < len(level); shared++ {
 		o := level[shared]
-		if !d.isLarge(o) || 2*(o.end-o.start)*len(d.workers) < rows {
+		if size := o.end - o.start; size*len(o.features) < 4*fewCells || 2*size*len(team) < rows {
 			break
 		}
 		var err error
-		if branches[shared], err = d.divideNode(ctx, d.workers, o); err != nil {
+		if branches[shared], err = d.divideNode(ctx, team, o); err != nil {
 			return nil, err
 		}
 		rows -= o.end - o.start
 	}
-	err := work.Each(ctx, threadsFor(rows*len(d.lists), len(d.workers)), len(level)-shared, func(w, i int) (err error) {
-		branches[shared+i], err = d.divideNode(ctx, d.workers[w:w+1], level[shared+i])
+	err := work.Each(ctx, threadsFor(rows*len(d.lists), len(team)), len(level)-shared, func(w, i int) (err error) {
+		branches[shared+i], err = d.divideNode(ctx, team[w:w+1], level[shared+i])
 		return err
 	})
 	return slices.Concat(branches...), err

@@ -9,6 +9,7 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -29,6 +30,9 @@ type Settings struct {
 	Weighing
 	Scale float64 // what labels are divided by in a regression
 
+	// Reached, if set, is given the leaf of each of the table's rows that is in the sample.
+	Reached []int32
+
 	Limits    data.Limits
 	BytesUsed int64 // apart from this tree
 }
@@ -45,6 +49,7 @@ func (w Weighing) weight(n *tree.Node) float64 { return n.Weight(w.ClassWeights)
 type draft struct {
 	tree.Node
 	children []*draft
+	rows     []int32 // in the sample
 }
 
 // An open node is one that has not been given its test yet.
@@ -59,27 +64,68 @@ type open struct {
 
 // Tree grows a tree on a sample, which it uses up.
 func Tree(ctx context.Context, sample *Sample, settings Settings) (tree.Tree, error) {
-	rows := newDivider(sample, &settings)
-	root := rows.root()
-	nodes, bytes := 1, settings.BytesUsed
-	for level := []*open{root}; len(level) > 0; {
-		level = slices.DeleteFunc(level, settings.isLeaf)
-		branches, err := rows.divide(ctx, level)
-		if err != nil {
+	g := grower{divider: newDivider(sample, &settings)}
+	root := g.root()
+	g.nodes.Store(1)
+	g.bytes.Store(settings.BytesUsed)
+
+	// The workers share each level while its nodes are large. A small node's
+	// whole subtree is left to one worker, in whose cache it then stays.
+	small, err := g.grow(ctx, g.workers, root, g.isSmall)
+	if err != nil {
+		return nil, err
+	}
+	err = work.Each(ctx, len(g.workers), len(small), func(w, i int) error {
+		_, err := g.grow(ctx, g.workers[w:w+1], small[i], nil)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return flatten(root.draft, int(g.nodes.Load()), settings.Reached), nil
+}
+
+type grower struct {
+	*divider
+	nodes, bytes atomic.Int64
+}
+
+// grow grows a subtree, except for the nodes that it is told to put aside.
+func (g *grower) grow(ctx context.Context, team []*worker, top *open, putAside func(*open) bool) (aside []*open, err error) {
+	for branches := []*open{top}; len(branches) > 0; {
+		var level []*open
+		for _, o := range branches {
+			switch {
+			case g.isLeaf(o):
+			case putAside != nil && putAside(o):
+				aside = append(aside, o)
+			default:
+				level = append(level, o)
+			}
+		}
+		if branches, err = g.divide(ctx, team, level); err != nil {
 			return nil, err
 		}
-		for _, branch := range branches {
-			bytes += NodeBytes(&branch.Node)
+		if err := g.count(ctx, branches); err != nil {
+			return nil, err
 		}
-		if !settings.Limits.Memory.Fits(bytes) {
-			return nil, settings.Limits.Memory.Refuse("more than", bytes)
-		}
-		if nodes += len(branches); len(branches) > 0 && rows.isLarge(root) {
-			work.Phase(ctx, fmt.Sprintf("growing: depth %d, %d nodes", branches[0].depth, nodes))
-		}
-		level = branches
 	}
-	return flatten(root.draft, nodes), nil
+	return aside, nil
+}
+
+// count adds new nodes to the tree's size, which must stay within the budget.
+func (g *grower) count(ctx context.Context, branches []*open) error {
+	var bytes int64
+	for _, branch := range branches {
+		bytes += NodeBytes(&branch.Node)
+	}
+	if nodes := g.nodes.Add(int64(len(branches))); len(g.rows) > fewCells {
+		work.Phase(ctx, fmt.Sprintf("growing: %d nodes", nodes))
+	}
+	if bytes = g.bytes.Add(bytes); !g.Limits.Memory.Fits(bytes) {
+		return g.Limits.Memory.Refuse("more than", bytes)
+	}
+	return nil
 }
 
 func (s *Settings) isLeaf(o *open) bool {
@@ -96,7 +142,7 @@ func (s *Settings) isLeaf(o *open) bool {
 func NodeBytes(n *tree.Node) int64 { return int64(480 + 40*len(n.Counts) + 16*len(n.When.Codes)) }
 
 // flatten lists the drafts in preorder.
-func flatten(root *draft, nodes int) tree.Tree {
+func flatten(root *draft, nodes int, reached []int32) tree.Tree {
 	t := make(tree.Tree, 0, nodes)
 	root.Parent = tree.None
 	for stack := []*draft{root}; len(stack) > 0; {
@@ -105,6 +151,9 @@ func flatten(root *draft, nodes int) tree.Tree {
 		for _, child := range slices.Backward(d.children) {
 			child.Parent = int32(len(t))
 			stack = append(stack, child)
+		}
+		for i := 0; reached != nil && d.IsLeaf() && i < len(d.rows); i++ {
+			reached[d.rows[i]] = int32(len(t))
 		}
 		t = append(t, d.Node)
 	}

@@ -8,7 +8,10 @@ import "github.com/sqlite-dtree/sqlite-dtree/id3/internal/split"
 func (s *Sample) Decides(feature int) bool {
 	list := s.lists[feature]
 	label := func(e split.Entry) float64 { return s.table.Label.Values.At(int(s.rows[e.Row])) }
-	values, rises, falls := 1, 0, 0
+	values, rises, falls := 0, 0, 0
+	for i := 0; i < len(list) && values <= len(list)/10; i = split.RunEnd(list, i) {
+		values++
+	}
 	isSimple := func() bool {
 		if s.table.Classes == nil {
 			return values <= len(list)/10 || rises == 0 || falls == 0
@@ -24,9 +27,6 @@ func (s *Sample) Decides(feature int) bool {
 			rises++
 		case now < before:
 			falls++
-		}
-		if list[i].Rank != list[i-1].Rank {
-			values++
 		}
 	}
 	return rises+falls > 0 && isSimple()

@@ -54,11 +54,14 @@ func (s *Sample) Draw(ctx context.Context, times []uint8, threads int) (*Sample,
 	})
 }
 
-func (s *Sample) weight(row int32) float64 {
-	if s.times == nil {
-		return s.table.Weight(int(row))
+// weigh fills weights, which may be nil, with the support of each row.
+func (s *Sample) weigh(rows []int32, weights []float64) {
+	for i := range weights {
+		weights[i] = s.table.Weight(int(rows[i]))
 	}
-	return s.table.Weight(int(row)) * float64(s.times[row])
+	for i := 0; s.times != nil && i < len(weights); i++ {
+		weights[i] *= float64(s.times[rows[i]])
+	}
 }
 
 // fewCells is work too small to be worth handing to other goroutines.

@@ -20,9 +20,12 @@ type sorter struct {
 func (s *sorter) sort(column *data.Column, rows []int32) []split.Entry {
 	list := make([]split.Entry, len(rows))
 	s.keys, s.spare = resize(s.keys, len(rows)), resize(s.spare, len(rows))
-	present, nulls, whole := 0, s.spare[:0], true
+	keys, present, nulls, whole := s.keys, 0, s.spare[:0], true
 	for i, row := range rows {
-		x := column.Values.At(int(row))
+		keys[i] = math.Float64bits(column.Values.At(int(row)))
+	}
+	for i, key := range keys {
+		x := math.Float64frombits(key)
 		if x != x {
 			nulls = append(nulls, split.Entry{Row: uint32(i), Rank: split.NullRank})
 			continue
@@ -30,23 +33,26 @@ func (s *sorter) sort(column *data.Column, rows []int32) []split.Entry {
 		if column.Cuts != nil {
 			interval, _ := slices.BinarySearch(column.Cuts, x)
 			x = float64(interval)
+			keys[i] = math.Float64bits(x)
 		}
 		whole = whole && x == float64(int32(x))
-		s.keys[i], list[present].Row = math.Float64bits(x), uint32(i)
+		list[present] = split.Entry{Row: uint32(i), Rank: uint32(int32(x))} // a category is its own rank
 		present++
 	}
 	copy(list[present:], nulls)
-	for i, key := range s.keys {
-		s.keys[i] = orderedKey(key, whole)
+	if column.Kind == data.Categorical {
+		radixSort(list[:present], s.spare[:present], bits.Len(uint(len(column.Categories))))
+		return list
 	}
-	if present > 0 {
-		s.rank(list[:present], 0)
+	for i, key := range keys {
+		keys[i] = orderedKey(key, whole)
 	}
+	s.rank(list[:present], 0)
 	return list
 }
 
 // orderedKey turns a float's bits into an integer with the same order. Small
-// whole numbers, such as categories, keep their few bits and need fewer passes.
+// whole numbers keep their few bits and need fewer passes.
 func orderedKey(floatBits uint64, whole bool) uint64 {
 	if whole {
 		return uint64(int64(math.Float64frombits(floatBits)) - math.MinInt32)
@@ -118,18 +124,29 @@ func radixSort(entries, spare []split.Entry, width int) {
 	var table [1 << widestDigit]uint32
 	from, to := entries, spare
 	for shift := uint(0); int(shift) < width; shift += uint(digit) {
+		// claim counts an entry's digit, and later takes the next place for it.
+		claim := func(e split.Entry) uint32 {
+			next := &table[e.Rank>>(shift&31)&mask%(1<<widestDigit)]
+			*next++
+			return *next - 1
+		}
 		clear(table[:mask+1])
 		for _, e := range from {
-			table[e.Rank>>(shift&31)&mask%(1<<widestDigit)]++
+			claim(e)
 		}
 		start := uint32(0)
 		for i, count := range table[:mask+1] {
 			table[i], start = start, start+count
 		}
-		for _, e := range from {
-			next := &table[e.Rank>>(shift&31)&mask%(1<<widestDigit)]
-			to[*next] = e
-			*next++
+		// Four at a time, so that the scattered writes overlap.
+		rest := from
+		for ; len(rest) >= 4; rest = rest[4:] {
+			a, b, c, d := rest[0], rest[1], rest[2], rest[3]
+			i, j, k, l := claim(a), claim(b), claim(c), claim(d)
+			to[i], to[j], to[k], to[l] = a, b, c, d
+		}
+		for _, e := range rest {
+			to[claim(e)] = e
 		}
 		from, to = to, from
 	}

@@ -11,7 +11,7 @@ import (
 // summarise gives a node its statistics and its answer, and notes what each
 // of its rows will add to the statistics of a branch.
 func (d *divider) summarise(w *worker, o *open) {
-	o.Feature = tree.None
+	o.Feature, o.rows = tree.None, d.rows[o.start:o.end]
 	o.view.Slot = d.targets.Slot[o.start:o.end]
 	if d.targets.Amount != nil {
 		o.view.Amount = d.targets.Amount[o.start:o.end]
@@ -30,13 +30,21 @@ func (d *divider) summarise(w *worker, o *open) {
 func (d *divider) summariseClasses(w *worker, o *open) {
 	rows, view := d.rows[o.start:o.end], &o.view
 	w.present = w.present[:0]
+	// The scattered reads have a loop to themselves, so that they overlap.
+	classes, slots, support := d.table.Classes, view.Slot[:len(rows)], w.support
 	for i, row := range rows {
-		class := d.table.Classes[row]
-		if w.support[class] == 0 {
+		slots[i] = classes[row]
+	}
+	d.weigh(rows, view.Amount)
+	for i, class := range slots {
+		if support[class] == 0 {
 			w.present = append(w.present, int32(class))
 		}
-		w.support[class] += d.weight(row)
-		view.Slot[i] = class
+		if view.Amount == nil {
+			support[class]++
+		} else {
+			support[class] += view.Amount[i]
+		}
 	}
 	slices.Sort(w.present)
 
@@ -54,13 +62,13 @@ func (d *divider) summariseClasses(w *worker, o *open) {
 			view.Slot[i] = w.slots[class]
 		}
 	}
-	if view.Amount != nil {
+	if view.Amount != nil && (d.ClassWeights != nil || d.Unit != 1) {
 		view.SupportPer = make([]float64, len(w.present))
 		for slot, class := range w.present {
 			view.SupportPer[slot] = d.supportPer(class)
 		}
-		for i, row := range rows {
-			view.Amount[i] = d.weight(row) / view.SupportPer[view.Slot[i]]
+		for i, slot := range slots {
+			view.Amount[i] /= view.SupportPer[slot]
 		}
 	}
 	o.Class, o.mixed = majority.Class, len(w.present) > 1
@@ -83,10 +91,13 @@ func (w Weighing) supportPer(class int32) float64 {
 func (d *divider) summariseNumbers(o *open) {
 	rows, view, labels := d.rows[o.start:o.end], &o.view, &d.table.Label.Values
 	origin, sum := labels.At(int(rows[0]))/d.Scale, 0.0
+	d.weigh(rows, view.Targets.Weight)
 	for i, row := range rows {
-		support := d.weight(row)
+		view.Amount[i] = labels.At(int(row))
+	}
+	for i, support := range view.Targets.Weight {
 		o.Support += support
-		view.Targets.Weight[i], view.Amount[i] = support/d.Unit, labels.At(int(row))/d.Scale-origin
+		view.Targets.Weight[i], view.Amount[i] = support/d.Unit, view.Amount[i]/d.Scale-origin
 		sum += view.Targets.Weight[i] * view.Amount[i]
 	}
 	view.Weight = max(o.Support/d.Unit, math.SmallestNonzeroFloat64)

@@ -23,10 +23,6 @@ type Rule struct {
 	Choice    Choice
 	MinLeaf   float64 // the support that two branches must each have
 	MinGain   float64 // per row
-
-	// OnCredit lets the best test win even if it does not pay, for a caller
-	// that will prune by cross-validation.
-	OnCredit bool
 }
 
 func (r *Rule) isRegression() bool { return r.Criterion == Variance{} }
@@ -41,7 +37,7 @@ func (r *Rule) Choose(node *Node, tests []Test) (best Test, found bool) {
 		}
 		score = func(t *Test) (float64, bool) {
 			net := r.netGain(node, t)
-			return net, net > tie || r.OnCredit && t.Gain > 0
+			return net, net > tie
 		}
 	case GainRatio, NetGainRatio:
 		least, gainTie := r.averageGain(node, tests), tie

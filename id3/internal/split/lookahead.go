@@ -37,7 +37,7 @@ func (f *Finder) Lookahead(candidates []Candidate) (first Test, found bool) {
 	}
 	pairs := len(candidates) * (len(candidates) - 1) / 2
 	pair := Test{Price: math.Log2(float64(pairs*(quarters-1)*(quarters-1))) + 3*max(2, f.rule.branchPrice(f.node))}
-	if pair.Gain = f.rule.gainThatPaysInFull(f.node, pair.Price); pair.Gain >= f.node.Impurity {
+	if pair.Gain = f.rule.gainThatPays(f.node, pair.Price); pair.Gain >= f.node.Impurity {
 		return first, false
 	}
 	rows := len(candidates[0].Entries)

@@ -1,30 +1,22 @@
 package split
 
-import (
-	"math"
-	"os"
-	"strconv"
-)
+import "math"
 
 // Even noise gains something when the best of many tests is taken. So a test
 // pays the bits that it takes to say which one it is, and only the rest of its
 // gain, the net gain, counts as evidence.
-
-func Knob(name string, d float64) float64 {
-	if x, err := strconv.ParseFloat(os.Getenv(name), 64); err == nil {
-		return x
-	}
-	return d
-}
-
-var (
+const (
 	// testBits is what every test of classes pays.
-	testBits = Knob("TB", 2)
-	// classBits is what it pays for each class past the second: one more share
-	// to fit in each branch, and by chance alone that gains 1/(2·ln 2) bits.
-	classBits  = Knob("CB", 0.72)
-	cutScale   = Knob("CS", 1)
-	groupScale = Knob("GS", 1)
+	testBits = 2.5
+
+	// classBits is what it pays for each class past the second, as each has a
+	// share to be fitted. Chance alone gains 0.72 bits for that, and about
+	// twice as much where a class has only a row or two.
+	classBits = 1.5
+
+	// cutShare is the part of log₂(cuts) that a threshold pays, as neighbouring
+	// cuts are nearly the same test. C4.5 pays all of it.
+	cutShare = 0.75
 )
 
 // PaysInFull reports whether the rule is one of net gain.
@@ -47,7 +39,10 @@ func (r *Rule) thresholdPrice(node *Node, entries []Entry) float64 {
 		cuts += int((uint64(last) - uint64(e.Rank)) >> 63) // 1 where the rank rises, without a branch
 		last = e.Rank
 	}
-	return cutScale*math.Log2(float64(cuts)) + r.branchPrice(node)
+	if r.Choice == GainRatio {
+		return math.Log2(float64(cuts))
+	}
+	return cutShare*math.Log2(float64(cuts)) + r.branchPrice(node)
 }
 
 // groupingPrice is log₂(2^(values−1) − 1), for the number of groupings.
@@ -55,7 +50,7 @@ func (r *Rule) groupingPrice(node *Node, values int) float64 {
 	if !r.PaysInFull() {
 		return 0
 	}
-	return groupScale*(float64(values-1)+math.Log2(1-math.Ldexp(1, 1-values))) + r.branchPrice(node)
+	return float64(values-1) + math.Log2(1-math.Ldexp(1, 1-values)) + r.branchPrice(node)
 }
 
 func (r *Rule) multiwayPrice(node *Node, branches int) float64 {
@@ -77,14 +72,9 @@ func (r *Rule) netGain(node *Node, t *Test) float64 {
 
 // gainThatPays is the gain below which a test at that price cannot be chosen.
 func (r *Rule) gainThatPays(node *Node, price float64) float64 {
-	if r.Choice == MostGain || r.OnCredit {
+	if r.Choice == MostGain {
 		return math.Inf(-1)
 	}
-	return r.gainThatPaysInFull(node, price)
-}
-
-// gainThatPaysInFull is the gain whose net gain is 0.
-func (r *Rule) gainThatPaysInFull(node *Node, price float64) float64 {
 	if r.isRegression() {
 		return node.Impurity * (1 - math.Exp2(-2*price/node.Weight))
 	}

@@ -58,7 +58,7 @@ func (p *predictor) predict() (err error) {
 	for i, feature := range p.binding.Features {
 		switch f, field := &p.Features[feature], &p.fields[p.binding.Columns[i]]; field.Form {
 		case row.Plain:
-			p.binding.Row[feature], err = f.Encode(field.Value)
+			p.binding.Row[feature], err = f.EncodeAt(&field.Value)
 		case row.Bool:
 			p.binding.Row[feature], err = f.EncodeBool(field.Value.Int() == 1)
 		case row.Nested:

@@ -80,22 +80,25 @@ func (r *scores) Next() ([]data.Value, error) {
 	r.vote.Predict(r.binding.Row)
 	r.number++
 
-	key, confidence, probability, node, stoppedAt := data.Int(r.number), data.Value{}, data.Value{}, data.Value{}, data.Value{}
-	if r.hasKey {
-		key = values[len(values)-1]
+	const key, prediction, confidence, probability, node, stoppedAt = 0, 1, 2, 3, 4, 5
+	result, vote := &r.result, r.vote
+	if data.SetInt(&result[key], r.number); r.hasKey {
+		result[key] = values[len(values)-1]
 	}
-	if !r.model.IsRegression() {
-		confidence = data.Float(r.vote.Share(r.vote.Class()))
+	if r.model.IsRegression() {
+		data.SetFloat(&result[prediction], vote.Encoded())
+	} else {
+		result[prediction] = r.model.Label.Categories[vote.Class()]
+		data.SetFloat(&result[confidence], vote.Share(vote.Class()))
 	}
 	if r.class != tree.None {
-		probability = data.Float(r.vote.Share(r.class))
+		data.SetFloat(&result[probability], vote.Share(r.class))
 	}
 	if !r.model.Forest {
-		node = integer(r.vote.Node)
-		if feature := r.vote.StoppedAt(); feature != tree.None {
-			stoppedAt = data.Text(r.model.Features[feature].Name)
+		data.SetInt(&result[node], int64(vote.Node))
+		if result[stoppedAt] = (data.Value{}); vote.StoppedAt() != tree.None {
+			result[stoppedAt] = data.Text(r.model.Features[vote.StoppedAt()].Name)
 		}
 	}
-	r.result = [...]data.Value{key, r.vote.Value(), confidence, probability, node, stoppedAt}
-	return r.result[:], nil
+	return result[:], nil
 }

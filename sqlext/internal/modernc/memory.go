@@ -49,18 +49,20 @@ func copyOut[B string | []byte](tls *libc.TLS, bytes B) uintptr {
 
 // readValue borrows a sqlite3_value. Most are read from the struct itself,
 // which is several times quicker than a call for the type, data and length.
-func readValue(tls *libc.TLS, address uintptr) data.Value {
-	v := at[sqlite3.Tsqlite3_value](address)
-	switch v.Fflags & sqlite3.MEM_AffMask {
-	case sqlite3.MEM_Real:
-		return data.Float(v.Fu.Fr)
-	case sqlite3.MEM_Int:
-		return data.Int(*(*int64)(unsafe.Pointer(&v.Fu)))
-	case sqlite3.MEM_Str:
-		if v.Fenc == sqlite3.SQLITE_UTF8 && v.FeSubtype == 0 {
-			return data.TextBytes(array[byte](v.Fz, v.Fn))
-		}
+func readValue(tls *libc.TLS, address uintptr, out *data.Value) {
+	switch v := at[sqlite3.Tsqlite3_value](address); {
+	case v.Fflags&sqlite3.MEM_AffMask == sqlite3.MEM_Real:
+		data.SetFloat(out, v.Fu.Fr)
+	case v.Fflags&sqlite3.MEM_AffMask == sqlite3.MEM_Int:
+		data.SetInt(out, *(*int64)(unsafe.Pointer(&v.Fu)))
+	case v.Fflags&(sqlite3.MEM_AffMask|sqlite3.MEM_Subtype) == sqlite3.MEM_Str && v.Fenc == sqlite3.SQLITE_UTF8:
+		data.SetText(out, array[byte](v.Fz, v.Fn))
+	default:
+		*out = readAnyValue(tls, address)
 	}
+}
+
+func readAnyValue(tls *libc.TLS, address uintptr) data.Value {
 	switch sqlite3.Xsqlite3_value_type(tls, address) {
 	case sqlite3.SQLITE_INTEGER:
 		return data.Int(sqlite3.Xsqlite3_value_int64(tls, address))
@@ -80,7 +82,7 @@ func readValue(tls *libc.TLS, address uintptr) data.Value {
 
 func readArgs(tls *libc.TLS, room []data.Value, argv uintptr) []data.Value {
 	for i, address := range array[uintptr](argv, int32(len(room))) {
-		room[i] = readValue(tls, address)
+		readValue(tls, address, &room[i])
 	}
 	return room
 }

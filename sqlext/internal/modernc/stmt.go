@@ -81,7 +81,7 @@ func (s *stmt) Next() ([]data.Value, error) {
 	// A row's values lie side by side, so one call finds them all.
 	address := sqlite3.Xsqlite3_column_value(tls, s.address, 0)
 	for i := range s.row {
-		s.row[i] = readValue(tls, address)
+		readValue(tls, address, &s.row[i])
 		address += unsafe.Sizeof(sqlite3.Tsqlite3_value{})
 	}
 	return s.row, nil

@@ -19,17 +19,16 @@ func (p *Parser) parseJSON(text []byte) bool {
 		return false
 	}
 	for more := !bytes.HasPrefix(skipSpace(text), []byte("}")); more; text, more = expect(text, ',') {
-		var f Field
+		f := p.add()
 		if f.Name, text, ok = p.jsonString(skipSpace(text)); !ok {
 			return false
 		}
 		if text, ok = expect(text, ':'); !ok {
 			return false
 		}
-		if text, ok = p.jsonValue(&f, skipSpace(text)); !ok {
+		if text, ok = p.jsonValue(f, skipSpace(text)); !ok {
 			return false
 		}
-		p.fields = append(p.fields, f)
 	}
 	text, ok = expect(text, '}')
 	return ok && len(skipSpace(text)) == 0
@@ -56,7 +55,7 @@ func (p *Parser) jsonValue(f *Field, text []byte) (rest []byte, ok bool) {
 	switch text[0] {
 	case '"':
 		content, rest, ok := p.jsonString(text)
-		f.Value = data.TextBytes(content)
+		data.SetText(&f.Value, content)
 		return rest, ok
 	case 'n':
 		return bytes.CutPrefix(text, []byte("null"))

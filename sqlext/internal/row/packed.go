@@ -56,28 +56,30 @@ func (p *Parser) unpack(packed []byte) bool {
 		if !ok || len(rest) == 0 {
 			return false
 		}
-		var v data.Value
+		f := p.add()
+		f.Name = name
 		var content []byte
 		switch kind, rest := data.Type(rest[0]), rest[1:]; {
 		case kind == data.NullType:
 			packed = rest
 		case kind == data.IntType && len(rest) >= 8:
-			v, packed = data.Int(int64(binary.LittleEndian.Uint64(rest))), rest[8:]
+			data.SetInt(&f.Value, int64(binary.LittleEndian.Uint64(rest)))
+			packed = rest[8:]
 		case kind == data.FloatType && len(rest) >= 8:
-			v, packed = data.Float(math.Float64frombits(binary.LittleEndian.Uint64(rest))), rest[8:]
+			data.SetFloat(&f.Value, math.Float64frombits(binary.LittleEndian.Uint64(rest)))
+			packed = rest[8:]
 		case kind == data.TextType:
 			content, packed, ok = cutBytes(rest)
-			v = data.TextBytes(content)
+			data.SetText(&f.Value, content)
 		case kind == data.BlobType:
 			content, packed, ok = cutBytes(rest)
-			v = data.Blob(content)
+			f.Value = data.Blob(content)
 		default:
 			ok = false
 		}
 		if !ok {
 			return false
 		}
-		p.fields = append(p.fields, Field{Name: name, Value: v})
 	}
 	return true
 }

@@ -31,6 +31,12 @@ type Parser struct {
 	arena  []byte // texts that had escapes
 }
 
+// add appends an empty field, to be filled where it lies.
+func (p *Parser) add() *Field {
+	p.fields = append(p.fields, Field{})
+	return &p.fields[len(p.fields)-1]
+}
+
 // Parse returns fields that borrow from v, and last until the next call.
 func (p *Parser) Parse(v data.Value) ([]Field, error) {
 	p.fields, p.arena = p.fields[:0], p.arena[:0]
