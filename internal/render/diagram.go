@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
 )
@@ -140,7 +141,9 @@ func boxText(m *tree.Model, t tree.Tree, node int, isAnswer bool) (heading strin
 	case isAnswer && len(n.Counts) > 1:
 		detail = percent(m.Confidence(n)) + " of " + detail
 	}
-	if isAnswer {
+	if isAnswer && m.Label.Traits.Has(data.ByNumber) { // a bare 0 or 1 would say nothing
+		return shorten(sqltext.Visible(m.Label.Name), widestLabel) + " = " + answer(m, t, node), []string{detail}
+	} else if isAnswer {
 		return shorten(answer(m, t, node), widestName), []string{detail}
 	}
 	return shorten(sqltext.Visible(m.Features[n.Feature].Name), widestName), []string{detail}

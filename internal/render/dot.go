@@ -18,7 +18,7 @@ func DOT(v View) string {
 	fmt.Fprintf(&out, `digraph tree {
   graph [fontname="Helvetica", fontsize=12, ordering=out, nodesep=0.25, labelloc=t, labeljust=l,
     label=<<FONT POINT-SIZE="18"><B>%s</B></FONT><BR ALIGN="LEFT"/>%s<BR ALIGN="LEFT"/>%s <BR ALIGN="LEFT"/>>];
-  node [fontname="Helvetica", shape=box, margin="0.08,0.04", color="%s"];
+  node [fontname="Helvetica", shape=box, margin="0.1,0.08", color="%s"];
   edge [fontname="Helvetica", fontsize=12, arrowhead=none, color="%s"];
 `, dotText(d.title), dotText(d.subtitle), legend, faintInk, line)
 

@@ -21,6 +21,7 @@ const (
 type place struct {
 	x, y, width, height float64
 	labelWidth          float64
+	across              float64 // where the edge that leads here runs sideways
 }
 
 // An outline is how far a subtree reaches left and right at each depth.
@@ -48,7 +49,7 @@ func layOut(boxes []*box) (width, height float64) {
 	}
 	boxes[0].x = -left
 	for _, b := range boxes[1:] {
-		b.x, b.y = b.parent.x+b.x, tops[b.depth]
+		b.x, b.y, b.across = b.parent.x+b.x, tops[b.depth], tops[b.depth-1]+heights[b.depth-1]+stem
 	}
 	return right - left, tops[depths-1] + heights[depths-1]
 }

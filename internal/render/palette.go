@@ -35,7 +35,7 @@ var classColours = []colour{
 }
 
 // numberColours run from low to high, ever darker, so they work in grey too.
-var numberColours = []colour{rgb(0xfde725), rgb(0x5ec962), rgb(0x21918c), rgb(0x3b528b), rgb(0x440154)}
+var numberColours = []colour{rgb(0xdcc51f), rgb(0x5ec962), rgb(0x21918c), rgb(0x3b528b), rgb(0x482475)}
 
 var otherColour = rgb(0xa8adb3)
 

@@ -28,12 +28,7 @@ func SVG(v View) string {
 
 // edge runs down from the parent, across, and down through the label to b.
 func (c *canvas) edge(b *box) {
-	parent := b.parent
-	across := b.y - stem - 4
-	for _, sibling := range parent.children {
-		across = min(across, b.y-stem-4-sibling.labelHeight())
-	}
-	across = max(across, parent.y+parent.height+stem)
+	parent, across := b.parent, b.across
 	corner := math.Copysign(min(6, math.Abs(b.x-parent.x)), b.x-parent.x)
 	c.add(`<path d="M%.1f %.1fV%.1fH%.1fq%.1f 0 %.1f 6V%.1f" fill="none" stroke="%s" stroke-width="1.2"/>`,
 		parent.x, parent.y+parent.height, across, b.x-corner, corner, corner, b.y, line)

@@ -5,6 +5,7 @@ package host
 import (
 	"errors"
 	"io"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -47,12 +48,12 @@ type Stmt interface {
 
 // SQLite's result codes, where they matter to us.
 const (
-	CodeError      = 1
-	CodeBusy       = 5
-	CodeReadOnly   = 8
-	CodeInterrupt  = 9
-	CodeFull       = 13
-	CodeConstraint = 19
+	CodeError     = 1
+	CodeBusy      = 5
+	CodeNoMemory  = 7
+	CodeReadOnly  = 8
+	CodeInterrupt = 9
+	CodeFull      = 13
 )
 
 // An Error is one that SQLite gave, or is to be given.
@@ -72,6 +73,14 @@ func CodeOf(err error) int {
 		return e.Code & 0xff
 	}
 	return CodeError
+}
+
+// CheckSQL refuses text that SQLite would silently read only the start of.
+func CheckSQL(sql string) error {
+	if strings.Contains(sql, "\x00") {
+		return errors.New("the SQL holds a NUL character; write it as char(0)")
+	}
+	return nil
 }
 
 // Query runs one statement to its end, and returns its few rows.

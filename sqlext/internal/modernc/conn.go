@@ -1,9 +1,7 @@
 package modernc
 
 import (
-	"errors"
 	"slices"
-	"strings"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -31,8 +29,8 @@ func (c *conn) check(code int32) error {
 }
 
 func (c *conn) Prepare(sql string) (host.Stmt, string, error) {
-	if strings.Contains(sql, "\x00") {
-		return nil, "", errors.New("the SQL holds a NUL character; write it as char(0)")
+	if err := host.CheckSQL(sql); err != nil {
+		return nil, "", err
 	}
 	tls := c.tls
 	text, out := copyOut(tls, sql), tls.Alloc(2*pointerSize)

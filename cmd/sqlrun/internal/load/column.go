@@ -104,7 +104,7 @@ func (c *column) decide(file fileHabits, said *notes) {
 		c.convert = c.dates.decide(name, said)
 	case c.firstWordLine == 0:
 		said.add("Column %s is left as text, as it mixes decimal points and decimal commas.", name)
-	case 2*c.numbers > values && c.firstWord[1] != '0':
+	case 10*(values-c.numbers) <= max(10, values) && c.numbers > 2 && c.firstWord[1] != '0':
 		said.add("Column %s is mostly numbers, but is left as text for %s in row or line %d; if that means no value, use --null.", name, c.firstWord, c.firstWordLine)
 	}
 }
