@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // A column keeps every reading of its cells that all of them so far allow.
@@ -18,9 +17,10 @@ type column struct {
 	cells, typedNumbers, blobs int
 	point, comma               numberReading
 	dates                      dateReading
-	numbers                    int // cells that are numbers, even if others are not
-	firstWord                  string
+	numbers                    int    // cells that are numbers, even if others are not
+	firstWord                  string // the first cell that is neither a number nor a word for NULL
 	firstWordLine              int
+	hasPlainWord               bool // a word that is not an amount such as $5
 	wordsForNull               int
 
 	// What decide makes of that.
@@ -40,7 +40,14 @@ func meansNull(text []byte) bool {
 }
 
 func (c *column) isNull(v data.Value) bool {
-	return data.IsNull(v) || c.nulls != nil && slices.Contains(c.nulls, v.String())
+	if data.IsNull(v) || c.nulls == nil {
+		return data.IsNull(v)
+	}
+	number, isNumber := data.AsNumber(v)
+	return slices.ContainsFunc(c.nulls, func(null string) bool {
+		n, ok := data.ParseNumber([]byte(null)) // so that -999 covers -999.0
+		return null == v.String() || ok && isNumber && data.Compare(n, number) == 0
+	})
 }
 
 func (c *column) see(v data.Value, line int) {
@@ -63,10 +70,17 @@ func (c *column) see(v data.Value, line int) {
 		c.dates.see(text)
 		if isPoint, isComma := c.point.see(text), c.comma.see(text); isPoint || isComma {
 			c.numbers++
-		} else if c.firstWordLine == 0 {
-			c.firstWord, c.firstWordLine = data.Describe(v), line
+		} else {
+			c.seeWord(text, line)
 		}
 	}
+}
+
+func (c *column) seeWord(text []byte, line int) {
+	if c.firstWordLine == 0 {
+		c.firstWord, c.firstWordLine = string(text), line
+	}
+	c.hasPlainWord = c.hasPlainWord || !amount.Match(text)
 }
 
 // seePlainNumber is the quick way for the cells that most files are full of.
@@ -79,67 +93,6 @@ func (c *column) seePlainNumber(text []byte) bool {
 		c.point.hasFraction, c.point.separated, c.comma.failed = true, true, true
 	}
 	return true
-}
-
-// fileHabits are what the columns that leave no doubt say about those that do.
-type fileHabits struct {
-	style
-	points, commas bool
-}
-
-func (f *fileHabits) note(c *column) {
-	f.points = f.points || !c.point.failed && c.comma.failed && c.point.separated
-	f.commas = f.commas || !c.comma.failed && c.point.failed && c.comma.hasFraction
-}
-
-func (c *column) decide(file fileHabits, said *notes) {
-	name, values := suggest.Quote(c.name), c.cells-c.wordsForNull
-	switch c.sqlType = "TEXT"; {
-	case c.blobs > 0:
-		c.sqlType = "BLOB"
-	case values == 0 || file.literal && c.typedNumbers == 0:
-	case !c.point.failed || !c.comma.failed:
-		c.decideNumbers(file, said)
-	case !c.dates.failed:
-		c.convert = c.dates.decide(name, said)
-	case c.firstWordLine == 0:
-		said.add("Column %s is left as text, as it mixes decimal points and decimal commas.", name)
-	case 10*(values-c.numbers) <= max(10, values) && c.numbers > 2 && c.firstWord[1] != '0':
-		said.add("Column %s is mostly numbers, but is left as text for %s in row or line %d; if that means no value, use --null.", name, c.firstWord, c.firstWordLine)
-	}
-}
-
-func (c *column) decideNumbers(file fileHabits, said *notes) {
-	name, r := suggest.Quote(c.name), &c.point
-	commasLikely := file.commas && !file.points
-	switch ambiguous := !c.point.failed && !c.comma.failed && c.point.separated; {
-	case ambiguous && c.point.grouped && !commasLikely && !file.points && file.delimiter != ',':
-		said.add("Column %s is left as text, as %q is ambiguous: the comma may mark thousands or decimals. Convert it with replace().", name, c.point.example)
-		return
-	case ambiguous && (c.point.grouped || commasLikely || file.delimiter == ';' && !file.points):
-		if commasLikely {
-			r = &c.comma
-		}
-		n, _ := r.notation.parse([]byte(c.point.example))
-		said.add("In column %s, %q is ambiguous, as its mark may be for thousands or decimals; it is read as %v.", name, c.point.example, n)
-	case c.point.failed && !c.comma.hasFraction && !commasLikely && file.delimiter != ';':
-		return // such as 10.200.100.150
-	case c.point.failed:
-		if r = &c.comma; file.delimiter == ',' {
-			said.add("Column %s is read with decimal commas, as in %q.", name, r.example)
-		}
-	}
-	if r.hasFraction && r.hasLongInteger {
-		said.add("Column %s is left as text, as it has both fractions and integers too long for a REAL.", name)
-		return
-	}
-	if c.sqlType = "INTEGER"; r.hasFraction {
-		c.sqlType = "REAL"
-	}
-	c.convert = func(text []byte) data.Value {
-		n, _ := r.notation.parse(text)
-		return n
-	}
 }
 
 // value is what to insert for a cell.

@@ -23,7 +23,7 @@ func newCSV(open func() io.Reader, head []byte, delimiter, extension string, sai
 	if delimiter == "" {
 		delimiter = string(sniffDelimiter(head, extension))
 	}
-	return newGrid(style{delimiter: delimiter[0]}, "line", said, func(visit func(int, []data.Value) error) error {
+	return newGrid(style{unit: "line", delimiter: delimiter[0]}, said, func(visit func(int, []data.Value) error) error {
 		text := open()
 		io.CopyN(io.Discard, text, int64(skip))
 		s := newScanner(text, delimiter[0])

@@ -8,9 +8,11 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
 
+const isoLayout = "2006-1-2"
+
 // dateLayouts are the spellings of a date, as package time writes them.
 var dateLayouts = []string{
-	"2006-1-2", "2006/1/2", "2006.1.2", "2006年1月2日",
+	isoLayout, "2006/1/2", "2006.1.2", "2006年1月2日",
 	"2/1/2006", "1/2/2006", "2.1.2006", "1.2.2006", "2-1-2006", "1-2-2006", "2. 1. 2006",
 	"2 Jan 2006", "2 January 2006", "2-Jan-2006", "Jan 2, 2006", "January 2, 2006", "Jan 2 2006", "January 2 2006",
 	"Monday, January 2, 2006", "Mon, 2 Jan 2006",
@@ -37,24 +39,34 @@ type dateReading struct {
 	notISO  bool
 	layouts []string
 	example string
+
+	otherSpelling string // a date that fits none of the layouts of those above it
 }
 
 func (r *dateReading) see(text []byte) {
 	if r.failed {
 		return
 	}
-	if r.example == "" {
+	isFirst := r.example == ""
+	if isFirst {
 		r.example, r.layouts = string(text[:min(len(text), 80)]), slices.Clone(dateLayouts)
 	}
-	if data.IsDate(data.TextBytes(text)) && !r.notISO {
-		r.layouts = r.layouts[:1]
-		return
+	if data.IsDate(data.TextBytes(text)) {
+		r.layouts = slices.DeleteFunc(r.layouts, func(layout string) bool { return layout != isoLayout })
+	} else {
+		r.layouts, r.notISO = keepFitting(r.layouts, text), true
 	}
-	r.layouts = slices.DeleteFunc(r.layouts, func(layout string) bool {
+	r.failed = len(r.layouts) == 0
+	if r.failed && !isFirst && len(keepFitting(slices.Clone(dateLayouts), text)) > 0 {
+		r.otherSpelling = string(text)
+	}
+}
+
+func keepFitting(layouts []string, text []byte) []string {
+	return slices.DeleteFunc(layouts, func(layout string) bool {
 		_, _, ok := parseDate(string(text), layout)
 		return !ok
 	})
-	r.notISO, r.failed = true, len(r.layouts) == 0
 }
 
 // decide returns the conversion to ISO text, or nil if that would be a guess.

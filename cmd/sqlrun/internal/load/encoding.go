@@ -82,7 +82,7 @@ func (in *input) encoding(name string, said *notes) (encoding.Encoding, error) {
 		return unicode.UTF16(order, unicode.IgnoreBOM), nil
 	}
 	line, sample, err := findLines(in.open(), 1<<16, func(text []byte) bool { return !utf8.Valid(text) })
-	if line == 0 || bytes.IndexByte(sample, 0) >= 0 { // UTF-8, or not text at all
+	if line == 0 || isBinary(in.head(sniffBytes)) {
 		return unicode.UTF8, err
 	}
 	guess := encoding.Encoding(charmap.Windows1252)
@@ -107,7 +107,7 @@ func zeroBytes(head []byte) (order unicode.Endianness, ok bool) {
 		}
 	}
 	most, fewest := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
-	return zeros[1] > zeros[0], most > len(head)/16 && most > 8*fewest
+	return zeros[1] > zeros[0], most > max(2, len(head)/16) && most > 8*fewest
 }
 
 // findLines gives the number of the first line that matches, or 0, and about
@@ -115,6 +115,7 @@ func zeroBytes(head []byte) (order unicode.Endianness, ok bool) {
 func findLines(text io.Reader, enough int, matches func([]byte) bool) (first int, found []byte, err error) {
 	lines := bufio.NewScanner(text)
 	lines.Buffer(make([]byte, 1<<16), 1<<30)
+	lines.Split(splitLines)
 	for number := 1; len(found) < enough && lines.Scan(); number++ {
 		if matches(lines.Bytes()) {
 			if found = append(append(found, lines.Bytes()...), '\n'); first == 0 {
@@ -123,6 +124,27 @@ func findLines(text io.Reader, enough int, matches func([]byte) bool) (first int
 		}
 	}
 	return first, found, lines.Err()
+}
+
+// splitLines is bufio.ScanLines that also knows a lone CR.
+func splitLines(text []byte, atEnd bool) (size int, line []byte, err error) {
+	size, line, err = bufio.ScanLines(text, atEnd)
+	if size == 0 {
+		text = text[:max(0, len(text)-1)] // a last CR may be half of a CRLF
+	} else {
+		text = line
+	}
+	if at := bytes.IndexByte(text, '\r'); at >= 0 {
+		return at + 1, text[:at], nil
+	}
+	return size, line, err
+}
+
+// isBinary wants more than a NUL, as fixed-width exports pad their texts with those.
+func isBinary(head []byte) bool {
+	head = head[:min(len(head), 1024)]
+	return bytes.HasPrefix(head, []byte("%PDF-")) || bytes.IndexByte(head, 0) >= 0 &&
+		(head[0] == 0 || bytes.ContainsAny(head, "\x01\x02\x03\x04\x05\x06\x07\x08"))
 }
 
 // isChinese tells GBK from Windows-1252. Common Chinese characters are pairs

@@ -1,9 +1,9 @@
 package load
 
 import (
-	"bytes"
 	"errors"
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -12,13 +12,11 @@ import (
 // A grid finds the table in the rows of a CSV file or a sheet: below any
 // titles, and without blank rows.
 type grid struct {
-	rows       func(visit func(line int, row []data.Value) error) error
-	format     style
-	said       *notes
-	names      []string
-	headerLine int
-	width      int // of the header row, with its empty cells
-	surveyed   bool
+	rows   func(visit func(line int, row []data.Value) error) error
+	format style
+	said   *notes
+	names  []string
+	head   gridRow
 }
 
 var errNoTable = errors.New("there is no header and no row")
@@ -46,12 +44,20 @@ func extent(row []data.Value) int {
 	return n
 }
 
-func newGrid(format style, unit string, said *notes, rows func(func(int, []data.Value) error) error) (*grid, error) {
+// isBlank also holds for the fence around text that was copied from Markdown.
+func isBlank(row []data.Value) bool {
+	n := extent(row)
+	return n == 0 || n == 1 && codeFence.Match(row[0].Bytes())
+}
+
+var codeFence = regexp.MustCompile("^```[a-z]*$")
+
+func newGrid(format style, said *notes, rows func(func(int, []data.Value) error) error) (*grid, error) {
 	const sampleRows = 60
 	var sample []gridRow
 	enough := errors.New("enough")
 	err := rows(func(line int, row []data.Value) error {
-		if filled(row) > 0 {
+		if !isBlank(row) {
 			sample = append(sample, gridRow{line, data.CloneAll(row)})
 		}
 		if len(sample) == sampleRows {
@@ -67,9 +73,9 @@ func newGrid(format style, unit string, said *notes, rows func(func(int, []data.
 
 	titles := countTitles(sample)
 	header := sample[titles]
-	g := &grid{rows: rows, format: format, said: said, headerLine: header.line, width: len(header.cells)}
+	g := &grid{rows: rows, format: format, said: said, head: header}
 	if titles > 0 {
-		said.add("The header is taken from %s %d; what stands above it, from %s on, is skipped.", unit, header.line, data.Describe(firstCell(sample[0].cells)))
+		said.add("The header is taken from %s %d; what stands above it, from %s on, is skipped.", format.unit, header.line, data.Describe(firstCell(sample[0].cells)))
 	}
 	for _, v := range header.cells[:extent(header.cells)] {
 		if g.names = append(g.names, ""); !data.IsNull(v) {
@@ -77,7 +83,7 @@ func newGrid(format style, unit string, said *notes, rows func(func(int, []data.
 		}
 	}
 	if n := countNumbers(header.cells); n > 0 && 2*n >= filled(header.cells) {
-		said.add("The header, %s %d, holds numbers; if it is data, add a line of names above it.", unit, header.line)
+		said.add("The header, %s %d, holds numbers; if it is data, add a line of names above it.", format.unit, header.line)
 	}
 	return g, nil
 }
@@ -95,62 +101,59 @@ func countNumbers(row []data.Value) (n int) {
 	return n
 }
 
-// countTitles counts the rows above the header. A title is far emptier than
-// the table, or a comment, or narrower and set apart by a blank line. As a
-// header may have gaps too, the row that takes its place must look like one.
-func countTitles(sample []gridRow) int {
-	const mostTitles = 20
-	var sizes []int
-	for _, row := range sample {
-		sizes = append(sizes, filled(row.cells))
-	}
-	slices.Sort(sizes)
-	typical := sizes[len(sizes)*3/4]
-
-	titles, onlySingle := 0, true
-	for i := 0; i < min(mostTitles, len(sample)-1); i++ {
-		row, next := sample[i], sample[i+1]
-		size := filled(row.cells)
-		isSingle := size == 1 && typical > 1 && (typical > 2 || !data.IsNull(row.cells[0]))
-		isComment := bytes.HasPrefix(row.cells[0].Bytes(), []byte("#")) && (len(row.cells) != len(next.cells) || size < typical)
-		isApart := size < filled(next.cells) && next.line > row.line+1 && i > 0
-		if !isSingle && !isComment && !isApart && 2*size > typical {
-			break
-		}
-		onlySingle = onlySingle && (isSingle || isComment)
-		if filled(next.cells) > size && (countNumbers(next.cells) == 0 || onlySingle && typical > 2 && i+2 < len(sample)) || isComment {
-			titles = i + 1
-		}
-	}
-	return titles
-}
-
 func (g *grid) header() []string { return g.names }
 func (g *grid) style() style     { return g.format }
 
 func (g *grid) each(visit func(line int, row []data.Value) error) error {
-	short, firstShort := 0, 0
+	var short, repeats tally
+	var lastLine int
+	var lastLabel []byte
 	err := g.rows(func(line int, row []data.Value) error {
-		n := extent(row)
-		if line <= g.headerLine || n == 0 {
+		n, isDelimited := extent(row), g.format.delimiter != 0
+		switch {
+		case line <= g.head.line || isBlank(row):
 			return nil
-		}
-		if isText := g.format.delimiter != 0; isText && n > g.width {
+		case g.repeatsHeader(row[:n]):
+			repeats.add(line)
+			return nil
+		case isDelimited && n > len(g.head.cells):
 			return fmt.Errorf("line %d has %d cells, but the header has %d; put quotes around a cell that holds %q, or name the right --delimiter",
 				line, n, len(g.names), g.format.delimiter)
-		} else if isText && len(row) < len(g.names) {
-			if short++; short == 1 {
-				firstShort = line
-			}
+		case isDelimited && len(row) < extent(g.head.cells):
+			short.add(line)
 		}
 		for len(g.names) < n {
 			g.names = append(g.names, "")
 		}
+		lastLine, lastLabel = line, append(lastLabel[:0], firstCell(row).Bytes()...)
 		return visit(line, row[:n])
 	})
-	if short > 0 && !g.surveyed {
-		g.said.add("Cells are missing from %s, the first on line %d; they are NULL.", count(short, "row"), firstShort)
+	if short.rows > 0 {
+		g.said.add("Cells are missing from %s, the first on line %d; they are NULL.", count(short.rows, "row"), short.firstLine)
 	}
-	g.surveyed = true
+	if repeats.rows > 0 {
+		g.said.add("Repeats of the header are skipped: %s, the first in %s %d.", count(repeats.rows, "row"), g.format.unit, repeats.firstLine)
+	}
+	if totalLabel.Match(lastLabel) {
+		g.said.add("The last row, %q in %s %d, is imported as data; if it sums up the others, delete it.", lastLabel, g.format.unit, lastLine)
+	}
 	return err
+}
+
+var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|summe|gesamt|合计|总计)[:：]?$`)
+
+// repeatsHeader finds the seams of files that were joined. With one column, or
+// numbers for names, such a row may well be data.
+func (g *grid) repeatsHeader(row []data.Value) bool {
+	same := func(a, b data.Value) bool { return data.Compare(a, b) == 0 }
+	return len(row) > 1 && slices.EqualFunc(row, g.head.cells[:extent(g.head.cells)], same) && countNumbers(row) == 0
+}
+
+// A tally counts rows of some kind, for a note.
+type tally struct{ rows, firstLine int }
+
+func (t *tally) add(line int) {
+	if t.rows++; t.rows == 1 {
+		t.firstLine = line
+	}
 }

@@ -126,10 +126,10 @@ func (in *input) reader(options Options, said *notes) (reader, error) {
 	switch start := bytes.TrimLeft(head, " \t\r\n"); {
 	case len(start) == 0:
 		return nil, errors.New("the file is empty")
-	case bytes.IndexByte(head[:min(len(head), 1024)], 0) >= 0:
+	case isBinary(head):
 		return nil, errors.New("it is not text; the formats are CSV, TSV, JSON, JSON Lines, XLSX and Parquet")
 	case options.Delimiter == "" && isJSON(start, in.extension):
-		return &jsonReader{open: open}, nil
+		return &jsonReader{open: open, said: said}, nil
 	}
 	return newCSV(open, head, options.Delimiter, in.extension, said)
 }

@@ -83,7 +83,7 @@ func (t *target) insert(ctx context.Context, r reader, columns []*column) (rows 
 			if err == io.EOF {
 				err = nil
 			} else {
-				err = fmt.Errorf("row or line %d: %w", b.lines[i], err)
+				err = fmt.Errorf("%s %d: %w", r.style().unit, b.lines[i], err)
 				cancel()
 			}
 		}

@@ -15,7 +15,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
-var startsAsJSON = regexp.MustCompile(`^(\{\s*["}]|\[\s*[{\[\]])`)
+var startsAsJSON = regexp.MustCompile("^```json|" + `^(\{\s*["}]|\[\s*[{\[\]]|\[[^\]]*,[^\]]*\]\s*$)`)
 
 func isJSON(start []byte, extension string) bool {
 	return startsAsJSON.Match(start) || slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension)
@@ -25,6 +25,7 @@ func isJSON(start []byte, extension string) bool {
 // columns are all the keys, in the order that they first appear.
 type jsonReader struct {
 	open    func() io.Reader
+	said    *notes
 	names   []string
 	columns map[string]int
 	row     []data.Value
@@ -32,77 +33,86 @@ type jsonReader struct {
 }
 
 func (r *jsonReader) header() []string { return r.names }
-func (r *jsonReader) style() style     { return style{literal: true} }
+func (r *jsonReader) style() style     { return style{unit: "row", literal: true} }
+
+func (r *jsonReader) text() *bufio.Reader {
+	return bufio.NewReader(&lenientJSON{text: bufio.NewReader(r.open())})
+}
 
 func (r *jsonReader) each(visit func(line int, row []data.Value) error) error {
-	text := bufio.NewReader(&lenientJSON{text: bufio.NewReader(r.open())})
-	start, _ := text.Peek(4096)
-	decoder, number, offset := json.NewDecoder(text), 0, int64(0)
-	emit := func(object []member) error {
+	number := 0
+	offset, err := r.eachObject(func(object []member) error {
 		if err := r.fill(object); err != nil {
 			return err
 		}
 		number++
 		return visit(number, r.row)
-	}
-	next := func() (raw json.RawMessage, err error) {
-		offset = decoder.InputOffset()
-		err = decoder.Decode(&raw)
-		return raw, err
-	}
-	err := func() error {
-		inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
-		if inArray {
-			decoder.Token()
-		}
-		for decoder.More() {
-			raw, err := next()
-			if err != nil {
-				return err
-			}
-			object, err := members(raw)
-			if err == nil && !inArray && number == 0 && !decoder.More() {
-				err = unwrap(object, emit)
-			} else if err == nil {
-				err = emit(object)
-			}
-			if err != nil {
-				return err
-			}
-		}
-		offset = decoder.InputOffset()
-		if inArray {
-			if _, err := decoder.Token(); err != nil {
-				return io.ErrUnexpectedEOF
-			}
-		}
-		if _, err := decoder.Token(); err != io.EOF {
-			return errors.New("there is more after the end of the JSON")
-		}
-		return nil
-	}()
+	})
 	if err != nil {
-		return fmt.Errorf("line %d: %w", r.lineOf(offset), explainJSON(err))
+		return r.locate(err, offset)
 	}
 	return nil
 }
 
-func explainJSON(err error) error {
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the JSON that starts here is cut short")
-	} else if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
-		return fmt.Errorf("the JSON that starts here is not valid: %w", err)
+// eachObject emits the rows, and gives the offset of the last value that it began.
+func (r *jsonReader) eachObject(emit func([]member) error) (offset int64, err error) {
+	text := r.text()
+	start, _ := text.Peek(4096)
+	inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
+	decoder := json.NewDecoder(text)
+	if inArray {
+		decoder.Token()
 	}
-	return err
+	for isFirst := true; decoder.More(); isFirst = false {
+		offset = decoder.InputOffset()
+		var raw json.RawMessage
+		if err := decoder.Decode(&raw); err != nil {
+			return offset, err
+		}
+		object, err := members(raw)
+		if err == nil && !inArray && isFirst && !decoder.More() {
+			err = unwrap(object, emit, r.said)
+		} else if err == nil {
+			err = emit(object)
+		}
+		if err != nil {
+			return offset, err
+		}
+	}
+	if offset = decoder.InputOffset(); inArray {
+		if _, err := decoder.Token(); err != nil {
+			return offset, io.ErrUnexpectedEOF
+		}
+	}
+	offset = decoder.InputOffset()
+	if _, err := decoder.Token(); err != io.EOF {
+		return offset, errors.New("there is more after the end of the JSON")
+	}
+	return offset, nil
 }
 
-// lineOf is the line of the first value after an offset.
-func (r *jsonReader) lineOf(offset int64) int {
-	text, line := bufio.NewReader(&lenientJSON{text: bufio.NewReader(r.open())}), 1
-	for at := int64(0); ; at++ {
+// locate adds the line to an error in the value that follows an offset.
+func (r *jsonReader) locate(err error, offset int64) error {
+	text, line, start := r.seek(offset)
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		err = errors.New("the JSON that starts here is cut short")
+	} else if _, isSyntax := errors.AsType[*json.SyntaxError](err); isSyntax {
+		err = fmt.Errorf("the JSON that starts on line %d is not valid: %w", line, err)
+		// Only a fresh decoder counts its offsets from a known place.
+		if fault, ok := errors.AsType[*json.SyntaxError](json.NewDecoder(text).Decode(new(json.RawMessage))); ok {
+			_, line, _ = r.seek(start + fault.Offset - 1)
+		}
+	}
+	return fmt.Errorf("line %d: %w", line, err)
+}
+
+// seek reads up to the first value from an offset on.
+func (r *jsonReader) seek(offset int64) (text *bufio.Reader, line int, start int64) {
+	for text, line = r.text(), 1; ; start++ {
 		c, err := text.ReadByte()
-		if err != nil || at >= offset && c > ' ' && c != ',' {
-			return line
+		if err != nil || start >= offset && c > ' ' && c != ',' {
+			text.UnreadByte()
+			return text, line, start
 		} else if c == '\n' {
 			line++
 		}

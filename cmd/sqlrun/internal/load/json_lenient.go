@@ -6,7 +6,8 @@ import (
 )
 
 // lenientJSON makes JSON of what programs and people write in its place:
-// Python's NaN and Infinity, comments, and a comma after the last item.
+// Python's NaN and Infinity, comments, a Markdown fence, and a comma
+// after the last item.
 type lenientJSON struct {
 	text              *bufio.Reader
 	inString, escaped bool
@@ -49,7 +50,7 @@ func (l *lenientJSON) mend(c byte) byte {
 	case c == 'I' && follows("nfinity"):
 		l.pending = []byte("e999")
 		return '9'
-	case c == '/' && follows("/"):
+	case c == '/' && follows("/"), c == '`' && follows("``"):
 		l.text.ReadString('\n')
 		return '\n'
 	case c == ',':

@@ -11,7 +11,7 @@ import (
 
 // unwrap finds the rows in a file that is one object: a list of objects under
 // some key, as APIs answer; columns, as pandas writes; or else the object itself.
-func unwrap(object []member, emit func([]member) error) error {
+func unwrap(object []member, emit func([]member) error, said *notes) error {
 	var lists []member
 	var keys []string
 	for _, m := range object {
@@ -24,6 +24,9 @@ func unwrap(object []member, emit func([]member) error) error {
 	}
 	rows, isTable := transpose(object)
 	if len(lists) == 1 {
+		if len(object) > 1 {
+			said.add("The rows are taken from the key %s; the rest of the object is skipped.", suggest.Quote(keys[0]))
+		}
 		rows = nil
 		for _, element := range elements(lists[0].value) {
 			row, err := members(element.value)

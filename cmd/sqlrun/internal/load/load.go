@@ -11,6 +11,7 @@ import (
 	"fmt"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode/utf8"
 
@@ -82,7 +83,12 @@ type Report struct {
 
 type notes []string
 
-func (n *notes) add(format string, args ...any) { *n = append(*n, fmt.Sprintf(format, args...)) }
+// add says a thing once, though a file is read twice.
+func (n *notes) add(format string, args ...any) {
+	if note := fmt.Sprintf(format, args...); !slices.Contains(*n, note) {
+		*n = append(*n, note)
+	}
+}
 
 // A reader yields a file's rows, as often as it is asked.
 type reader interface {
@@ -96,14 +102,17 @@ type reader interface {
 
 // A style is what a format says about its texts.
 type style struct {
-	literal   bool // a text is a text, even if it spells a number
-	delimiter byte
+	unit      string // what a message counts: "line" or "row"
+	literal   bool   // a text is a text, even if it spells a number
+	delimiter byte   // 0 unless the format is delimited text
 }
 
 // File imports a file, or standard input for "-". It imports all of it or nothing.
 func File(ctx context.Context, conn console.Conn, path, table string, options Options, meter Meter) (report Report, err error) {
 	defer func() {
-		if err != nil {
+		if err != nil && path == "-" {
+			err = fmt.Errorf("cannot import standard input: %w", err)
+		} else if err != nil {
 			err = fmt.Errorf("cannot import %s: %w", path, err)
 		}
 	}()
@@ -133,7 +142,10 @@ func File(ctx context.Context, conn console.Conn, path, table string, options Op
 	}
 	meter.Phase("importing " + filepath.Base(path))
 	rows, err := target.fill(ctx, r, columns, &said)
-	return Report{summary(rows, table, columns), said}, err
+	if err != nil {
+		return report, err
+	}
+	return Report{summary(rows, table, columns), said}, nil
 }
 
 var (
@@ -141,7 +153,7 @@ var (
 	notInName       = regexp.MustCompile(`[^\pL\pN_]+`)
 )
 
-// tableNameOf makes a name that needs no quotes from a file's name.
+// tableNameOf makes a name of letters, digits and underscores from a file's name.
 func tableNameOf(path string) string {
 	name := knownExtensions.ReplaceAllString(filepath.Base(path), "")
 	if name = strings.Trim(notInName.ReplaceAllString(name, "_"), "_"); path == "-" || name == "" {

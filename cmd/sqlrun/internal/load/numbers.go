@@ -4,6 +4,9 @@ import (
 	"bytes"
 	"math"
 	"regexp"
+	"unicode/utf8"
+
+	"golang.org/x/text/width"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -21,10 +24,16 @@ var (
 	decimalComma = &notation{',', '.', regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}\x{2009}]\d{3})+(,\d+)?$`)}
 
 	infinity = regexp.MustCompile(`(?i)^[-+]?inf(inity)?$`)
+
+	// An amount is a number with a currency, a percent sign or a bookkeeper's minus.
+	amount = regexp.MustCompile(`^(-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+[ \x{a0}]?[\p{Sc}%]|\(\p{Sc}?[\d.,]+\)|\d[\d.,]*-)$`)
 )
 
 // parse reads text as a number. A code such as 007 or +4930123456 is not one.
 func (n *notation) parse(text []byte) (data.Value, bool) {
+	if first, _ := utf8.DecodeRune(text); '＋' <= first && first <= '９' { // as Chinese keyboards type them
+		text = width.Narrow.Bytes(text)
+	}
 	if rest, negative := bytes.CutPrefix(text, []byte("−")); negative {
 		text = append([]byte("-"), rest...)
 	}
@@ -82,12 +91,16 @@ type numberReading struct {
 	separated      bool // some cell has a point or a comma
 	grouped        bool // some cell has the thousands mark
 	example        string
+	spaced         string // a cell such as 555 123 456, which may be a code
 }
 
 func (r *numberReading) see(text []byte) bool {
 	v, ok := r.parse(text)
 	if r.failed = r.failed || !ok; r.failed {
 		return ok
+	}
+	if r.spaced == "" && bytes.IndexByte(text, ' ') >= 0 {
+		r.spaced = string(text)
 	}
 	if r.count(v); bytes.ContainsAny(text, ".,") {
 		r.separated, r.grouped = true, r.grouped || bytes.IndexByte(text, r.thousands) >= 0

@@ -1,17 +1,11 @@
 package load
 
 import (
-	"encoding/binary"
 	"fmt"
 	"io"
-	"math"
-	"math/big"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/parquet-go/parquet-go"
-	"github.com/parquet-go/parquet-go/format"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -25,8 +19,8 @@ type parquetReader struct {
 }
 
 type parquetLeaf struct {
-	convert   func(parquet.Value) data.Value
-	listLevel int // the definition level from which a repeated leaf has an item; 0 if not repeated
+	convert    func(parquet.Value) data.Value
+	listLevels []int // for each list around the leaf, the definition level from which it has an item
 }
 
 func newParquet(in *input) (reader, error) {
@@ -37,13 +31,10 @@ func newParquet(in *input) (reader, error) {
 	r := &parquetReader{file: file}
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		if leaf.MaxRepetitionLevel > 1 {
-			return nil, fmt.Errorf("column %q has lists inside lists; flatten it, or export the file as JSON Lines", path[0])
-		}
 		l, column := parquetLeaf{convert: converter(leaf.Node.Type())}, file.Root()
 		for _, name := range path {
-			if column = column.Column(name); l.listLevel == 0 && column.MaxRepetitionLevel() > 0 {
-				l.listLevel = column.MaxDefinitionLevel()
+			if column = column.Column(name); column.MaxRepetitionLevel() > len(l.listLevels) {
+				l.listLevels = append(l.listLevels, column.MaxDefinitionLevel())
 			}
 		}
 		name := strings.NewReplacer(".list.element", "", ".list.item", "", ".key_value", "").Replace(strings.Join(path, "."))
@@ -53,9 +44,12 @@ func newParquet(in *input) (reader, error) {
 }
 
 func (r *parquetReader) header() []string { return r.names }
-func (r *parquetReader) style() style     { return style{literal: true} }
+func (r *parquetReader) style() style     { return style{unit: "row", literal: true} }
 
 func (r *parquetReader) each(visit func(line int, row []data.Value) error) error {
+	if r.file.NumRows() == 0 {
+		return nil // the library cannot seek in pyarrow's empty row group
+	}
 	rows := parquet.NewReader(r.file)
 	defer rows.Close()
 	batch, values := make([]parquet.Row, 256), make([]data.Value, len(r.leaves))
@@ -80,121 +74,39 @@ func (r *parquetReader) each(visit func(line int, row []data.Value) error) error
 }
 
 func (l parquetLeaf) value(cells []parquet.Value) data.Value {
-	one := func(cell parquet.Value) data.Value {
-		if cell.IsNull() {
-			return data.Value{}
-		}
-		return l.convert(cell)
+	if l.listLevels == nil {
+		return l.scalar(cells[0])
 	}
-	if l.listLevel == 0 || cells[0].DefinitionLevel() < l.listLevel-1 {
-		return one(cells[0])
+	nested := l.nest(cells, 0)
+	if v, ok := nested.(data.Value); ok {
+		return v
 	}
-	items := []data.Value{}
-	for _, cell := range cells {
-		if cell.DefinitionLevel() >= l.listLevel {
-			items = append(items, one(cell))
-		}
-	}
-	list, _ := data.Marshal(items) // values always marshal
+	list, _ := data.Marshal(nested) // values always marshal
 	return data.TextBytes(list)
 }
 
-// converter reads a value by its logical type, or else by its physical one.
-func converter(t parquet.Type) func(parquet.Value) data.Value {
-	var logical format.LogicalTypeValue
-	if t.LogicalType() != nil {
-		logical = t.LogicalType().Value
+// nest rebuilds a value, or the list at some depth, from the levels of its cells.
+func (l parquetLeaf) nest(cells []parquet.Value, depth int) any {
+	switch defined := cells[0].DefinitionLevel(); {
+	case depth == len(l.listLevels):
+		return l.scalar(cells[0])
+	case defined < l.listLevels[depth]-1:
+		return data.Value{}
+	case defined < l.listLevels[depth]:
+		return []any{}
 	}
-	return func(v parquet.Value) data.Value {
-		switch logical := logical.(type) {
-		case *format.StringType, *format.EnumType, *format.JsonType:
-			return data.TextBytes(v.ByteArray())
-		case *format.UUIDType:
-			b := v.ByteArray()
-			return data.Text(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
-		case *format.DateType:
-			return isoText(time.Unix(int64(v.Int32())*86400, 0).UTC(), false)
-		case *format.TimestampType:
-			return isoText(instant(v.Int64(), logical.Unit), true)
-		case *format.TimeType:
-			return data.Text(instant(signed(v), logical.Unit).Format("15:04:05.999999999"))
-		case *format.DecimalType:
-			return decimal(v, int(logical.Scale))
-		case *format.Float16Type:
-			return data.Float(halfFloat(binary.LittleEndian.Uint16(v.ByteArray())))
-		case *format.IntType:
-			if !logical.IsSigned && v.Kind() == parquet.Int32 {
-				return data.Int(int64(v.Uint32()))
-			} else if !logical.IsSigned && v.Int64() < 0 {
-				return data.Text(strconv.FormatUint(v.Uint64(), 10))
-			}
+	var items []any
+	for start, end := 0, 1; start < len(cells); end++ {
+		if end == len(cells) || cells[end].RepetitionLevel() <= depth+1 {
+			items, start = append(items, l.nest(cells[start:end], depth+1)), end
 		}
-		return physical(v)
 	}
+	return items
 }
 
-func physical(v parquet.Value) data.Value {
-	switch v.Kind() {
-	case parquet.Boolean:
-		return data.Bool(v.Boolean())
-	case parquet.Int32, parquet.Int64:
-		return data.Int(signed(v))
-	case parquet.Float: // 0.1 and not 0.10000000149
-		x, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v.Float()), 'g', -1, 32), 64)
-		return data.Float(x)
-	case parquet.Double:
-		return data.Float(v.Double())
-	case parquet.Int96: // Spark's timestamp: nanoseconds, and a Julian day
-		const unixEpoch = 2440588
-		t := v.Int96()
-		return isoText(time.Unix((int64(t[2])-unixEpoch)*86400, int64(t[1])<<32|int64(t[0])).UTC(), true)
+func (l parquetLeaf) scalar(cell parquet.Value) data.Value {
+	if cell.IsNull() {
+		return data.Value{}
 	}
-	return data.Blob(v.ByteArray())
-}
-
-func signed(v parquet.Value) int64 {
-	if v.Kind() == parquet.Int32 {
-		return int64(v.Int32())
-	}
-	return v.Int64()
-}
-
-func instant(n int64, unit format.TimeUnit) time.Time {
-	switch unit.Value.(type) {
-	case *format.MilliSeconds:
-		return time.UnixMilli(n).UTC()
-	case *format.MicroSeconds:
-		return time.UnixMicro(n).UTC()
-	}
-	return time.Unix(0, n).UTC()
-}
-
-func decimal(v parquet.Value, scale int) data.Value {
-	n := new(big.Int)
-	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
-		n.SetInt64(signed(v))
-	} else if b := v.ByteArray(); n.SetBytes(b).Sign() > 0 && b[0] >= 0x80 { // two's complement
-		n.Sub(n, new(big.Int).Lsh(big.NewInt(1), uint(8*len(b))))
-	}
-	switch {
-	case scale == 0 && n.IsInt64():
-		return data.Int(n.Int64())
-	case scale == 0:
-		return data.Text(n.String())
-	}
-	x, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", n, -scale), 64)
-	return data.Float(x)
-}
-
-func halfFloat(bits uint16) float64 {
-	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
-	switch {
-	case exponent == 31 && fraction == 0:
-		return math.Inf(int(sign))
-	case exponent == 31:
-		return math.NaN()
-	case exponent == 0:
-		return sign * math.Ldexp(fraction, -24)
-	}
-	return sign * math.Ldexp(1024+fraction, exponent-25)
+	return l.convert(cell)
 }

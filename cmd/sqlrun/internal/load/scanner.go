@@ -2,6 +2,7 @@ package load
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"io"
 
@@ -27,8 +28,11 @@ func newScanner(text io.Reader, delimiter byte) *scanner {
 	return &scanner{text: text, delimiter: delimiter}
 }
 
+// mostCells is above maxColumns because spreadsheets pad rows to 16,384 cells.
+const mostCells = 10 * maxColumns
+
 // errShort means that the row goes on past the buffer.
-var errShort = io.ErrShortBuffer
+var errShort = errors.New("the row is incomplete")
 
 // next returns a row, which is valid until the next call, and its first line.
 // An empty cell is NULL.
@@ -44,7 +48,7 @@ func (s *scanner) next() (row []data.Value, line int, err error) {
 			s.buffer = s.buffer[size:]
 			return s.row, line, nil
 		} else if err != errShort {
-			return nil, line, fmt.Errorf("line %d: %w", line, err)
+			return nil, line, fmt.Errorf("line %d: %w", line+countLines(s.buffer[:size]), err)
 		} else if len(s.buffer) > maxRowBytes {
 			return nil, line, fmt.Errorf("line %d: the row is longer than the limit of %d MB; is a quote not closed?", line, maxRowBytes>>20)
 		}
@@ -74,21 +78,22 @@ func (s *scanner) fill() error {
 	return err
 }
 
-// scanRow reads the row at the start of the buffer, and gives its size.
+// scanRow reads the row at the start of the buffer, and gives its size, or
+// the place of the cell that is wrong.
 func (s *scanner) scanRow() (int, error) {
 	s.row, s.unquoted = s.row[:0], s.unquoted[:0]
 	for text, at := s.buffer, 0; ; at++ {
 		cell, end, err := s.scanCell(at)
 		if err != nil {
-			return 0, err
+			return at, err
 		}
 		if len(cell) > 0 {
 			s.row = append(s.row, data.TextBytes(cell))
-		} else if len(s.row) < 10*maxColumns { // spreadsheets pad rows to 16,384 cells
+		} else if len(s.row) < mostCells {
 			s.row = append(s.row, data.Value{})
 		}
 		switch at = end; {
-		case len(s.row) > 10*maxColumns:
+		case len(s.row) > mostCells:
 			return 0, errTooManyColumns
 		case at+1 >= len(text) && !s.atEnd:
 			return 0, errShort
@@ -130,7 +135,7 @@ func (s *scanner) scanQuoted(start int) (cell []byte, end int, err error) {
 	for at := start + 1; ; at++ {
 		n := bytes.IndexByte(text[at:], '"')
 		if n < 0 && s.atEnd {
-			return nil, 0, fmt.Errorf("a quote is opened and never closed; close it, or write it twice inside quotes")
+			return nil, 0, errors.New("a quote is opened and never closed; close it, or write it twice inside quotes")
 		} else if n < 0 {
 			return nil, 0, errShort
 		}
@@ -143,7 +148,7 @@ func (s *scanner) scanQuoted(start int) (cell []byte, end int, err error) {
 			return s.unquoted[from:], end, nil
 		}
 		if bytes.ContainsAny(s.unquoted[from:], "\r\n\\"+string(s.delimiter)) {
-			return nil, 0, fmt.Errorf(`a quote is not closed where its cell ends; close it, and write a quote inside quotes as ""`)
+			return nil, 0, errors.New(`a quote is not closed where its cell ends; close it, and write a quote inside quotes as ""`)
 		}
 		return nil, -1, nil
 	}
@@ -154,5 +159,5 @@ func trim(cell []byte) []byte {
 	if n := len(cell); n == 0 || ' ' < cell[0] && cell[0] < 0x80 && ' ' < cell[n-1] && cell[n-1] < 0x80 {
 		return cell
 	}
-	return bytes.Trim(cell, " \t\u00a0\u3000\u200b\ufeff\x1a")
+	return bytes.Trim(cell, " \t\u00a0\u3000\u200b\ufeff\x1a\x00")
 }

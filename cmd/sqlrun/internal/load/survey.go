@@ -1,6 +1,7 @@
 package load
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
@@ -65,11 +66,10 @@ func makeNamesUnique(columns []*column, said *notes) {
 		if c.name != "" && first[data.Fold(c.name)] == c {
 			continue
 		}
-		name := fmt.Sprintf("column%d", c.index+1)
-		for n := 2; c.name != "" && n == 2 || first[data.Fold(name)] != nil; n++ {
-			if name = fmt.Sprintf("%s_%d", c.name, n); c.name == "" {
-				name = "column" + fmt.Sprint(c.index+1) + name
-			}
+		stem := cmp.Or(c.name, fmt.Sprint("column", c.index+1))
+		name := stem
+		for n := 2; first[data.Fold(name)] != nil; n++ {
+			name = fmt.Sprint(stem, "_", n)
 		}
 		if c.name == "" {
 			said.add("Column %d has no name, and is called %s.", c.index+1, suggest.Quote(name))

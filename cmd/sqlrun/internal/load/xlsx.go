@@ -98,7 +98,7 @@ func (w *workbook) chooseSheet(sheets []sheetEntry, parts map[string]string, wan
 			return nil, fmt.Errorf("no sheet %s; %s", suggest.Quote(wanted), suggest.Instead(wanted, "sheets", names))
 		}
 		w.sheet = parts[sheets[i].ID]
-		return newGrid(style{}, "row", said, w.rows)
+		return newGrid(style{unit: "row"}, said, w.rows)
 	}
 	chosen := -1
 	for i, s := range sheets {
@@ -106,7 +106,7 @@ func (w *workbook) chooseSheet(sheets []sheetEntry, parts map[string]string, wan
 			continue
 		}
 		w.sheet = parts[s.ID]
-		g, err := newGrid(style{}, "row", new(notes), w.rows)
+		g, err := newGrid(style{unit: "row"}, new(notes), w.rows)
 		if err != nil && err != errNoTable {
 			return nil, err
 		} else if err == nil && (chosen < 0 || len(g.names) > 1) {
@@ -121,7 +121,7 @@ func (w *workbook) chooseSheet(sheets []sheetEntry, parts map[string]string, wan
 		said.add("Of the sheets %s, %s is read; choose another with --sheet.", suggest.List(names), suggest.Quote(names[chosen]))
 	}
 	w.sheet = parts[sheets[chosen].ID]
-	return newGrid(style{}, "row", said, w.rows)
+	return newGrid(style{unit: "row"}, said, w.rows)
 }
 
 func (w *workbook) decode(part string, into any) error {

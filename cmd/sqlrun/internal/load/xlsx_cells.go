@@ -1,6 +1,7 @@
 package load
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"regexp"
@@ -20,7 +21,7 @@ type sheetCell struct {
 	Place   string   `xml:"r,attr"`
 	Type    string   `xml:"t,attr"`
 	Style   int      `xml:"s,attr"`
-	Value   string   `xml:"v"`
+	Value   *string  `xml:"v"`
 	Inline  richText `xml:"is"`
 	Formula *string  `xml:"f"`
 }
@@ -51,12 +52,16 @@ func (w *workbook) rows(visit func(line int, row []data.Value) error) error {
 
 // value is what a cell stores, whatever it displays; but a date is ISO text.
 func (w *workbook) value(cell *sheetCell) (data.Value, error) {
-	text := cell.Value
+	var text string
+	if cell.Value != nil {
+		text = *cell.Value
+	}
+	isEmptyText := cell.Type == "str" && cell.Value != nil // as from =IF(A1, "", "x")
 	switch {
 	case cell.Type == "inlineStr":
 		text = cell.Inline.String()
-	case text == "" && cell.Formula != nil && cell.Type != "str":
-		return data.Value{}, fmt.Errorf("the formula has no stored result; open the workbook in a spreadsheet and save it")
+	case cell.Formula != nil && text == "" && !isEmptyText:
+		return data.Value{}, errors.New("the formula has no stored result; open the workbook in a spreadsheet and save it")
 	case text == "":
 	case cell.Type == "s":
 		i, err := strconv.Atoi(strings.TrimSpace(text))

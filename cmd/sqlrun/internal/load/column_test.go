@@ -1,0 +1,54 @@
+package load
+
+import (
+	"strings"
+	"testing"
+)
+
+func TestNumbers(t *testing.T) {
+	runCases(t, []importCase{
+		{name: "whole column", file: "a\n" + strings.Repeat("1\n", 30000) + "2.5\n", columns: "a REAL", rows: strings.Repeat("1.0; ", 30000) + "2.5"},
+		{name: "empty cells", file: "a,b\n1,\n,x\n", columns: ab, rows: "1,NULL; NULL,'x'"},
+		{name: "words for NULL", file: "a,b\n1,EU\nNA,NA\nN/A,N/A\nnull,null\nNaN,NaN\n?,?\n", columns: ab, rows: "1,'EU'; NULL,'NA'; NULL,'N/A'; NULL,'null'; NULL,'NaN'; NULL,'?'"},
+		{name: "named NULL", file: "a,b\n-999.0,-\n2,x\n-999,y\n", options: Options{Nulls: []string{"-999", "-"}}, columns: ab, rows: "NULL,NULL; 2,'x'; NULL,'y'"},
+		{name: "codes", file: "a\n007\n12\n13\n", columns: "a TEXT", rows: "'007'; '12'; '13'"},
+		{name: "long id", file: "a\n12345678901234567890\n1\n2\n", columns: "a TEXT", rows: "'12345678901234567890'; '1'; '2'"},
+		{name: "phone", file: "a\n+4930123456\n", columns: "a TEXT", rows: "'+4930123456'"},
+		{name: "long integer among fractions", file: "a\n9007199254740993\n0.5\n", columns: "a TEXT", rows: "'9007199254740993'; '0.5'", notes: say("too long for a REAL")},
+		{name: "decimal commas", file: "a;b\n1,5;1.234,5\n-2;1,234\n", columns: "a REAL, b REAL", rows: "1.5,1234.5; -2.0,1.234"},
+		{name: "thousands", file: "a\tb\n1,234,567\t1'234.5\n1,234\t2\n", columns: "a INTEGER, b REAL", rows: "1234567,1234.5; 1234,2.0"},
+		{name: "ambiguous", file: "a;b\n1,234;x\n", columns: "a TEXT, b TEXT", rows: "'1,234','x'", notes: say(`"1,234" is ambiguous`)},
+		{name: "ambiguous among commas", file: "a,b\n\"1,234\",x\n", columns: ab, rows: "1234,'x'", notes: say("read as 1234")},
+		{name: "settled by another column", file: "a;b\n1,234;0,5\n", columns: "a REAL, b REAL", rows: "1.234,0.5", notes: say("read as 1.234")},
+		{name: "both notations", file: "a;b\n1,5;x\n2.5;y\n", columns: "a TEXT, b TEXT", rows: "'1,5','x'; '2.5','y'", notes: say("mixes decimal points")},
+		{name: "spaces", file: "a\n555 123 456\n", columns: "a INTEGER", rows: "555123456", notes: say(`spaces in "555 123 456"`)},
+		{name: "address", file: "a\n10.200.100.150\n", columns: "a TEXT", rows: "'10.200.100.150'"},
+		{name: "other spellings", file: "a\n８８．５\n−2\n1e3\n", columns: "a REAL", rows: "88.5; -2.0; 1000.0"},
+		{name: "units", file: "a,b,c\n$1.50,5%,(3)\n", columns: "a TEXT, b TEXT, c TEXT", rows: "'$1.50','5%','(3)'", notes: say(`"$1.50" in line 2`, `"5%"`, `"(3)"`)},
+		{name: "one word", file: "a\n1\n#DIV/0!\n3\n", columns: "a TEXT", rows: "'1'; '#DIV/0!'; '3'", notes: say(`"#DIV/0!" in line 3`)},
+	})
+}
+
+func TestDates(t *testing.T) {
+	var cases []importCase
+	for _, c := range []struct{ cells, rows, note string }{
+		{"2024-01-31\nNA", "'2024-01-31'; NULL", ""},
+		{"01/02/2024\n31/01/2024", "'2024-02-01'; '2024-01-31'", ""},
+		{"1/2/2024\n1/31/2024 3:04 PM", "'2024-01-02'; '2024-01-31 15:04:00'", ""},
+		{"31.01.2024", "'2024-01-31'", ""},
+		{"2024年1月5日", "'2024-01-05'", ""},
+		{"5 May 2024", "'2024-05-05'", ""},
+		{"2024-1-5\n2024-01-05T10:00:00Z", "'2024-01-05'; '2024-01-05T10:00:00Z'", ""},
+		{"01/02/2024\n03/04/2024", "'01/02/2024'; '03/04/2024'", "day cannot be told from the month"},
+		{"13/02/2024\n02/13/2024", "'13/02/2024'; '02/13/2024'", "more than one way"},
+		{"31/01/24", "'31/01/24'", "century"},
+		{"31/01/2024\nsoon", "'31/01/2024'; 'soon'", ""},
+	} {
+		one := importCase{name: c.cells, file: "d\n" + c.cells, columns: "d TEXT", rows: c.rows}
+		if c.note != "" {
+			one.notes = say(c.note)
+		}
+		cases = append(cases, one)
+	}
+	runCases(t, cases)
+}
