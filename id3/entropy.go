@@ -29,12 +29,12 @@ func InfoGain[L, F comparable](labels []L, feature []F) (float64, error) {
 	return table.InfoGain(), nil
 }
 
-// number gives equal values equal numbers, from 0.
+// number gives equal values equal numbers. Every NaN gets 0.
 func number[T comparable](values []T) []int {
 	numbers, seen := make([]int, len(values)), map[T]int{}
 	for i, v := range values {
-		if _, ok := seen[v]; !ok {
-			seen[v] = len(seen)
+		if _, ok := seen[v]; !ok && v == v {
+			seen[v] = len(seen) + 1
 		}
 		numbers[i] = seen[v]
 	}

@@ -61,6 +61,14 @@ func (m *Model) vote(row map[string]Value) (*tree.Vote, error) {
 	return vote, nil
 }
 
+// Classes lists the label's classes in order; a regression has none.
+func (m *Model) Classes() []Value {
+	if m.model == nil {
+		return nil
+	}
+	return data.CloneAll(m.model.Label.Categories)
+}
+
 // Warnings are what training noticed about the data, as sentences.
 func (m *Model) Warnings() []string {
 	if m.model == nil {

@@ -11,7 +11,7 @@ import (
 )
 
 // weighRows decides how much evidence the rows are. Whole-number weights count
-// rows, so a table of counts gives the tree of the rows it counts. Any others
+// rows, so a table of counts is as good evidence as the rows it counts. Others
 // only say how rows compare, so their mean counts as one row.
 func (l *learner) weighRows() {
 	total, counts := 0.0, true

@@ -1,5 +1,6 @@
 // Package migrations holds the numbered SQL files that create and upgrade the
-// table of stored models. The SQL functions apply them by themselves.
+// table of stored models. The SQL functions apply them by themselves; other
+// programs have no need of this package.
 package migrations
 
 import "embed"

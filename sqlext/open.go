@@ -18,7 +18,8 @@ import (
 // such as "?_pragma=journal_mode(WAL)". A connection waits up to five seconds
 // for a busy database, unless the name sets busy_timeout. ":memory:" and ""
 // are one database in memory, of at most 1 GB, which the whole pool shares and
-// which lasts until Close.
+// which lasts until Close. Outside WAL mode, and so always in memory, a write
+// waits for every open Rows to be closed.
 func Open(name string) (*sqlx.DB, error) {
 	if err := Register(); err != nil {
 		return nil, err

@@ -33,9 +33,6 @@ func parseDate(text []byte) (millis float64, traits Traits, ok bool) {
 	}
 	clock, rest, clockOK := parseClock(text[11:])
 	offset, traits, zoneOK := parseZone(rest)
-	if traits.Has(GoTime) && text[10] != ' ' {
-		return 0, 0, false
-	}
 	return float64(midnight.UnixMilli() + clock - offset), traits | HasTime, clockOK && zoneOK
 }
 
@@ -56,25 +53,30 @@ func parseClock(text []byte) (millis int64, rest []byte, ok bool) {
 	return millis + int64((hour*60+minute)*60+seconds)*second, rest, hour < 24 && minute < 60 && seconds < 60
 }
 
-// parseZone reads nothing, Z, ±HH:MM, or Go's " ±HHMM NAME".
+// parseZone reads nothing, Z or ±HH:MM, as SQLite does; or ±HH, ±HHMM, or Go's " ±HHMM NAME".
 func parseZone(text []byte) (millis int64, traits Traits, ok bool) {
-	var hours, minutes []byte
-	switch {
-	case len(text) == 0 || string(text) == "Z":
+	if len(text) == 0 || string(text) == "Z" {
 		return 0, 0, true
-	case len(text) == 6 && hasShape(text[1:], "00:00"):
-		hours, minutes = text[1:3], text[4:6]
-	case len(text) > 7 && text[0] == ' ' && hasShape(text[2:], "0000 "):
-		text, traits = text[1:], GoTime
-		hours, minutes = text[1:3], text[3:5]
+	}
+	zone, afterSpace := bytes.CutPrefix(text, []byte(" "))
+	if len(zone) < 3 || zone[0] != '+' && zone[0] != '-' || !hasShape(zone[1:], "00") {
+		return 0, 0, false
+	}
+	hours, minutes := digitsValue(zone[1:3]), 0
+	switch rest := zone[3:]; {
+	case len(rest) == 3 && hasShape(rest, ":00"):
+		minutes = digitsValue(rest[1:])
+	case len(rest) == 0:
+		traits = OtherZone
+	case len(rest) == 2 && hasShape(rest, "00"), afterSpace && len(rest) > 3 && hasShape(rest, "00 "):
+		minutes, traits = digitsValue(rest[:2]), OtherZone
 	default:
 		return 0, 0, false
 	}
-	millis = int64(digitsValue(hours)*60+digitsValue(minutes)) * 60 * second
-	if text[0] == '-' {
+	if millis = int64(hours*60+minutes) * 60 * second; zone[0] == '-' {
 		millis = -millis
 	}
-	return millis, traits, bytes.ContainsAny(text[:1], "+-") && digitsValue(hours) <= 14 && digitsValue(minutes) < 60
+	return millis, traits, hours <= 14 && minutes < 60
 }
 
 // hasShape reports whether text starts like shape, where 0 is any digit.

@@ -25,12 +25,12 @@ func (k Kind) String() string { return [...]string{"numeric", "categorical", "da
 type Traits uint8
 
 const (
-	FromText Traits = 1 << iota // some numbers were text, or some text meant NULL
-	ZeroOne                     // only the integers 0 and 1, so a boolean elsewhere
-	HasTime                     // some dates had a time of day
-	GoTime                      // some dates were written by time.Time.String
-	ByNumber                    // the classes are numbers, however they are spelled
-	Optional                    // some rows lacked the key
+	FromText  Traits = 1 << iota // some numbers were text, or some text meant NULL
+	ZeroOne                      // only the integers 0 and 1, so a boolean elsewhere
+	HasTime                      // some dates had a time of day
+	OtherZone                    // some dates had a zone that SQLite cannot read
+	ByNumber                     // the classes are numbers, however they are spelled
+	Optional                     // some rows lacked the key
 )
 
 // Has reports whether t includes trait.

@@ -9,26 +9,29 @@ import (
 // idName matches id, user_id, PassengerId, customerID and 学号, but not Paid.
 var idName = regexp.MustCompile(`(?i:(^|[^a-z])(id|rowid)$|^id[^a-z]|^(index|key|unnamed: 0)$)|[a-z]I[dD]$|[号號]$`)
 
-// namesRows reports whether a column only tells rows apart. A tree could fit
-// any label with it, and learn nothing.
-func (c *Column) namesRows(isKey bool) bool {
-	rows, distinct := c.Values.Len(), len(c.Categories)
-	switch c.Kind {
-	case Categorical:
-		return distinct >= 5 && distinct == rows-c.Nulls() && 2*distinct > rows || distinct > 50 && 2*distinct > rows
-	case Numeric:
-		return (isKey || idName.MatchString(c.Name)) && c.holdsDistinctIntegers()
-	}
-	return false
-}
+// A column that only tells rows apart lets a tree fit any label and learn nothing.
 
-func (c *Column) holdsDistinctIntegers() bool {
-	for row := range c.Values.Len() {
-		if x := c.Values.At(row); x != math.Trunc(x) { // NULL too
+// numbersRows reports whether a key, or a column named like one, holds distinct integers.
+func (c *rawColumn) numbersRows() bool {
+	if !c.isKey && !idName.MatchString(c.name) {
+		return false
+	}
+	numbers := make([]int64, c.cells.Len())
+	for row := range numbers {
+		n, isNumber := AsNumber(c.at(row))
+		var isWhole bool
+		if numbers[row], isWhole = whole(n); !isNumber || !isWhole {
 			return false
 		}
 	}
-	return c.Distinct() == c.Values.Len() || c.Values.At(0) > 1<<53 // where floats blur neighbours
+	slices.Sort(numbers)
+	return len(slices.Compact(numbers)) == c.cells.Len()
+}
+
+// namesRows reports whether a column has nearly as many categories as rows.
+func (c *Column) namesRows() bool {
+	rows, distinct := c.Values.Len(), len(c.Categories)
+	return 2*distinct > rows && (distinct > 50 || distinct >= 5 && distinct == rows-c.Nulls())
 }
 
 // Nulls counts the rows that are NULL.

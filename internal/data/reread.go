@@ -28,6 +28,8 @@ func ReadAs(ctx context.Context, source Source, label *Feature, features []Featu
 	}
 	if i, err := names.Find(weight); weight != "" && err == nil {
 		indexes = append(indexes, i)
+	} else if weight != "" {
+		return nil, fmt.Errorf("the model's weight column is needed: %w", err)
 	}
 
 	err := Each(source, indexes, func(row []Value) error {

@@ -24,6 +24,7 @@ type Choices struct {
 type roles struct {
 	label, weight int // weight is −1 if there is none
 	features      []featureRole
+	repeated      []string // names of columns that an earlier one hides
 }
 
 type featureRole struct {
@@ -118,7 +119,7 @@ func (c Choices) resolve(names Names) (roles, error) {
 
 	for i, name := range names.names {
 		if first, _ := names.Find(name); used[i] && first != i {
-			return r, fmt.Errorf("%s has two columns called %s; rename one", names.source, suggest.Quote(name))
+			r.repeated = append(r.repeated, name)
 		} else if used[i] {
 			r.features = append(r.features, all[i])
 		}

@@ -78,7 +78,7 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 	}
 
 	columns := make([]*Column, 1+len(r.features))
-	problems := make([]error, len(columns))
+	problems, numbersRows := make([]error, len(columns)), make([]bool, len(columns))
 	threads := limits.Threads
 	if len(rows)*len(columns) < 1<<14 {
 		threads = 1
@@ -92,9 +92,10 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 		if i == 0 {
 			columns[i], t.Warnings, problems[i] = column.asLabel(choices.Task, numeric, choices.Missing)
 		} else {
+			numbersRows[i] = column.numbersRows()
 			columns[i], problems[i] = column.asFeature(r.features[i-1], choices.Missing)
 		}
-		*column = rawColumn{isKey: column.isKey}
+		*column = rawColumn{}
 		if problems[i] != nil {
 			return nil // reported below, the leftmost first
 		}
@@ -108,7 +109,10 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 	t.Bytes += categoryBytes * categories.Load()
 	t.Label = columns[0]
 	t.noteClasses()
-	t.chooseFeatures(columns[1:], raw.columns[1:], r.features)
+	t.chooseFeatures(columns[1:], numbersRows[1:], r.features)
+	if r.repeated != nil {
+		t.Warnings = append(t.Warnings, fmt.Sprintf("Left out for repeating an earlier column's name: %s. To use such a column, rename it with AS.", suggest.List(r.repeated)))
+	}
 	return t, nil
 }
 
@@ -151,13 +155,13 @@ func (c *rawColumn) asWeights(rows []int32) (kept []int32, weights []float64, er
 }
 
 // chooseFeatures takes the columns that do more than name rows, or all if none does.
-func (t *Table) chooseFeatures(columns []*Column, raw []*rawColumn, roles []featureRole) {
+func (t *Table) chooseFeatures(columns []*Column, numbersRows []bool, roles []featureRole) {
 	var leftOut []string
 	for i, column := range columns {
 		if warning, found := column.strayWords(); found && !roles[i].categorical {
 			t.Warnings = append(t.Warnings, warning)
 		}
-		if !roles[i].listed && column.namesRows(raw[i].isKey) {
+		if !roles[i].listed && (numbersRows[i] || column.namesRows()) {
 			leftOut = append(leftOut, column.Name)
 		} else {
 			t.Features = append(t.Features, column)

@@ -8,7 +8,6 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
@@ -62,15 +61,25 @@ func parse(text []byte, fields Fields) (others map[string]json.RawMessage, err e
 			continue
 		}
 		if json.Unmarshal(respell(others[key], field), field) != nil {
-			return nil, fmt.Errorf("option %q must be %s, not %s", key, wanted(field), strings.ReplaceAll(suggest.Quote(string(others[key])), `\"`, ""))
+			return nil, fmt.Errorf("option %q must be %s, not %.80s", key, wanted(field), others[key])
 		}
 		delete(others, key)
 	}
 	return others, nil
 }
 
-// respell accepts what SQL writes: 0 and 1 for booleans, and 3.0 for 3.
+// respell accepts what SQL writes: 0 and 1 for booleans, 3.0 for 3, and -999 for "-999".
 func respell(value json.RawMessage, field any) json.RawMessage {
+	if _, wantsTexts := field.(*[]string); wantsTexts && bytes.HasPrefix(value, []byte("[")) {
+		var items []json.RawMessage
+		json.Unmarshal(value, &items) // it has been parsed before
+		for i, item := range items {
+			if item[0] == '-' || '0' <= item[0] && item[0] <= '9' {
+				items[i] = fmt.Appendf(nil, `"%s"`, item)
+			}
+		}
+		value, _ = json.Marshal(items)
+	}
 	var number *float64
 	if json.Unmarshal(value, &number) != nil || number == nil {
 		return value
@@ -99,7 +108,7 @@ func wanted(field any) string {
 	case *string:
 		return "a text"
 	case *[]string:
-		return `a list of texts, such as ["a", "b"]`
+		return `a list of texts, such as ["a", "b"] or json_array('a', 'b')`
 	case *map[string][]float64:
 		return `an object of column → numbers, such as {"wait": [10, 30]}`
 	}

@@ -1,7 +1,6 @@
 package render
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 
@@ -17,7 +16,7 @@ func (plainSQLite) operand(f *data.Feature) string {
 	untidy := f.Traits.Has(data.FromText) || slices.ContainsFunc(f.NullSpellings(), data.IsNumber)
 	switch {
 	case f.Kind == data.Date && f.Traits.Has(data.HasTime):
-		return julianDay(f, f.Traits.Has(data.GoTime))
+		return julianDay(f, f.Traits.Has(data.OtherZone))
 	case f.Kind == data.Date && f.Traits.Has(data.FromText):
 		return unlessMissing(f, name)
 	case f.Kind == data.Numeric && untidy:
@@ -102,15 +101,15 @@ func unlessMissing(f *data.Feature, result string) string {
 	return "CASE WHEN " + missing + " THEN NULL ELSE " + result + " END"
 }
 
-// julianDay reads a date. SQLite does not know Go's "… +0800 CST", so for
-// goTime the zone is also tried rewritten as "+08:00".
-func julianDay(f *data.Feature, goTime bool) string {
-	name := sqltext.Name(f.Name)
-	day := "julianday(" + name + ")"
-	if goTime {
-		zone := fmt.Sprintf("instr(substr(%s, 12), ' ')", name)
-		day = fmt.Sprintf("coalesce(%s, julianday(substr(%[2]s, 1, %[3]s + 14) || ':' || substr(%[2]s, %[3]s + 15, 2)))", day, name, zone)
+// julianDay reads a date. SQLite knows a zone only as +08:00, so for otherZone
+// it is also tried as if written +08, +0800, or as Go's "+0800 CST".
+func julianDay(f *data.Feature, otherZone bool) string {
+	day := "julianday(@)"
+	if otherZone {
+		day = "coalesce(julianday(@), julianday(@ || ':00'), julianday(substr(@, 1, length(@) - 2) || ':' || substr(@, -2)), " +
+			"julianday(substr(@, 1, instr(substr(@, 12), ' ') + 14) || ':' || substr(@, instr(substr(@, 12), ' ') + 15, 2)))"
 	}
+	day = strings.ReplaceAll(day, "@", sqltext.Name(f.Name))
 	if len(f.Missing) > 0 {
 		return unlessMissing(f, day)
 	}

@@ -11,14 +11,14 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
 )
 
-// An Evaluation is how a model did on a source. Every row counts once.
+// An Evaluation is how a model did on a source.
 type Evaluation struct {
 	*Tally
 	Rows, StoppedRows int
 	Classes           []data.Value
 
 	model     *tree.Model
-	confusion map[[2]int]int
+	confusion map[[2]int]float64
 	byShare   map[float64][2]float64 // of the second class → rows of each class
 }
 
@@ -28,20 +28,20 @@ func Evaluate(ctx context.Context, m *tree.Model, source data.Source) (*Evaluati
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Tally: NewTally(m), model: m, confusion: map[[2]int]int{}, byShare: map[float64][2]float64{}}
+	e := &Evaluation{Tally: NewTally(m), model: m, confusion: map[[2]int]float64{}, byShare: map[float64][2]float64{}}
 	vote := m.NewVote()
-	err = rows.Each(ctx, func(row []float64, actual float64) error {
+	err = rows.Each(ctx, func(row []float64, actual, weight float64) error {
 		vote.Predict(row)
-		e.Add(actual, vote.Encoded(), 1)
+		e.Add(actual, vote.Encoded(), weight)
 		if e.Rows++; vote.StoppedAt() != tree.None {
 			e.StoppedRows++
 		}
 		if !m.IsRegression() {
-			e.confusion[[2]int{int(actual), vote.Class()}]++
+			e.confusion[[2]int{int(actual), vote.Class()}] += weight
 		}
 		if len(m.Label.Categories) == 2 && actual < 2 {
 			counts := e.byShare[vote.Share(1)]
-			counts[int(actual)]++
+			counts[int(actual)] += weight
 			e.byShare[vote.Share(1)] = counts
 		}
 		return nil
@@ -51,7 +51,10 @@ func Evaluate(ctx context.Context, m *tree.Model, source data.Source) (*Evaluati
 }
 
 // A Cell of the confusion matrix counts the rows of one class predicted as one.
-type Cell struct{ Actual, Predicted, Count int }
+type Cell struct {
+	Actual, Predicted int
+	Count             float64
+}
 
 // Confusion lists the cells that are not empty, in order.
 func (e *Evaluation) Confusion() []Cell {
@@ -67,20 +70,20 @@ func (e *Evaluation) Confusion() []Cell {
 type ClassScore struct {
 	Class                 data.Value
 	Precision, Recall, F1 float64
-	Support               int
+	Support               float64
 }
 
 // ByClass scores each class that occurs or is predicted, and gives their mean F1.
 func (e *Evaluation) ByClass() (scores []ClassScore, macroF1 float64) {
-	counts := make([]struct{ actual, predicted, right int }, len(e.Classes))
-	for pair, count := range e.confusion {
-		counts[pair[0]].actual += count
-		counts[pair[1]].predicted += count
-		if pair[0] == pair[1] {
-			counts[pair[0]].right = count
+	counts := make([]struct{ actual, predicted, right float64 }, len(e.Classes))
+	for _, cell := range e.Confusion() {
+		counts[cell.Actual].actual += cell.Count
+		counts[cell.Predicted].predicted += cell.Count
+		if cell.Actual == cell.Predicted {
+			counts[cell.Actual].right = cell.Count
 		}
 	}
-	rate := func(part, whole int) float64 { return float64(part) / float64(max(1, whole)) }
+	rate := func(part, whole float64) float64 { return part / max(whole, math.SmallestNonzeroFloat64) }
 	for class, c := range counts {
 		if c.actual+c.predicted > 0 {
 			f1 := rate(2*c.right, c.actual+c.predicted)
@@ -93,13 +96,13 @@ func (e *Evaluation) ByClass() (scores []ClassScore, macroF1 float64) {
 
 // Baseline is the accuracy of always guessing the commonest training class.
 func (e *Evaluation) Baseline() float64 {
-	right := 0
-	for pair, count := range e.confusion {
-		if pair[0] == e.model.Report.Commonest {
-			right += count
+	right := 0.0
+	for _, cell := range e.Confusion() {
+		if cell.Actual == e.model.Report.Commonest {
+			right += cell.Count
 		}
 	}
-	return float64(right) / float64(e.Rows)
+	return right / e.weight
 }
 
 // AUC is the chance that a row of the second class is given a higher share of

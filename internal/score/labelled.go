@@ -18,7 +18,7 @@ type Labelled struct {
 	model   *tree.Model
 	source  data.Source
 	binding *tree.Binding
-	label   int
+	columns []int // the features, the label, and any weight
 	others  data.Dictionary
 }
 
@@ -30,16 +30,31 @@ func NewLabelled(m *tree.Model, source data.Source) (*Labelled, error) {
 		return nil, fmt.Errorf("the model's label is needed: %w", err)
 	}
 	binding, err := m.Bind(names)
-	return &Labelled{Classes: slices.Clone(m.Label.Categories), model: m, source: source, binding: binding, label: label}, err
+	if err != nil {
+		return nil, err
+	}
+	l := &Labelled{Classes: slices.Clone(m.Label.Categories), model: m, source: source, binding: binding}
+	l.columns = append(slices.Clone(binding.Columns), label)
+	if weight, err := names.Find(m.WeightColumn()); err == nil && m.WeightColumn() != "" {
+		l.columns = append(l.columns, weight)
+	}
+	return l, nil
 }
 
-// Each visits the encoded rows that have a label. It is an error if none has.
-func (l *Labelled) Each(ctx context.Context, visit func(row []float64, actual float64) error) error {
-	rows := 0
-	err := data.Each(l.source, append(slices.Clone(l.binding.Columns), l.label), func(values []data.Value) error {
-		actual, err := l.encodeLabel(values[len(values)-1])
+// Each visits the encoded rows that have a label; it is an error if none has.
+// A row weighs 1, unless the source has the model's weight column.
+func (l *Labelled) Each(ctx context.Context, visit func(row []float64, actual, weight float64) error) error {
+	rows, label := 0, len(l.binding.Columns)
+	err := data.Each(l.source, l.columns, func(values []data.Value) error {
+		actual, err := l.encodeLabel(values[label])
 		if err != nil || actual != actual {
 			return err
+		}
+		weight := 1.0
+		if len(values) > label+1 {
+			if weight, err = data.ReadWeight(values[label+1]); err != nil || weight == 0 {
+				return err
+			}
 		}
 		if rows++; rows%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -47,7 +62,7 @@ func (l *Labelled) Each(ctx context.Context, visit func(row []float64, actual fl
 		if err := l.binding.Encode(values); err != nil {
 			return err
 		}
-		return visit(l.binding.Row, actual)
+		return visit(l.binding.Row, actual, weight)
 	})
 	if err == nil && rows == 0 {
 		return errors.New("no rows to judge by: the source is empty, or every label is NULL")

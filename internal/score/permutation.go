@@ -23,7 +23,7 @@ type Loss struct {
 // Rows are the features that a model tests, encoded and in memory.
 type Rows struct {
 	model *tree.Model
-	rows  [][]float64 // the tested features, and then the label
+	rows  [][]float64 // the tested features, and then the label and the weight
 }
 
 // Load reads the rows that have a label.
@@ -33,12 +33,12 @@ func Load(ctx context.Context, m *tree.Model, source data.Source, limits data.Li
 		return nil, err
 	}
 	r, tested := &Rows{model: m}, m.Tested()
-	return r, labelled.Each(ctx, func(row []float64, actual float64) error {
-		kept := make([]float64, 0, len(tested)+1)
+	return r, labelled.Each(ctx, func(row []float64, actual, weight float64) error {
+		kept := make([]float64, 0, len(tested)+2)
 		for _, feature := range tested {
 			kept = append(kept, row[feature])
 		}
-		r.rows = append(r.rows, append(kept, actual))
+		r.rows = append(r.rows, append(kept, actual, weight))
 		if bytes := int64(len(r.rows)) * int64(8*len(tested)+80); !limits.Memory.Fits(bytes) {
 			return limits.Memory.Refuse("more than", bytes)
 		}
@@ -90,7 +90,7 @@ func (r *Rows) score(ctx context.Context, column int, from []int) (float64, erro
 			row[tested[column]] = r.rows[from[i]][column]
 		}
 		vote.Predict(row)
-		tally.Add(kept[len(tested)], vote.Encoded(), 1)
+		tally.Add(kept[len(tested)], vote.Encoded(), kept[len(tested)+1])
 	}
 	return tally.Score(), nil
 }

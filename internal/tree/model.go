@@ -118,6 +118,13 @@ func (m *Model) RankedClass(class data.Value) (int, error) {
 	return None, nil
 }
 
+// WeightColumn is the name of the column that weighed the training rows, or "".
+func (m *Model) WeightColumn() string {
+	var options struct{ Weight string }
+	json.Unmarshal(m.Report.Options, &options) // a model without a report has none
+	return options.Weight
+}
+
 // FeatureNames lists the features in source order.
 func (m *Model) FeatureNames() []string {
 	names := make([]string, len(m.Features))

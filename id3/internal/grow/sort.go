@@ -113,7 +113,7 @@ func (s *sorter) rankByInsertion(entries []split.Entry, first uint32) {
 // radixSort sorts by the low width bits of Rank, least significant digit first.
 func radixSort(entries, spare []split.Entry, width int) {
 	const widestDigit = 11
-	if width == 0 {
+	if width == 0 || len(entries) == 0 {
 		return
 	}
 	digit := min(widestDigit, bits.Len(uint(len(entries))))

@@ -24,7 +24,7 @@ func (f *Finder) multiway(entries []Entry) Test {
 		}
 		start = end
 	}
-	if supported < 2 {
+	if supported < 2 || 0 < f.rule.MaxBranches && f.rule.MaxBranches < branches {
 		return noTest
 	}
 	test.Price = f.rule.multiwayPrice(f.node, branches)

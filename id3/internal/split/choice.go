@@ -19,10 +19,11 @@ const (
 
 // A Rule says which tests are allowed, and which of them wins.
 type Rule struct {
-	Criterion Criterion
-	Choice    Choice
-	MinLeaf   float64 // the support that two branches must each have
-	MinGain   float64 // per row
+	Criterion   Criterion
+	Choice      Choice
+	MinLeaf     float64 // the support that two branches must each have
+	MinGain     float64 // per row
+	MaxBranches int     // if set
 }
 
 func (r *Rule) isRegression() bool { return r.Criterion == Variance{} }

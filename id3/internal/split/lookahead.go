@@ -139,7 +139,9 @@ func (t *Targets) countGrid(grid Stats, width int, a, b []uint8) {
 func (f *Finder) testAt(c Candidate, cut int) Test {
 	if c.Shape == Multiway {
 		test := f.multiway(c.Entries)
-		test.Feature, test.Shape, test.Gain = c.Feature, Multiway, max(0, test.Gain)
+		if test.Feature, test.Shape = c.Feature, Multiway; math.Abs(test.Gain) <= f.tie {
+			test.Gain = 0
+		}
 		return test
 	}
 	left := f.stats(1)

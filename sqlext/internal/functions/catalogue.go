@@ -108,7 +108,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Description: "A prediction for every row of the source, whose columns are matched by name.",
 	Example:     "SELECT key, prediction, probability FROM tree_score('passing', 'grades') WHERE key BETWEEN 6 AND 8",
 	Columns:     "key, prediction, confidence, probability, node, stopped_at",
-	Safety:      host.Direct, table: rowsOfModel(treeScore), keyed: true,
+	Safety:      host.Direct, table: rowsOfModel(treeScore), key: "key",
 }}}, {"See", []Entry{{
 	Signature:   "tree_info(model)",
 	Description: "The model's summary, as JSON.",
@@ -139,13 +139,13 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Description: "A row for every node, in preorder.",
 	Example:     "SELECT node, condition, feature, prediction, counts FROM tree_nodes('passing')",
 	Columns:     "tree, node, parent, depth, condition, feature, threshold, is_leaf, prediction, support, confidence, impurity, gain, counts",
-	Safety:      host.Harmless, table: rowsOfModel(treeNodes),
+	Safety:      host.Harmless, table: rowsOfModel(treeNodes), key: "node",
 }, {
 	Signature:   "tree_rules(model)",
 	Description: "A SQL condition for every leaf.",
 	Example:     "SELECT * FROM tree_rules('passing')",
 	Columns:     "node, rule, prediction, support, confidence",
-	Safety:      host.Harmless, table: rowsOfModel(treeRules),
+	Safety:      host.Harmless, table: rowsOfModel(treeRules), key: "node",
 }, {
 	Signature:   "tree_dnf(model, class)",
 	Description: "One SQL condition, an OR of ANDs, that is true for exactly the rows predicted as class.",

@@ -40,8 +40,8 @@ type Entry struct {
 	window    aggregate
 	table     table
 
-	keyed        bool // see host.Table
-	harmlessWith int  // if set, a number of arguments that leaves out the source
+	key          string // see host.Table
+	harmlessWith int    // if set, a number of arguments that leaves out the source
 }
 
 // Name is the function's name.
@@ -99,7 +99,7 @@ func (e *Entry) bind(s *session) host.Function {
 		f.Aggregate, f.IsWindow = func() host.Aggregate { return e.window(s) }, true
 	default:
 		f.Table = &host.Table{
-			Columns: strings.Split(e.Columns, ", "), Keyed: e.keyed,
+			Columns: strings.Split(e.Columns, ", "), Key: e.key,
 			Open: func(args []data.Value) (host.Rows, error) { return e.table(s, args) },
 		}
 	}

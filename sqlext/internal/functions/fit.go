@@ -18,16 +18,20 @@ type fit struct {
 	records     *data.Records
 	parser      row.Parser
 	label       string
+	isNamed     bool // the user chose the label's name
 	options     id3.Options
 	optionsText []byte
 }
 
-func treeFit(s *session) host.Aggregate { return &fit{session: s, label: "label"} }
+func treeFit(s *session) host.Aggregate { return &fit{session: s} }
 
 func (f *fit) Step(args []data.Value) (err error) {
 	if options := optional(args, 2); f.records == nil {
 		if f.options, err = trainingOptions(options, option.Fields{"label": &f.label}); err != nil {
 			return err
+		}
+		if f.isNamed = f.label != ""; !f.isNamed {
+			f.label = "label"
 		}
 		f.records, f.optionsText = data.NewRecords(f.label, &budget.Budget{MaxMB: f.options.MaxMemoryMB}), bytes.Clone(options.Bytes())
 	} else if !bytes.Equal(options.Bytes(), f.optionsText) {
@@ -44,6 +48,9 @@ func (f *fit) Step(args []data.Value) (err error) {
 	for _, field := range fields {
 		if field.Form == row.Nested {
 			return errNested(field.Name)
+		}
+		if !f.isNamed && bytes.EqualFold(field.Name, []byte(f.label)) && field.Value.String() != args[0].String() {
+			return errors.New(`the row has a key "label", which is also what the label is called; name that with the option "label"`)
 		}
 		if err := f.records.Add(field.Name, field.Value); err != nil {
 			return err

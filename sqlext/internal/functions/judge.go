@@ -2,6 +2,7 @@ package functions
 
 import (
 	"context"
+	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -14,6 +15,14 @@ import (
 
 func (s *session) evaluate(m *store.Model, arg data.Value) (*score.Evaluation, error) {
 	return withSource(s, arg, func(src *source) (*score.Evaluation, error) { return score.Evaluate(s.context(), m.Model, src) })
+}
+
+// count is an INTEGER, unless weights have made a fraction of it.
+func count(rows float64) data.Value {
+	if rows == math.Trunc(rows) && rows < 1<<53 {
+		return data.Int(int64(rows))
+	}
+	return data.Float(rows)
 }
 
 func treeEvaluate(s *session, m *store.Model, args []data.Value) (data.Value, error) {
@@ -35,12 +44,12 @@ func treeEvaluate(s *session, m *store.Model, args []data.Value) (data.Value, er
 		Precision data.Value `json:"precision"`
 		Recall    data.Value `json:"recall"`
 		F1        data.Value `json:"f1"`
-		Support   int        `json:"support"`
+		Support   data.Value `json:"support"`
 	}
 	var classes []class
 	scores, macroF1 := e.ByClass()
 	for _, c := range scores {
-		classes = append(classes, class{c.Class, data.Float(c.Precision), data.Float(c.Recall), data.Float(c.F1), c.Support})
+		classes = append(classes, class{c.Class, data.Float(c.Precision), data.Float(c.Recall), data.Float(c.F1), count(c.Support)})
 	}
 	return jsonResult(struct {
 		Rows        int        `json:"rows"`
@@ -63,7 +72,7 @@ func treeConfusion(s *session, m *store.Model, args []data.Value) (host.Rows, er
 	}
 	cells := e.Confusion()
 	return host.List(len(cells), func(i int) []data.Value {
-		return []data.Value{e.Classes[cells[i].Actual], e.Classes[cells[i].Predicted], integer(cells[i].Count)}
+		return []data.Value{e.Classes[cells[i].Actual], e.Classes[cells[i].Predicted], count(cells[i].Count)}
 	}), nil
 }
 

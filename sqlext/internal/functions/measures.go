@@ -108,7 +108,7 @@ type pointCounter struct {
 func (c *pointCounter) count(args []data.Value, weight float64) error {
 	x, err := (&data.Feature{Kind: data.Numeric}).Encode(args[1])
 	if err != nil {
-		return fmt.Errorf("the second argument must be a number, but got %s; for categories use info_gain", data.Describe(args[1]))
+		return fmt.Errorf("the second argument must be a number, but got %s; for a date pass julianday(…), and for categories use info_gain", data.Describe(args[1]))
 	} else if math.IsNaN(x) {
 		return nil
 	}

@@ -1,11 +1,14 @@
 package functions
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/row"
 )
 
 func treePredict(p *predictor, _ []data.Value) (data.Value, error) { return p.vote.Value(), nil }
@@ -70,4 +73,16 @@ func (p *predictor) valueOf(feature int) data.Value {
 		return p.fields[p.binding.Columns[i]].Value
 	}
 	return data.Value{}
+}
+
+func treeRow(*session) host.Scalar {
+	var packed []byte
+	return func(args []data.Value) (result data.Value, err error) {
+		packed, err = row.Pack(packed[:0], args)
+		return data.Blob(packed), err
+	}
+}
+
+func errNested(name []byte) error {
+	return errors.New("the key " + data.Describe(data.TextBytes(name)) + " holds an object or an array; give it a number, a text or null")
 }

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -18,11 +19,14 @@ type relation struct {
 	name          string // for messages
 	schema, table string // empty for a query
 	hasRowID      bool
+	written       []string // a query's own column names, which a subquery makes unique
 }
 
 const blank = `\s|--[^\n]*(?:\n|$)|/\*.*?\*/`
 
 var (
+	otherStatements = strings.Fields("INSERT REPLACE UPDATE DELETE CREATE DROP ALTER PRAGMA ATTACH DETACH BEGIN COMMIT ROLLBACK SAVEPOINT VACUUM EXPLAIN")
+
 	firstWord = regexp.MustCompile(`(?s)^(?:` + blank + `)*([A-Za-z]*)(\W|$)`)
 	anyBlank  = regexp.MustCompile(`(?s)` + blank + `|;`)
 )
@@ -53,7 +57,7 @@ func (s *session) resolve(text string) (relation, error) {
 			return r, err
 		}
 	}
-	if sqltext.Name(word) != word && word != "" && strings.ContainsAny(text, " \n") {
+	if slices.Contains(otherStatements, word) && strings.ContainsAny(text, " \n") {
 		return relation{}, fmt.Errorf("the source must be a table, a view or one read-only SELECT, but got %s", suggest.Quote(text))
 	}
 	return relation{}, s.noSuchTable(text)
@@ -118,5 +122,5 @@ func (s *session) checkQuery(text string) (relation, error) {
 		return relation{}, errors.New("the source has a parameter, which cannot be bound; put the value in with format('%Q', value), or use tree_fit")
 	}
 	query := strings.TrimSuffix(strings.TrimSuffix(text, tail), ";")
-	return relation{from: "(" + query + "\n) AS source", name: "the source"}, nil
+	return relation{from: "(" + query + "\n) AS source", name: "the source", written: stmt.Columns()}, nil
 }

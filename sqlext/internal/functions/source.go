@@ -73,8 +73,14 @@ func (src *source) prepare(results string) (err error) {
 	return err
 }
 
-func (src *source) Name() string      { return src.name }
-func (src *source) Columns() []string { return src.columns }
+func (src *source) Name() string { return src.name }
+
+func (src *source) Columns() []string {
+	if src.written != nil {
+		return src.written
+	}
+	return src.columns
+}
 
 // rowID is a name for the rowid that no column has taken, or "".
 func (src *source) rowID() string {

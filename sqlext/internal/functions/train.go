@@ -2,7 +2,6 @@ package functions
 
 import (
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
@@ -10,8 +9,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/row"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/store"
 )
 
@@ -96,16 +93,4 @@ func treeInit(s *session, _ []data.Value) (data.Value, error) {
 	return textResult(store.Init(s.conn))
 }
 
-func treeRow(*session) host.Scalar {
-	var packed []byte
-	return func(args []data.Value) (result data.Value, err error) {
-		packed, err = row.Pack(packed[:0], args)
-		return data.Blob(packed), err
-	}
-}
-
 func treeVersion(*session, []data.Value) (data.Value, error) { return data.Text(Version), nil }
-
-func errNested(name []byte) error {
-	return errors.New("the key " + data.Describe(data.TextBytes(name)) + " holds an object or an array; give it a number, a text or null")
-}

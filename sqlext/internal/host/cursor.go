@@ -20,21 +20,36 @@ type Cursor struct {
 	args     []data.Value
 	rows     Rows
 
-	// The inner side of a LEFT JOIN is filtered again for every outer row. From
-	// the second time on, its rows are kept and found by key.
+	// A subquery or the inner side of a LEFT JOIN is filtered again for every outer
+	// row. From the second time on, its rows are kept and found by key.
 	kept    [][]data.Value
 	byKey   map[string][]int
 	matches []int
 }
 
 // NewCursor opens a cursor on a table function.
-func (f *Function) NewCursor() *Cursor { return &Cursor{function: f} }
+func (f *Function) NewCursor() *Cursor {
+	f.Table.unfiltered = &Cursor{function: f}
+	return f.Table.unfiltered
+}
+
+// Close ends the cursor. A correlated subquery opens its next cursor just
+// before it closes the last, which then passes on the rows that it has kept.
+func (c *Cursor) Close() {
+	c.endRows()
+	if heir := c.function.Table.unfiltered; heir == c {
+		c.function.Table.unfiltered = nil
+	} else if heir != nil {
+		heir.args, heir.kept, heir.byKey = c.args, c.kept, c.byKey
+	}
+}
 
 // Filter starts the rows anew, with the values that Plan asked for.
 func (c *Cursor) Filter(plan int, values []data.Value) (err error) {
 	defer c.function.blame(&err)
 	defer work.Recover(&err)
-	c.Close()
+	c.endRows()
+	c.function.Table.unfiltered = nil
 	if err := c.function.checkArity(bits.Len(uint(plan &^ byKey))); err != nil {
 		return err
 	}
@@ -71,7 +86,7 @@ func (c *Cursor) keep() error {
 	}
 	c.byKey = make(map[string][]int, len(c.kept))
 	for i, row := range c.kept {
-		key := looseKey(row[0])
+		key := looseKey(row[slices.Index(c.function.Table.Columns, c.function.Table.Key)])
 		c.byKey[key] = append(c.byKey[key], i)
 	}
 	return nil
@@ -95,7 +110,7 @@ func (c *Cursor) Next() (err error) {
 	case c.rows != nil:
 		c.RowID++
 		if c.Row, err = c.rows.Next(); err == io.EOF {
-			return c.Close()
+			return c.endRows()
 		}
 	case len(c.matches) > 0:
 		c.Row, c.RowID, c.matches = c.kept[c.matches[0]], int64(c.matches[0])+1, c.matches[1:]
@@ -114,8 +129,7 @@ func (c *Cursor) Column(i int) data.Value {
 	return data.Value{}
 }
 
-// Close ends the rows.
-func (c *Cursor) Close() (err error) {
+func (c *Cursor) endRows() (err error) {
 	defer work.Recover(&err)
 	rows := c.rows
 	if c.Row, c.rows, c.matches = nil, nil, nil; rows == nil {

@@ -12,10 +12,12 @@ import (
 // A Table is a table-valued function.
 type Table struct {
 	Columns []string
-	// Keyed says that queries join on the first column, so it is worth an index.
-	Keyed bool
+	// Key, if set, is the column that queries join on, and is worth an index.
+	Key string
 	// Open starts the rows. It may keep args, of which those left out are NULL.
 	Open func(args []data.Value) (Rows, error)
+
+	unfiltered *Cursor // opened, and not yet given its arguments
 }
 
 // Schema declares a table function. Its arguments are hidden columns, named so
@@ -57,7 +59,7 @@ func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64,
 			if wanted |= 1 << argument; c.Usable && plan&(1<<argument) == 0 {
 				plan, chosen[1<<argument] = plan|1<<argument, c
 			}
-		case c.IsEqual && c.Column == 0 && f.Table.Keyed && c.Usable && c.IsBinary:
+		case c.IsEqual && c.Column >= 0 && f.Table.Columns[c.Column] == f.Table.Key && c.Usable && c.IsBinary:
 			plan, chosen[byKey] = plan|byKey, c
 		}
 	}

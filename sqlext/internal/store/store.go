@@ -108,7 +108,7 @@ func Save(conn host.Conn, name data.Value, m *Model, s tree.Summary, source data
 
 func cannotStore(err error) error {
 	advice := map[int]string{
-		host.CodeBusy:     "; another connection is using the database, so set a busy timeout, or train after BEGIN IMMEDIATE",
+		host.CodeBusy:     "; another connection is using the database, so close its open queries, set a busy timeout, or train after BEGIN IMMEDIATE",
 		host.CodeReadOnly: "; open the database for writing, or use tree_fit, which stores nothing",
 		host.CodeFull:     "; free some space or raise max_page_count",
 	}[host.CodeOf(err)]

@@ -1,0 +1,26 @@
+package budget
+
+import (
+	"testing"
+	"testing/fstest"
+)
+
+func TestLinuxAvailable(t *testing.T) {
+	const meminfo = "MemTotal:  9000 kB\nMemAvailable:    8 kB\n"
+	for want, files := range map[int64]map[string]string{
+		100_000: {},
+		8192:    {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n"},
+		700: {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/pod/job\n", "sys/fs/cgroup/pod/job/memory.max": "5000\n",
+			"sys/fs/cgroup/pod/memory.max": "1000\n", "sys/fs/cgroup/pod/memory.stat": "anon_thp 9\nanon 300\n"},
+		50: {"proc/self/cgroup": "3:cpu:/a\n4:memory:/docker/abc\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "60\n",
+			"sys/fs/cgroup/memory/memory.stat": "rss 1\ntotal_rss 10\n"},
+	} {
+		root := fstest.MapFS{}
+		for name, text := range files {
+			root[name] = &fstest.MapFile{Data: []byte(text)}
+		}
+		if got := linuxAvailable(root, 100_000); got != want {
+			t.Errorf("got %d, want %d, from %v", got, want, files)
+		}
+	}
+}

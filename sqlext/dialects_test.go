@@ -1,0 +1,118 @@
+package sqlext_test
+
+import (
+	"fmt"
+	"math/rand/v2"
+	"os"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+)
+
+// An engine runs a script, and prints each row of each query as a line of cells.
+type engine struct {
+	quote, text, double, textType string // text is a format for UTF-8 in hexadecimal
+	start                         func(t *testing.T) []string
+}
+
+var engines = map[string]engine{
+	"postgres": {`"`, "convert_from(decode('%x', 'hex'), 'UTF8')", "DOUBLE PRECISION", "TEXT", startPostgres},
+	"duckdb": {`"`, "decode(unhex('%x'))", "DOUBLE", "TEXT", func(t *testing.T) []string {
+		return []string{testenv.Tool(t, "duckdb"), "-init", os.DevNull, "-bail", "-list", "-noheader"}
+	}},
+	"spark": {"`", "decode(unhex('%x'), 'UTF-8')", "DOUBLE", "STRING", func(t *testing.T) []string {
+		python := os.Getenv("DTREE_SPARK_PYTHON")
+		if python == "" {
+			t.Skip("set DTREE_SPARK_PYTHON to a python that has pyspark")
+		}
+		return []string{python, "testdata/spark.py"}
+	}},
+}
+
+// A typed column's values; the last two are left out of training.
+type typedColumn struct {
+	name, kind string
+	values     []any
+}
+
+var typedColumns = []typedColumn{
+	{"Size", "double", []any{0.1, 0.2, 1e-7, -3.5, 1e300, nil, 7.0, 0.15000000000000002, 3.6}},
+	{"select", "BIGINT", []any{1, 2, 5, -999, int64(1) << 40, nil, 3}},
+	{"a \"b\" `c`", "text", []any{"it's", `back\slash`, "a", "A", "", "红", "line\nbreak", "${x}", "%_", nil, "NA", "new", "a "}},
+	{"is new?", "BOOLEAN", []any{true, false, true, nil}},
+	{"said", "word", []any{"true", "false", "true", nil}},
+	{"日", "DATE", []any{"2024-01-01", "2024-01-02", "2024-03-01", nil, "2024-01-31", "2024-02-01"}},
+	{"at", "TIMESTAMP", []any{"2024-01-01 10:00:00", "2024-01-01 10:00:02", "2024-06-01 00:00:00.5", "2024-01-01 10:00:01", nil}},
+	{"deep", "BIGINT", nil},
+}
+
+func (e engine) literal(kind string, v any) string {
+	kind = strings.NewReplacer("double", e.double, "text", e.textType, "word", "BOOLEAN").Replace(kind)
+	if v == nil {
+		return "CAST(NULL AS " + kind + ")"
+	} else if kind == e.textType {
+		return fmt.Sprintf(e.text, v)
+	}
+	return fmt.Sprintf("CAST('%v' AS %s)", v, kind)
+}
+
+func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
+	const trainingRows, allRows = 300, 400
+	db, random := open(t, ":memory:"), rand.New(rand.NewPCG(0, 0))
+	names, rows := []string{"id"}, make([][]any, allRows)
+	for _, c := range typedColumns {
+		names = append(names, sqltext.Quoted(c.name))
+	}
+	run(t, db, "CREATE TABLE t ("+strings.Join(names, ", ")+", y); CREATE VIEW training AS SELECT * FROM t WHERE id < 300")
+	for id := range rows {
+		for _, c := range typedColumns[:len(typedColumns)-1] {
+			rows[id] = append(rows[id], c.values[random.IntN(len(c.values)-2*(1-id/trainingRows))])
+		}
+		rows[id] = append(rows[id], id)
+		run(t, db, "INSERT INTO t VALUES (?"+strings.Repeat(", ?", len(names))+")", slices.Concat([]any{id}, rows[id], []any{[]string{"it's", `b\`, "丙"}[random.IntN(3)]})...)
+	}
+	run(t, db, `SELECT tree_train('multiway', 'training', 'y', '{"algorithm": "id3", "exclude": ["deep"], "missing": ["NA", "-999"]}'),
+		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "exclude": ["deep"]}'),
+		tree_train('deep', 'SELECT deep, deep % 2 AS y FROM training', 'y', '{"algorithm": "id3"}'),
+		tree_train('number', 'SELECT *, id / 7.0 AS z FROM training', 'z', '{"algorithm": "id3", "max_depth": 4, "exclude": ["deep", "y"]}'),
+		tree_train('leaf', 'training', 'y', '{"max_depth": 0}')`)
+	checks := []struct{ model, options, column, kind string }{
+		{"multiway", "", "prediction", "text"}, {"multiway", `, "output": "node"`, "node", "BIGINT"},
+		{"binary", `, "output": "node"`, "node", "BIGINT"}, {"deep", "", "prediction", "BIGINT"}, {"leaf", "", "prediction", "text"},
+		{"binary", `, "output": "probability", "class": "丙"`, "probability", "double"}, {"number", "", "prediction", "double"},
+	}
+
+	for dialect, e := range engines {
+		t.Run(dialect, func(t *testing.T) {
+			program := e.start(t)
+			header, table := []string{"id"}, make([]string, allRows)
+			for id := range table {
+				table[id] = fmt.Sprint("(", id)
+				for i, c := range typedColumns {
+					table[id] += ", " + e.literal(c.kind, rows[id][i])
+				}
+			}
+			for _, c := range typedColumns {
+				header = append(header, e.quote+strings.ReplaceAll(c.name, e.quote, e.quote+e.quote)+e.quote)
+			}
+			var queries []string
+			for i, c := range checks {
+				var want []any
+				check(t, db.Select(&want, "SELECT "+c.column+" FROM tree_score(?, 't', NULL, ?)", c.model, map[bool]any{true: "丙"}[c.column == "probability"]))
+				for id := range table {
+					table[id] += ", " + e.literal(c.kind, want[id])
+				}
+				expression := get[string](t, db, "SELECT tree_sql(?, ?)", c.model, `{"dialect": "`+dialect+`"`+c.options+"}")
+				header, queries = append(header, fmt.Sprint("want", i)), append(queries, fmt.Sprintf("SELECT count(*) FROM t WHERE (%s) = want%d", expression, i))
+			}
+			create := "CREATE TEMPORARY VIEW t AS SELECT * FROM (VALUES " + strings.Join(table, "),\n") + ")) AS v (" + strings.Join(header, ", ") + ")"
+			got := strings.Fields(testenv.Run(t, create+";\n"+strings.Join(queries, ";\n")+";\n", program...))
+			if want := slices.Repeat([]string{fmt.Sprint(allRows)}, len(checks)); !slices.Equal(got, want) {
+				t.Errorf("the rows that agree are %v; want %v", got, want)
+			}
+		})
+	}
+}

@@ -1,0 +1,44 @@
+package sqlext_test
+
+import (
+	"fmt"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/functions"
+)
+
+const samePredictions = `
+SELECT count(*) FROM (SELECT * FROM answers INTERSECT
+    SELECT name, key, prediction, confidence, probability, node, stopped_at FROM models, tree_score(name, 'sample'));
+--> 1500
+`
+
+// Each file was written by a release, and must never be written again.
+func TestReleasedDatabasesOpenWithTheSamePredictions(t *testing.T) {
+	paths, err := filepath.Glob("testdata/released/*.db")
+	if err != nil || len(paths) == 0 {
+		t.Fatal("no released database", err)
+	}
+	onBothHosts(t, func(t *testing.T, run host) {
+		for _, path := range paths {
+			runSteps(t, run, copyFile(t, path), parseSteps(samePredictions+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+samePredictions))
+		}
+	})
+}
+
+// A line of the golden file may be added to, but never changed or removed.
+func TestSQLSignatures(t *testing.T) {
+	var lines strings.Builder
+	for _, family := range functions.Catalogue {
+		for _, e := range family.Entries {
+			fmt.Fprintln(&lines, strings.TrimSpace(fmt.Sprint(e.Kind(), " ", []string{"pure", "harmless", "direct"}[e.Safety], " ", e.Signature, " ", e.Columns)))
+		}
+	}
+	db := withTables(t, ":memory:")
+	run(t, db, "SELECT tree_train('m', 'weather', 'play')")
+	fmt.Fprintln(&lines, "models:", get[string](t, db, "SELECT group_concat(name, ', ') FROM pragma_table_info('models')"))
+	testenv.Golden(t, "testdata/signatures.golden", lines.String())
+}

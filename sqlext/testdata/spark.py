@@ -1,0 +1,16 @@
+"""Runs the statements on standard input in a local Spark, and prints their first cells."""
+import os
+import sys
+import tempfile
+
+os.environ["SPARK_LOCAL_IP"] = "127.0.0.1"
+from pyspark.sql import SparkSession
+
+with tempfile.TemporaryDirectory() as folder:
+    spark = (SparkSession.builder.master("local[1]").config("spark.driver.host", "127.0.0.1")
+             .config("spark.ui.enabled", "false").config("spark.sql.session.timeZone", "UTC")
+             .config("spark.sql.warehouse.dir", folder).getOrCreate())
+    for statement in sys.stdin.buffer.read().decode().split(";\n")[:-1]:
+        for row in spark.sql(statement).collect():
+            print(row[0])
+    spark.stop()
