@@ -22,6 +22,7 @@ func (l *learner) newRecipe(ctx context.Context, sample *grow.Sample, rows []int
 		MaxFeatures: valueOr(o.MaxFeatures, 0), Weighing: l.weighing, Scale: l.labelScale, Limits: l.limits, BytesUsed: l.bytes,
 	}}
 	r.settings.Rule.MinLeaf, r.settings.Rule.MaxBranches = valueOr(o.MinLeaf, 0), valueOr(o.MaxLeaves, 0)
+	r.settings.Rule.Features = len(l.table.Features)
 	r.settings.Rule.MinGain = valueOr(o.MinGain, 0) / l.labelScale / l.labelScale
 	r.alpha = valueOr(o.Alpha, 0) / l.labelScale / l.labelScale
 	if o.MaxLeaves != nil && o.Prune != pessimistic && (o.MaxDepth == nil || *o.MaxDepth >= *o.MaxLeaves) {

@@ -3,7 +3,6 @@
 package main
 
 import (
-	"bytes"
 	"os"
 	"os/exec"
 	"strings"
@@ -39,9 +38,6 @@ func startTerminal(t *testing.T, home string) *terminal {
 			n, err := term.Read(buffer)
 			if err != nil {
 				return
-			}
-			for range bytes.Count(buffer[:n], []byte("\x1b[6n")) { // where is the cursor?
-				term.WriteString("\x1b[1;6R")
 			}
 			term.mutex.Lock()
 			term.unread = append(term.unread, buffer[:n]...)

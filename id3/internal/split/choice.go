@@ -24,6 +24,7 @@ type Rule struct {
 	MinLeaf     float64 // the support that two branches must each have
 	MinGain     float64 // per row
 	MaxBranches int     // if set
+	Features    int     // that the choice is among
 }
 
 func (r *Rule) isRegression() bool { return r.Criterion == Variance{} }

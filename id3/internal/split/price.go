@@ -17,6 +17,10 @@ const (
 	// cutShare is the part of log₂(cuts) that a threshold pays, as neighbouring
 	// cuts are nearly the same test. C4.5 pays all of it.
 	cutShare = 0.75
+
+	// usualFeatures is how many features testBits covers the choice among. A
+	// wider table pays 1.5 bits more for each doubling, or its noise would win.
+	usualFeatures = 64
 )
 
 // PaysInFull reports whether the rule is one of net gain.
@@ -24,10 +28,17 @@ func (r *Rule) PaysInFull() bool { return r.Choice == NetGainRatio || r.Choice =
 
 // branchPrice is the price of one more branch, whatever the test.
 func (r *Rule) branchPrice(node *Node) float64 {
-	if !r.PaysInFull() || r.isRegression() {
+	if !r.PaysInFull() {
 		return 0
 	}
-	return testBits + classBits*float64(max(0, len(node.Total)-2))
+	price := 0.0
+	if r.Features > usualFeatures {
+		price = 1.5 * math.Log2(float64(r.Features)/usualFeatures)
+	}
+	if r.isRegression() {
+		return price
+	}
+	return price + testBits + classBits*float64(max(0, len(node.Total)-2))
 }
 
 func (r *Rule) thresholdPrice(node *Node, entries []Entry) float64 {

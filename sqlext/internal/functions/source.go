@@ -38,7 +38,7 @@ func (s *session) openSource(arg data.Value) (*source, error) {
 	if src.relation, err = s.resolve(spelled); err != nil {
 		return nil, err
 	}
-	if err := src.prepare("*"); err != nil {
+	if err := src.prepare("*", ""); err != nil {
 		return nil, err
 	}
 	src.columns = src.stmt.Columns()
@@ -67,9 +67,9 @@ func (s *session) prepareSource(sql string) (host.Stmt, string, error) {
 	return stmt, tail, nil
 }
 
-func (src *source) prepare(results string) (err error) {
+func (src *source) prepare(results, where string) (err error) {
 	src.Close()
-	src.stmt, _, err = src.prepareSource("SELECT " + results + " FROM " + src.from)
+	src.stmt, _, err = src.prepareSource("SELECT " + results + " FROM " + src.from + where)
 	return err
 }
 
@@ -103,9 +103,16 @@ func (src *source) Select(columns []int) error {
 		}
 	}
 	if results == nil {
-		return src.prepare("NULL")
+		return src.prepare("NULL", "")
 	}
-	return src.prepare(strings.Join(results, ", "))
+	// Where a row's header spills from its page, SQLite reads all of it again
+	// for each further column. Asking about the last one first makes that once.
+	const wide = 200
+	where := ""
+	if len(columns) > wide {
+		where = " WHERE typeof(source." + sqltext.Quoted(src.columns[slices.Max(columns)]) + ") <> ''"
+	}
+	return src.prepare(strings.Join(results, ", "), where)
 }
 
 func (src *source) IsKey(column int) (bool, error) {

@@ -43,3 +43,8 @@ SELECT tree_cv((SELECT x FROM t), 'y');
 --! tree_cv; nested more than 8
 SELECT tree_train('m', 'weather', 'play') ->> 'rows';
 --> 14
+
+-- case: a wide source is read whole
+SELECT s ->> 'rows', json_array_length(s, '$.features') FROM (
+    SELECT tree_train('m', 'SELECT play, ' || group_concat('nullif(humidity, 70) AS x' || i) || ' FROM weather', 'play') AS s FROM n WHERE i <= 300);
+--> 14|300

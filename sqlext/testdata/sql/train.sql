@@ -174,3 +174,8 @@ SELECT tree_info(tree_fit(play, tree_row('label', play, 'windy', windy))) -> 'fe
 --> ["windy"]
 SELECT tree_fit(play, tree_row('label', outlook)) FROM weather;
 --! tree_fit; key "label"; option "label"
+
+-- case: the best of a thousand columns of noise is still noise
+SELECT tree_info(tree_fit(y, row)) ->> 'leaves' <= 3 FROM (
+    SELECT a.i % 2 AS y, json_group_object('x' || b.i, a.r * b.r % 2147483647 * (a.i + b.i) % 1009) AS row FROM n AS a, n AS b WHERE a.i <= 200 GROUP BY a.i);
+--> 1

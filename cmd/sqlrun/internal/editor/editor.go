@@ -3,6 +3,7 @@ package editor
 
 import (
 	"bufio"
+	"cmp"
 	"errors"
 	"fmt"
 	"io"
@@ -12,6 +13,7 @@ import (
 
 	"github.com/reeflective/readline"
 	"github.com/reeflective/readline/inputrc"
+	"github.com/rivo/uniseg"
 	"golang.org/x/term"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
@@ -37,12 +39,14 @@ func New(complete Completer) *Editor {
 	rl := readline.NewShell(inputrc.WithApp("sqlrun"))
 	e := &Editor{shell: rl, complete: complete}
 	rl.Prompt.Primary(func() string { return prompt })
-	rl.Prompt.Secondary(func() string { return continuation })
+	rl.Hint.SetProvider(awaited)
 	rl.AcceptMultiline = func(text []rune) bool { return script.Scan(string(text)).IsComplete() }
+	rl.SyntaxHighlighter = withRoom
 	rl.History.Add("history", openHistory())
 	for name, value := range map[string]bool{
 		"convert-meta": false, "input-meta": true, "output-meta": true, // for text beyond ASCII
-		"enable-bracketed-paste": true, "multiline-column": false,
+		"enable-bracketed-paste": true,
+		"cursor-position-probe":  false, // which drops keys that arrive with its answer; see withRoom
 	} {
 		rl.Config.Set(name, value)
 	}
@@ -75,6 +79,31 @@ func (e *Editor) readPlainly() (text string, err error) {
 			return text, err
 		}
 	}
+}
+
+// awaited says, on an empty line after Enter, why nothing has run yet.
+func awaited(text []rune, _ int) []rune {
+	scanned := script.Scan(string(text))
+	if scanned.IsComplete() || text[len(text)-1] != '\n' {
+		return nil
+	}
+	return []rune("(waiting for " + cmp.Or(scanned.OpenQuote(), ";") + " or Ctrl-C)")
+}
+
+// withRoom is the text to draw, after codes that scroll the screen until there
+// is room for it and a line below. The library would otherwise have to ask the
+// terminal where it is.
+func withRoom(text []rune) string {
+	width, height, err := term.GetSize(int(os.Stdout.Fd()))
+	if err != nil || width == 0 || height < 2 {
+		return string(text)
+	}
+	rows := 0
+	for line := range strings.SplitSeq(string(text), "\n") {
+		rows += 1 + (len(prompt)+uniseg.StringWidth(line))/width
+	}
+	rows = min(rows, height-1)
+	return strings.Repeat("\x1bD", rows) + fmt.Sprintf("\x1b[%dA", rows) + string(text)
 }
 
 // keepingPlace mends an insert: the library moves the cursor by a character's

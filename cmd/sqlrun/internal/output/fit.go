@@ -1,6 +1,8 @@
 package output
 
 import (
+	"fmt"
+	"os"
 	"strings"
 
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -18,12 +20,13 @@ func framedWidth(columns []column) int {
 }
 
 // fit makes columns fit a terminal without losing anything: it narrows those
-// whose text can wrap, and puts what still does not fit in further tables.
+// whose text can wrap, and puts what still does not fit in further tables,
+// which repeat the first column to tell their rows apart.
 func fit(columns []column, width int) (tables [][]column) {
 	if width == 0 {
 		return [][]column{columns}
 	}
-	for len(columns) > 0 {
+	for first := columns[0]; len(columns) > 0; {
 		n, used := 0, 1
 		for ; n < len(columns); n++ {
 			if used += narrowest(columns[n]) + 3; used > width && n > 0 {
@@ -32,6 +35,9 @@ func fit(columns []column, width int) (tables [][]column) {
 		}
 		narrow(columns[:n], width)
 		tables, columns = append(tables, columns[:n]), columns[n:]
+		if len(columns) > 0 && first.width <= width/5 && framedWidth([]column{first})+narrowest(columns[0])+3 <= width {
+			columns = append([]column{first}, columns...)
+		}
 	}
 	return tables
 }
@@ -99,7 +105,15 @@ func wrap(cell string, width int) string {
 	return strings.Join(lines, "\n")
 }
 
-// Paragraph wraps text for a file, with each line indented.
+// Tell prints a message on standard error, wrapped if that is a terminal.
+func Tell(message string) {
+	if message = Harmless(message); Width(os.Stderr) > 0 && !strings.Contains(message, "\n") {
+		message = wrap(message, Width(os.Stderr))
+	}
+	fmt.Fprintln(os.Stderr, message)
+}
+
+// Paragraph wraps text to a width, or to 80 for 0, with each line indented.
 func Paragraph(text, indent string, width int) string {
 	if width == 0 {
 		width = 80

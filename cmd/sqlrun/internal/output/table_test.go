@@ -24,7 +24,7 @@ func TestTablesFitTheTerminal(t *testing.T) {
 		}
 		for range 3 {
 			var row []data.Value
-			for range p.columns {
+			for row = append(row, data.Int(1)); len(row) < len(p.columns); {
 				word := words[random.IntN(len(words))]
 				row, marks = append(row, data.Text(word)), marks+strings.Count(strings.Replace(word, "\x1b", `\x1b`, 1), "x")
 			}

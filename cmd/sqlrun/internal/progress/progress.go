@@ -2,14 +2,13 @@
 package progress
 
 import (
-	"fmt"
 	"os"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
-	"golang.org/x/term"
 
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 )
 
@@ -29,7 +28,7 @@ type Meter struct {
 // Start begins to follow work; Stop ends that.
 func Start() *Meter {
 	m := &Meter{phase: "running", total: -1, warned: map[string]bool{}}
-	if term.IsTerminal(int(os.Stderr.Fd())) {
+	if output.Width(os.Stderr) > 0 {
 		m.mutex.Lock()
 		defer m.mutex.Unlock()
 		m.timer = time.AfterFunc(patience, m.draw)
@@ -64,7 +63,7 @@ func (m *Meter) Warn(sentence string) {
 		sentence = "Further warnings are left out."
 	}
 	m.erase()
-	fmt.Fprintln(os.Stderr, "warning:", sqltext.Visible(sentence))
+	output.Tell("warning: " + sentence)
 }
 
 // Stop takes the meter off the screen for good. Warnings still print.

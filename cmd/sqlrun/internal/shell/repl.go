@@ -1,9 +1,9 @@
 package shell
 
 import (
-	"fmt"
 	"io"
-	"os"
+
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 )
 
 // An Editor reads what a user types: whole statements, or a dot command.
@@ -14,11 +14,11 @@ type Editor interface {
 
 // Interact runs what the user types until they leave. An error ends only its statement.
 func (sh *Shell) Interact(editor Editor) error {
-	where := "in memory, so nothing is kept (.open FILE keeps it)"
+	where := "in memory and ends with sqlrun; .open FILE starts one on disk"
 	if sh.path != "" {
 		where = sh.path
 	}
-	fmt.Fprintf(os.Stderr, "sqlrun: SQLite with decision trees. Type .help for help, Ctrl-D to leave.\nThe database is %s.\n", where)
+	output.Tell("sqlrun: SQLite with decision trees. Type .help for help, Ctrl-D to leave.\nThe database is " + where + ".")
 	for {
 		text, err := editor.Read()
 		if err == io.EOF {

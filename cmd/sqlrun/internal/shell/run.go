@@ -26,7 +26,7 @@ var ErrInterrupted = errors.New("interrupted")
 var errQuit = errors.New("quit")
 
 // Report prints an error.
-func Report(err error) { fmt.Fprintln(os.Stderr, "error:", output.Harmless(err.Error())) }
+func Report(err error) { output.Tell("error: " + err.Error()) }
 
 // RunFile runs a script up to its first error; "-" is standard input.
 func (sh *Shell) RunFile(path string) error {
@@ -123,7 +123,7 @@ func (sh *Shell) Import(path, table string, options load.Options) error {
 	return sh.watched(func(ctx context.Context, meter *progress.Meter) error {
 		report, err := load.File(ctx, sh.direct, path, table, options, meter)
 		if meter.Stop(); err == nil {
-			fmt.Fprintln(os.Stderr, output.Harmless(report.Summary))
+			output.Tell(report.Summary)
 			for _, note := range report.Notes {
 				meter.Warn(note)
 			}
