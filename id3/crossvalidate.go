@@ -35,7 +35,7 @@ func CrossValidate(ctx context.Context, source Source, label string, folds int, 
 		return cv, fmt.Errorf(`there are more folds (%d) than rows (%d); lower "folds"`, folds, l.table.Len())
 	}
 	if l.table.Classes == nil && 2*folds > l.table.Len() {
-		return cv, fmt.Errorf(`R² needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, l.table.Len(), folds)
+		return cv, fmt.Errorf(`a regression needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, l.table.Len(), folds)
 	}
 	if err := l.reserve(l.sampleBytes()); err != nil {
 		return cv, err

@@ -104,3 +104,11 @@ func Golden(t testing.TB, path, got string) {
 		t.Errorf("%s differs (-file +now); if that is meant, run this test with -update:\n%s", path, diff)
 	}
 }
+
+// Sqlrun builds the command, and returns its path.
+func Sqlrun(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "sqlrun.exe")
+	Run(t, "", "go", "build", "-C", Root(), "-o", path, "./cmd/sqlrun")
+	return path
+}
