@@ -6,6 +6,7 @@ import (
 	"go/format"
 	"go/parser"
 	"go/token"
+	"go/types"
 	"path/filepath"
 	"reflect"
 	"slices"
@@ -28,7 +29,9 @@ func TestExportedGoAPI(t *testing.T) {
 			ast.FileExports(file)
 			for _, declaration := range file.Decls {
 				if function, ok := declaration.(*ast.FuncDecl); ok {
-					function.Body = nil
+					if function.Body = nil; function.Recv != nil && !ast.IsExported(strings.TrimPrefix(types.ExprString(function.Recv.List[0].Type), "*")) {
+						continue
+					}
 				}
 				var text strings.Builder
 				check(t, format.Node(&text, token.NewFileSet(), declaration))
