@@ -52,11 +52,11 @@ func (l *learner) crossValidate(ctx context.Context, folds int) (cv CrossValidat
 	work.Warn(ctx, append(l.table.Warnings, l.leakWarnings(all)...))
 
 	x := make([]float64, len(l.table.Features))
+	var sample *grow.Sample
 	for i, heldOut := range l.deal(rows, folds) {
 		work.Phase(ctx, fmt.Sprintf("fold %d of %d", i+1, folds))
 		quiet, times := work.Watch(ctx, nil), l.without(rows, heldOut)
-		sample, err := all.Draw(quiet, times, l.limits.Threads)
-		if err != nil {
+		if sample, err = all.Draw(quiet, times, l.limits.Threads, sample); err != nil {
 			return cv, err
 		}
 		m, err := l.fit(quiet, sample, slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return times[row] == 0 }))

@@ -36,7 +36,8 @@ func (l *learner) growForest(ctx context.Context, r recipe, sample *grow.Sample,
 		return nil, err
 	}
 	var treeBytes atomic.Int64
-	return trees, work.Each(ctx, atOnce, len(trees), func(_, i int) error {
+	drawn := make([]*grow.Sample, atOnce)
+	return trees, work.Each(ctx, atOnce, len(trees), func(w, i int) (err error) {
 		work.Phase(ctx, fmt.Sprintf("growing tree %d of %d", i+1, len(trees)))
 		r := r
 		r.settings.Seed, r.settings.BytesUsed = data.Mix(uint64(l.options.Seed), uint64(i)), base+treeBytes.Load()
@@ -44,11 +45,10 @@ func (l *learner) growForest(ctx context.Context, r recipe, sample *grow.Sample,
 		if o := &r.options; o.Prune == none && !*o.Merge && o.MaxLeaves == nil {
 			r.settings.Reached = l.bags[i].reached
 		}
-		drawn, err := sample.Draw(ctx, l.bags[i].times, r.settings.Limits.Threads)
-		if err != nil {
+		if drawn[w], err = sample.Draw(ctx, l.bags[i].times, r.settings.Limits.Threads, drawn[w]); err != nil {
 			return err
 		}
-		if trees[i], err = r.tree(work.Watch(ctx, nil), drawn); err != nil {
+		if trees[i], err = r.tree(work.Watch(ctx, nil), drawn[w]); err != nil {
 			return err
 		}
 		var bytes int64

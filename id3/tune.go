@@ -44,13 +44,14 @@ func (l *learner) tune(ctx context.Context, r recipe, sample *grow.Sample, rows 
 		return r, err
 	}
 	dealt := l.deal(rows, folds)
+	var training *grow.Sample
+	var err error
 	for _, minLeaf := range minLeaves {
 		r.settings.Rule.MinLeaf = minLeaf
 		var savings []saving
 		for i, heldOut := range dealt {
 			work.Phase(ctx, fmt.Sprintf("choosing alpha: fold %d of %d", i+1, folds))
-			training, err := sample.Draw(ctx, l.without(rows, heldOut), l.limits.Threads)
-			if err != nil {
+			if training, err = sample.Draw(ctx, l.without(rows, heldOut), l.limits.Threads, training); err != nil {
 				return r, err
 			}
 			t, err := r.unpruned(ctx, training)

@@ -23,7 +23,7 @@ var engines = map[string]engine{
 	"duckdb": {`"`, "decode(unhex('%x'))", "DOUBLE", "TEXT", func(t *testing.T) []string {
 		return []string{testenv.Tool(t, "duckdb"), "-init", os.DevNull, "-bail", "-list", "-noheader"}
 	}},
-	"spark": {"`", "decode(unhex('%x'), 'UTF-8')", "DOUBLE", "STRING", func(t *testing.T) []string {
+	"spark": {"`", "CAST(X'%x' AS STRING)", "DOUBLE", "STRING", func(t *testing.T) []string {
 		python := os.Getenv("DTREE_SPARK_PYTHON")
 		if python == "" {
 			t.Skip("set DTREE_SPARK_PYTHON to a python that has pyspark")

@@ -29,10 +29,14 @@ func Sort(ctx context.Context, table *data.Table, rows []int32, threads int) (*S
 	})
 }
 
-// Draw copies the sample, with each row of the table taken that many times.
-func (s *Sample) Draw(ctx context.Context, times []uint8, threads int) (*Sample, error) {
+// Draw copies the sample, with each row of the table taken that many times. It
+// takes over the memory of spent, if that is not nil: a sample that a tree has used up.
+func (s *Sample) Draw(ctx context.Context, times []uint8, threads int, spent *Sample) (*Sample, error) {
 	const undrawn = 1 << 31
 	drawn := &Sample{table: s.table, rows: make([]int32, 0, len(s.rows)), lists: make([][]split.Entry, len(s.lists))}
+	if spent != nil {
+		drawn.lists = spent.lists
+	}
 	places := make([]uint32, len(s.rows))
 	for i, row := range s.rows {
 		if places[i] = undrawn; times[row] > 0 {
@@ -43,7 +47,11 @@ func (s *Sample) Draw(ctx context.Context, times []uint8, threads int) (*Sample,
 		}
 	}
 	return drawn, work.Each(ctx, threadsFor(len(s.rows)*len(s.lists), threads), len(s.lists), func(_, feature int) error {
-		list, n := make([]split.Entry, len(drawn.rows)+1), uint32(0)
+		list, n := drawn.lists[feature], uint32(0)
+		if size := len(drawn.rows) + 1; cap(list) < size {
+			list = make([]split.Entry, size+size/64) // with room for the next draw
+		}
+		list = list[:cap(list)]
 		for _, e := range s.lists[feature] {
 			e.Row = places[e.Row]
 			list[n] = e

@@ -1,7 +1,10 @@
 // Package script splits text into SQL statements and dot commands.
 package script
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A Piece is one statement or dot command, and the line that it starts on.
 type Piece struct {
@@ -46,10 +49,10 @@ func (s state) after(token string) state {
 		return afterEnd
 	case s >= inTrigger, s == afterCreate && is("TRIGGER"):
 		return inTrigger
-	case s == between && is("EXPLAIN"), s == afterExplain && (is("QUERY") || is("PLAN")):
-		return afterExplain
 	case (s == between || s == afterExplain) && is("CREATE"), s == afterCreate && (is("TEMP") || is("TEMPORARY")):
 		return afterCreate
+	case s == between && is("EXPLAIN"), s == afterExplain && !slices.ContainsFunc([]string{"EXPLAIN", "TEMP", "TEMPORARY", "TRIGGER", "END"}, is):
+		return afterExplain
 	}
 	return ordinary
 }

@@ -48,7 +48,7 @@ func FuzzSplit(f *testing.F) {
 		if strings.ContainsAny(text, "\x00.") || len(pieces) == 0 { // SQLite knows no dot commands
 			return
 		}
-		c, _ := libc.CString(text)
+		c, _ := libc.CString(text + "\n") // Enter ends a -- comment
 		defer libc.Xfree(tls, c)
 		if got, want := Scan(text).IsComplete(), sqlite3.Xsqlite3_complete(tls, c) != 0; got != want {
 			t.Fatalf("complete: got %v, want %v", got, want)

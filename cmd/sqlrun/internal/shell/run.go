@@ -141,6 +141,9 @@ func (sh *Shell) watched(work func(context.Context, *progress.Meter) error) erro
 	sh.direct.Watch(meter)
 	err := work(ctx, meter)
 	if err != nil && ctx.Err() != nil {
+		if meter.Stop(); output.Width(os.Stderr) > 0 {
+			fmt.Fprint(os.Stderr, "\r\x1b[K") // the ^C that the terminal echoed
+		}
 		return ErrInterrupted
 	}
 	return err
