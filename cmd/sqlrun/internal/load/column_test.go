@@ -14,6 +14,7 @@ func TestNumbers(t *testing.T) {
 		{name: "codes", file: "a\n007\n12\n13\n", columns: "a TEXT", rows: "'007'; '12'; '13'"},
 		{name: "long id", file: "a\n12345678901234567890\n1\n2\n", columns: "a TEXT", rows: "'12345678901234567890'; '1'; '2'"},
 		{name: "phone", file: "a\n+4930123456\n", columns: "a TEXT", rows: "'+4930123456'"},
+		{name: "codes with an E", file: "a\n12E3\n4501\n", columns: "a TEXT", rows: "'12E3'; '4501'"},
 		{name: "long integer among fractions", file: "a\n9007199254740993\n0.5\n", columns: "a TEXT", rows: "'9007199254740993'; '0.5'", notes: say("too long for a REAL")},
 		{name: "decimal commas", file: "a;b\n1,5;1.234,5\n-2;1,234\n", columns: "a REAL, b REAL", rows: "1.5,1234.5; -2.0,1.234"},
 		{name: "thousands", file: "a\tb\n1,234,567\t1'234.5\n1,234\t2\n", columns: "a INTEGER, b REAL", rows: "1234567,1234.5; 1234,2.0"},

@@ -23,6 +23,9 @@ var (
 	decimalPoint = &notation{'.', ',', regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}\x{2009}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?$`)}
 	decimalComma = &notation{',', '.', regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}\x{2009}]\d{3})+(,\d+)?$`)}
 
+	// Scientific notation has one digit before its point, so 12E3 is a code.
+	partNumber = regexp.MustCompile(`^\d\d+[eE]\d+$`)
+
 	infinity = regexp.MustCompile(`(?i)^[-+]?inf(inity)?$`)
 
 	// An amount is a number with a currency, a percent sign or a bookkeeper's minus.
@@ -44,7 +47,8 @@ func (n *notation) parse(text []byte) (data.Value, bool) {
 		}
 		if v, ok := data.ParseNumber(plain); ok {
 			isPhone := text[0] == '+' && v.Type() == data.IntType && len(text) > 8
-			return v, !isPhone && plain[len(plain)-1] != '.'
+			isCode := v.Type() == data.FloatType && bytes.IndexByte(plain, '.') < 0 && partNumber.Match(text)
+			return v, !isPhone && !isCode && plain[len(plain)-1] != '.'
 		}
 	}
 	if len(text) == 0 || len(text) > 64 || text[0] > '9' && text[0]|0x20 != 'i' {
