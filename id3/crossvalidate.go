@@ -44,7 +44,8 @@ func CrossValidate(ctx context.Context, source Source, label string, folds int, 
 }
 
 func (l *learner) crossValidate(ctx context.Context, folds int) (cv CrossValidation, err error) {
-	rows := l.table.RowsByContent()
+	l.orderByContent()
+	rows := l.rows
 	all, err := grow.Sort(ctx, l.table, l.summingOrder(rows), l.limits.Threads)
 	if err != nil {
 		return cv, err

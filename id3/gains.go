@@ -53,7 +53,7 @@ func FeatureGains(ctx context.Context, source Source, label string, options Opti
 
 func (l *learner) featureGains(ctx context.Context) ([]FeatureGain, error) {
 	if l.needsContentOrder() {
-		l.rows = l.table.RowsByContent()
+		l.orderByContent()
 	}
 	r, err := l.newRecipe(ctx, nil, nil)
 	if err != nil {

@@ -4,11 +4,9 @@ import (
 	"context"
 	"fmt"
 	"math"
-	"runtime"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/split"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
@@ -112,7 +110,7 @@ func (m *Model) newStep(node, feature int, branches []tree.Condition, worked wor
 // relearner reads a source as the model read its training rows, and seeks
 // each feature's best test by the model's own measure.
 func (m *Model) relearner(ctx context.Context, source Source) (*learner, grow.Settings, error) {
-	l := &learner{labelScale: m.model.Scale, limits: data.Limits{Threads: runtime.GOMAXPROCS(0), Memory: &budget.Budget{}}}
+	l := &learner{labelScale: m.model.Scale, limits: data.MachineLimits()}
 	if err := l.options.UnmarshalJSON(m.model.Report.Options); err != nil {
 		return nil, grow.Settings{}, fmt.Errorf("the model's own options cannot be read: %w", err)
 	}

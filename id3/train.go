@@ -8,7 +8,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3/internal/grow"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
@@ -27,7 +26,7 @@ func Train(ctx context.Context, source Source, label string, options Options) (*
 
 func (l *learner) train(ctx context.Context) (*Model, error) {
 	if l.needsContentOrder() {
-		l.rows = l.table.RowsByContent()
+		l.orderByContent()
 	}
 	work.Phase(ctx, "sorting")
 	sample, err := grow.Sort(ctx, l.table, l.summingOrder(l.rows), l.limits.Threads)
@@ -79,7 +78,8 @@ func newLearner(ctx context.Context, source Source, label string, o Options) (*l
 	if err := o.checkValues(); err != nil {
 		return nil, err
 	}
-	l := &learner{options: o, limits: data.Limits{Threads: runtime.GOMAXPROCS(0), Memory: &budget.Budget{MaxMB: o.MaxMemoryMB}}}
+	l := &learner{options: o, limits: data.MachineLimits()}
+	l.limits.Memory.MaxMB = o.MaxMemoryMB
 	if o.Threads > 0 {
 		l.limits.Threads = min(o.Threads, 4*runtime.NumCPU())
 	}
@@ -112,10 +112,18 @@ func (l *learner) countsAreWhole() bool {
 	return l.table.Classes != nil && l.table.Weights == nil && l.weighing.ClassWeights == nil
 }
 
-// needsContentOrder reports whether the order of the rows could yet show in the model.
+// needsContentOrder reports whether the order of the rows could show in the model.
 func (l *learner) needsContentOrder() bool {
 	isRandom := l.options.Algorithm == forest || l.options.needsTuning()
-	return (isRandom || !l.countsAreWhole()) && l.table.Weights == nil // weighted rows are in order already
+	return isRandom || !l.countsAreWhole()
+}
+
+// orderByContent puts the rows in an order that their content alone decides.
+// Weighted rows are so already, as their weights had to be summed.
+func (l *learner) orderByContent() {
+	if l.table.Weights == nil {
+		l.rows = l.table.RowsByContent()
+	}
 }
 
 // summingOrder is a copy of all rows, in the table's own order if any will do,

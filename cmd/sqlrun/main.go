@@ -49,7 +49,7 @@ func run(args []string) int {
 // run imports, and then runs the scripts and the SQL, or else standard input.
 func (c *call) run(sh *shell.Shell) error {
 	if c.version {
-		return sh.Run("", "SELECT 'sqlrun ' || tree_version() || ' (SQLite ' || sqlite_version() || ')'")
+		return sh.Run("SELECT 'sqlrun ' || tree_version() || ' (SQLite ' || sqlite_version() || ')'")
 	}
 	for _, file := range c.imports {
 		if err := sh.Import(file.path, file.table, c.importOptions); err != nil {
@@ -62,7 +62,7 @@ func (c *call) run(sh *shell.Shell) error {
 		}
 	}
 	for _, sql := range c.sql {
-		if err := sh.Run("", sql); err != nil {
+		if err := sh.Run(sql); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"runtime"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -18,6 +19,9 @@ type Limits struct {
 	Threads int
 	Memory  *budget.Budget
 }
+
+// MachineLimits are all cores, and the memory that the machine can spare.
+func MachineLimits() Limits { return Limits{Threads: runtime.GOMAXPROCS(0), Memory: &budget.Budget{}} }
 
 // Read types and encodes the columns of a source. It calls the source only
 // from the calling goroutine.

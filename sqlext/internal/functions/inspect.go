@@ -47,7 +47,7 @@ func treeRules(_ *session, m *store.Model, _ []data.Value) (host.Rows, error) {
 		return nil, err
 	}
 	var rules [][]data.Value
-	limits, bytes := machineLimits(), int64(0)
+	limits, bytes := data.MachineLimits(), int64(0)
 	for node, region := range t.Regions() {
 		if n := &t[node]; n.IsLeaf() {
 			rule := render.Rule(m.Model, region)

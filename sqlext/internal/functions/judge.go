@@ -77,7 +77,7 @@ func treeConfusion(s *session, m *store.Model, args []data.Value) (host.Rows, er
 }
 
 func treePermutation(s *session, m *store.Model, args []data.Value) (host.Rows, error) {
-	limits := machineLimits()
+	limits := data.MachineLimits()
 	rows, err := withSource(s, args[0], func(src *source) (*score.Rows, error) { return score.Load(s.context(), m.Model, src, limits) })
 	if err != nil {
 		return nil, err

@@ -4,9 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
@@ -28,11 +26,6 @@ func (s *session) context() context.Context {
 		}
 		return nil
 	})
-}
-
-// machineLimits are for the functions that take no options.
-func machineLimits() data.Limits {
-	return data.Limits{Threads: runtime.GOMAXPROCS(0), Memory: &budget.Budget{}}
 }
 
 // checkMayWrite refuses a write from inside a source. SQLite calls a SELECT

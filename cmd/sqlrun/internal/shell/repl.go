@@ -26,7 +26,7 @@ func (sh *Shell) Interact(editor Editor) error {
 		} else if err != nil {
 			return err
 		}
-		if err := sh.Run("", text); err == errQuit {
+		if err := sh.Run(text); err == errQuit {
 			return nil
 		} else if err != nil {
 			Report(err)

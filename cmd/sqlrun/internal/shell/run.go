@@ -31,10 +31,10 @@ func Report(err error) { output.Tell("error: " + err.Error()) }
 // RunFile runs a script up to its first error; "-" is standard input.
 func (sh *Shell) RunFile(path string) error {
 	const mostNested = 32
-	if sh.nested++; sh.nested > mostNested {
-		sh.nested--
+	if sh.nested == mostNested {
 		return fmt.Errorf("scripts are nested more than %d deep; does %s read itself?", mostNested, path)
 	}
+	sh.nested++
 	defer func() { sh.nested-- }()
 	file, name := os.Stdin, "stdin"
 	if path != "-" {
@@ -48,9 +48,10 @@ func (sh *Shell) RunFile(path string) error {
 	return sh.run(name, transform.NewReader(file, unicode.BOMOverride(transform.Nop)))
 }
 
-// Run runs SQL and dot commands up to the first error. Errors give the name, if any, and the line.
-func (sh *Shell) Run(name, text string) error { return sh.run(name, strings.NewReader(text)) }
+// Run runs SQL and dot commands up to the first error.
+func (sh *Shell) Run(text string) error { return sh.run("", strings.NewReader(text)) }
 
+// run puts the input's name, if it has one, and the line before an error.
 func (sh *Shell) run(name string, input io.Reader) error {
 	var splitter script.Splitter
 	for lines, done := bufio.NewReader(input), false; !done; {
