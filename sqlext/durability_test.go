@@ -32,7 +32,9 @@ func TestMain(m *testing.M) {
 		db, err := sqlext.Open(name)
 		fmt.Println("started")
 		for i := 0; err == nil; i++ {
-			_, err = db.Exec(trainings[i%2])
+			if _, err = db.Exec(trainings[i%2]); err == nil {
+				fmt.Println("stored")
+			}
 		}
 		fmt.Println(err)
 		os.Exit(1)
@@ -75,25 +77,38 @@ func TestAKillLeavesTheOldOrTheNewModel(t *testing.T) {
 		check(t, err)
 		check(t, child.Start())
 		lines := bufio.NewScanner(out)
-		lines.Scan()
+		// Some kills wait for one or two stores, so that a slow machine tests those too.
+		awaited := i % 10 % 3
+		for range 1 + awaited {
+			lines.Scan()
+		}
 		time.Sleep(time.Duration(random.Int64N(int64(40 * time.Millisecond))))
 		check(t, child.Process.Kill())
-		if lines.Scan() {
-			t.Fatalf("the child failed by itself: %s", lines.Text())
+		stores := awaited
+		for last := lines.Text(); ; last = lines.Text() {
+			if last != "started" && last != "stored" {
+				t.Fatalf("the child failed by itself: %s", last)
+			}
+			if !lines.Scan() {
+				break
+			}
+			stores++
 		}
 		child.Wait()
 
 		db := open(t, name)
 		after := storedModel(t, db)
-		if after != before && !slices.Contains(whole, after) {
-			t.Fatalf("kill %d left %d bytes that are neither model", i, len(after))
+		if (after != before || stores > 0) && !slices.Contains(whole, after) {
+			t.Fatalf("kill %d, after %d stores, left %d bytes that are neither model", i, stores, len(after))
 		}
 		if before, seen[after] = after, seen[after]+1; i%10 == 9 {
 			run(t, db, trainings[0])
 		}
 		db.Close()
 	}
-	t.Logf("left no model %d times, the first %d times, the second %d times", seen[""], seen[whole[0]], seen[whole[1]])
+	if !testing.Short() && (seen[whole[0]] == 0 || seen[whole[1]] == 0) {
+		t.Errorf("the kills left the first model %d times and the second %d times; want both", seen[whole[0]], seen[whole[1]])
+	}
 }
 
 func TestAFailedStoreLeavesTheOldModel(t *testing.T) {

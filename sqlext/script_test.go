@@ -23,6 +23,7 @@ import (
 //
 //	-- case: TITLE      starts a case in a new database; what precedes the first runs before each
 //	--> a|b             a row that the statement above prints; decimals match to 1e-6
+//	--/                 it prints no rows
 //	--! word; word      the statement fails, with these words in its message
 //
 // A statement ends on a line that ends with a semicolon. One with no such lines must only succeed.
@@ -115,6 +116,8 @@ func parseSteps(text string) (steps []step) {
 		line = strings.TrimSuffix(line, "\n")
 		if row, ok := strings.CutPrefix(line, "--> "); ok {
 			steps[len(steps)-1].want.rows = append(steps[len(steps)-1].want.rows, row)
+		} else if line == "--/" {
+			steps[len(steps)-1].want.rows = []string{}
 		} else if words, ok := strings.CutPrefix(line, "--! "); ok {
 			steps[len(steps)-1].want.err = words
 		} else if line != "" && !strings.HasPrefix(line, "--") {

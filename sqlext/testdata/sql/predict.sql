@@ -83,3 +83,18 @@ SELECT sum(guess = play) FROM weather;
 SELECT count(DISTINCT (SELECT prediction FROM tree_score('m', 'SELECT 1 AS id, ''sunny'' AS outlook, random() AS humidity, 1 AS windy', 'id') WHERE key = min(i, 1))) FROM n WHERE i > 1 AND i < 99 GROUP BY i > 2;
 --> 1
 --> 1
+
+-- case: two groups of more categories than a word has bits
+CREATE VIEW many AS SELECT 'v' || (i % 200) AS x, i % 200 % 3 = 0 AS y FROM n;
+SELECT tree_train('m', 'many', 'y', '{"algorithm": "id3", "split": "binary"}') ->> 'leaves';
+--> 2
+SELECT * FROM tree_score('m', 'many', 'y') WHERE key <> prediction OR stopped_at IS NOT NULL;
+--/
+
+-- case: a row stops at an interval that training never saw
+SELECT tree_train('m', 'SELECT 10 * (i % 2) AS x, i % 2 AS y FROM n', 'y', '{"cuts": {"x": [3, 6]}}');
+SELECT node, stopped_at FROM tree_score('m', 'SELECT column1 AS x FROM (VALUES (3), (4), (6), (7))');
+--> 1|NULL
+--> 0|x
+--> 0|x
+--> 2|NULL
