@@ -6,12 +6,19 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
 )
 
 // A Model is a trained tree or forest.
-type Model struct{ model *tree.Model }
+type Model struct {
+	full    *model.Model
+	compact *predict.Model
+}
+
+func newModel(full *model.Model) *Model { return &Model{full, predict.Compile(full)} }
 
 var errEmptyModel = errors.New("the model is empty; get one from Train or UnmarshalBinary")
 
@@ -33,19 +40,19 @@ func (m *Model) Probability(row map[string]Value, class Value) (float64, error) 
 	if err != nil {
 		return 0, err
 	}
-	index, err := m.model.FindClass(class)
+	index, err := m.full.FindClass(class)
 	if err != nil {
 		return 0, err
 	}
 	return vote.Share(index), nil
 }
 
-func (m *Model) vote(row map[string]Value) (*tree.Vote, error) {
-	if m.model == nil {
+func (m *Model) vote(row map[string]Value) (*predict.Vote, error) {
+	if m.full == nil {
 		return nil, errEmptyModel
 	}
 	keys := slices.Sorted(maps.Keys(row))
-	binding, err := m.model.Bind(data.NewNames("the row", keys))
+	binding, err := m.compact.Bind(data.NewNames("the row", keys))
 	if err != nil {
 		return nil, err
 	}
@@ -53,51 +60,52 @@ func (m *Model) vote(row map[string]Value) (*tree.Vote, error) {
 	for i, column := range binding.Columns {
 		values[i] = row[keys[column]]
 	}
-	if err := binding.Encode(values); err != nil {
+	encoded := make([]float64, len(m.full.Features))
+	if err := binding.Encode(values, encoded); err != nil {
 		return nil, err
 	}
-	vote := m.model.NewVote()
-	vote.Predict(binding.Row)
+	vote := m.compact.NewVote()
+	vote.Predict(encoded)
 	return vote, nil
 }
 
 // Classes lists the label's classes in order; a regression has none.
 func (m *Model) Classes() []Value {
-	if m.model == nil {
+	if m.full == nil {
 		return nil
 	}
-	return data.CloneAll(m.model.Label.Categories)
+	return data.CloneAll(m.full.Label.Categories)
 }
 
 // Warnings are what training noticed about the data, as sentences.
 func (m *Model) Warnings() []string {
-	if m.model == nil {
+	if m.full == nil {
 		return nil
 	}
-	return slices.Clone(m.model.Report.Warnings)
+	return slices.Clone(m.full.Report.Warnings)
 }
 
 // String draws the tree, or a forest's first tree, as indented text.
 func (m *Model) String() string {
-	if m.model == nil {
+	if m.full == nil {
 		return "(empty model)"
 	}
-	return render.Text(render.Whole(m.model))
+	return outline.Tree(render.Whole(m.full))
 }
 
 // MarshalBinary gives the bytes that the SQL functions take as a model.
 func (m *Model) MarshalBinary() ([]byte, error) {
-	if m.model == nil {
+	if m.full == nil {
 		return nil, errEmptyModel
 	}
-	return m.model.Encode()
+	return m.full.Encode()
 }
 
 // UnmarshalBinary checks and reads a stored model, such as models.model.
 func (m *Model) UnmarshalBinary(stored []byte) error {
-	model, err := tree.Decode(stored)
+	full, err := model.Decode(stored)
 	if err == nil {
-		m.model = model
+		*m = *newModel(full)
 	}
 	return err
 }

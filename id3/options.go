@@ -1,13 +1,6 @@
 package id3
 
-import (
-	"encoding/json"
-	"errors"
-	"reflect"
-
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
-)
+import "github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 
 // Options steer training. The zero Options ask for the defaults. A pointer
 // tells unset from zero: write MaxDepth: new(3). An option that does not fit
@@ -25,12 +18,12 @@ type Options struct {
 	Categorical []string             // columns to read as categories
 	Numeric     []string             // columns to read as numbers
 	Missing     []string             // texts that mean NULL
-	Cuts        map[string][]float64 // columns to test as these intervals
-	Order       []string             // features to test in this order, whatever they gain
+	Cuts        map[string][]float64 // columns to split into these intervals
+	Order       []string             // features to split on in this order, whatever they gain
 
 	MaxDepth   *int
 	MaxLeaves  *int
-	MinLeaf    *float64 // the support that two branches of a test must each have
+	MinLeaf    *float64 // the support that two branches of a split must each have
 	MinGain    *float64 // per row
 	Confidence *float64 // of pessimistic pruning; lower prunes more
 	Alpha      *float64 // cost-complexity pruning's price for each leaf
@@ -46,60 +39,13 @@ type Options struct {
 	Seed        int64
 	Threads     int // 0 for all cores
 	MaxMemoryMB int // 0 for what the machine can spare
-}
 
-// fields is each option under its JSON key. Two options share class_weight,
-// which is therefore given apart.
-func (o *Options) fields(classWeight *json.RawMessage) option.Fields {
-	return option.Fields{
-		"algorithm": &o.Algorithm, "criterion": &o.Criterion, "split": &o.Split, "prune": &o.Prune, "task": &o.Task,
-		"features": &o.Features, "exclude": &o.Exclude, "categorical": &o.Categorical, "numeric": &o.Numeric,
-		"missing": &o.Missing, "cuts": &o.Cuts, "order": &o.Order,
-		"max_depth": &o.MaxDepth, "max_leaves": &o.MaxLeaves, "min_leaf": &o.MinLeaf, "min_gain": &o.MinGain,
-		"confidence": &o.Confidence, "alpha": &o.Alpha, "merge": &o.Merge,
-		"weight": &o.Weight, "class_weight": classWeight,
-		"trees": &o.Trees, "max_features": &o.MaxFeatures,
-		"seed": &o.Seed, "threads": &o.Threads, "max_memory_mb": &o.MaxMemoryMB,
-	}
+	Bins *int // grow from histograms, with a number cut into at most this many intervals
 }
-
-const balanced = `"balanced"`
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an
 // error that suggests the nearest.
-func (o *Options) UnmarshalJSON(text []byte) error {
-	var classWeight json.RawMessage
-	if err := option.Parse(text, o.fields(&classWeight)); err != nil || classWeight == nil {
-		return err
-	}
-	if o.BalanceClasses = string(classWeight) == balanced; !o.BalanceClasses && json.Unmarshal(classWeight, &o.ClassWeight) != nil {
-		return errors.New(`option "class_weight" must be "balanced", or an object of class → weight such as {"yes": 5}`)
-	}
-	return nil
-}
+func (o *Options) UnmarshalJSON(text []byte) error { return (*learn.Options)(o).UnmarshalJSON(text) }
 
 // MarshalJSON writes the options that are set.
-func (o Options) MarshalJSON() ([]byte, error) {
-	set, err := o.set()
-	if err != nil {
-		return nil, err
-	}
-	return data.Marshal(set)
-}
-
-// set is the fields that are set.
-func (o Options) set() (fields option.Fields, err error) {
-	var classWeight json.RawMessage
-	if o.BalanceClasses {
-		classWeight = json.RawMessage(balanced)
-	} else if o.ClassWeight != nil {
-		classWeight, err = data.Marshal(o.ClassWeight)
-	}
-	fields = o.fields(&classWeight)
-	for key, field := range fields {
-		if reflect.ValueOf(field).Elem().IsZero() {
-			delete(fields, key)
-		}
-	}
-	return fields, err
-}
+func (o Options) MarshalJSON() ([]byte, error) { return learn.Options(o).MarshalJSON() }

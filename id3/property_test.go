@@ -12,7 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
 type rowSource struct {
@@ -141,17 +141,17 @@ func (t *trial) source(random *rand.Rand) id3.Source {
 	return s
 }
 
-func train(t testing.TB, source id3.Source, label string, options id3.Options) (*tree.Model, []byte) {
+func train(t testing.TB, source id3.Source, label string, options id3.Options) (*model.Model, []byte) {
 	t.Helper()
-	model, err := id3.Train(t.Context(), source, label, options)
+	trained, err := id3.Train(t.Context(), source, label, options)
 	if err != nil {
 		t.Fatal(err)
 	}
-	stored, err := model.MarshalBinary()
+	stored, err := trained.MarshalBinary()
 	if err != nil {
 		t.Fatal(err)
 	}
-	decoded, err := tree.Decode(stored)
+	decoded, err := model.Decode(stored)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -159,7 +159,7 @@ func train(t testing.TB, source id3.Source, label string, options id3.Options) (
 }
 
 // describe writes a trained tree as the reference does, by sending rows down it.
-func describe(t *testing.T, m *tree.Model, node int, rows []example) string {
+func describe(t *testing.T, m *model.Model, node int, rows []example) string {
 	nodes := m.Trees[0]
 	if nodes[node].IsLeaf() {
 		return describeLeaf(nodes[node].Support, m.Answer(&nodes[node]).Float())

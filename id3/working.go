@@ -1,78 +1,70 @@
 package id3
 
 import (
-	"math"
+	"context"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 )
 
-// A working is one test worked out as in a textbook. An impurity is entropy in
-// bits, or variance for a regression.
-type working struct {
-	before, after, gain float64
-	supports            []float64 // of each branch
-	impurities          []float64
-	rows                [][]int32
+// A FeatureGain is how much one feature tells about the label.
+type FeatureGain struct {
+	Feature   string
+	Kind      string  // "numeric", "categorical" or "date"
+	Gain      float64 // in bits; for a regression, the fall in variance
+	GainRatio float64 // NaN for a regression
+	Threshold Value   // the best cut of a number or a date, or NULL
+	Distinct  int     // values other than NULL
+	Nulls     int
 }
 
-// newStump is a tree of one test, on feature 0.
-func newStump(branches []tree.Condition) tree.Tree {
-	stump := tree.Tree{{Parent: tree.None, Feature: tree.None}}
-	for _, when := range branches {
-		stump[0].Feature = 0
-		stump = append(stump, tree.Node{Feature: tree.None, When: when})
+// FeatureGains ranks the features that training would use, as ID3 sees them at
+// the root: a category with a branch for each value, a number at its best
+// threshold. It takes the options that choose and read columns.
+func FeatureGains(ctx context.Context, source Source, label string, options Options) ([]FeatureGain, error) {
+	ranked, _, err := explain.FeatureGains(ctx, source, label, learn.Options(options))
+	var gains []FeatureGain
+	for _, g := range ranked {
+		gains = append(gains, FeatureGain(g))
 	}
-	stump.Link()
-	return stump
+	return gains, err
 }
 
-// workOut divides rows by a stump on column. Rows that have no branch stay
-// together, as one more branch that is not listed.
-func (l *learner) workOut(rows []int32, column *data.Column, stump tree.Tree) working {
-	byNode, router, x := make([][]int32, len(stump)), tree.NewRouter(stump), []float64{0}
-	for _, row := range rows {
-		x[0] = column.Values.At(int(row))
-		node := router.Reach(x)
-		byNode[node] = append(byNode[node], row)
+// A Step is one feature weighed at one node: a line of the worked calculation.
+// For a regression the entropies are NaN, and Gain is the fall in variance.
+type Step struct {
+	Node               int
+	Condition          string // by which rows reach the node from its parent
+	Support            float64
+	Entropy            float64
+	Feature            string
+	ConditionalEntropy float64
+	Gain               float64
+	Chosen             bool
+	Branches           []Branch
+}
+
+// A Branch is one outcome of a [Step]'s split.
+type Branch struct {
+	Condition string
+	Support   float64
+	Entropy   float64
+}
+
+// Steps works out, on the source's rows, the gain of every feature that can
+// divide each inner node. It is for single trees.
+func (m *Model) Steps(ctx context.Context, source Source) ([]Step, error) {
+	if m.full == nil {
+		return nil, errEmptyModel
 	}
-	w, counts := working{rows: byNode[1:]}, make([]float64, len(l.table.Label.Categories))
-	total, before := l.impurity(rows, counts)
-	var after info.Sum
-	for node, rows := range byNode {
-		support, impurity := l.impurity(rows, counts)
-		if after.Add(support / total * impurity); node > 0 {
-			w.supports, w.impurities = append(w.supports, support), append(w.impurities, impurity)
+	worked, err := explain.Steps(ctx, m.full, source)
+	var steps []Step
+	for _, s := range worked {
+		step := Step{s.Node, s.Condition, s.Support, s.Entropy, s.Feature, s.ConditionalEntropy, s.Gain, s.Chosen, nil}
+		for _, b := range s.Branches {
+			step.Branches = append(step.Branches, Branch{b.Condition, b.Support, b.Entropy})
 		}
+		steps = append(steps, step)
 	}
-	w.before, w.after = before, after.Value()
-	w.gain = info.Gain(w.before, w.after) * l.labelScale * l.labelScale
-	return w
-}
-
-// impurity gives the support of rows, and their entropy or scaled variance.
-func (l *learner) impurity(rows []int32, counts []float64) (support, impurity float64) {
-	if len(rows) == 0 {
-		return 0, 0
-	}
-	if l.table.Classes != nil {
-		clear(counts)
-		for _, row := range rows {
-			counts[l.table.Classes[row]] += l.table.Weight(int(row))
-		}
-		return info.Total(counts), info.Entropy(counts)
-	}
-	label := func(row int32) float64 { return l.table.Label.Values.At(int(row)) / l.labelScale }
-	origin, mean := label(rows[0]), 0.0
-	for _, row := range rows {
-		support += l.table.Weight(int(row))
-	}
-	for _, row := range rows {
-		mean += l.table.Weight(int(row)) / support * (label(row) - origin)
-	}
-	for _, row := range rows {
-		impurity += l.table.Weight(int(row)) / support * math.Pow(label(row)-origin-mean, 2)
-	}
-	return support, impurity
+	return steps, err
 }

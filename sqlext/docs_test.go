@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
+	hosts "github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/functions"
-	hosts "github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
 )
 
 var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```\n(\n```text\n.*?```\n)?")
@@ -49,13 +49,13 @@ func reference() string {
 		fmt.Fprintf(&page, "\n## %s\n", family.Name)
 		for _, e := range family.Entries {
 			kind := map[string]string{"scalar": "Scalar", "aggregate": "Aggregate", "window": "Aggregate or window function", "table": "Table"}[e.Kind()]
-			if e.Columns != "" {
-				kind += " of `" + e.Columns + "`"
+			if e.Columns != nil {
+				kind += " of `" + strings.Join(e.Columns, ", ") + "`"
 			}
 			if e.Safety == hosts.Direct {
 				kind += "; direct-only"
 			}
-			fmt.Fprintf(&page, "\n### `%s`\n\n%s %s.\n\n```sql\n%s;\n```\n\n```text\n```\n", e.Signature, e.Description, kind, e.Example)
+			fmt.Fprintf(&page, "\n### `%s`\n\n%s %s.\n\n```sql\n%s;\n```\n\n```text\n```\n", e.Signature(), e.Description, kind, e.Example)
 		}
 	}
 	return page.String()

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/functions"
 )
 
 const samePredictions = `
@@ -34,7 +34,7 @@ func TestSQLSignatures(t *testing.T) {
 	var lines strings.Builder
 	for _, family := range functions.Catalogue {
 		for _, e := range family.Entries {
-			fmt.Fprintln(&lines, strings.TrimSpace(fmt.Sprint(e.Kind(), " ", []string{"pure", "harmless", "direct"}[e.Safety], " ", e.Signature, " ", e.Columns)))
+			fmt.Fprintln(&lines, strings.TrimSpace(fmt.Sprint(e.Kind(), " ", []string{"pure", "harmless", "direct"}[e.Safety], " ", e.Signature(), " ", strings.Join(e.Columns, ", "))))
 		}
 	}
 	db := withTables(t, ":memory:")

@@ -5,8 +5,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/functions"
 )
 
 // Each argument of each function takes each odd value in turn, with good
@@ -25,14 +25,14 @@ func TestOddArgumentsGiveAValueOrAClearError(t *testing.T) {
 	for _, family := range functions.Catalogue {
 		for _, e := range family.Entries {
 			call := func(args []string) {
-				sql := fmt.Sprintf("SELECT typeof(%s(%s));", e.Name(), strings.Join(args, ", "))
+				sql := fmt.Sprintf("SELECT typeof(%s(%s));", e.Name, strings.Join(args, ", "))
 				if e.Kind() == "table" {
-					sql = fmt.Sprintf("SELECT count(*) FROM %s(%s);", e.Name(), strings.Join(args, ", "))
+					sql = fmt.Sprintf("SELECT count(*) FROM %s(%s);", e.Name, strings.Join(args, ", "))
 				}
-				statements, callers = append(statements, sql), append(callers, e.Name())
+				statements, callers = append(statements, sql), append(callers, e.Name)
 			}
 			var args []string
-			for _, name := range strings.FieldsFunc(e.Signature, func(r rune) bool { return strings.ContainsRune("()[], ", r) })[1:] {
+			for _, name := range strings.FieldsFunc(e.Signature(), func(r rune) bool { return strings.ContainsRune("()[], ", r) })[1:] {
 				args = append(args, good[name])
 			}
 			for i := range args {

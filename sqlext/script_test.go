@@ -1,7 +1,6 @@
 package sqlext_test
 
 import (
-	"database/sql"
 	"fmt"
 	"math"
 	"os"
@@ -13,8 +12,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/console"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
@@ -38,15 +37,9 @@ type outcome struct {
 type host func(t *testing.T, database string, statements ...string) []outcome
 
 func inGo(t *testing.T, database string, statements ...string) (outcomes []outcome) {
-	check(t, sqlext.Register())
-	db, err := sql.Open("sqlite", database)
+	direct, err := modernc.Open(database, false)
 	check(t, err)
-	defer db.Close()
-	conn, err := db.Conn(t.Context())
-	check(t, err)
-	defer conn.Close()
-	direct, err := console.Attach(conn)
-	check(t, err)
+	defer direct.Close()
 	for _, text := range statements {
 		var o outcome
 		stmt, err := direct.Statement(text)

@@ -7,21 +7,15 @@
 package sqlext
 
 import (
-	"sync"
+	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/console"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/functions"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/modernc"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
 )
-
-var register = sync.OnceValue(func() error {
-	console.Attach = modernc.Attach
-	return modernc.Register(functions.For)
-})
 
 // Register gives the functions to every connection that the "sqlite" driver
 // opens from now on. Calling it again is harmless.
-func Register() error { return register() }
+func Register() error { return modernc.Register() }
 
 // A Function describes one SQL function.
 type Function struct {
@@ -38,7 +32,7 @@ func Functions() []Function {
 	var list []Function
 	for _, family := range functions.Catalogue {
 		for _, e := range family.Entries {
-			list = append(list, Function{e.Name(), family.Name, e.Signature, e.Columns, e.Description, e.Example})
+			list = append(list, Function{e.Name, family.Name, e.Signature(), strings.Join(e.Columns, ", "), e.Description, e.Example})
 		}
 	}
 	return list

@@ -35,6 +35,14 @@ func (b *Budget) Check(bytes int64) error {
 	return b.Refuse("about", bytes)
 }
 
+// CheckSoFar is Check for a job that is still growing.
+func (b *Budget) CheckSoFar(bytes int64) error {
+	if b.Fits(bytes) {
+		return nil
+	}
+	return b.Refuse("more than", bytes)
+}
+
 // Refuse is the error for a job that needs "about" or "more than" that many bytes.
 func (b *Budget) Refuse(how string, bytes int64) error {
 	limit := fmt.Sprintf("max_memory_mb is %d", b.MaxMB)

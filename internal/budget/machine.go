@@ -25,6 +25,9 @@ func available() int64 {
 
 // linuxAvailable lowers total to what the kernel and each cgroup above this
 // process have left. Elsewhere the files are absent, and total stands.
+//
+// automemlimit gives a cgroup's limit but not its use, so with it a training
+// would count on memory that a database in the same container already has.
 func linuxAvailable(root fs.FS, total int64) int64 {
 	left := total
 	if kilobytes, ok := readNumber(root, "proc/meminfo", "MemAvailable:"); ok {

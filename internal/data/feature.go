@@ -141,21 +141,21 @@ func (f *Feature) encode(v Value) (float64, error) {
 		suggest.Quote(f.Name), Describe(v))
 }
 
-// EncodeBool reads JSON's true or false: the category of that name in any
-// case, or else 1 or 0.
-func (f *Feature) EncodeBool(b bool) (float64, error) {
+// Bool is what JSON's true or false means here: the category of that name in
+// any case, or else 1 or 0.
+func (f *Feature) Bool(b bool) Value {
 	word := fmt.Sprint(b)
 	for _, usual := range []string{word, strings.ToUpper(word), strings.ToUpper(word[:1]) + word[1:]} {
 		if code, found := f.codes.Find(Text(usual)); found && code != nullCode {
-			return float64(code), nil
+			return f.Categories[code]
 		}
 	}
-	for code, category := range f.Categories {
+	for _, category := range f.Categories {
 		if category.kind == TextType && len(category.bytes) == len(word) && Fold(category.String()) == word {
-			return float64(code), nil
+			return category
 		}
 	}
-	return f.Encode(Bool(b))
+	return Bool(b)
 }
 
 func (f *Feature) encodeCategory(v Value) float64 {
@@ -253,4 +253,13 @@ func (f *Feature) FindClass(class Value) (int, error) {
 		return i, nil
 	}
 	return 0, fmt.Errorf("no class %s in %s; its classes are %s", Describe(class), suggest.Quote(f.Name), suggest.List(names))
+}
+
+// Bytes estimates the memory that the feature takes.
+func (f *Feature) Bytes() int {
+	bytes := categoryBytes * (1 + len(f.Categories))
+	for _, category := range f.Categories {
+		bytes += 2 * len(category.bytes)
+	}
+	return bytes
 }

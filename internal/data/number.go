@@ -104,3 +104,9 @@ func countDigits(text []byte) int {
 	}
 	return n
 }
+
+// OrderedBits is an integer that is ordered as the numbers are.
+func OrderedBits(x float64) uint64 {
+	bits := math.Float64bits(x)
+	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
+}

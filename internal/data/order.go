@@ -2,35 +2,56 @@ package data
 
 import (
 	"cmp"
+	"context"
 	"math"
 	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
-// Rows lists the table's rows as they were read.
-func (t *Table) Rows() []int32 {
-	rows := make([]int32, t.Len())
-	for i := range rows {
-		rows[i] = int32(i)
+// UpTo lists the numbers from 0 to n−1.
+func UpTo[N int | int32](n N) []N {
+	numbers := make([]N, n)
+	for i := range numbers {
+		numbers[i] = N(i)
 	}
-	return rows
+	return numbers
+}
+
+// Rows lists the table's rows as they were read.
+func (t *Table) Rows() []int32 { return UpTo(int32(t.Len())) }
+
+// Hashes gives each row a number that looks random, and that its content alone decides.
+func (t *Table) Hashes(ctx context.Context, threads int) ([]uint64, error) {
+	hashes := make([]uint64, t.Len())
+	columns := append([]*Column{t.Label}, t.Features...)
+	return hashes, work.Each(ctx, threads, t.Label.Values.Chunks(), func(_, chunk int) error {
+		first, labels := t.Label.Values.Chunk(chunk)
+		hashes := hashes[first:][:len(labels)]
+		for i := range hashes {
+			hashes[i] = Mix(0, math.Float64bits(t.Weight(first+i)))
+		}
+		for _, column := range columns {
+			_, values := column.Values.Chunk(chunk)
+			for i, x := range values {
+				hashes[i] = Mix(hashes[i], math.Float64bits(x))
+			}
+		}
+		return nil
+	})
 }
 
 // RowsByContent lists the rows in an order that their content alone decides.
 // Sums of floats, folds and bootstraps that follow it are the same however
 // the source was ordered.
-func (t *Table) RowsByContent() []int32 {
+func RowsByContent(hashes []uint64) []int32 {
 	type hashed struct {
 		hash uint64
 		row  int32
 	}
-	list := make([]hashed, t.Len())
-	for row := range list {
-		list[row] = hashed{Mix(0, math.Float64bits(t.Weight(row))), int32(row)}
-	}
-	for _, column := range append([]*Column{t.Label}, t.Features...) {
-		for row := range list {
-			list[row].hash = Mix(list[row].hash, math.Float64bits(column.Values.At(row)))
-		}
+	list := make([]hashed, len(hashes))
+	for row, hash := range hashes {
+		list[row] = hashed{hash, int32(row)}
 	}
 	slices.SortFunc(list, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
 	rows := make([]int32, len(list))

@@ -33,7 +33,7 @@ func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*
 	var raw *rawTable
 	if records, ok := source.(*Records); ok {
 		raw = records.pick(r.columns())
-	} else if raw, err = readRaw(ctx, source, r.columns(), limits); err != nil {
+	} else if raw, err = readRaw(ctx, source, r.columns(), choices.IsBinned, limits); err != nil {
 		return nil, err
 	}
 	work.Phase(ctx, "typing columns")
@@ -42,8 +42,9 @@ func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*
 
 // A rawTable is a label's column followed by others.
 type rawTable struct {
-	columns []*rawColumn
-	skipped int
+	columns  []*rawColumn
+	skipped  int
+	isBinned bool
 }
 
 // TrainingBytes estimates the memory for training on a table without texts:
@@ -52,14 +53,26 @@ func TrainingBytes(rows, columns int) int64 { return int64(rows) * int64(17*colu
 
 func (t *rawTable) bytes() int64 {
 	total := TrainingBytes(t.columns[0].cells.Len(), len(t.columns))
+	if t.isBinned {
+		total -= int64(t.columns[0].cells.Len()) * int64(8*len(t.columns))
+	}
 	for _, column := range t.columns {
 		total += column.poolBytes
 	}
 	return total
 }
 
-func readRaw(ctx context.Context, source Source, columns []int, limits Limits) (*rawTable, error) {
-	table := &rawTable{}
+// add stores rows that lie end to end.
+func (t *rawTable) add(values []Value) {
+	for i, column := range t.columns {
+		for at := i; at < len(values); at += len(t.columns) {
+			column.add(&values[at])
+		}
+	}
+}
+
+func readRaw(ctx context.Context, source Source, columns []int, isBinned bool, limits Limits) (*rawTable, error) {
+	table := &rawTable{isBinned: isBinned}
 	for _, column := range columns {
 		raw := &rawColumn{name: source.Columns()[column]}
 		if relation, ok := source.(Relation); ok {
@@ -74,14 +87,21 @@ func readRaw(ctx context.Context, source Source, columns []int, limits Limits) (
 	// Past the budget rows are only counted, for a while, to say what is needed.
 	const mostCellsOnlyCounted = 50_000_000
 	errEnough := errors.New("enough rows counted")
-	belt := newConveyor(table, limits)
+	errFull := errors.New("the table has outgrown its memory")
+	queue := NewQueue(limits.Threads, func(values []Value) error {
+		table.add(values)
+		if !limits.Memory.Fits(table.bytes()) {
+			return errFull
+		}
+		return nil
+	})
 	rows, onlyCounted := 0, 0
 	err := Each(source, columns, func(row []Value) error {
 		if IsNull(row[0]) {
 			table.skipped++
 		} else if rows++; rows == MaxRows {
 			return fmt.Errorf("the source has more than %d rows; train on a sample", MaxRows-1)
-		} else if !belt.put(row) {
+		} else if !queue.Put(row) {
 			if onlyCounted += len(row) + 8; onlyCounted > mostCellsOnlyCounted {
 				return errEnough
 			}
@@ -92,7 +112,7 @@ func readRaw(ctx context.Context, source Source, columns []int, limits Limits) (
 		}
 		return nil
 	})
-	if failed := belt.stop(); failed != nil {
+	if failed := queue.Close(); failed != nil && failed != errFull {
 		return nil, failed
 	}
 	need := int64(float64(table.bytes()) * float64(rows) / float64(max(1, table.columns[0].cells.Len())))

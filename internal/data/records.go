@@ -83,10 +83,7 @@ func (r *Records) store(column *rawColumn, v Value) {
 }
 
 func (r *Records) checkMemory() error {
-	if need := TrainingBytes(r.Len(), len(r.fields)+1) + r.pool; !r.memory.Fits(need) {
-		return r.memory.Refuse("more than", need)
-	}
-	return nil
+	return r.memory.CheckSoFar(TrainingBytes(r.Len(), len(r.fields)+1) + r.pool)
 }
 
 // fill adds NULL for the rows that lacked the field.

@@ -1,9 +1,10 @@
 package data
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"math"
+	"io"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
@@ -15,54 +16,49 @@ func ReadAs(ctx context.Context, source Source, label *Feature, features []Featu
 	for _, f := range features {
 		t.Features = append(t.Features, &Column{Feature: f})
 	}
-	var read, absent []*Column
-	var indexes []int
-	for _, column := range append([]*Column{t.Label}, t.Features...) {
-		if i, err := names.Find(column.Name); err == nil {
-			read, indexes = append(read, column), append(indexes, i)
-		} else if column.Traits.Has(Optional) && column != t.Label {
-			absent = append(absent, column)
-		} else {
-			return nil, fmt.Errorf("the columns that the model was trained on are needed: %w", err)
-		}
+	binding, err := Bind(names, features, UpTo(len(features)))
+	if err != nil {
+		return nil, fmt.Errorf("the columns that the model was trained on are needed: %w", err)
 	}
-	if i, err := names.Find(weight); weight != "" && err == nil {
-		indexes = append(indexes, i)
-	} else if weight != "" {
+	if _, err := names.Find(weight); weight != "" && err != nil {
 		return nil, fmt.Errorf("the model's weight column is needed: %w", err)
 	}
-
-	err := Each(source, indexes, func(row []Value) error {
-		if t.Bytes = TrainingBytes(t.Len(), len(features)+1); !limits.Memory.Fits(t.Bytes) {
-			return limits.Memory.Refuse("more than", t.Bytes)
+	rows, err := NewLabelled(source, binding, label, weight)
+	row := make([]float64, len(features))
+	for err == nil {
+		var o Outcome
+		if err = rows.Read(row, &o); err != nil {
+			break
 		}
-		if y, err := label.Encode(row[0]); err != nil || y != y {
-			return err
+		t.Label.Values.Append(o.Actual)
+		for i, column := range t.Features {
+			column.Values.Append(row[i])
 		}
-		if len(row) > len(read) {
-			w, err := ReadWeight(row[len(read)])
-			if err != nil || w == 0 {
-				return err
-			}
-			t.Weights = append(t.Weights, w)
+		if weight != "" {
+			t.Weights = append(t.Weights, o.Weight)
 		}
-		for i, column := range read {
-			x, err := column.Encode(row[i])
-			if err != nil {
-				return err
-			} else if column.Kind == Categorical && x == Unseen {
-				return fmt.Errorf("the model never saw %s in %s; pass the rows that it was trained on", Describe(row[i]), suggest.Quote(column.Name))
-			}
-			column.Values.Append(x)
-		}
-		for _, column := range absent {
-			column.Values.Append(math.NaN())
-		}
-		return ctx.Err()
-	})
-	if err == nil && t.Len() == 0 {
-		err = fmt.Errorf("%w: the source is empty, or every label is NULL", ErrNoRows)
+		t.Bytes = TrainingBytes(t.Len(), len(features)+1)
+		err = cmp.Or(rows.checkAllSeen(row), limits.Memory.CheckSoFar(t.Bytes), ctx.Err())
+	}
+	if err != io.EOF {
+		return nil, err
+	} else if t.Len() == 0 {
+		return nil, fmt.Errorf("%w: the source is empty, or every label is NULL", ErrNoRows)
 	}
 	t.noteClasses()
-	return t, err
+	return t, nil
+}
+
+// checkAllSeen refuses the last row if it had a new class or category.
+func (l *Labelled) checkAllSeen(row []float64) error {
+	const neverSaw = "the model never saw %s in %s; pass the rows that it was trained on"
+	if l.others.Len() > 0 {
+		return fmt.Errorf(neverSaw, Describe(l.Classes[len(l.Classes)-1]), suggest.Quote(l.label.Name))
+	}
+	for i, feature := range l.binding.Features {
+		if f := &l.binding.specs[feature]; f.Kind == Categorical && row[feature] == Unseen {
+			return fmt.Errorf(neverSaw, Describe(l.values[i]), suggest.Quote(f.Name))
+		}
+	}
+	return nil
 }

@@ -18,6 +18,7 @@ type Choices struct {
 	Categorical, Numeric []string
 	Order, Missing       []string
 	Cuts                 map[string][]float64
+	IsBinned             bool // so no sorted lists will be made
 }
 
 // roles are Choices checked against a source. Columns are indexes into it.

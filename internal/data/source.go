@@ -32,33 +32,36 @@ func NamesOf(source Source) Names {
 	return NewNames("the source", source.Columns())
 }
 
-// Each calls visit with those columns of each row.
-func Each(source Source, columns []int, visit func(row []Value) error) error {
-	relation, selects := source.(Relation)
-	if selects {
-		if err := relation.Select(columns); err != nil {
-			return err
-		}
+// Select returns a function that yields those columns of each row, and then io.EOF.
+func Select(source Source, columns []int) (next func() ([]Value, error), err error) {
+	if relation, ok := source.(Relation); ok {
+		return relation.Next, relation.Select(columns)
 	}
 	width, picked := len(source.Columns()), make([]Value, len(columns))
-	for {
+	return func() ([]Value, error) {
 		row, err := source.Next()
-		if err == io.EOF {
+		if err != nil {
+			return nil, err
+		} else if len(row) != width {
+			return nil, errors.New("a row does not have one value for each of the source's columns")
+		}
+		for i, column := range columns {
+			picked[i] = row[column]
+		}
+		return picked, nil
+	}, nil
+}
+
+// Each calls visit with those columns of each row.
+func Each(source Source, columns []int, visit func(row []Value) error) error {
+	next, err := Select(source, columns)
+	for err == nil {
+		var row []Value
+		if row, err = next(); err == io.EOF {
 			return nil
-		} else if err != nil {
-			return err
-		}
-		if !selects {
-			if len(row) != width {
-				return errors.New("a row does not have one value for each of the source's columns")
-			}
-			for i, column := range columns {
-				picked[i] = row[column]
-			}
-			row = picked
-		}
-		if err := visit(row); err != nil {
-			return err
+		} else if err == nil {
+			err = visit(row)
 		}
 	}
+	return err
 }

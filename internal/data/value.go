@@ -161,6 +161,14 @@ func Clone(v Value) Value {
 	return v
 }
 
+// CloneInto is Clone that appends the bytes to buffer, and returns that too.
+func CloneInto(v Value, buffer []byte) (Value, []byte) {
+	start := len(buffer)
+	buffer = append(buffer, v.bytes...)
+	v.bytes = buffer[start:]
+	return v, buffer
+}
+
 // CloneAll clones a row.
 func CloneAll(row []Value) []Value {
 	clone := make([]Value, len(row))

@@ -1,41 +1,44 @@
+// Package render has what the drawings share: the part of a model to show, and brief
+// words for it. Its subpackages make text, pictures and lists of nodes.
 package render
 
 import (
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
 // A View is the part of a model to draw.
 type View struct {
-	model    *tree.Model
-	number   int // of the tree
-	maxDepth int // tree.None for no limit
+	Model    *model.Model
+	Number   int // of the tree
+	MaxDepth int // model.None for no limit
 }
 
 // Whole is all of a model's first tree.
-func Whole(m *tree.Model) View { return View{m, 0, tree.None} }
+func Whole(m *model.Model) View { return View{m, 0, model.None} }
 
 // NewView follows the drawing options; maxDepth may be nil.
-func NewView(m *tree.Model, number int, maxDepth *int) (View, error) {
+func NewView(m *model.Model, number int, maxDepth *int) (View, error) {
 	v := Whole(m)
-	if v.number = number; number < 0 || number >= len(m.Trees) {
-		return v, fmt.Errorf(`option "tree" is %d, but the model has %s, counted from 0`, number, plural(len(m.Trees), "tree", "trees"))
+	if v.Number = number; number < 0 || number >= len(m.Trees) {
+		return v, fmt.Errorf(`option "tree" is %d, but the model has %s, counted from 0`, number, Plural(len(m.Trees), "tree", "trees"))
 	}
 	if maxDepth != nil {
-		if v.maxDepth = *maxDepth; *maxDepth < 0 {
+		if v.MaxDepth = *maxDepth; *maxDepth < 0 {
 			return v, fmt.Errorf(`option "max_depth" must be 0 or more, not %d`, *maxDepth)
 		}
 	}
 	return v, nil
 }
 
-func (v View) tree() tree.Tree { return v.model.Trees[v.number] }
+// Tree is the tree to draw.
+func (v View) Tree() model.Tree { return v.Model.Trees[v.Number] }
 
-// whichTree tells a forest's tree from the whole forest.
-func (v View) whichTree() string {
-	if !v.model.Forest {
+// WhichTree tells a forest's tree from the whole forest.
+func (v View) WhichTree() string {
+	if v.Model.Combine == model.One {
 		return ""
 	}
-	return fmt.Sprintf(", tree %d of a forest of %d", v.number, len(v.model.Trees))
+	return fmt.Sprintf(", tree %d of a forest of %d", v.Number, len(v.Model.Trees))
 }

@@ -2,13 +2,15 @@ package score
 
 import (
 	"cmp"
-	"context"
+	"errors"
+	"io"
 	"maps"
 	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 )
 
 // An Evaluation is how a model did on a source.
@@ -17,37 +19,58 @@ type Evaluation struct {
 	Rows, StoppedRows int
 	Classes           []data.Value
 
-	model     *tree.Model
+	model     *model.Header
 	confusion map[[2]int]float64
 	byShare   map[float64][2]float64 // of the second class → rows of each class
 }
 
-// Evaluate predicts every row that has a label.
-func Evaluate(ctx context.Context, m *tree.Model, source data.Source) (*Evaluation, error) {
-	rows, err := NewLabelled(m, source)
+var errNoRows = errors.New("no rows to judge by: the source is empty, or every label is NULL")
+
+// labelled starts reading a source as a model needs it.
+func labelled(m *predict.Model, source data.Source) (*data.Labelled, error) {
+	binding, err := m.Bind(data.NamesOf(source))
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Tally: NewTally(m), model: m, confusion: map[[2]int]float64{}, byShare: map[float64][2]float64{}}
-	vote := m.NewVote()
-	err = rows.Each(ctx, func(row []float64, actual, weight float64) error {
-		vote.Predict(row)
-		e.Add(actual, vote.Encoded(), weight)
-		if e.Rows++; vote.StoppedAt() != tree.None {
-			e.StoppedRows++
+	return data.NewLabelled(source, binding, &m.Label, m.WeightColumn())
+}
+
+// Evaluate predicts every row that has a label.
+func Evaluate(m *predict.Model, source data.Source) (*Evaluation, error) {
+	rows, err := labelled(m, source)
+	if err != nil {
+		return nil, err
+	}
+	e := &Evaluation{Tally: NewTally(m.Header), model: m.Header, confusion: map[[2]int]float64{}, byShare: map[float64][2]float64{}}
+	for stream := predict.NewStream(m, rows.Read); ; {
+		switch vote, outcome, err := stream.Next(); {
+		case err == nil:
+			e.add(vote, outcome.Actual, outcome.Weight)
+		case err != io.EOF:
+			return nil, err
+		case e.Rows == 0:
+			return nil, errNoRows
+		default:
+			e.Classes = rows.Classes
+			return e, nil
 		}
-		if !m.IsRegression() {
-			e.confusion[[2]int{int(actual), vote.Class()}] += weight
-		}
-		if len(m.Label.Categories) == 2 && actual < 2 {
-			counts := e.byShare[vote.Share(1)]
-			counts[int(actual)] += weight
-			e.byShare[vote.Share(1)] = counts
-		}
-		return nil
-	})
-	e.Classes = rows.Classes
-	return e, err
+	}
+}
+
+func (e *Evaluation) add(vote *predict.Vote, actual, weight float64) {
+	e.Add(actual, vote.Encoded(), weight)
+	e.Rows++
+	if vote.Stopped() {
+		e.StoppedRows++
+	}
+	if !e.regression {
+		e.confusion[[2]int{int(actual), vote.Class()}] += weight
+	}
+	if len(e.model.Label.Categories) == 2 && actual < 2 {
+		counts := e.byShare[vote.Share(1)]
+		counts[int(actual)] += weight
+		e.byShare[vote.Share(1)] = counts
+	}
 }
 
 // A Cell of the confusion matrix counts the rows of one class predicted as one.

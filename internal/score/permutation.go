@@ -3,11 +3,13 @@ package score
 import (
 	"cmp"
 	"context"
+	"io"
 	"math/rand/v2"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -22,39 +24,43 @@ type Loss struct {
 
 // Rows are the features that a model tests, encoded and in memory.
 type Rows struct {
-	model *tree.Model
+	model *predict.Model
 	rows  [][]float64 // the tested features, and then the label and the weight
 }
 
 // Load reads the rows that have a label.
-func Load(ctx context.Context, m *tree.Model, source data.Source, limits data.Limits) (*Rows, error) {
-	labelled, err := NewLabelled(m, source)
-	if err != nil {
-		return nil, err
-	}
-	r, tested := &Rows{model: m}, m.Tested()
-	return r, labelled.Each(ctx, func(row []float64, actual, weight float64) error {
-		kept := make([]float64, 0, len(tested)+2)
-		for _, feature := range tested {
+func Load(m *predict.Model, source data.Source, limits data.Limits) (*Rows, error) {
+	rows, err := labelled(m, source)
+	r, row := &Rows{model: m}, make([]float64, len(m.Features))
+	for err == nil {
+		var outcome data.Outcome
+		if err = rows.Read(row, &outcome); err != nil {
+			break
+		}
+		kept := make([]float64, 0, len(m.Tested)+2)
+		for _, feature := range m.Tested {
 			kept = append(kept, row[feature])
 		}
-		r.rows = append(r.rows, append(kept, actual, weight))
-		if bytes := int64(len(r.rows)) * int64(8*len(tested)+80); !limits.Memory.Fits(bytes) {
-			return limits.Memory.Refuse("more than", bytes)
-		}
-		return nil
-	})
+		r.rows = append(r.rows, append(kept, outcome.Actual, outcome.Weight))
+		err = limits.Memory.CheckSoFar(int64(len(r.rows)) * int64(8*len(kept)+100))
+	}
+	if err != io.EOF {
+		return nil, err
+	} else if len(r.rows) == 0 {
+		return nil, errNoRows
+	}
+	return r, nil
 }
 
 // Permutation gives each feature's loss, the largest first. The shuffles
 // depend on the rows' content, not on their order.
 func (r *Rows) Permutation(ctx context.Context, threads int) ([]Loss, error) {
 	slices.SortFunc(r.rows, slices.Compare)
-	whole, err := r.score(ctx, tree.None, nil)
+	whole, err := r.score(ctx, model.None, nil)
 	if err != nil {
 		return nil, err
 	}
-	losses, tested := make([]Loss, len(r.model.Features)), r.model.Tested()
+	losses, tested := make([]Loss, len(r.model.Features)), r.model.Tested
 	for i := range losses {
 		losses[i].Feature = r.model.Features[i].Name
 	}
@@ -77,20 +83,18 @@ func (r *Rows) Permutation(ctx context.Context, threads int) ([]Loss, error) {
 
 // score is the model's score when row i takes one column from row from[i].
 func (r *Rows) score(ctx context.Context, column int, from []int) (float64, error) {
-	tally, vote, tested := NewTally(r.model), r.model.NewVote(), r.model.Tested()
-	row := make([]float64, len(r.model.Features))
-	for i, kept := range r.rows {
-		if i%1024 == 0 && ctx.Err() != nil {
-			return 0, ctx.Err()
-		}
+	tested := r.model.Tested
+	answers, err := r.model.Answers(ctx, 1, len(r.rows), func(i int, row []float64) {
 		for j, feature := range tested {
-			row[feature] = kept[j]
+			row[feature] = r.rows[i][j]
 		}
 		if from != nil {
 			row[tested[column]] = r.rows[from[i]][column]
 		}
-		vote.Predict(row)
-		tally.Add(kept[len(tested)], vote.Encoded(), kept[len(tested)+1])
+	})
+	tally := NewTally(r.model.Header)
+	for i, kept := range r.rows {
+		tally.Add(kept[len(tested)], answers[i], kept[len(tested)+1])
 	}
-	return tally.Score(), nil
+	return tally.Score(), err
 }

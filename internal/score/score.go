@@ -5,7 +5,7 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
 // A Tally sums up predictions beside the truth, both encoded.
@@ -20,7 +20,7 @@ type Tally struct {
 }
 
 // NewTally starts a tally of a model's predictions.
-func NewTally(m *tree.Model) *Tally { return &Tally{regression: m.IsRegression(), scale: m.Scale} }
+func NewTally(h *model.Header) *Tally { return &Tally{regression: h.IsRegression(), scale: h.Scale} }
 
 // Add counts one prediction.
 func (t *Tally) Add(actual, predicted, weight float64) {
@@ -73,7 +73,7 @@ func (t *Tally) RMSE() float64 { return math.Sqrt(t.squared.Value()/t.weight) * 
 func (t *Tally) MAE() float64 { return t.absolute.Value() / t.weight * t.scale }
 
 // OfLeaves is a single tree's score on its training rows, which its leaves know.
-func OfLeaves(m *tree.Model) float64 {
+func OfLeaves(m *model.Model) float64 {
 	t := m.Trees[0]
 	var right, squared info.Sum
 	for i := range t {

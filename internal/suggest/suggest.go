@@ -4,6 +4,8 @@ package suggest
 import (
 	"fmt"
 	"strings"
+
+	"github.com/hbollon/go-edlib"
 )
 
 // Instead says what to write in place of an unknown word: the nearest choice
@@ -31,34 +33,11 @@ func Nearest(word string, choices []string) (nearest string, found bool) {
 			continue
 		}
 		meant := []rune(strings.ToLower(choice))
-		if d := distance(typed, meant); d < least && d < max(len(typed), len(meant)) {
+		if d := edlib.OSADamerauLevenshteinDistance(string(typed), string(meant)); d < least && d < max(len(typed), len(meant)) {
 			nearest, least, found = choice, d, true
 		}
 	}
 	return nearest, found
-}
-
-// distance counts the insertions, deletions, changes and swaps from a to b.
-func distance(a, b []rune) int {
-	d := make([][]int, len(a)+1)
-	for i := range d {
-		d[i] = make([]int, len(b)+1)
-		for j := range d[i] {
-			if i == 0 || j == 0 {
-				d[i][j] = i + j
-				continue
-			}
-			change := 1
-			if a[i-1] == b[j-1] {
-				change = 0
-			}
-			d[i][j] = min(d[i-1][j]+1, d[i][j-1]+1, d[i-1][j-1]+change)
-			if i > 1 && j > 1 && a[i-1] == b[j-2] && a[i-2] == b[j-1] {
-				d[i][j] = min(d[i][j], d[i-2][j-2]+1)
-			}
-		}
-	}
-	return d[len(a)][len(b)]
 }
 
 // Quote makes a user's text safe and short enough for a message.

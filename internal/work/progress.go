@@ -2,31 +2,20 @@ package work
 
 import "context"
 
-// A Watcher hears how long work is going. Any goroutine may call it.
-type Watcher interface {
-	Phase(description string)
-	Warn(sentence string)
+type progressKey struct{}
+
+// WithProgress returns a context whose long work says what it is doing by
+// calling phase, from any goroutine. Nothing but the display depends on it.
+func WithProgress(ctx context.Context, phase func(description string)) context.Context {
+	return context.WithValue(ctx, progressKey{}, phase)
 }
 
-type watcherKey struct{}
+// Quietly is for a step whose own progress would hide that of the whole.
+func Quietly(ctx context.Context) context.Context { return WithProgress(ctx, func(string) {}) }
 
-// Watch returns a context whose work reports to w, which may be nil.
-func Watch(ctx context.Context, w Watcher) context.Context {
-	return context.WithValue(ctx, watcherKey{}, w)
-}
-
-// Phase tells the context's watcher, if any, what is being done now.
+// Phase says what is being done now.
 func Phase(ctx context.Context, description string) {
-	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
-		w.Phase(description)
-	}
-}
-
-// Warn passes sentences to the context's watcher, if any.
-func Warn(ctx context.Context, sentences []string) {
-	if w, ok := ctx.Value(watcherKey{}).(Watcher); ok {
-		for _, sentence := range sentences {
-			w.Warn(sentence)
-		}
+	if phase, ok := ctx.Value(progressKey{}).(func(string)); ok {
+		phase(description)
 	}
 }

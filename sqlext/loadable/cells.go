@@ -9,7 +9,7 @@ import (
 	"unsafe"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 )
 
 // readCells fills values from as many cells, borrowing their bytes.

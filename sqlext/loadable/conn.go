@@ -10,8 +10,7 @@ import (
 	"unsafe"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 )
 
 // conn implements host.Conn.
@@ -65,7 +64,7 @@ func (c conn) ReadBlob(table, column string, rowid int64, most int) ([]byte, int
 
 func (c conn) LastInsertRowID() int64      { return int64(C.conn_last_rowid(c.db)) }
 func (c conn) SetLastInsertRowID(id int64) { C.conn_set_last_rowid(c.db, C.int64_t(id)) }
-func (c conn) Watcher() work.Watcher       { return nil }
+func (c conn) Watcher() host.Watcher       { return nil }
 
 // stmt implements host.Stmt.
 type stmt struct {

@@ -17,8 +17,8 @@ import (
 	"unsafe"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/functions"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext/internal/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 )
 
 func main() {}

@@ -85,3 +85,9 @@ CREATE TABLE u AS SELECT column1 AS a, column2 AS c, column3 AS y FROM (VALUES (
 SELECT tree_train('u', 'u', 'y');
 SELECT count(*), sum(chosen) FROM tree_steps('u', 'u');
 --> 4|3
+
+-- case: DuckDB and Spark get doubles, as a bare fraction would be a rounded DECIMAL there
+SELECT tree_train('m', 'weather', 'play');
+SELECT instr(tree_sql('m', json_object('dialect', column1)), '77.5e0') > 0 FROM (VALUES ('duckdb'), ('spark'));
+--> 1
+--> 1

@@ -26,6 +26,7 @@ func encodingNamed(name string) (encoding.Encoding, error) {
 	return e, nil
 }
 
+// marks are the byte-order marks. unicode.BOMOverride knows neither UTF-32's nor GB18030's.
 var marks = []struct {
 	mark     string
 	encoding encoding.Encoding

@@ -32,7 +32,7 @@ func convertAll(text string) {
 	}
 	if columns, err := survey(r, Options{}, new(notes)); err == nil {
 		r.each(func(line int, row []data.Value) error {
-			new(batch).add(line, row, columns)
+			convert(row, columns, make([]data.Value, len(columns)))
 			return nil
 		})
 	}

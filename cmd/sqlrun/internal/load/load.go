@@ -17,8 +17,8 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/console"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -108,7 +108,7 @@ type style struct {
 }
 
 // File imports a file, or standard input for "-". It imports all of it or nothing.
-func File(ctx context.Context, conn console.Conn, path, table string, options Options, meter Meter) (report Report, err error) {
+func File(ctx context.Context, conn *modernc.Conn, path, table string, options Options, meter Meter) (report Report, err error) {
 	defer func() {
 		if err != nil && path == "-" {
 			err = fmt.Errorf("cannot import standard input: %w", err)

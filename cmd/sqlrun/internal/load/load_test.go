@@ -11,9 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/console"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
 )
 
 // An importCase is a file, and what importing it as the table t must give.
@@ -73,19 +72,16 @@ func check(t *testing.T, err error) {
 	}
 }
 
-func connect(t *testing.T) console.Conn {
-	db, err := sqlext.Open(":memory:")
-	check(t, err)
-	pooled, err := db.Conn(context.Background())
-	check(t, err)
-	t.Cleanup(func() { pooled.Close(); db.Close() })
-	conn, err := console.Attach(pooled)
-	check(t, err)
+func connect(t *testing.T) *modernc.Conn {
+	conn, err := modernc.Open(":memory:", false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() { conn.Close() })
 	return conn
 }
 
-// query spells a result so that its types show: 1, 1.0, '1', NULL.
-func query(t *testing.T, conn console.Conn, sql string) string {
+func query(t *testing.T, conn *modernc.Conn, sql string) string {
 	t.Helper()
 	stmt, err := conn.Statement(sql)
 	check(t, err)

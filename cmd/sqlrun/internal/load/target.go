@@ -6,8 +6,8 @@ import (
 	"io"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/console"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -15,13 +15,13 @@ import (
 
 // A target is the table to import into.
 type target struct {
-	conn         console.Conn
+	conn         *modernc.Conn
 	table        string
 	names, types []string // of its columns, if it exists and stays
 	replaces     bool
 }
 
-func findTarget(conn console.Conn, table string, options Options) (*target, error) {
+func findTarget(conn *modernc.Conn, table string, options Options) (*target, error) {
 	t := &target{conn: conn, table: table, replaces: options.Replace}
 	stmt, err := conn.Statement("SELECT name, upper(type) FROM pragma_table_info(" + sqltext.String(table) + ")")
 	if err != nil {

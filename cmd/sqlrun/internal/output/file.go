@@ -16,6 +16,7 @@ type File struct {
 
 // Create opens a file for results. A draft is written beside the path, and
 // only takes its place on Finish, so that a failure leaves the old file whole.
+// (renameio does the same, but does not build for Windows.)
 func Create(path string, draft bool) (*File, error) {
 	format, err := FormatOf(path)
 	if err != nil {

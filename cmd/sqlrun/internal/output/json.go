@@ -4,7 +4,8 @@ import (
 	"bytes"
 	"encoding/json"
 	"fmt"
-	"strings"
+
+	"github.com/tidwall/pretty"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -61,75 +62,7 @@ func (o *objects) end() error {
 	return nil
 }
 
-// indent lays out compact JSON over lines, but keeps on one line each list or
-// object inside it that fits there.
+// indent lays out JSON over lines, but keeps on one line each list or object that fits there.
 func indent(compact string, width int) string {
-	var out strings.Builder
-	var broken []bool // of each open bracket
-	lineStart := 0
-	newline := func() {
-		out.WriteString("\n")
-		lineStart = out.Len()
-		out.WriteString(strings.Repeat("  ", min(len(broken), 40)))
-	}
-	for i := 0; i < len(compact); i++ {
-		switch c := compact[i]; c {
-		case '"':
-			end := stringEnd(compact, i)
-			out.WriteString(compact[i : end+1])
-			i = end
-		case '{', '[':
-			isEmpty := compact[i+1] == '}' || compact[i+1] == ']'
-			breaks := !isEmpty && (i == 0 || !closesWithin(compact[i:], width-1-(out.Len()-lineStart)))
-			out.WriteByte(c)
-			if broken = append(broken, breaks); breaks {
-				newline()
-			}
-		case '}', ']':
-			breaks := broken[len(broken)-1]
-			if broken = broken[:len(broken)-1]; breaks {
-				newline()
-			}
-			out.WriteByte(c)
-		case ',', ':':
-			if out.WriteByte(c); c == ',' && broken[len(broken)-1] {
-				newline()
-			} else {
-				out.WriteByte(' ')
-			}
-		default:
-			out.WriteByte(c)
-		}
-	}
-	return out.String()
-}
-
-func stringEnd(text string, start int) int {
-	end := start + 1
-	for ; text[end] != '"'; end++ {
-		if text[end] == '\\' {
-			end++
-		}
-	}
-	return end
-}
-
-// closesWithin reports whether the bracket that opens text closes within room bytes.
-func closesWithin(text string, room int) bool {
-	depth := 0
-	for i := 0; i < room; i++ {
-		switch text[i] {
-		case '"':
-			i = stringEnd(text, i)
-		case ',', ':':
-			room--
-		case '{', '[':
-			depth++
-		case '}', ']':
-			if depth--; depth == 0 {
-				return true
-			}
-		}
-	}
-	return false
+	return string(bytes.TrimSpace(pretty.PrettyOptions([]byte(compact), &pretty.Options{Width: width, Indent: "  "})))
 }

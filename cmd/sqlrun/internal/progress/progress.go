@@ -15,7 +15,7 @@ import (
 const patience, refresh = time.Second, 100 * time.Millisecond
 
 // A Meter follows one piece of work on standard error. It implements
-// work.Watcher, and any goroutine may call it.
+// host.Watcher, and any goroutine may call it.
 type Meter struct {
 	mutex       sync.Mutex
 	timer       *time.Timer // nil when nothing is to be shown

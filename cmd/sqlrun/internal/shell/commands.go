@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"math"
 	"regexp"
 	"slices"
 	"strings"
@@ -13,27 +14,29 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
-// A command is a dot command. Its usage says how many arguments it takes.
+// A command is a dot command.
 type command struct {
-	usage, description string
-	run                func(sh *Shell, args []string) error
+	usage       string
+	least, most int // arguments
+	description string
+	run         func(sh *Shell, args []string) error
 }
 
 func commands() []command {
 	return []command{
-		{".help [FUNCTION]", "this list, or a function's call and an example", (*Shell).help},
-		{".tables [PATTERN]", "list the tables and views", (*Shell).tables},
-		{".schema [PATTERN]", "show the CREATE statements", (*Shell).schema},
-		{".models", "list the stored models", (*Shell).models},
-		{".tree NAME [DEPTH]", "draw a model's tree", (*Shell).tree},
-		{".import FILE [TABLE] …", "load a file; takes sqlrun's import flags", (*Shell).importFile},
-		{".mode [FORMAT]", "table, csv, tsv, json, jsonl, markdown or list", (*Shell).mode},
-		{".output [FILE]", "send results to a file, or back to the screen", (*Shell).output},
-		{".once FILE", "send the next result to a file", (*Shell).once},
-		{".read FILE", "run a script", func(sh *Shell, args []string) error { return sh.RunFile(args[0]) }},
-		{".open [FILE]", "switch to another database, or to a new one in memory", (*Shell).open},
-		{".timer on|off", "show how long each statement takes", (*Shell).setTimer},
-		{".quit", "leave; so do .exit and Ctrl-D", func(*Shell, []string) error { return errQuit }},
+		{".help [FUNCTION]", 0, 1, "this list, or a function's call and an example", (*Shell).help},
+		{".tables [PATTERN]", 0, 1, "list the tables and views", (*Shell).tables},
+		{".schema [PATTERN]", 0, 1, "show the CREATE statements", (*Shell).schema},
+		{".models", 0, 0, "list the stored models", (*Shell).models},
+		{".tree NAME [DEPTH]", 1, 2, "draw a model's tree", (*Shell).tree},
+		{".import FILE [TABLE] …", 1, math.MaxInt, "load a file; takes sqlrun's import flags", (*Shell).importFile},
+		{".mode [FORMAT]", 0, 1, "table, csv, tsv, json, jsonl, markdown or list", (*Shell).mode},
+		{".output [FILE]", 0, 1, "send results to a file, or back to the screen", (*Shell).output},
+		{".once FILE", 1, 1, "send the next result to a file", (*Shell).once},
+		{".read FILE", 1, 1, "run a script", func(sh *Shell, args []string) error { return sh.RunFile(args[0]) }},
+		{".open [FILE]", 0, 1, "switch to another database, or to a new one in memory", (*Shell).open},
+		{".timer on|off", 1, 1, "show how long each statement takes", (*Shell).setTimer},
+		{".quit", 0, 0, "leave; so do .exit and Ctrl-D", func(*Shell, []string) error { return errQuit }},
 	}
 }
 
@@ -65,8 +68,7 @@ func (sh *Shell) command(line string) error {
 		return fmt.Errorf("no command %s; %s", suggest.Quote(name), suggest.Instead(name, "commands", commandNames()))
 	}
 	c := commands()[i]
-	most := strings.Count(c.usage, " ")
-	if open := strings.Count(c.usage, "…"); len(args) < most-strings.Count(c.usage, "[")-open || len(args) > most && open == 0 {
+	if len(args) < c.least || len(args) > c.most {
 		return fmt.Errorf("write it as %s", c.usage)
 	}
 	return c.run(sh, args)

@@ -95,7 +95,7 @@ func (sh *Shell) runPiece(piece script.Piece) error {
 func (sh *Shell) query(sql string) error {
 	return sh.finishFile(fromOnce, sh.watched(func(ctx context.Context, meter *progress.Meter) error {
 		defer sh.interruptOn(ctx)()
-		stmt, err := sh.direct.Statement(sql)
+		stmt, err := sh.conn.Statement(sql)
 		if err != nil {
 			return sh.advise(err)
 		}
@@ -122,7 +122,7 @@ func (sh *Shell) say(text string) error {
 // Import loads a file into a table, which is named after the file unless given.
 func (sh *Shell) Import(path, table string, options load.Options) error {
 	return sh.watched(func(ctx context.Context, meter *progress.Meter) error {
-		report, err := load.File(ctx, sh.direct, path, table, options, meter)
+		report, err := load.File(ctx, sh.conn, path, table, options, meter)
 		if meter.Stop(); err == nil {
 			output.Tell(report.Summary)
 			for _, note := range report.Notes {
@@ -139,7 +139,7 @@ func (sh *Shell) watched(work func(context.Context, *progress.Meter) error) erro
 	defer stop()
 	meter := progress.Start()
 	defer meter.Stop()
-	sh.direct.Watch(meter)
+	sh.conn.Watch(meter)
 	err := work(ctx, meter)
 	if err != nil && ctx.Err() != nil {
 		if meter.Stop(); output.Width(os.Stderr) > 0 {
@@ -157,7 +157,7 @@ func (sh *Shell) interruptOn(ctx context.Context) (stop func()) {
 	cancel := context.AfterFunc(ctx, func() {
 		defer close(stopped)
 		for {
-			sh.direct.Interrupt()
+			sh.conn.Interrupt()
 			select {
 			case <-finished:
 				return

@@ -1,0 +1,74 @@
+package data
+
+import (
+	"fmt"
+	"math"
+	"slices"
+)
+
+// Labelled reads a source that holds a model's label as well as its features.
+type Labelled struct {
+	// Classes are the label's, followed by any others that have been met.
+	Classes []Value
+
+	binding *Binding
+	label   *Feature
+	next    func() ([]Value, error) // the features, the label, and any weight
+	values  []Value                 // of the last row
+	others  Dictionary
+}
+
+// An Outcome is a row's encoded label, and its weight.
+type Outcome struct{ Actual, Weight float64 }
+
+// NewLabelled starts reading a source. Rows weigh 1 unless it has the column weight.
+func NewLabelled(source Source, binding *Binding, label *Feature, weight string) (*Labelled, error) {
+	names := NamesOf(source)
+	column, err := names.Find(label.Name)
+	if err != nil {
+		return nil, fmt.Errorf("the model's label is needed: %w", err)
+	}
+	columns := append(slices.Clone(binding.Columns), column)
+	if column, err := names.Find(weight); err == nil && weight != "" {
+		columns = append(columns, column)
+	}
+	l := &Labelled{Classes: slices.Clone(label.Categories), binding: binding, label: label}
+	l.next, err = Select(source, columns)
+	return l, err
+}
+
+// Read encodes the next row that has a label and a weight, or gives io.EOF.
+func (l *Labelled) Read(row []float64, o *Outcome) (err error) {
+	for {
+		if l.values, err = l.next(); err != nil {
+			return err
+		}
+		rest := l.values[len(l.binding.Columns):]
+		o.Weight = 1
+		o.Actual, err = l.encodeLabel(rest[0])
+		if err == nil && !math.IsNaN(o.Actual) && len(rest) > 1 {
+			o.Weight, err = ReadWeight(rest[1])
+		}
+		if err != nil {
+			return err
+		}
+		if !math.IsNaN(o.Actual) && o.Weight > 0 {
+			return l.binding.Encode(l.values, row)
+		}
+	}
+}
+
+func (l *Labelled) encodeLabel(v Value) (float64, error) {
+	actual, err := l.label.Encode(v)
+	if err != nil || actual != Unseen || l.label.Kind != Categorical {
+		return actual, err
+	}
+	class := len(l.label.Categories) + l.others.Code(v)
+	if class == len(l.Classes) {
+		l.Classes = append(l.Classes, Clone(v))
+	}
+	if l.others.Len() > MaxClasses {
+		return 0, fmt.Errorf("the source has more than %d labels that the model never saw; is it the right table?", MaxClasses)
+	}
+	return float64(class), nil
+}

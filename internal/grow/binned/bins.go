@@ -1,0 +1,122 @@
+package binned
+
+import (
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+)
+
+// Bins sort one feature's values into Count bins, numbered in the order of the
+// values. NULL has the number Count. A category is a bin of its own.
+type Bins struct {
+	Count     int
+	Low, High []float64 // the least and the greatest number that the table has in each
+
+	tops []float64 // a number lies in the first bin whose top it does not exceed; the last has none
+}
+
+// ofRank is the bin that has a rank in a split.List.
+func (b *Bins) ofRank(rank uint32) uint32 { return min(rank, uint32(b.Count)) }
+
+// NewBins cuts a number or a date into at most that many bins of about equal
+// size. If it has no more values than that, each has a bin of its own.
+func NewBins(column *data.Column, hashes []uint64, most int) Bins {
+	b := Bins{Count: len(column.Categories)}
+	if column.Kind == data.Categorical {
+		return b
+	}
+	b.tops = column.Cuts
+	if b.tops == nil {
+		values, counts := sampleValues(column, hashes, most)
+		b.tops = equalTops(values, counts, most)
+	}
+	b.Count = len(b.tops) + 1
+	b.Low, b.High = slices.Repeat([]float64{math.Inf(1)}, b.Count), slices.Repeat([]float64{math.Inf(-1)}, b.Count)
+	return b
+}
+
+// sampleValues gives the distinct values of some rows, ascending, and their counts.
+// The rows are chosen by their hashes, so that the table's order cannot matter. If
+// they show few values, more rows are taken, up to all.
+func sampleValues(column *data.Column, hashes []uint64, bins int) (values []float64, counts []int) {
+	const rowsPerBin, valuesPerBin = 128, 4
+	for rows := max(1<<15, rowsPerBin*bins); ; rows *= 16 {
+		limit := uint64(math.MaxUint64)
+		if rows < len(hashes) {
+			limit = limit / uint64(len(hashes)) * uint64(rows)
+		}
+		tally := tally{others: map[float64]int{}}
+		for chunk := range column.Values.Chunks() {
+			first, numbers := column.Values.Chunk(chunk)
+			for i, hash := range hashes[first:][:len(numbers)] {
+				if hash <= limit && numbers[i] == numbers[i] {
+					tally.add(numbers[i])
+				}
+			}
+		}
+		values, counts = tally.sorted()
+		if rows >= len(hashes) || len(values) > valuesPerBin*bins {
+			return values, counts
+		}
+	}
+}
+
+// A tally counts numbers. Small whole ones, which are most of those that
+// repeat, are spared the hash table.
+type tally struct {
+	small  [1 << 10]int
+	others map[float64]int
+}
+
+func (t *tally) add(x float64) {
+	if i := uint(int(x)); i < uint(len(t.small)) && float64(i) == x {
+		t.small[i]++
+		return
+	}
+	t.others[x]++
+}
+
+func (t *tally) sorted() (values []float64, counts []int) {
+	for i, count := range t.small {
+		if count > 0 {
+			t.others[float64(i)] = count
+		}
+	}
+	values = slices.Sorted(maps.Keys(t.others))
+	for _, x := range values {
+		counts = append(counts, t.others[x])
+	}
+	return values, counts
+}
+
+// equalTops ends each bin once it has its share of the rows that are left. A
+// value that fills a bin by itself has one to itself, and takes no share.
+func equalTops(values []float64, counts []int, bins int) (tops []float64) {
+	total := 0
+	for _, count := range counts {
+		total += count
+	}
+	isHeavy := func(i int) bool { return counts[i]*bins >= total }
+	rowsLeft, binsLeft := total, bins
+	for i := range counts {
+		if isHeavy(i) {
+			rowsLeft, binsLeft = rowsLeft-counts[i], binsLeft-1
+		}
+	}
+	for i, filled := 0, 0; i < len(values)-1 && len(tops) < bins-1; i++ {
+		if !isHeavy(i) {
+			filled += counts[i]
+		}
+		hasSpareBins := len(values)-1-i <= bins-1-len(tops)
+		if hasSpareBins || isHeavy(i) || isHeavy(i+1) || filled*binsLeft >= rowsLeft {
+			tops = append(tops, info.Midpoint(values[i], values[i+1]))
+			if filled > 0 {
+				rowsLeft, binsLeft, filled = rowsLeft-filled, binsLeft-1, 0
+			}
+		}
+	}
+	return tops
+}

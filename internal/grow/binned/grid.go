@@ -1,0 +1,124 @@
+package binned
+
+import (
+	"context"
+	"math/bits"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
+)
+
+// A grid has a place for every cell that some features of a node could have.
+// Rows are added to it, and the cells that got any are then moved to a
+// Histogram, which leaves the grid empty for the next node.
+type grid struct {
+	starts  []int // of each feature's cells
+	rows    []uint32
+	amounts []float64
+	weights []float64
+	filled  []uint64 // a bit for each cell, so that a small node need not look at all
+}
+
+// mostGridCells keeps a grid small, as far as counting fewer features at a time can.
+const mostGridCells = 1 << 18
+
+func countNode[C Code](ctx context.Context, g *grid, m *Matrix[C], o *grow.Open, rows []int32, targets split.Targets) (*Histogram, error) {
+	slots, cells := len(o.Totals.Stats), 0
+	for i := range m.Bins {
+		cells += min(len(rows), (m.Bins[i].Count+1)*slots)
+	}
+	h := NewHistogram(o, cells)
+	for first := 0; first < len(m.Bins) && ctx.Err() == nil; {
+		features := g.layOut(m.Bins[first:], slots, &targets)
+		addRows(g, m.Codes[first:], len(m.Bins), slots, rows, &targets)
+		g.moveTo(h, m.Bins[first:][:features], slots)
+		first += features
+	}
+	return h, ctx.Err()
+}
+
+// layOut makes room for as many of the features as fit, and says how many those are.
+func (g *grid) layOut(bins []Bins, slots int, targets *split.Targets) (features int) {
+	cells := 0
+	for g.starts = g.starts[:0]; features < len(bins); features++ {
+		size := (bins[features].Count + 1) * slots
+		if features > 0 && cells+size > mostGridCells {
+			break
+		}
+		g.starts, cells = append(g.starts, cells), cells+size
+	}
+	g.rows, g.filled = zeros(g.rows, cells), zeros(g.filled, (cells+63)/64)
+	if targets.Amount != nil {
+		g.amounts = zeros(g.amounts, cells)
+	}
+	if targets.Weight != nil {
+		g.weights = zeros(g.weights, cells)
+	}
+	return features
+}
+
+// zeros resizes a slice that is zero up to its capacity.
+func zeros[T any](s []T, n int) []T {
+	if n > cap(s) {
+		return make([]T, n)
+	}
+	return s[:n]
+}
+
+// addRows is the innermost loop of binned training.
+func addRows[C Code](g *grid, codes []C, stride, slots int, rows []int32, targets *split.Targets) {
+	starts, counts, filled := g.starts, g.rows, g.filled
+	isDense := len(rows)*len(starts) > len(counts)
+	for i, row := range rows {
+		bins, slot := codes[int(row)*stride:][:len(starts)], int(targets.Slot[i])
+		if isDense && targets.Amount == nil {
+			for feature, bin := range bins {
+				counts[starts[feature]+int(bin)*slots+slot]++
+			}
+			continue
+		}
+		for feature, bin := range bins {
+			cell := starts[feature] + int(bin)*slots + slot
+			counts[cell]++
+			if !isDense {
+				filled[cell/64] |= 1 << (cell & 63)
+			}
+			if targets.Amount != nil {
+				g.amounts[cell] += targets.Amount[i]
+			}
+			if targets.Weight != nil {
+				g.weights[cell] += targets.Weight[i]
+			}
+		}
+	}
+	for cell := 0; isDense && cell < len(counts); cell++ {
+		filled[cell/64] |= uint64(min(1, counts[cell])) << (cell & 63)
+	}
+}
+
+func (g *grid) moveTo(h *Histogram, bins []Bins, slots int) {
+	feature := 0
+	for word, filled := range g.filled {
+		for g.filled[word] = 0; filled != 0; filled &= filled - 1 {
+			cell := word*64 + bits.TrailingZeros64(filled)
+			if feature+1 < len(bins) && cell >= g.starts[feature+1] {
+				h.EndFeature()
+				feature++
+			}
+			within := uint32(cell - g.starts[feature])
+			c := Cell{Bin: within / uint32(slots), Slot: uint16(within % uint32(slots)), Rows: g.rows[cell], Amount: float64(g.rows[cell])}
+			if int(c.Bin) == bins[feature].Count {
+				c.Bin = split.NullRank
+			}
+			g.rows[cell] = 0
+			if g.amounts != nil {
+				c.Amount, g.amounts[cell] = g.amounts[cell], 0
+			}
+			if g.weights != nil {
+				c.Weight, g.weights[cell] = g.weights[cell], 0
+			}
+			h.Add(c)
+		}
+	}
+	h.EndFeature()
+}

@@ -1,0 +1,136 @@
+package binned
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// Code is a type that holds the number of a bin. A table takes the narrowest that will do.
+type Code interface{ uint8 | uint16 | uint32 }
+
+// A Matrix is the bin of each cell of a table. A row's bins lie together, so
+// that counting a row reads one line of the cache.
+type Matrix[C Code] struct {
+	Bins  []Bins
+	Codes []C
+}
+
+// Row is the bins of one row.
+func (m *Matrix[C]) Row(row int32) []C { return m.Codes[int(row)*len(m.Bins):][:len(m.Bins)] }
+
+// CutTable makes the bins of every feature.
+func CutTable(ctx context.Context, table *data.Table, hashes []uint64, most, threads int) ([]Bins, error) {
+	bins := make([]Bins, len(table.Features))
+	return bins, work.Each(ctx, grow.ThreadsFor(table.Len()*len(bins), threads), len(bins), func(_, feature int) error {
+		bins[feature] = NewBins(table.Features[feature], hashes, most)
+		return nil
+	})
+}
+
+// MostBins is the highest Count among bins.
+func MostBins(bins []Bins) int {
+	return slices.MaxFunc(bins, func(a, b Bins) int { return a.Count - b.Count }).Count
+}
+
+// NewMatrix sorts a table's cells into their bins, and notes the range of each bin.
+func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins, threads int) (*Matrix[C], error) {
+	values, width := &columns[0].Values, len(bins)
+	m := &Matrix[C]{bins, make([]C, values.Len()*width)}
+	threads = min(values.Chunks(), threads)
+	// Each thread notes the ranges that it sees in a copy of its own.
+	sorters := make([][]sorter, threads)
+	err := work.Each(ctx, threads, values.Chunks(), func(thread, chunk int) error {
+		for feature := len(sorters[thread]); feature < width; feature++ {
+			sorters[thread] = append(sorters[thread], newSorter(&bins[feature]))
+		}
+		for feature, column := range columns {
+			first, numbers := column.Values.Chunk(chunk)
+			sortInto(m.Codes[first*width+feature:], width, numbers, &sorters[thread][feature])
+		}
+		return nil
+	})
+	for _, own := range sorters {
+		for feature := range own {
+			b := &bins[feature]
+			for i, seen := range own[feature].seen {
+				b.Low[i], b.High[i] = min(b.Low[i], seen.low), max(b.High[i], seen.high)
+			}
+		}
+	}
+	return m, err
+}
+
+// A sorter finds the bins of numbers. A binary search would wait for memory and
+// mispredict at each step, so it parts the range of the tops into equal cells,
+// and starts from the first bin of a number's cell.
+type sorter struct {
+	*Bins
+	origin, scale float64
+	firstBin      []uint16
+	seen          []struct{ low, high float64 }
+}
+
+func newSorter(b *Bins) sorter {
+	s := sorter{Bins: b, seen: make([]struct{ low, high float64 }, len(b.Low))}
+	for i := range s.seen {
+		s.seen[i].low, s.seen[i].high = math.Inf(1), math.Inf(-1)
+	}
+	if len(b.Low) == 0 {
+		return s
+	}
+	cells := min(16*len(b.tops), 1<<16) + 1
+	if n := len(b.tops); n > 1 {
+		s.origin, s.scale = b.tops[0], min(math.MaxFloat64, float64(cells-1)/(b.tops[n-1]-b.tops[0]))
+	}
+	s.firstBin = make([]uint16, cells+1)
+	for _, top := range b.tops {
+		s.firstBin[s.cell(top)+1]++
+	}
+	for i := range cells {
+		s.firstBin[i+1] += s.firstBin[i]
+	}
+	return s
+}
+
+// cell never falls as x rises.
+func (s *sorter) cell(x float64) int {
+	place := (x - s.origin) * s.scale
+	if place >= float64(len(s.firstBin)-2) {
+		return len(s.firstBin) - 2
+	} else if place > 0 {
+		return int(place)
+	}
+	return 0
+}
+
+// sortInto writes the bins of numbers to every stride-th code.
+func sortInto[C Code](codes []C, stride int, numbers []float64, s *sorter) {
+	for i, x := range numbers {
+		bin := s.Count
+		switch {
+		case x != x:
+		case s.firstBin == nil:
+			bin = int(x)
+		default:
+			cell := s.cell(x)
+			bin = int(s.firstBin[cell])
+			if end := int(s.firstBin[cell+1]); bin < end {
+				within, _ := slices.BinarySearch(s.tops[bin:end], x)
+				bin += within
+			}
+			seen := &s.seen[bin]
+			if x < seen.low {
+				seen.low = x
+			}
+			if x > seen.high {
+				seen.high = x
+			}
+		}
+		codes[i*stride] = C(bin)
+	}
+}

@@ -1,0 +1,76 @@
+package grow
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
+)
+
+// branches spells a split as the condition of each branch, and counts each one's
+// rows. The lists last until the next call.
+func (c *Chooser) branches(s *split.Split, rows View) (conditions []model.Condition, sizes []int) {
+	column, list := c.columns[s.Feature], rows.List(s.Feature)
+	conditions, sizes = c.conditions[:0], c.sizes[:0]
+	for run := range s.Runs(list.Entries) {
+		if run.Branch == len(conditions) {
+			conditions, sizes = append(conditions, model.Condition{}), append(sizes, 0)
+		}
+		sizes[run.Branch] += list.RowsBefore(run.End) - list.RowsBefore(run.Start)
+		switch when, first := &conditions[run.Branch], list.Entries[run.Start]; {
+		case first.Rank == split.NullRank:
+			when.Null = true
+		case column.Kind == data.Categorical:
+			when.Codes = append(when.Codes, int32(first.Rank))
+		case column.Cuts != nil:
+			x, _ := rows.Values(s.Feature, first)
+			*when = interval(column.Cuts, x)
+		case run.Branch == 0:
+			*when = model.Between(math.Inf(-1), math.Inf(1))
+		default:
+			_, low := rows.Values(s.Feature, list.Entries[run.Start-1])
+			high, _ := rows.Values(s.Feature, first)
+			conditions[0], conditions[1] = Cut(&column.Feature, low, high)
+		}
+	}
+	c.conditions, c.sizes = conditions, sizes
+	return conditions, sizes
+}
+
+// Cut is the two conditions of a threshold between neighbouring values.
+func Cut(f *data.Feature, low, high float64) (left, right model.Condition) {
+	t := f.Threshold(low, high)
+	left, right = model.Between(math.Inf(-1), t), model.Between(t, math.Inf(1))
+	left.Digits = digitsToPart(low, t, high)
+	right.Digits = left.Digits
+	return left, right
+}
+
+// digitsToPart is how few digits of t still lie well between low and high.
+func digitsToPart(low, t, high float64) uint8 {
+	fewest := 4
+	if size := math.Abs(t); 1000 <= size && size < 1e9 {
+		fewest = int(math.Log10(size)) + 2 // all of the whole part, and a half
+	}
+	for digits := fewest; digits < 16; digits++ {
+		if rounded := data.Round(t, digits); low <= rounded && rounded < high {
+			return uint8(digits)
+		}
+	}
+	return 0
+}
+
+// interval is the stretch between two cuts that holds x.
+func interval(cuts []float64, x float64) model.Condition {
+	when := model.Between(math.Inf(-1), math.Inf(1))
+	i, _ := slices.BinarySearch(cuts, x)
+	if i > 0 {
+		when.Low = cuts[i-1]
+	}
+	if i < len(cuts) {
+		when.High = cuts[i]
+	}
+	return when
+}

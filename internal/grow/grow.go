@@ -1,0 +1,195 @@
+// Package grow is the one loop that grows trees.
+//
+// It is the textbook's recursion, unrolled: find each open node's best split,
+// divide its rows among the branches, and go on with the branches that are
+// still mixed. The loop never sees a row. A [Splitter] does that part: package
+// exact from sorted rows, and package binned from histograms.
+package grow
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"sort"
+	"sync/atomic"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A Splitter has the rows that one tree is grown on.
+type Splitter interface {
+	// Root sums up all the rows.
+	Root(ctx context.Context) (*Open, error)
+	// Find gives each node its best split and that split's branches, or leaves
+	// it without any.
+	Find(ctx context.Context, nodes []*Open) error
+	// Apply divides each node's rows among its branches, and sums up each branch.
+	Apply(ctx context.Context, nodes []*Open) error
+}
+
+// A Sample is rows of a table, made ready for one kind of Splitter.
+type Sample interface {
+	// Splitter starts a tree, which uses the sample up.
+	Splitter(settings *Settings) Splitter
+	// Draw copies the sample, with each row of the table taken that many times. It
+	// may take over the memory of spent, an earlier draw that a tree has used up.
+	Draw(ctx context.Context, times []uint8, threads int, spent Sample) (Sample, error)
+}
+
+// A Forker is a Splitter that is quicker when a small subtree is left to one thread.
+type Forker interface {
+	IsSmall(o *Open) bool
+	// Forks are a Splitter for each thread. They may work at once, on different nodes.
+	Forks() []Splitter
+}
+
+// Settings say how a tree is grown.
+type Settings struct {
+	Rule      split.Rule
+	Binary    bool  // categories are split in two groups
+	MaxDepth  int   // model.None for no limit
+	MaxLeaves int   // if set, the tree grows best first up to this size
+	Order     []int // if set, the features to split on in turn, whatever they gain
+
+	MaxFeatures int // if set, how many random features each node tries
+	Seed        uint64
+
+	model.Weighing
+	Scale float64 // what labels are divided by in a regression
+
+	Limits    data.Limits
+	BytesUsed int64 // apart from this tree
+}
+
+// IsLeaf reports whether a node must not be split.
+func (s *Settings) IsLeaf(o *Open) bool {
+	switch {
+	case o.Depth == s.MaxDepth:
+		return true
+	case s.Order != nil:
+		return len(o.order) == 0
+	}
+	return !o.IsMixed
+}
+
+// Tree grows a tree.
+func Tree(ctx context.Context, splitter Splitter, settings *Settings) (model.Tree, error) {
+	root, err := splitter.Root(ctx)
+	if err != nil {
+		return nil, err
+	}
+	g := grower{Settings: settings}
+	g.nodes.Store(1)
+	g.bytes.Store(settings.BytesUsed)
+	top := root.growing
+	if forker, forks := splitter.(Forker); settings.MaxLeaves > 0 {
+		err = g.bestFirst(ctx, splitter, root)
+	} else if forks {
+		err = g.bySubtree(ctx, splitter, forker, root)
+	} else {
+		_, err = g.byLevel(ctx, splitter, root, nil)
+	}
+	if err != nil {
+		return nil, err
+	}
+	return top.flatten(int(g.nodes.Load())), nil
+}
+
+type grower struct {
+	*Settings
+	nodes, bytes atomic.Int64
+}
+
+// byLevel grows a subtree, except for the nodes that it is told to put aside.
+func (g *grower) byLevel(ctx context.Context, splitter Splitter, top *Open, putAside func(*Open) bool) (aside []*Open, err error) {
+	for branches := []*Open{top}; len(branches) > 0; {
+		var level []*Open
+		for _, o := range branches {
+			switch {
+			case g.IsLeaf(o):
+			case putAside != nil && putAside(o):
+				aside = append(aside, o)
+			default:
+				level = append(level, o)
+			}
+		}
+		if level, err = find(ctx, splitter, level); err != nil {
+			return nil, err
+		}
+		if branches, err = g.apply(ctx, splitter, level); err != nil {
+			return nil, err
+		}
+	}
+	return aside, nil
+}
+
+// bySubtree lets the threads share each level while its nodes are large, and
+// then gives each small node's whole subtree to one of them.
+func (g *grower) bySubtree(ctx context.Context, splitter Splitter, forker Forker, root *Open) error {
+	small, err := g.byLevel(ctx, splitter, root, forker.IsSmall)
+	if err != nil {
+		return err
+	}
+	forks := forker.Forks()
+	return work.Each(ctx, len(forks), len(small), func(thread, i int) error {
+		_, err := g.byLevel(ctx, forks[thread], small[i], nil)
+		return err
+	})
+}
+
+// bestFirst always divides the leaf whose split gains most; the older wins a tie.
+func (g *grower) bestFirst(ctx context.Context, splitter Splitter, root *Open) (err error) {
+	gain := func(o *Open) float64 { return o.gainPerRow() * g.Weight(&o.Node) }
+	var waiting []*Open // the best last
+	for branches, leaves := []*Open{root}, 1; leaves < g.MaxLeaves; {
+		if branches, err = find(ctx, splitter, slices.DeleteFunc(branches, g.IsLeaf)); err != nil {
+			return err
+		}
+		for _, o := range branches {
+			at := sort.Search(len(waiting), func(i int) bool { return gain(waiting[i]) >= gain(o) })
+			waiting = slices.Insert(waiting, at, o)
+		}
+		if len(waiting) == 0 {
+			break
+		}
+		best := waiting[len(waiting)-1]
+		waiting, branches = waiting[:len(waiting)-1], nil
+		if added := len(best.Branches) - 1; leaves+added <= g.MaxLeaves {
+			if branches, err = g.apply(ctx, splitter, []*Open{best}); err != nil {
+				return err
+			}
+			leaves += added
+		}
+	}
+	return nil
+}
+
+// find returns those of the nodes that have a split, in their order.
+func find(ctx context.Context, splitter Splitter, nodes []*Open) ([]*Open, error) {
+	err := splitter.Find(ctx, nodes)
+	return slices.DeleteFunc(nodes, func(o *Open) bool { return o.Branches == nil }), err
+}
+
+// apply makes inner nodes of the nodes, and returns all their branches.
+func (g *grower) apply(ctx context.Context, splitter Splitter, nodes []*Open) (branches []*Open, err error) {
+	if err := splitter.Apply(ctx, nodes); err != nil {
+		return nil, err
+	}
+	var bytes int64
+	for _, o := range nodes {
+		o.Feature, o.Gain = int32(o.Split.Feature), o.gainPerRow()
+		for _, branch := range o.Branches {
+			o.children = append(o.children, branch.growing)
+			bytes += NodeBytes(&branch.Node)
+		}
+		branches, o.Branches = append(branches, o.Branches...), nil
+	}
+	const worthTelling = 1 << 10
+	if grown, added := g.nodes.Add(int64(len(branches))), int64(len(branches)); grown/worthTelling > (grown-added)/worthTelling {
+		work.Phase(ctx, fmt.Sprintf("growing: %d nodes", grown))
+	}
+	return branches, g.Limits.Memory.CheckSoFar(g.bytes.Add(bytes))
+}

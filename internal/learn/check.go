@@ -1,0 +1,106 @@
+package learn
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+const (
+	maxTrees = 10_000
+	maxCuts  = 10_000
+)
+
+// checkValues checks each option by itself, before any row is read.
+func (o *Options) checkValues() error {
+	const huge = math.MaxFloat64
+	return cmp.Or(
+		option.OneOf("algorithm", o.Algorithm, auto, ID3, c45, cart, forest),
+		option.OneOf("criterion", o.Criterion, entropy, gainRatio, gini, netGain, variance),
+		option.OneOf("split", o.Split, multiway, binary),
+		option.OneOf("prune", o.Prune, none, pessimistic, costComplexity),
+		option.OneOf("task", o.Task, data.Classification, data.Regression),
+		within("max_depth", o.MaxDepth, 0, math.MaxInt, "0 or more"),
+		within("max_leaves", o.MaxLeaves, 1, math.MaxInt, "1 or more"),
+		within("min_leaf", o.MinLeaf, math.SmallestNonzeroFloat64, huge, "above 0"),
+		within("min_gain", o.MinGain, 0, huge, "0 or more"),
+		within("confidence", o.Confidence, math.SmallestNonzeroFloat64, 0.5, "above 0 and at most 0.5"),
+		within("alpha", o.Alpha, 0, huge, "0 or more"),
+		within("trees", o.Trees, 1, maxTrees, fmt.Sprint("from 1 to ", maxTrees)),
+		within("max_features", o.MaxFeatures, 1, math.MaxInt, "1 or more"),
+		within("bins", o.Bins, 2, math.MaxUint16, "from 2 to 65535"),
+		within("threads", &o.Threads, 0, math.MaxInt, "1 or more, or 0 for all cores"),
+		within("max_memory_mb", &o.MaxMemoryMB, 0, math.MaxInt, "1 or more, or 0 for what the machine can spare"),
+		o.checkLists(),
+	)
+}
+
+func within[T int | float64](key string, value *T, low, high T, wanted string) error {
+	if value != nil && !(low <= *value && *value <= high) {
+		return fmt.Errorf("option %q must be %s, not %v", key, wanted, *value)
+	}
+	return nil
+}
+
+func (o *Options) checkLists() error {
+	if o.Features != nil && len(o.Features) == 0 || o.Order != nil && len(o.Order) == 0 {
+		return errors.New(`the options "features" and "order" must name at least one column, or be left out`)
+	}
+	if o.BalanceClasses && o.ClassWeight != nil {
+		return errors.New("set ClassWeight or BalanceClasses, not both")
+	}
+	for _, class := range slices.Sorted(maps.Keys(o.ClassWeight)) {
+		if weight := o.ClassWeight[class]; !(1e-12 <= weight && weight <= 1e12) {
+			return fmt.Errorf(`option "class_weight" gives %s the weight %v; it must be positive, from 1e-12 to 1e12`, suggest.Quote(class), weight)
+		}
+	}
+	for _, column := range slices.Sorted(maps.Keys(o.Cuts)) {
+		cuts := o.Cuts[column]
+		ascending := 0 < len(cuts) && len(cuts) <= maxCuts
+		for i, cut := range cuts {
+			ascending = ascending && math.Abs(cut) < math.MaxFloat64 && (i == 0 || cuts[i-1] < cut)
+		}
+		if !ascending {
+			return fmt.Errorf(`option "cuts" must give %s from 1 to %d numbers in ascending order`, suggest.Quote(column), maxCuts)
+		}
+	}
+	return nil
+}
+
+// checkFit checks the options against each other and the task, once the
+// algorithm's defaults are in.
+func (o *Options) checkFit() error {
+	regression, isForest := o.Task == data.Regression, o.Algorithm == forest
+	const forClasses = ` is for classes, and this is a regression; `
+	const orClasses = `, or set "task" to "classification"`
+	for _, rule := range []struct {
+		broken bool
+		why    string
+	}{
+		{regression && o.Algorithm == c45, `algorithm "c45"` + forClasses + `use "auto" or "cart"` + orClasses},
+		{regression && o.Prune == pessimistic, `pessimistic pruning` + forClasses + `use "cost_complexity"` + orClasses},
+		{regression && o.Criterion != variance && o.Criterion != netGain, `criterion "` + o.Criterion + `"` + forClasses + `use "variance" or "net_gain"` + orClasses},
+		{regression && (o.BalanceClasses || o.ClassWeight != nil), `option "class_weight"` + forClasses + `use "weight"` + orClasses},
+		{regression && *o.Merge, `option "merge"` + forClasses + `leave it out` + orClasses},
+		{!regression && o.Criterion == variance, `criterion "variance" is for regression, and the label has classes; use "entropy" or "gini", or set "task" to "regression"`},
+		{o.Alpha != nil && o.Prune != costComplexity, `option "alpha" is for cost-complexity pruning, and "prune" is "` + o.Prune + `"; add "prune": "cost_complexity"`},
+		{o.Confidence != nil && o.Prune != pessimistic, `option "confidence" is for pessimistic pruning, and "prune" is "` + o.Prune + `"; add "prune": "pessimistic"`},
+		{o.Trees != nil && !isForest, `option "trees" is for forests; add "algorithm": "forest"`},
+		{o.MaxFeatures != nil && !isForest, `option "max_features" is for forests; add "algorithm": "forest"`},
+		{o.Order != nil && isForest, `option "order" is for single trees, as a forest tries features at random; leave it out`},
+		{o.Order != nil && o.Criterion == netGain, `option "order" tests features whatever they gain, so it cannot go with criterion "net_gain"; leave one out`},
+		{isForest && o.Prune == costComplexity && o.Alpha == nil, `a forest cannot choose "alpha" by cross-validation; give "alpha", or leave out "prune"`},
+	} {
+		if rule.broken {
+			return errors.New(rule.why)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,116 @@
+package learn
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+	"sync/atomic"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A random forest grows each tree on a bootstrap of the rows, trying a few
+// random features at each node, and averages them. Each tree's randomness
+// comes from the seed and its number alone, so threads do not change it.
+
+// copiesBytes is the most memory for the samples of trees that grow at the
+// same time. Past it, threads share a tree instead of having one each.
+const copiesBytes = 1 << 30
+
+// growForest gives the trees, and how often each drew each row of the table.
+func (j *Job) growForest(ctx context.Context, settings treeSettings, sample grow.Sample, rows []int32) (trees []model.Tree, draws [][]uint8, err error) {
+	atOnce := int(max(1, min(int64(j.Limits.Threads), copiesBytes/j.drawBytes())))
+	if !j.Limits.Memory.Fits(2 * (j.bytes + int64(atOnce)*j.drawBytes())) {
+		atOnce = 1
+	}
+	settings.Limits.Threads = j.Limits.Threads / atOnce
+	trees, draws = make([]model.Tree, *j.Options.Trees), make([][]uint8, *j.Options.Trees)
+	base := j.bytes + int64(atOnce)*j.drawBytes() + int64(len(trees))*int64(j.Table.Len())
+	if err := j.Limits.Memory.Check(base); err != nil {
+		return nil, nil, err
+	}
+	var treeBytes atomic.Int64
+	drawn := make([]grow.Sample, atOnce)
+	return trees, draws, work.Each(ctx, atOnce, len(trees), func(w, i int) (err error) {
+		work.Phase(ctx, fmt.Sprintf("growing tree %d of %d", i+1, len(trees)))
+		own := settings
+		own.Seed, own.BytesUsed = data.Mix(uint64(j.Options.Seed), uint64(i)), base+treeBytes.Load()
+		draws[i] = j.bootstrap(rows, own.Seed)
+		if drawn[w], err = sample.Draw(ctx, draws[i], own.Limits.Threads, drawn[w]); err != nil {
+			return err
+		}
+		if trees[i], err = own.tree(work.Quietly(ctx), drawn[w]); err != nil {
+			return err
+		}
+		var bytes int64
+		for node := range trees[i] {
+			bytes += grow.NodeBytes(&trees[i][node])
+		}
+		treeBytes.Add(bytes)
+		if i == 0 { // the first tree tells the size of all, so a forest too large is refused at once
+			return j.Limits.Memory.Check(base + bytes*int64(len(trees)))
+		}
+		return nil
+	})
+}
+
+// bootstrap draws as many rows as there are, with replacement.
+func (j *Job) bootstrap(rows []int32, seed uint64) (times []uint8) {
+	drawn, random := make([]uint8, len(rows)), rand.New(rand.NewPCG(seed, 1))
+	for range rows {
+		if i := random.IntN(len(rows)); drawn[i] < math.MaxUint8 {
+			drawn[i]++
+		}
+	}
+	times = make([]uint8, j.Table.Len())
+	for i, row := range rows {
+		times[row] = drawn[i]
+	}
+	return times
+}
+
+// judgeForest scores a forest on its training rows and out of bag, which is each
+// row by the trees that did not draw it. It reports which classes it predicts.
+func (j *Job) judgeForest(ctx context.Context, m fitted) (predicted []bool, err error) {
+	work.Phase(ctx, "scoring out of bag")
+	compact, n := predict.Compile(m.Model), j.Table.Len()
+	byAll, outOfBag := make([]float64, n), slices.Repeat([]float64{math.NaN()}, n)
+	err = compact.InBatches(ctx, j.Limits.Threads, n, j.Table.Row, func(b *predict.Batch, first, rows int) {
+		vote := compact.NewVote()
+		for i := range rows {
+			b.Vote(vote, i)
+			byAll[first+i] = vote.Encoded()
+			b.VoteOf(vote, i, func(tree int) bool { return m.draws[tree][first+i] == 0 })
+			if !vote.IsEmpty() {
+				outOfBag[first+i] = vote.Encoded()
+			}
+		}
+	})
+	if err != nil {
+		return nil, err
+	}
+	training, oob := score.NewTally(m.Header), score.NewTally(m.Header)
+	predicted = make([]bool, len(m.Label.Categories))
+	for _, row := range j.summingOrder() {
+		actual, weight := j.Table.Label.Values.At(int(row)), j.Table.Weight(int(row))
+		training.Add(actual, byAll[row], weight)
+		if !m.IsRegression() {
+			predicted[int(byAll[row])] = true
+		}
+		if !math.IsNaN(outOfBag[row]) {
+			oob.Add(actual, outOfBag[row], weight)
+		}
+	}
+	m.Report.TrainingScore = training.Score()
+	if !oob.IsEmpty() {
+		m.Report.OOBScore = new(oob.Score())
+	}
+	return predicted, nil
+}

@@ -1,0 +1,139 @@
+// Package learn turns rows and options into a model.
+//
+// [Load] reads the table and completes the options. [Train] then follows the file
+// of the algorithm: tree.go grows and prunes one tree, tune.go chooses what the
+// options leave open, and forest.go grows many.
+package learn
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A Job is a table, and options that are complete and fit it.
+type Job struct {
+	Table   *data.Table
+	Rows    []int32 // all of them; in the order of their content wherever order could show
+	Options Options
+	Limits  data.Limits
+
+	bytes     int64    // the memory that is spoken for
+	order     []int    // the features of the option "order"
+	hashes    []uint64 // of the rows' content, once needed
+	isOrdered bool     // Rows follow the hashes
+
+	weighing   model.Weighing
+	evidence   float64   // how many rows the table is worth
+	lightest   float64   // the least weight of a row
+	support    []float64 // of each class
+	labelScale float64
+}
+
+// Load reads a source to learn from.
+func Load(ctx context.Context, source data.Source, label string, o Options) (*Job, error) {
+	if err := o.checkValues(); err != nil {
+		return nil, err
+	}
+	j := &Job{Options: o, Limits: data.MachineLimits()}
+	j.Limits.Memory.MaxMB = o.MaxMemoryMB
+	if o.Threads > 0 {
+		j.Limits.Threads = min(o.Threads, 4*runtime.NumCPU())
+	}
+	var err error
+	j.Table, err = data.Read(ctx, source, data.Choices{
+		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
+		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts, IsBinned: o.Bins != nil,
+	}, j.Limits)
+	if err != nil {
+		return nil, err
+	}
+	if len(j.Table.Features) == 0 {
+		return nil, errors.New("no column is left to learn from; the source needs a feature beside the label")
+	}
+	return work.Supervise(ctx, j.complete)
+}
+
+func (j *Job) complete(ctx context.Context) (*Job, error) {
+	j.Rows, j.bytes, j.labelScale = j.Table.Rows(), j.Table.Bytes, j.scale()
+	if j.Table.Weights != nil || j.Table.Classes == nil {
+		if err := j.orderByContent(ctx); err != nil {
+			return nil, err
+		}
+	}
+	j.weighRows()
+	for _, step := range []func() error{j.fillDefaults, j.weighClasses, j.findOrder} {
+		if err := step(); err != nil {
+			return nil, err
+		}
+	}
+	if isRandom := j.Options.Algorithm == forest || j.Options.needsTuning(); isRandom || !j.countsAreWhole() {
+		if err := j.orderByContent(ctx); err != nil {
+			return nil, err
+		}
+	}
+	return j, j.Reserve(j.groupingBytes())
+}
+
+// Reload reads a source as a model read its training rows.
+func Reload(ctx context.Context, h *model.Header, source data.Source) (j *Job, err error) {
+	j = &Job{labelScale: h.Scale, Limits: data.MachineLimits()}
+	if err := j.Options.UnmarshalJSON(h.Report.Options); err != nil {
+		return nil, fmt.Errorf("the model's own options cannot be read: %w", err)
+	}
+	if j.Table, err = data.ReadAs(ctx, source, &h.Label, h.Features, j.Options.Weight, j.Limits); err != nil {
+		return nil, err
+	}
+	if err := j.orderByContent(ctx); err != nil {
+		return nil, err
+	}
+	j.bytes, j.Options.Task = j.Table.Bytes, h.Task()
+	j.weighRows()
+	j.weighing.ClassWeights = h.ClassWeights
+	return j, j.Reserve(j.groupingBytes())
+}
+
+// Header describes the table's columns, for a model of it.
+func (j *Job) Header() *model.Header {
+	h := &model.Header{Label: j.Table.Label.Feature, ClassWeights: j.weighing.ClassWeights, Scale: j.labelScale}
+	for _, column := range j.Table.Features {
+		h.Features = append(h.Features, column.Feature)
+	}
+	return h
+}
+
+func (j *Job) findOrder() error {
+	for _, name := range j.Options.Order {
+		feature := slices.IndexFunc(j.Table.Features, func(c *data.Column) bool { return data.Fold(c.Name) == data.Fold(name) })
+		if slices.Contains(j.order, feature) {
+			return fmt.Errorf(`option "order" names %s twice`, suggest.Quote(name))
+		}
+		j.order = append(j.order, feature)
+	}
+	return nil
+}
+
+// Reserve counts more memory against the budget.
+func (j *Job) Reserve(bytes int64) error {
+	j.bytes += bytes
+	return j.Limits.Memory.Check(j.bytes)
+}
+
+// groupingBytes is the memory for counting each category's classes.
+func (j *Job) groupingBytes() int64 {
+	if j.Options.Split != binary {
+		return 0
+	}
+	most := 0
+	for _, column := range j.Table.Features {
+		most = max(most, len(column.Categories))
+	}
+	return 16 * int64(most) * int64(len(j.support)) * int64(j.Limits.Threads)
+}

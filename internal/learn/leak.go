@@ -1,0 +1,87 @@
+package learn
+
+import (
+	"context"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A leak is a feature that alone gives every row's label, by a rule too simple
+// to be chance: a label for each of a few values, a range of values for each
+// class, or a number that only rises or only falls with it.
+
+// leakRows is the size from which such a feature is more likely a leak than a discovery.
+const leakRows = 100
+
+// findLeaks names the leaks. A few rows clear nearly every feature, so only the
+// suspects are tried on more rows, and at last on all.
+func findLeaks(ctx context.Context, table *data.Table, threads int) (names []string, err error) {
+	n := table.Len()
+	if n < leakRows {
+		return nil, nil
+	}
+	suspects, random := slices.Clone(table.Features), rand.New(rand.NewPCG(0, 0))
+	// Among this many rows, a feature with n/10 values repeats one but for a chance of e⁻⁴⁵.
+	for size := 50 + 3*int(math.Sqrt(float64(n))); len(suspects) > 0; size *= 8 {
+		rows := someRows(random, n, size)
+		err := work.Each(ctx, grow.ThreadsFor(len(rows)*len(suspects), threads), len(suspects), func(_, i int) error {
+			if !mayDecide(table, suspects[i], rows) {
+				suspects[i] = nil
+			}
+			return nil
+		})
+		suspects = slices.DeleteFunc(suspects, func(c *data.Column) bool { return c == nil })
+		if err != nil || len(rows) == n {
+			for _, column := range suspects {
+				names = append(names, column.Name)
+			}
+			return names, err
+		}
+	}
+	return nil, nil
+}
+
+// someRows draws about that many of n rows without replacement, or all if that is most of them.
+func someRows(random *rand.Rand, n, size int) []int32 {
+	if 2*size > n {
+		return data.UpTo(int32(n))
+	}
+	rows := make([]int32, size)
+	for i := range rows {
+		rows[i] = random.Int32N(int32(n))
+	}
+	slices.Sort(rows)
+	return slices.Compact(rows)
+}
+
+// mayDecide reports whether a feature can be a leak, as far as those rows show.
+func mayDecide(table *data.Table, column *data.Column, rows []int32) bool {
+	list := exact.SortColumn(column, rows)
+	label := func(e split.Entry) float64 { return table.Label.Values.At(int(rows[e.Row])) }
+	values, rises, falls := 1, 0, 0
+	for i := 1; i < len(list); i++ {
+		before, now := label(list[i-1]), label(list[i])
+		if list[i].Rank != list[i-1].Rank {
+			values++
+		} else if now != before {
+			return false
+		}
+		if now > before {
+			rises++
+		} else if now < before {
+			falls++
+		}
+	}
+	isOrdered := rises+falls < len(table.Label.Categories) || table.Classes == nil && (rises == 0 || falls == 0)
+	if len(rows) < table.Len() {
+		return isOrdered || values < len(rows)
+	}
+	return rises+falls > 0 && (isOrdered || values <= len(rows)/10)
+}

@@ -1,0 +1,75 @@
+package learn
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// newSample makes all the rows ready for the Splitter that the options ask for.
+// This is the one place that chooses how rows are counted.
+func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
+	if j.Options.Bins == nil {
+		work.Phase(ctx, "sorting")
+		return exact.Sort(ctx, j.Table, j.summingOrder(), j.Limits.Threads)
+	}
+	work.Phase(ctx, "binning")
+	if err := j.hashRows(ctx); err != nil {
+		return nil, err
+	}
+	bins, err := binned.CutTable(ctx, j.Table, j.hashes, *j.Options.Bins, j.Limits.Threads)
+	if err != nil {
+		return nil, err
+	}
+	if err := j.Reserve(binned.Bytes(bins, j.Table, j.Limits.Threads)); err != nil {
+		return nil, err
+	}
+	return binned.NewSample(ctx, j.Table, j.summingOrder(), bins, j.Limits.Threads)
+}
+
+// drawBytes is the memory of one more draw from the sample.
+func (j *Job) drawBytes() int64 {
+	perRow := 48
+	if j.Options.Bins == nil {
+		perRow += 8 * len(j.Table.Features) // the sorted lists
+	}
+	return int64(j.Table.Len()) * int64(perRow)
+}
+
+func (j *Job) hashRows(ctx context.Context) (err error) {
+	if j.hashes == nil {
+		j.hashes, err = j.Table.Hashes(ctx, j.Limits.Threads)
+	}
+	return err
+}
+
+// orderByContent puts the rows in an order that their content alone decides.
+func (j *Job) orderByContent(ctx context.Context) error {
+	if j.isOrdered {
+		return nil
+	}
+	if err := j.hashRows(ctx); err != nil {
+		return err
+	}
+	j.Rows, j.isOrdered = data.RowsByContent(j.hashes), true
+	return nil
+}
+
+// countsAreWhole reports whether every sum is exact, and so the same in any order.
+func (j *Job) countsAreWhole() bool {
+	return j.Table.Classes != nil && j.Table.Weights == nil && j.weighing.ClassWeights == nil
+}
+
+// summingOrder is a copy of all rows, in the table's own order if any will do,
+// as that reads its columns quickest.
+func (j *Job) summingOrder() []int32 {
+	if j.countsAreWhole() {
+		return j.Table.Rows()
+	}
+	return slices.Clone(j.Rows)
+}

@@ -1,0 +1,122 @@
+package model
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// Decode reads and checks a stored model. It keeps none of the bytes.
+func Decode(stored []byte) (*Model, error) {
+	h, trees, err := DecodeWith(stored, func(_ *Header, nodes int) Builder[Tree] { return &fullTree{make(Tree, 0, nodes)} })
+	if err != nil {
+		return nil, err
+	}
+	return &Model{h, trees}, nil
+}
+
+// DecodeWith is Decode for any form of tree. It asks for a builder for each.
+func DecodeWith[T any](stored []byte, newBuilder func(h *Header, nodes int) Builder[T]) (h *Header, e Ensemble[T], err error) {
+	if err := checkEnvelope(stored); err != nil {
+		return nil, e, err
+	}
+	h = &Header{}
+	r := &reader{rest: stored[HeaderSize:]}
+	for expected := byte(specSection); len(r.rest) > 0; {
+		head := r.take(5)
+		if r.err != nil {
+			break
+		}
+		tag, body := head[0], &reader{rest: r.take(int(binary.LittleEndian.Uint32(head[1:])))}
+		switch {
+		case tag == specSection && tag == expected:
+			body.spec(h)
+			expected = combineSection
+		case tag == combineSection && tag == expected:
+			e.Combination = body.combination(h)
+			expected = treeSection
+		case tag == treeSection && tag == expected:
+			nodes := body.length(4)
+			e.Trees = append(e.Trees, readTree(body, h, nodes, newBuilder(h, nodes)))
+		case tag == reportSection:
+			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
+		case 'a' <= tag && tag <= 'z':
+			continue
+		case tag == specSection || tag == combineSection || tag == treeSection:
+			return nil, e, damaged("its sections are out of order")
+		default:
+			return nil, e, newer(fmt.Sprintf("needs section %q", tag))
+		}
+		body.require(len(body.rest) == 0, "a section is too long")
+		if body.err != nil {
+			return nil, e, body.err
+		}
+	}
+	r.require(len(e.Trees) == 1 || e.Combine != One && len(e.Trees) > 1, "it has the wrong number of trees")
+	return h, e, r.err
+}
+
+// checkEnvelope checks the magic, the version and the digest.
+func checkEnvelope(stored []byte) error {
+	if !bytes.HasPrefix(stored, []byte(magic)) {
+		return errors.New("this BLOB is not a model; pass a model's name as TEXT, the column models.model, or a result of tree_fit")
+	}
+	if len(stored) < HeaderSize || len(stored) > MaxSize {
+		return damaged("its size is impossible")
+	}
+	if version := binary.LittleEndian.Uint16(stored[len(magic):]); version > formatVersion {
+		return newer(fmt.Sprintf("has format version %d", version))
+	} else if version == 0 {
+		return damaged("its format version is 0")
+	}
+	if digest := sha256.Sum256(stored[HeaderSize:]); !bytes.HasSuffix(stored[:HeaderSize], digest[:]) {
+		return damaged("its checksum does not match")
+	}
+	return nil
+}
+
+func newer(what string) error {
+	return fmt.Errorf("the model %s, which only a newer release can read; upgrade sqlite-dtree", what)
+}
+
+func (r *reader) spec(h *Header) {
+	h.Label = r.feature()
+	classes := len(h.Label.Categories)
+	r.require(h.Label.Kind == data.Numeric || 0 < classes && classes <= data.MaxClasses, "its label is impossible")
+	h.Features = list(r, 6, r.feature)
+	r.require(len(h.Features) <= data.MaxFeatures, "it has too many features")
+	names := map[string]bool{}
+	for i := 0; i < len(h.Features) && r.err == nil; i++ {
+		name := data.Fold(h.Features[i].Name)
+		r.require(!names[name], "two features have one name")
+		names[name] = true
+	}
+}
+
+func (r *reader) feature() data.Feature {
+	f := data.Feature{Name: string(r.bytes())}
+	f.Kind = data.Kind(r.below(int(data.Date) + 1))
+	f.Traits = data.Traits(r.below(2 * int(data.Optional)))
+	f.Categories = list(r, 2, r.value)
+	f.Missing = list(r, 1, func() string { return string(r.bytes()) })
+	f.Cuts = list(r, 1, r.finite)
+	r.require(f.Kind == data.Categorical || f.Categories == nil, "a number has categories")
+	r.require(f.Kind == data.Numeric || f.Cuts == nil, "a category has cuts")
+	if r.err == nil {
+		f.Prepare()
+	}
+	return f
+}
+
+func (r *reader) combination(h *Header) Combination {
+	c := Combination{Combine: Combine(r.below(int(Mean) + 1))}
+	h.Scale = r.positive()
+	h.ClassWeights = list(r, 1, r.positive)
+	r.require(h.ClassWeights == nil || len(h.ClassWeights) == len(h.Label.Categories), "its class weights do not match its classes")
+	return c
+}

@@ -1,0 +1,144 @@
+package model_test
+
+import (
+	"bytes"
+	"crypto/sha256"
+	"strings"
+	"testing"
+
+	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/nodes"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+)
+
+var records = [][]string{
+	{"size", "kind", "day", "y"},
+	{"1", "a", "2024-01-01", "1"}, {"2.5", "b", "2024-01-02", "2"}, {"", "a", "2024-03-01 10:00", "3"},
+	{"7", "", "2024-01-01", "1"}, {"7", "c", "", "2"}, {"1", "a", "2024-05-05", "2"},
+}
+
+func storedModels(t testing.TB) (models [][]byte) {
+	for _, options := range []id3.Options{
+		{}, {Split: "binary", Missing: []string{"NA"}}, {Task: "regression"}, {Cuts: map[string][]float64{"size": {2, 5}}},
+		{Algorithm: "forest", Trees: new(2), BalanceClasses: true},
+	} {
+		m, err := id3.Train(t.Context(), id3.Records(records), "y", options)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored, err := m.MarshalBinary()
+		if err != nil {
+			t.Fatal(err)
+		}
+		models = append(models, stored)
+	}
+	return models
+}
+
+// sealed gives a body a true header, as anyone can.
+func sealed(body []byte) []byte {
+	digest := sha256.Sum256(body)
+	return append(append([]byte("\x89DTREE\x01\x00"), digest[:]...), body...)
+}
+
+func TestEveryCutAndEveryChangedByteIsRefused(t *testing.T) {
+	for _, stored := range storedModels(t) {
+		for i := range stored {
+			changed := bytes.Clone(stored)
+			changed[i] ^= 0x10
+			for _, broken := range [][]byte{stored[:i], changed} {
+				if _, err := model.Decode(broken); err == nil {
+					t.Fatalf("a model broken at byte %d was read", i)
+				}
+			}
+		}
+	}
+}
+
+func TestUnknownSections(t *testing.T) {
+	stored := storedModels(t)[0]
+	with := func(section string) []byte { return sealed(append([]byte(section), stored[model.HeaderSize:]...)) }
+	m, err := model.Decode(with("z\x02\x00\x00\x00hi"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if again, _ := m.Encode(); !bytes.Equal(again, stored) {
+		t.Error("a skippable section changed the model")
+	}
+	if _, err := model.Decode(with("Z\x02\x00\x00\x00hi")); err == nil || !strings.Contains(err.Error(), "newer release") {
+		t.Errorf("a required section gave %v", err)
+	}
+}
+
+// These bytes are written from docs/model-format.md, not by Encode.
+func TestTheDocumentedFormat(t *testing.T) {
+	section := func(tag, body string) string { return tag + string([]byte{byte(len(body)), 0, 0, 0}) + body }
+	m, err := model.Decode(sealed([]byte(
+		section("S", "\x01y\x01\x00\x02\x03\x02no\x03\x03yes\x00\x00"+"\x01"+"\x01x\x00\x00\x00\x00\x00") +
+			section("C", "\x00\x02\x00") +
+			section("T", "\x03"+
+				"\x01\x02\x02\x05\x00\x02\x00\x03\x01\x03"+
+				"\x01\x0c\x08\x00"+"\x00\x01\x03\x00\x01\x00\x03"+
+				"\x02\x0b\x08\x00"+"\x00\x01\x03\x01\x01\x01\x03"))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	const want = "y (4 rows; no: 2, yes: 2)\n├─ x ≤ 7 → no (2 rows)\n└─ x > 7 or NULL → yes (2 rows)"
+	if got := outline.Tree(render.Whole(m)); got != want {
+		t.Errorf("got\n%s", got)
+	}
+}
+
+// FuzzDecode works behind the digest. Whatever is accepted must be safe to use.
+func FuzzDecode(f *testing.F) {
+	for _, stored := range storedModels(f) {
+		f.Add(stored[model.HeaderSize:])
+	}
+	f.Fuzz(func(t *testing.T, body []byte) {
+		model.Decode(body)
+		m, err := model.Decode(sealed(body))
+		if err != nil {
+			return
+		}
+		stored, err := m.Encode()
+		if _, again := model.Decode(stored); err != nil || again != nil {
+			t.Fatalf("it was read, but cannot be written and read again: %v, %v", err, again)
+		}
+		compact, err := predict.Decode(stored)
+		if err != nil {
+			t.Fatal(err)
+		}
+		vote, row := compact.NewVote(), make([]float64, len(m.Features))
+		for _, v := range []data.Value{{}, data.Int(1), data.Text("a"), data.Text("2024-01-02"), data.Float(-1e300)} {
+			for i := range row {
+				row[i], _ = m.Features[i].Encode(v)
+			}
+			vote.Predict(row)
+			vote.Value()
+		}
+		m.Importance()
+		view := render.Whole(m)
+		outline.Tree(view)
+		picture.SVG(view)
+		picture.DOT(view)
+		nodes.JSON(m)
+		sqlgen.DNF(m, 0)
+		sqlgen.SQL(m, sqlgen.SQLOptions{})
+		sqlgen.SQL(m, sqlgen.SQLOptions{Dialect: "spark"})
+		if names := m.FeatureNames(); len(names) > 1 {
+			picture.Regions(m, names[0], names[len(names)-1], nil)
+			picture.Regions(m, names[1], names[0], id3.Records(records))
+		}
+		var public id3.Model
+		public.UnmarshalBinary(stored)
+		if _, err := public.Steps(t.Context(), id3.Records(records)); err != nil && strings.Contains(err.Error(), "internal error") {
+			t.Fatal(err)
+		}
+	})
+}

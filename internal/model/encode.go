@@ -1,0 +1,188 @@
+package model
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// The stored format, which docs/model-format.md describes byte by byte.
+const (
+	magic         = "\x89DTREE"
+	formatVersion = 1
+
+	// HeaderSize covers the magic, the version and the digest of the rest.
+	HeaderSize = len(magic) + 2 + sha256.Size
+
+	// MaxSize is the largest model, just under SQLite's limit for a BLOB.
+	MaxSize = 999_000_000
+)
+
+// Section tags. A reader must know a capital, and may skip a small letter.
+const (
+	specSection    = 'S'
+	combineSection = 'C'
+	treeSection    = 'T'
+	reportSection  = 'r'
+)
+
+// Flags that open a condition.
+const (
+	hasNull = 1 << iota
+	hasLow
+	hasHigh
+	hasNumbers
+	hasCodes
+)
+
+// Encode writes the model. Equal models are equal bytes.
+func (m *Model) Encode() ([]byte, error) {
+	report, err := data.Marshal(m.Report)
+	if err != nil {
+		return nil, err
+	}
+	out := writer(binary.LittleEndian.AppendUint16([]byte(magic), formatVersion))
+	out = append(out, make([]byte, sha256.Size)...)
+	const usualNodeBytes = 32
+	nodes := 0
+	for _, t := range m.Trees {
+		nodes += len(t)
+	}
+	out = slices.Grow(out, min(MaxSize, len(report)+usualNodeBytes*nodes))
+	out.section(specSection, func() {
+		out.feature(&m.Label)
+		out.count(len(m.Features))
+		for i := range m.Features {
+			out.feature(&m.Features[i])
+		}
+	})
+	out.section(combineSection, func() {
+		out.count(int(m.Combine))
+		out.number(m.Scale)
+		out.numbers(m.ClassWeights)
+	})
+	for _, t := range m.Trees {
+		out.section(treeSection, func() { out.tree(t, m.IsRegression()) })
+		if len(out)+len(report) > MaxSize {
+			return nil, fmt.Errorf(`the model is larger than the limit of %d MB; lower "trees" or "max_depth", or raise "min_leaf"`, MaxSize/1_000_000)
+		}
+	}
+	out.section(reportSection, func() { out = append(out, report...) })
+	digest := sha256.Sum256(out[HeaderSize:])
+	copy(out[HeaderSize-sha256.Size:], digest[:])
+	return out, nil
+}
+
+type writer []byte
+
+func (w *writer) section(tag byte, body func()) {
+	*w = append(*w, tag, 0, 0, 0, 0)
+	start := len(*w)
+	body()
+	binary.LittleEndian.PutUint32((*w)[start-4:], uint32(len(*w)-start))
+}
+
+func (w *writer) count(n int) { *w = binary.AppendUvarint(*w, uint64(n)) }
+
+// number spares the eight bytes of a float for the whole counts that most are.
+func (w *writer) number(x float64) {
+	if x == math.Trunc(x) && 0 <= x && x < 1<<30 {
+		w.count(int(x) + 1)
+		return
+	}
+	*w = binary.LittleEndian.AppendUint64(append(*w, 0), math.Float64bits(x))
+}
+
+func (w *writer) numbers(list []float64) {
+	w.count(len(list))
+	for _, x := range list {
+		w.number(x)
+	}
+}
+
+func (w *writer) bytes(b []byte) {
+	w.count(len(b))
+	*w = append(*w, b...)
+}
+
+func (w *writer) value(v data.Value) {
+	w.count(int(v.Type()))
+	switch v.Type() {
+	case data.IntType:
+		*w = binary.AppendVarint(*w, v.Int())
+	case data.FloatType:
+		w.number(v.Float())
+	default:
+		w.bytes(v.Bytes())
+	}
+}
+
+func (w *writer) feature(f *data.Feature) {
+	w.bytes([]byte(f.Name))
+	w.count(int(f.Kind))
+	w.count(int(f.Traits))
+	w.count(len(f.Categories))
+	for _, category := range f.Categories {
+		w.value(category)
+	}
+	w.count(len(f.Missing))
+	for _, text := range f.Missing {
+		w.bytes([]byte(text))
+	}
+	w.numbers(f.Cuts)
+}
+
+func (w *writer) tree(t Tree, regression bool) {
+	w.count(len(t))
+	for i := range t {
+		n := &t[i]
+		if i > 0 {
+			w.count(i - int(n.Parent))
+			w.condition(&n.When)
+		}
+		if w.count(int(n.Feature) + 1); !n.IsLeaf() {
+			w.number(n.Gain)
+		}
+		w.number(n.Impurity)
+		w.number(n.Support)
+		if regression {
+			w.number(n.Mean)
+			continue
+		}
+		w.count(int(n.Class))
+		w.count(len(n.Counts))
+		for _, count := range n.Counts {
+			w.count(int(count.Class))
+			w.number(count.Support)
+		}
+	}
+}
+
+func (w *writer) condition(c *Condition) {
+	flags := 0
+	for bit, isSet := range [...]bool{c.Null, c.HasLow(), c.HasHigh(), c.HasNumbers(), len(c.Codes) > 0} {
+		if isSet {
+			flags |= 1 << bit
+		}
+	}
+	w.count(flags)
+	if c.HasLow() {
+		w.number(c.Low)
+	}
+	if c.HasHigh() {
+		w.number(c.High)
+	}
+	if c.HasNumbers() {
+		w.count(int(c.Digits))
+	}
+	if len(c.Codes) > 0 {
+		w.count(len(c.Codes))
+		for _, code := range c.Codes {
+			w.count(int(code))
+		}
+	}
+}

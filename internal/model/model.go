@@ -1,0 +1,126 @@
+package model
+
+import (
+	"encoding/json"
+	"errors"
+	"math"
+	"sync"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A Model is a header and the trees in full, with all that training knew of
+// each node. It is never changed once it is in use, and is then safe to share.
+// Package predict has the smaller form that scores rows.
+type Model struct {
+	*Header
+	Ensemble[Tree]
+}
+
+// A Header is all of a model but its trees.
+type Header struct {
+	Label        data.Feature
+	Features     []data.Feature
+	ClassWeights []float64 // nil unless class_weight was given
+	Scale        float64   // a power of two near the largest label, or 1
+	Report       Report
+
+	spell     sync.Once
+	classKeys [][]byte
+}
+
+// A Report is what training has to say that the trees do not show.
+type Report struct {
+	Algorithm     string          `json:"algorithm"`
+	Rows          int64           `json:"rows"`
+	SkippedRows   int64           `json:"skipped_rows"`
+	Commonest     int             `json:"commonest_class"`
+	TrainingScore float64         `json:"training_score"`
+	OOBScore      *float64        `json:"oob_score,omitempty"`
+	Warnings      []string        `json:"warnings"`
+	Options       json.RawMessage `json:"options"`
+}
+
+// IsRegression reports whether the model predicts a number.
+func (h *Header) IsRegression() bool { return h.Label.Kind != data.Categorical }
+
+// Task is data.Classification or data.Regression.
+func (h *Header) Task() string {
+	if h.IsRegression() {
+		return data.Regression
+	}
+	return data.Classification
+}
+
+// Answer is what a node predicts.
+func (h *Header) Answer(n *Node) data.Value {
+	if h.IsRegression() {
+		return data.Float(n.Mean)
+	}
+	return h.Label.Categories[n.Class]
+}
+
+// Confidence is the share of a node's answer, or NaN in a regression.
+func (h *Header) Confidence(n *Node) float64 {
+	if h.IsRegression() {
+		return math.NaN()
+	}
+	return n.Share(int(n.Class))
+}
+
+// ClassKeys is each class's name as a JSON string.
+func (h *Header) ClassKeys() [][]byte {
+	h.spell.Do(func() {
+		for _, name := range h.Label.CategoryNames() {
+			key, _ := data.Marshal(name) // a string always marshals
+			h.classKeys = append(h.classKeys, key)
+		}
+	})
+	return h.classKeys
+}
+
+// Unscaled turns a node's impurity or gain into the label's own units.
+func (h *Header) Unscaled(impurity float64) float64 { return impurity * h.Scale * h.Scale }
+
+// CheckClasses is an error for a regression.
+func (h *Header) CheckClasses() error {
+	if h.IsRegression() {
+		return errors.New(`the model is a regression, which has no classes; to get classes, train with "task": "classification"`)
+	}
+	return nil
+}
+
+// FindClass is the index of a class.
+func (h *Header) FindClass(class data.Value) (int, error) {
+	if err := h.CheckClasses(); err != nil {
+		return 0, err
+	}
+	return h.Label.FindClass(class)
+}
+
+// RankedClass is FindClass, but for NULL it is the later of two classes, or else None.
+func (h *Header) RankedClass(class data.Value) (int, error) {
+	switch {
+	case !data.IsNull(class):
+		return h.FindClass(class)
+	case len(h.Label.Categories) == 2:
+		return 1, nil
+	}
+	return None, nil
+}
+
+// WeightColumn is the name of the column that weighed the training rows, or "".
+func (h *Header) WeightColumn() string {
+	var options struct{ Weight string }
+	json.Unmarshal(h.Report.Options, &options) // a model without a report has none
+	return options.Weight
+}
+
+// FeatureNames lists the features in source order.
+func (h *Header) FeatureNames() []string {
+	names := make([]string, len(h.Features))
+	for i := range h.Features {
+		names[i] = h.Features[i].Name
+	}
+	return names
+}

@@ -1,0 +1,112 @@
+package model
+
+import (
+	"encoding/binary"
+	"fmt"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A reader takes apart bytes that anyone may have written. After its first
+// failure it reads only zeros, so callers need check just once.
+type reader struct {
+	rest []byte
+	err  error
+
+	sorted []int32 // scratch space
+}
+
+func damaged(why string) error {
+	return fmt.Errorf("the model is damaged (%s); restore it from a backup or train it again", why)
+}
+
+func (r *reader) require(ok bool, why string) {
+	if !ok && r.err == nil {
+		r.rest, r.err = nil, damaged(why)
+	}
+}
+
+func (r *reader) take(n int) []byte {
+	if r.require(0 <= n && n <= len(r.rest), "it ends too soon"); r.err != nil {
+		return nil
+	}
+	taken := r.rest[:n:n]
+	r.rest = r.rest[n:]
+	return taken
+}
+
+// below reads a whole number that must be less than limit.
+func (r *reader) below(limit int) int {
+	n, size := binary.Uvarint(r.rest)
+	if r.require(size > 0 && n < uint64(limit), "a number is out of range"); r.err != nil {
+		return 0
+	}
+	r.rest = r.rest[size:]
+	return int(n)
+}
+
+// length reads the length of a list whose items take at least itemSize bytes,
+// so that no list can claim more memory than its bytes justify.
+func (r *reader) length(itemSize int) int { return r.below(len(r.rest)/itemSize + 1) }
+
+func (r *reader) bytes() []byte { return r.take(r.length(1)) }
+
+func (r *reader) float() float64 {
+	if whole := r.below(1<<30 + 1); whole > 0 {
+		return float64(whole - 1)
+	}
+	if bits := r.take(8); r.err == nil {
+		return math.Float64frombits(binary.LittleEndian.Uint64(bits))
+	}
+	return 0
+}
+
+func (r *reader) finite() float64 {
+	x := r.float()
+	r.require(x-x == 0, "a number is not finite")
+	return x
+}
+
+func (r *reader) notNegative() float64 {
+	x := r.finite()
+	r.require(x >= 0, "a measure is negative")
+	return x
+}
+
+func (r *reader) positive() float64 {
+	x := r.finite()
+	r.require(x > 0, "a weight is not positive")
+	return x
+}
+
+func (r *reader) value() data.Value {
+	var v data.Value
+	switch data.Type(r.below(int(data.BlobType) + 1)) {
+	case data.IntType:
+		n, size := binary.Varint(r.rest)
+		if r.require(size > 0, "an integer is cut short"); r.err == nil {
+			v, r.rest = data.Int(n), r.rest[size:]
+		}
+	case data.FloatType:
+		v = data.Float(r.float())
+	case data.TextType:
+		v = data.TextBytes(r.bytes())
+	case data.BlobType:
+		v = data.Blob(r.bytes())
+	}
+	r.require(!data.IsNull(v), "a category is NULL")
+	return data.Clone(v)
+}
+
+func list[T any](r *reader, itemSize int, item func() T) []T {
+	n := r.length(itemSize)
+	if n == 0 {
+		return nil
+	}
+	items := make([]T, n)
+	for i := 0; i < n && r.err == nil; i++ {
+		items[i] = item()
+	}
+	return items
+}

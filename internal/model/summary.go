@@ -1,0 +1,84 @@
+package model
+
+import (
+	"encoding/json"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A Summary describes a model to users. Its keys are public for good.
+type Summary struct {
+	Task          string          `json:"task"`
+	Algorithm     string          `json:"algorithm"`
+	Label         string          `json:"label"`
+	Rows          int64           `json:"rows"`
+	SkippedRows   int64           `json:"skipped_rows"`
+	Features      []string        `json:"features"`
+	Classes       []data.Value    `json:"classes"`
+	Trees         int             `json:"trees"`
+	Leaves        int             `json:"leaves"`
+	Depth         int             `json:"depth"`
+	TrainingScore data.Value      `json:"training_score"`
+	OOBScore      *data.Value     `json:"oob_score,omitempty"`
+	Warnings      []string        `json:"warnings"`
+	Options       json.RawMessage `json:"options"`
+}
+
+// Summarise checks a stored model and describes it, without keeping its nodes.
+// The leaves of an ensemble are those of all its trees.
+func Summarise(stored []byte) (Summary, error) {
+	h, sizes, err := DecodeWith(stored, func(*Header, int) Builder[treeSize] { return &treeSize{} })
+	if err != nil {
+		return Summary{}, err
+	}
+	return summarise(h, sizes), nil
+}
+
+// Summary is [Summarise] for a model in memory.
+func (m *Model) Summary() Summary {
+	sizes := Ensemble[treeSize]{Combination: m.Combination}
+	for _, t := range m.Trees {
+		sizes.Trees = append(sizes.Trees, treeSize{leaves: t.Leaves(), depth: slices.Max(t.Depths())})
+	}
+	return summarise(m.Header, sizes)
+}
+
+func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
+	s := Summary{
+		Task: h.Task(), Algorithm: h.Report.Algorithm, Label: h.Label.Name,
+		Rows: h.Report.Rows, SkippedRows: h.Report.SkippedRows,
+		Features: h.FeatureNames(), Classes: h.Label.Categories, Trees: len(sizes.Trees),
+		TrainingScore: data.Float(h.Report.TrainingScore),
+		Warnings:      append([]string{}, h.Report.Warnings...), Options: h.Report.Options,
+	}
+	if sizes.Combine == Mean {
+		s.OOBScore = &data.Value{}
+	}
+	if h.Report.OOBScore != nil {
+		s.OOBScore = new(data.Float(*h.Report.OOBScore))
+	}
+	for _, size := range sizes.Trees {
+		s.Leaves += size.leaves
+		s.Depth = max(s.Depth, size.depth)
+	}
+	return s
+}
+
+// A treeSize is a Builder that only measures.
+type treeSize struct {
+	leaves, depth int
+	unfinished    int // splits above the next node
+}
+
+func (s *treeSize) Node(n *Node) {
+	s.depth = max(s.depth, s.unfinished)
+	if n.IsLeaf() {
+		s.leaves++
+	} else {
+		s.unfinished++
+	}
+}
+
+func (s *treeSize) Split(int, []Branch) { s.unfinished-- }
+func (s *treeSize) Tree() treeSize      { return *s }

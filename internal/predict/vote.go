@@ -1,0 +1,111 @@
+package predict
+
+import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+)
+
+// A Vote is the answer for one row, from the place that it reached in each
+// tree. It is reused from row to row.
+type Vote struct {
+	model  *Model
+	voters int // the trees counted
+	stops  int // those in which the row ended at a split
+
+	// The last tree counted, and where the row ended in it.
+	tree *Tree
+	at   Place
+
+	sums  []float64 // of the trees' shares, or of their scaled means
+	class int       // model.None until it has been worked out
+}
+
+// NewVote makes an empty vote.
+func (m *Model) NewVote() *Vote {
+	v := &Vote{model: m, class: model.None}
+	if m.Combine != model.One {
+		v.sums = make([]float64, max(1, len(m.Label.Categories)))
+	}
+	return v
+}
+
+// Predict takes an encoded row down every tree.
+func (v *Vote) Predict(row []float64) {
+	v.reset()
+	for _, t := range v.model.Trees {
+		v.add(t, t.Reach(row))
+	}
+}
+
+func (v *Vote) reset() {
+	v.voters, v.stops, v.class = 0, 0, model.None
+	clear(v.sums)
+}
+
+func (v *Vote) add(t *Tree, at Place) {
+	v.tree, v.at, v.voters = t, at, v.voters+1
+	if at >= 0 {
+		v.stops++
+	}
+	switch {
+	case v.model.Combine == model.One:
+	case t.means != nil:
+		v.sums[0] += t.means[t.Node(at)] / v.model.Scale
+	default:
+		t.addShares(t.Node(at), v.sums)
+	}
+}
+
+// IsEmpty reports whether no tree has been counted.
+func (v *Vote) IsEmpty() bool { return v.voters == 0 }
+
+// Stopped reports whether some tree had no branch for the row.
+func (v *Vote) Stopped() bool { return v.stops > 0 }
+
+// Node is the node that the row reached in a single tree.
+func (v *Vote) Node() int { return v.tree.Node(v.at) }
+
+// StoppedAt is the feature for whose value a single tree had no branch, or model.None.
+func (v *Vote) StoppedAt() int {
+	if v.at < 0 {
+		return model.None
+	}
+	return int(v.tree.splits[v.at].feature)
+}
+
+// Value is the predicted class or number.
+func (v *Vote) Value() data.Value { return v.model.Label.Decode(v.Encoded()) }
+
+// Encoded is the predicted number, or the index of the predicted class.
+func (v *Vote) Encoded() float64 {
+	switch {
+	case !v.model.IsRegression():
+		return float64(v.Class())
+	case v.model.Combine == model.One:
+		return v.tree.means[v.Node()]
+	}
+	return v.sums[0] / float64(v.voters) * v.model.Scale
+}
+
+// Class is the index of the predicted class.
+func (v *Vote) Class() int {
+	if v.model.Combine == model.One {
+		return int(v.tree.answers[v.Node()].class)
+	}
+	if v.class == model.None {
+		majority := model.Majority{ClassWeights: v.model.ClassWeights}
+		for class := range v.sums {
+			majority.Add(model.Count{Class: int32(class), Support: v.Share(class)})
+		}
+		v.class = int(majority.Class)
+	}
+	return v.class
+}
+
+// Share is a class's share at the node reached, averaged over a forest.
+func (v *Vote) Share(class int) float64 {
+	if v.model.Combine == model.One {
+		return v.tree.share(v.Node(), class)
+	}
+	return v.sums[class] / float64(v.voters)
+}

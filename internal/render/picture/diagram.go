@@ -1,0 +1,164 @@
+package picture
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+)
+
+// A diagram is the content of a picture of a tree, for SVG and DOT alike.
+type diagram struct {
+	title, subtitle string
+	legend          []key
+	boxes           []*box // in preorder
+}
+
+// A box is a node, a folded subtree, or the branches left out of a wide test.
+type box struct {
+	branch   []string // the lines on the edge that leads here
+	heading  string
+	details  []string
+	tooltip  string
+	bar      []segment
+	colour   colour
+	isAnswer bool
+	isFolded bool
+
+	parent   *box
+	children []*box
+	depth    int
+	place
+}
+
+const (
+	// A tree with more than mostLeaves is folded to foldedLeaves, keeping the
+	// nodes with most rows. With max_depth the user has chosen, up to mostAsked.
+	mostLeaves   = 64
+	foldedLeaves = 24
+	mostAsked    = 1024
+
+	// A test with more than mostBranches shows its shownBranches largest.
+	mostBranches  = 32
+	shownBranches = 12
+
+	valuesOnEdge = 6
+)
+
+func newDiagram(v render.View) diagram {
+	m, t := v.Model, v.Tree()
+	branches, drawn := unfold(v)
+	colours, leaves := newPalette(m, t, drawn), t.LeavesBelow()
+	d := diagram{title: shorten(sqltext.Visible(m.Label.Name), widestTitle), legend: colours.legend()}
+
+	boxes, folded := map[int]*box{}, false
+	for _, node := range drawn {
+		n := &t[node]
+		b := &box{bar: colours.bar(n), colour: colours.ofNode(n), isAnswer: branches[node] == nil, tooltip: render.StatsText(m, t, node)}
+		b.heading, b.details = boxText(m, t, node, b.isAnswer)
+		if b.isFolded = b.isAnswer && !n.IsLeaf(); b.isFolded {
+			b.details, folded = append(b.details, fmt.Sprintf("%d leaves folded", leaves[node])), true
+		}
+		if node > 0 {
+			b.branch, b.tooltip = edgeText(m, t, node), shorten(render.BranchText(m, t, node, 50), 200)+": "+b.tooltip
+			d.attach(b, boxes[int(n.Parent)])
+		} else {
+			d.boxes = append(d.boxes, b)
+		}
+		boxes[node] = b
+	}
+	for _, node := range drawn {
+		if rest := otherBranches(t, node, branches[node]); rest != nil {
+			d.attach(rest, boxes[node])
+			folded = true
+		}
+	}
+	d.subtitle = render.Rows(t[0].Support) + ", " + render.Plural(leaves[0], "leaf", "leaves") + v.WhichTree()
+	if folded {
+		d.subtitle += "; dashed boxes are folded"
+	}
+	return d
+}
+
+func (d *diagram) attach(b, parent *box) {
+	b.parent, b.depth = parent, parent.depth+1
+	parent.children, d.boxes = append(parent.children, b), append(d.boxes, b)
+}
+
+// unfold chooses the nodes to draw, in preorder, and the branches shown of each.
+func unfold(v render.View) (branches map[int][]int, drawn []int) {
+	t := v.Tree()
+	room, depths := mostAsked, t.Depths()
+	if v.MaxDepth == model.None && t.Leaves() > mostLeaves {
+		room = foldedLeaves
+	}
+	bySupport := func(a, b int) int { return cmp.Or(cmp.Compare(t[b].Support, t[a].Support), a-b) }
+	branches, drawn = map[int][]int{}, []int{0}
+	for waiting, tips := []int{0}, 1; len(waiting) > 0; {
+		slices.SortFunc(waiting, bySupport)
+		node := waiting[0]
+		waiting = waiting[1:]
+		children := slices.Collect(t.Children(node))
+		if len(children) > min(mostBranches, room) {
+			slices.SortFunc(children, bySupport)
+			children = children[:shownBranches]
+		}
+		if len(children) > 0 && depths[node] != v.MaxDepth && tips+len(children)-1 <= room {
+			branches[node], tips = children, tips+len(children)-1
+			waiting, drawn = append(waiting, children...), append(drawn, children...)
+		}
+	}
+	slices.Sort(drawn)
+	return branches, drawn
+}
+
+// otherBranches is a box for a test's branches that are not shown, if any.
+func otherBranches(t model.Tree, node int, shown []int) *box {
+	count, support := 0, 0.0
+	for child := range t.Children(node) {
+		if !slices.Contains(shown, child) {
+			count, support = count+1, support+t[child].Support
+		}
+	}
+	if shown == nil || count == 0 {
+		return nil
+	}
+	return &box{branch: []string{"others"}, heading: fmt.Sprintf("%d more branches", count), details: []string{render.Rows(support)}, colour: otherColour, isFolded: true}
+}
+
+func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading string, details []string) {
+	n := &t[node]
+	detail := render.Rows(n.Support)
+	switch {
+	case !isAnswer && m.IsRegression():
+		detail += ", mean " + render.Answer(m, t, node)
+	case isAnswer && m.IsRegression():
+		detail += ", sd " + render.Brief(render.Stddev(m, n))
+	case isAnswer && len(n.Counts) > 1:
+		detail = render.Percent(m.Confidence(n)) + " of " + detail
+	}
+	if isAnswer && m.Label.Traits.Has(data.ByNumber) { // a bare 0 or 1 would say nothing
+		return shorten(sqltext.Visible(m.Label.Name), widestLabel) + " = " + render.Answer(m, t, node), []string{detail}
+	} else if isAnswer {
+		return shorten(render.Answer(m, t, node), widestName), []string{detail}
+	}
+	return shorten(sqltext.Visible(m.Features[n.Feature].Name), widestName), []string{detail}
+}
+
+func edgeText(m *model.Model, t model.Tree, node int) []string {
+	when := &t[node].When
+	relation, values := render.Outcome(&m.Features[t[t[node].Parent].Feature], when, valuesOnEdge)
+	lines := []string{relation + " " + values[0]}
+	if !when.HasLow() && !when.HasHigh() {
+		lines = wrap(values, widestName, widestLabel)
+	}
+	if tail := render.OrNull(when); tail != "" {
+		lines = append(lines, strings.TrimSpace(tail))
+	}
+	return lines
+}

@@ -1,0 +1,110 @@
+package picture
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+)
+
+// A picture has two axes, so it shows a slice of a model: every other feature
+// is held at one typical value.
+
+// mostPoints is how many rows are drawn; more would hide the regions.
+const mostPoints = 2000
+
+// A sample is some of a source's rows: the encoded features, and then the label.
+type sample struct {
+	rows  [][]float64
+	total int
+}
+
+// readSample draws evenly from a source that has the axes' features. A feature
+// or a label that it lacks is NULL.
+func readSample(m *model.Model, source data.Source, x, y *axis) (s sample, err error) {
+	names, specs := data.NamesOf(source), append(slices.Clone(m.Features), m.Label)
+	wanted := slices.DeleteFunc(append(m.Trees[0].Tested(), len(m.Features)), func(i int) bool {
+		_, err := names.Find(specs[i].Name)
+		return err != nil || i == x.number || i == y.number
+	})
+	binding, err := data.Bind(names, specs, append(wanted, x.number, y.number))
+	if err != nil {
+		return s, err
+	}
+	random := rand.New(rand.NewPCG(0, 0))
+	err = data.Each(source, binding.Columns, func(values []data.Value) error {
+		s.total++
+		slot := len(s.rows)
+		if slot < mostPoints {
+			s.rows = append(s.rows, slices.Repeat([]float64{math.NaN()}, len(m.Features)+1))
+		} else if slot = random.IntN(s.total); slot >= mostPoints {
+			return nil
+		}
+		return binding.Encode(values, s.rows[slot])
+	})
+	return s, err
+}
+
+// typical is the sample's median or commonest value of a feature. Without
+// one, it is a value from the largest branch of the largest test on it.
+func (s sample) typical(m *model.Model, feature int) float64 {
+	isCategory := m.Features[feature].Kind == data.Categorical
+	var values []float64
+	counts := map[float64]int{}
+	for _, row := range s.rows {
+		if x := row[feature]; x == x && !(isCategory && x == data.Unseen) {
+			values, counts[x] = append(values, x), counts[x]+1
+		}
+	}
+	if slices.Sort(values); len(values) > 0 && isCategory {
+		return slices.MaxFunc(values, func(a, b float64) int { return counts[a] - counts[b] })
+	} else if len(values) > 0 {
+		return values[len(values)/2]
+	}
+
+	var largest *model.Node
+	for t, i := m.Trees[0], 1; i < len(t); i++ {
+		if int(t[t[i].Parent].Feature) == feature && (largest == nil || t[i].Support > largest.Support) {
+			largest = &t[i]
+		}
+	}
+	switch when := &largest.When; {
+	case len(when.Codes) > 0:
+		return float64(when.Codes[0])
+	case when.HasHigh() && when.Holds(math.Floor(when.High)):
+		return math.Floor(when.High)
+	case when.HasHigh():
+		return when.High
+	case when.HasLow():
+		return max(math.Floor(when.Low)+1, math.Nextafter(when.Low, math.MaxFloat64))
+	case when.HasNumbers():
+		return 0
+	}
+	return math.NaN()
+}
+
+// A patch is the part of the plane that a node answers for.
+type patch struct {
+	node int
+	x, y *model.Condition // nil for all values
+}
+
+// patches lists the nodes that the slice reaches, each after its parent, which
+// shows through wherever no branch covers it.
+func patches(t model.Tree, x, y *axis, held map[int]float64) []patch {
+	var list []patch
+	for node, region := range t.Regions() {
+		outside := slices.ContainsFunc(region, func(b model.Bound) bool {
+			value, isHeld := held[b.Feature]
+			return isHeld && !b.Holds(value)
+		})
+		if !outside {
+			region = slices.Clone(region)
+			list = append(list, patch{node, region.On(x.number), region.On(y.number)})
+		}
+	}
+	slices.Reverse(list)
+	return list
+}

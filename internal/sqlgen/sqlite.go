@@ -1,0 +1,117 @@
+package sqlgen
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+)
+
+// plainSQLite is for people to read. It holds on tables like the training table.
+type plainSQLite struct{}
+
+func (plainSQLite) operand(f *data.Feature) string {
+	name := sqltext.Name(f.Name)
+	untidy := f.Traits.Has(data.FromText) || slices.ContainsFunc(f.NullSpellings(), data.IsNumber)
+	switch {
+	case f.Kind == data.Date && f.Traits.Has(data.HasTime):
+		return julianDay(f, f.Traits.Has(data.OtherZone))
+	case f.Kind == data.Date && f.Traits.Has(data.FromText):
+		return unlessMissing(f, name)
+	case f.Kind == data.Numeric && untidy:
+		return asNumber(f)
+	}
+	return name
+}
+
+func (plainSQLite) threshold(f *data.Feature, t float64) string {
+	if f.Kind == data.Date && !f.Traits.Has(data.HasTime) {
+		return sqltext.Literal(f.Decode(t))
+	}
+	return exactSQLite{}.threshold(f, t)
+}
+
+func (plainSQLite) category(f *data.Feature, code int) []string {
+	return []string{sqltext.Literal(f.Categories[code])}
+}
+
+func (plainSQLite) nulls(f *data.Feature) []string { return literals(f.NullSpellings()) }
+
+func (plainSQLite) literal(_ *data.Feature, v data.Value) string { return sqltext.Literal(v) }
+
+// exactSQLite reads a value as tree_predict does, whatever the type, affinity
+// and collation of the column that holds it.
+type exactSQLite struct{ plainSQLite }
+
+func (exactSQLite) operand(f *data.Feature) string {
+	switch f.Kind {
+	case data.Numeric:
+		return asNumber(f)
+	case data.Date:
+		return julianDay(f, true)
+	}
+	// A unary plus stops a column's affinity from making 7 of '007'.
+	return "+" + sqltext.Name(f.Name) + " COLLATE BINARY"
+}
+
+func (exactSQLite) threshold(f *data.Feature, t float64) string {
+	if f.Kind == data.Date {
+		return "julianday(" + sqltext.String(data.FormatTimestamp(t)) + ")"
+	}
+	return data.FormatNumber(t)
+}
+
+func (exactSQLite) category(f *data.Feature, code int) []string {
+	return literals(append([]data.Value{f.Categories[code]}, f.Spellings(code)...))
+}
+
+func literals(values []data.Value) []string {
+	list := make([]string, len(values))
+	for i, v := range values {
+		list[i] = sqltext.Literal(v)
+	}
+	return list
+}
+
+func asNumber(f *data.Feature) string {
+	return "CAST(" + unlessMissing(f, sqltext.Name(f.Name)) + " AS NUMERIC)"
+}
+
+// unlessMissing is result, or NULL where the column is blank or missing.
+func unlessMissing(f *data.Feature, result string) string {
+	name := sqltext.Name(f.Name)
+	if len(f.Missing) == 0 && result == name {
+		return "nullif(" + name + " COLLATE RTRIM, '')"
+	}
+	texts, numbers := []string{"''"}, []string{}
+	for _, v := range f.NullSpellings() {
+		if data.IsNumber(v) {
+			numbers = append(numbers, sqltext.Literal(v))
+		} else {
+			texts = append(texts, sqltext.Literal(v))
+		}
+	}
+	missing := name + " COLLATE RTRIM IN (" + strings.Join(texts, ", ") + ")"
+	if len(numbers) > 0 && f.Kind == data.Numeric {
+		missing += " OR CAST(" + name + " AS NUMERIC) IN (" + strings.Join(numbers, ", ") + ")"
+	} else if len(numbers) > 0 {
+		missing += " OR " + name + " IN (" + strings.Join(numbers, ", ") + ")"
+	}
+	return "CASE WHEN " + missing + " THEN NULL ELSE " + result + " END"
+}
+
+// julianDay reads a date. SQLite knows a zone only as +08:00, so for otherZone
+// it is also tried as if written +08, +0800, or as Go's "+0800 CST".
+func julianDay(f *data.Feature, otherZone bool) string {
+	day := "julianday(@)"
+	if otherZone {
+		day = "coalesce(julianday(@), julianday(@ || ':00'), julianday(substr(@, 1, length(@) - 2) || ':' || substr(@, -2)), " +
+			"julianday(substr(@, 1, instr(substr(@, 12), ' ') + 14) || ':' || substr(@, instr(substr(@, 12), ' ') + 15, 2)))"
+	}
+	day = strings.ReplaceAll(day, "@", sqltext.Name(f.Name))
+	if len(f.Missing) > 0 {
+		return unlessMissing(f, day)
+	}
+	return day
+}

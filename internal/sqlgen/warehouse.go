@@ -1,0 +1,131 @@
+package sqlgen
+
+import (
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+)
+
+// An engine is a database whose columns have types, and its ways of spelling.
+type engine struct {
+	name   func(string) string
+	text   func(string) string
+	blob   string // a format for hexadecimal digits
+	double string
+}
+
+var engines = map[string]engine{
+	"postgres": {sqltext.Quoted, postgresText, "decode('%x', 'hex')", "DOUBLE PRECISION"},
+	"duckdb":   {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE"},
+	"spark":    {func(s string) string { return "`" + strings.ReplaceAll(s, "`", "``") + "`" }, sparkText, "X'%x'", "DOUBLE"},
+}
+
+// postgresText means the same whatever standard_conforming_strings is.
+func postgresText(text string) string {
+	if escaped := escape(text, `\`); escaped != text {
+		return "E" + sqltext.String(escaped)
+	}
+	return sqltext.String(text)
+}
+
+// sparkText escapes $ too, as Spark substitutes ${…} even inside a string.
+func sparkText(text string) string { return "'" + escape(text, `\'$`) + "'" }
+
+// escape writes control characters and those in special as \uXXXX.
+func escape(text, special string) string {
+	var out strings.Builder
+	for _, r := range text {
+		if sqltext.IsControl(r) || strings.ContainsRune(special, r) {
+			fmt.Fprintf(&out, `\u%04X`, r)
+		} else {
+			out.WriteRune(r)
+		}
+	}
+	return out.String()
+}
+
+// A warehouse is the dialect of an engine.
+type warehouse struct {
+	engine
+	engineName string
+	holdsText  map[*data.Feature]bool
+	err        error // the first thing that the engine cannot spell
+}
+
+func (w *warehouse) operand(f *data.Feature) string {
+	if !utf8.ValidString(f.Name) || w.engineName == "spark" && strings.Contains(f.Name, "${") {
+		w.cannotSpell(data.Text(f.Name))
+	}
+	x := w.name(f.Name)
+	if f.Traits.Has(data.ZeroOne) {
+		x = "CAST(" + x + " AS INTEGER)" // it may be a BOOLEAN there
+	}
+	for _, v := range f.NullSpellings() {
+		if f.Kind == data.Numeric && data.IsNumber(v) {
+			x = "NULLIF(" + x + ", " + w.literal(f, v) + ")"
+		} else if f.Kind == data.Date && data.IsDate(v) {
+			x = "NULLIF(" + x + ", CAST(" + w.literal(f, v) + " AS TIMESTAMP))"
+		}
+	}
+	return x
+}
+
+func (w *warehouse) threshold(f *data.Feature, t float64) string {
+	if f.Kind == data.Date {
+		return "TIMESTAMP " + sqltext.String(data.FormatTimestamp(t))
+	}
+	return w.literal(f, data.Float(t))
+}
+
+func (w *warehouse) category(f *data.Feature, code int) []string {
+	return []string{w.literal(f, f.Categories[code])}
+}
+
+func (w *warehouse) nulls(f *data.Feature) []string {
+	var list []string
+	for _, v := range f.NullSpellings() {
+		if w.isText(f) != data.IsNumber(v) {
+			list = append(list, w.literal(f, v))
+		}
+	}
+	return list
+}
+
+// isText reports whether a column needs a text type: one word among numbers does that.
+func (w *warehouse) isText(f *data.Feature) bool {
+	holds, known := w.holdsText[f]
+	if !known {
+		holds = slices.ContainsFunc(f.Categories, func(v data.Value) bool { return v.Type() == data.TextType })
+		w.holdsText[f] = holds
+	}
+	return holds
+}
+
+func (w *warehouse) literal(f *data.Feature, v data.Value) string {
+	text := v.String()
+	switch {
+	case v.Type() == data.BlobType:
+		return fmt.Sprintf(w.blob, v.Bytes())
+	case v.Type() == data.TextType || w.isText(f):
+		if !utf8.ValidString(text) || w.engineName == "postgres" && strings.Contains(text, "\x00") {
+			w.cannotSpell(v)
+		}
+		return w.text(text)
+	case math.IsInf(v.Float(), 0):
+		return "CAST('" + strings.Replace(text, "9e999", "Infinity", 1) + "' AS " + w.double + ")"
+	case v.Type() == data.FloatType && w.engineName != "postgres" && !strings.Contains(text, "e"):
+		return text + "e0" // or it would be a DECIMAL, and rounded
+	}
+	return text
+}
+
+func (w *warehouse) cannotSpell(v data.Value) {
+	if w.err == nil {
+		w.err = fmt.Errorf("%s cannot spell %s; clean that text and train again", w.engineName, data.Describe(v))
+	}
+}

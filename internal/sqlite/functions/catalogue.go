@@ -1,0 +1,200 @@
+package functions
+
+import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
+)
+
+// Catalogue is every SQL function.
+var Catalogue = []Family{{"Measure", []Entry{{
+	Name: "entropy", Args: []string{"label"}, Optional: []string{"weight"},
+	Description: "How unpredictable the label is, in bits.",
+	Example:     "SELECT entropy(label) FROM grades",
+	Safety:      host.Pure, window: ofLabels((*info.Tally).Entropy),
+}, {
+	Name: "conditional_entropy", Args: []string{"label", "feature"}, Optional: []string{"weight"},
+	Description: "The label's entropy that is left once the feature is known.",
+	Example:     "SELECT conditional_entropy(label, exam) FROM grades",
+	Safety:      host.Pure, window: ofPairs((*info.Contingency).ConditionalEntropy),
+}, {
+	Name: "info_gain", Args: []string{"label", "feature"}, Optional: []string{"weight"},
+	Description: "How many bits the feature tells about the label; each distinct value is a branch.",
+	Example:     "SELECT info_gain(label, attendance) FROM grades",
+	Safety:      host.Pure, window: ofPairs((*info.Contingency).InfoGain),
+}, {
+	Name: "mutual_information", Args: []string{"label", "feature"}, Optional: []string{"weight"},
+	Description: "Another name for info_gain.",
+	Example:     "SELECT mutual_information(exam, homework) FROM grades",
+	Safety:      host.Pure, window: ofPairs((*info.Contingency).InfoGain),
+}, {
+	Name: "gain_ratio", Args: []string{"label", "feature"}, Optional: []string{"weight"},
+	Description: "The gain divided by the feature's own entropy; 0 for a constant feature.",
+	Example:     "SELECT gain_ratio(label, exam) FROM grades",
+	Safety:      host.Pure, window: ofPairs((*info.Contingency).GainRatio),
+}, {
+	Name: "gini", Args: []string{"label"}, Optional: []string{"weight"},
+	Description: "The chance that two rows drawn at random differ in their label.",
+	Example:     "SELECT gini(label) FROM grades",
+	Safety:      host.Pure, window: ofLabels((*info.Tally).Gini),
+}, {
+	Name: "best_threshold", Args: []string{"label", "number"}, Optional: []string{"weight"},
+	Description: "The t for which number <= t tells most about the label; NULL if there is no cut.",
+	Example:     "SELECT best_threshold(column1, column2) FROM (VALUES ('fail', 40), ('fail', 55), ('pass', 65))",
+	Safety:      host.Pure, window: bestThreshold,
+}, {
+	Name: "self_information", Args: []string{"p"}, Optional: []string{"base"},
+	Description: "The surprise of an event with probability p: −log p, in base 2 unless given.",
+	Example:     "SELECT self_information(0.25)",
+	Safety:      host.Pure, scalar: plain(selfInformation),
+}, {
+	Name: "binary_entropy", Args: []string{"p"},
+	Description: "The entropy of a coin that shows heads with probability p.",
+	Example:     "SELECT binary_entropy(0.3)",
+	Safety:      host.Pure, scalar: plain(binaryEntropy),
+}, {
+	Name: "feature_gains", Args: []string{"source", "label"}, Optional: []string{"options"},
+	Description: "Every feature ranked by its gain; a number is judged at its best threshold.",
+	Example:     "SELECT feature, kind, gain FROM feature_gains('grades', 'label')",
+	Columns:     []string{"feature", "kind", "gain", "gain_ratio", "threshold", "distinct_values", "nulls"},
+	Safety:      host.Direct, table: featureGains,
+}}}, {"Train", []Entry{{
+	Name: "tree_train", Args: []string{"name", "source", "label"}, Optional: []string{"options"},
+	Description: "Trains on the source's other columns, stores the model as name, and returns its summary.",
+	Example:     `SELECT tree_train('by_work', 'grades', 'label', '{"exclude": ["attendance"]}') ->> 'leaves' AS leaves`,
+	Safety:      host.Direct, scalar: plain(treeTrain),
+}, {
+	Name: "tree_fit", Args: []string{"label", "row"}, Optional: []string{"options"},
+	Description: "Trains on a group's rows and returns the model as a BLOB, storing nothing.",
+	Example:     "SELECT tree_text(tree_fit(label, tree_row('exam', exam))) FROM grades",
+	Safety:      host.Direct, aggregate: treeFit,
+}, {
+	Name: "tree_save", Args: []string{"name", "model"},
+	Description: "Checks a model, stores it as name, and returns its summary.",
+	Example:     "SELECT tree_save('passing_may', 'passing') ->> 'version' AS version",
+	Safety:      host.Direct, scalar: plain(treeSave),
+}, {
+	Name:        "tree_init",
+	Description: "Creates or upgrades the table of models now, and returns its name.",
+	Example:     "SELECT tree_init()",
+	Safety:      host.Direct, scalar: plain(treeInit),
+}, {
+	Name: "tree_row", Repeated: []string{"name", "value"},
+	Description: "A row without the cost of JSON, keeping exact floats and BLOBs. It is not for storing.",
+	Example:     "SELECT tree_predict('passing', tree_row('attendance', 'high')) AS prediction",
+	Safety:      host.Pure, scalar: treeRow,
+}, {
+	Name:        "tree_version",
+	Description: "The version of sqlite-dtree.",
+	Example:     "SELECT tree_version()",
+	Safety:      host.Harmless, scalar: plain(treeVersion),
+}}}, {"Predict", []Entry{{
+	Name: "tree_predict", Args: []string{"model", "row"},
+	Description: "The row's class, in the label's own type, or its number.",
+	Example:     `SELECT tree_predict('passing', '{"attendance": "low"}') AS prediction`,
+	Safety:      host.Harmless, scalar: ofRow(store.Compact, treePredict),
+}, {
+	Name: "tree_proba", Args: []string{"model", "row"}, Optional: []string{"class"},
+	Description: "Each class's share at the node that the row reaches, as JSON, or one class's share.",
+	Example:     `SELECT tree_proba('passing', '{"attendance": "medium"}')`,
+	Safety:      host.Harmless, scalar: ofRow(store.Compact, treeProba),
+}, {
+	Name: "tree_explain", Args: []string{"model", "row"},
+	Description: "Why the row gets its answer, as JSON: the rule, and each test on its path.",
+	Example:     `SELECT tree_explain('passing', '{"attendance": "low"}')`,
+	Safety:      host.Harmless, scalar: ofRow(store.Compact|store.Full, treeExplain),
+}, {
+	Name: "tree_score", Args: []string{"model", "source"}, Optional: []string{"key", "class"},
+	Description: "A prediction for every row of the source, whose columns are matched by name.",
+	Example:     "SELECT key, prediction, probability FROM tree_score('passing', 'grades') WHERE key BETWEEN 6 AND 8",
+	Columns:     []string{"key", "prediction", "confidence", "probability", "node", "stopped_at"},
+	Safety:      host.Direct, table: rowsOfModel(compact, treeScore), key: "key",
+}}}, {"See", []Entry{{
+	Name: "tree_info", Args: []string{"model"},
+	Description: "The model's summary, as JSON.",
+	Example:     "SELECT tree_info('passing')",
+	Safety:      host.Harmless, scalar: ofModel(full, treeInfo),
+}, {
+	Name: "tree_text", Args: []string{"model"}, Optional: []string{"options"},
+	Description: "The tree as indented text, with counts.",
+	Example:     "SELECT tree_text('passing')",
+	Safety:      host.Harmless, scalar: drawing(outline.Tree),
+}, {
+	Name: "tree_svg", Args: []string{"model"}, Optional: []string{"options"},
+	Description: "The tree as a finished picture.",
+	Example:     `SELECT substr(tree_svg('passing', '{"max_depth": 3}'), 1, 4) AS start`,
+	Safety:      host.Harmless, scalar: drawing(picture.SVG),
+}, {
+	Name: "tree_dot", Args: []string{"model"}, Optional: []string{"options"},
+	Description: "The same picture as Graphviz source.",
+	Example:     "SELECT substr(tree_dot('passing'), 1, 7) AS start",
+	Safety:      host.Harmless, scalar: drawing(picture.DOT),
+}, {
+	Name: "tree_regions", Args: []string{"model", "x", "y"}, Optional: []string{"source"},
+	Description: "An SVG of the regions that the tree cuts two features into, with the source's points.",
+	Example:     "SELECT substr(tree_regions('passing', 'attendance', 'exam', 'grades'), 1, 4) AS start",
+	Safety:      host.Direct, scalar: ofModel(full, treeRegions), harmlessWith: 3,
+}, {
+	Name: "tree_nodes", Args: []string{"model"},
+	Description: "A row for every node, in preorder.",
+	Example:     "SELECT node, condition, feature, prediction, counts FROM tree_nodes('passing')",
+	Columns:     []string{"tree", "node", "parent", "depth", "condition", "feature", "threshold", "is_leaf", "prediction", "support", "confidence", "impurity", "gain", "counts"},
+	Safety:      host.Harmless, table: rowsOfModel(full, treeNodes), key: "node",
+}, {
+	Name: "tree_rules", Args: []string{"model"},
+	Description: "A SQL condition for every leaf.",
+	Example:     "SELECT * FROM tree_rules('passing')",
+	Columns:     []string{"node", "rule", "prediction", "support", "confidence"},
+	Safety:      host.Harmless, table: rowsOfModel(full, treeRules), key: "node",
+}, {
+	Name: "tree_dnf", Args: []string{"model", "class"},
+	Description: "One SQL condition, an OR of ANDs, that is true for exactly the rows predicted as class.",
+	Example:     "SELECT tree_dnf('passing', 'fail') AS failing",
+	Safety:      host.Harmless, scalar: ofModel(full, treeDNF),
+}, {
+	Name: "tree_steps", Args: []string{"model", "source"},
+	Description: "The worked calculation: every candidate feature at every inner node.",
+	Example:     "SELECT node, feature, entropy, gain, chosen FROM tree_steps('passing', 'grades')",
+	Columns:     []string{"node", "condition", "support", "entropy", "feature", "conditional_entropy", "gain", "chosen", "branches"},
+	Safety:      host.Direct, table: rowsOfModel(full, treeSteps),
+}, {
+	Name: "tree_importance", Args: []string{"model"},
+	Description: "Each feature's share of the total gain, best first.",
+	Example:     "SELECT * FROM tree_importance('passing')",
+	Columns:     []string{"feature", "importance"},
+	Safety:      host.Harmless, table: rowsOfModel(full, treeImportance),
+}, {
+	Name: "tree_sql", Args: []string{"model"}, Optional: []string{"options"},
+	Description: "The tree as one CASE expression for SQLite, PostgreSQL, DuckDB or Spark.",
+	Example:     `SELECT tree_sql('passing', '{"dialect": "postgres"}')`,
+	Safety:      host.Harmless, scalar: ofModel(full, treeSQL),
+}, {
+	Name: "tree_json", Args: []string{"model"},
+	Description: "The whole model as readable JSON.",
+	Example:     "SELECT tree_json('passing') -> '$.nodes[0][1]'",
+	Safety:      host.Harmless, scalar: ofModel(full, treeJSON),
+}}}, {"Judge", []Entry{{
+	Name: "tree_evaluate", Args: []string{"model", "source"},
+	Description: "How well the model predicts the source's labels, as JSON.",
+	Example:     "SELECT tree_evaluate('passing', 'grades') ->> 'accuracy' AS accuracy",
+	Safety:      host.Direct, scalar: ofModel(compact, treeEvaluate),
+}, {
+	Name: "tree_confusion", Args: []string{"model", "source"},
+	Description: "How many rows of each class are predicted as each class.",
+	Example:     "SELECT * FROM tree_confusion('passing', 'grades')",
+	Columns:     []string{"actual", "predicted", "count"},
+	Safety:      host.Direct, table: rowsOfModel(compact, treeConfusion),
+}, {
+	Name: "tree_permutation", Args: []string{"model", "source"},
+	Description: "The score that is lost when each feature's column is shuffled.",
+	Example:     "SELECT feature, round(importance, 2) AS importance FROM tree_permutation('passing', 'grades')",
+	Columns:     []string{"feature", "importance", "stddev"},
+	Safety:      host.Direct, table: rowsOfModel(compact, treePermutation),
+}, {
+	Name: "tree_cv", Args: []string{"source", "label"}, Optional: []string{"options"},
+	Description: "The score on rows that training did not see, over stratified folds, as JSON.",
+	Example:     `SELECT tree_cv('grades', 'label', '{"folds": 3}') ->> 'mean' AS mean`,
+	Safety:      host.Direct, scalar: plain(treeCV),
+}}}}

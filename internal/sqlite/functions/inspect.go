@@ -1,0 +1,93 @@
+package functions
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/nodes"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+)
+
+func treeInfo(_ *session, m *model.Model, _ []data.Value) (data.Value, error) {
+	return jsonResult(m.Summary())
+}
+
+func treeJSON(_ *session, m *model.Model, _ []data.Value) (data.Value, error) {
+	text, err := nodes.JSON(m)
+	return data.JSONText(text), err
+}
+
+func treeNodes(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+	total := 0
+	for _, t := range m.Trees {
+		total += len(t)
+	}
+	number, first, describe := 0, 0, nodes.Rows(m, 0)
+	return host.List(total, func(i int) []data.Value {
+		if i-first == len(m.Trees[number]) {
+			number, first, describe = number+1, i, nodes.Rows(m, number+1)
+		}
+		n, counts := describe(i-first), data.Value{}
+		if n.Counts != nil {
+			counts = data.JSONText(n.Counts)
+		}
+		return []data.Value{
+			integer(number), integer(n.Node), n.Parent, integer(n.Depth), n.Condition, n.Feature, n.Threshold, data.Bool(n.IsLeaf),
+			n.Prediction, n.Support, n.Confidence, n.Impurity, n.Gain, counts,
+		}
+	}), nil
+}
+
+func treeRules(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+	t, err := m.Single()
+	if err != nil {
+		return nil, err
+	}
+	var rules [][]data.Value
+	limits, bytes := data.MachineLimits(), int64(0)
+	for node, region := range t.Regions() {
+		if n := &t[node]; n.IsLeaf() {
+			rule := sqlgen.Rule(m, region)
+			rules = append(rules, []data.Value{integer(node), data.Text(rule), m.Answer(n), data.Float(n.Support), data.Float(m.Confidence(n))})
+			bytes += int64(len(rule))
+			if err := limits.Memory.CheckSoFar(bytes); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return host.List(len(rules), func(i int) []data.Value { return rules[i] }), nil
+}
+
+func treeImportance(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+	var rows [][]data.Value
+	for feature, share := range m.Importance() {
+		rows = append(rows, []data.Value{data.Text(m.Features[feature].Name), data.Float(share)})
+	}
+	slices.SortStableFunc(rows, func(a, b []data.Value) int { return cmp.Compare(b[1].Float(), a[1].Float()) })
+	return host.List(len(rows), func(i int) []data.Value { return rows[i] }), nil
+}
+
+func treeSteps(s *session, m *model.Model, args []data.Value) (host.Rows, error) {
+	steps, err := withSource(s, args[0], func(src *source) ([]explain.Step, error) { return explain.Steps(s.context(), m, src) })
+	type branch struct {
+		Condition string     `json:"condition"`
+		Support   data.Value `json:"support"`
+		Entropy   data.Value `json:"entropy"`
+	}
+	return host.List(len(steps), func(i int) []data.Value {
+		step := &steps[i]
+		var branches []branch
+		for _, b := range step.Branches {
+			branches = append(branches, branch{b.Condition, data.Float(b.Support), data.Float(b.Entropy)})
+		}
+		list, _ := jsonResult(branches) // texts and values always marshal
+		return []data.Value{
+			integer(step.Node), textOrNull(step.Condition), data.Float(step.Support), data.Float(step.Entropy), data.Text(step.Feature),
+			data.Float(step.ConditionalEntropy), data.Float(step.Gain), data.Bool(step.Chosen), list,
+		}
+	}), err
+}

@@ -1,0 +1,132 @@
+package functions
+
+import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
+)
+
+// A predictor takes row arguments through one model.
+type predictor struct {
+	*predict.Model
+	held    *store.Model
+	vote    *predict.Vote
+	encoded []float64    // the last row
+	fields  []row.Field  // of the last row
+	values  []data.Value // of those that binding wants
+	keys    []string     // that binding was made for; the next row mostly has the same
+	binding *data.Binding
+}
+
+// ofRow makes a scalar whose first arguments are a model and a row, and which
+// gives NULL if either is NULL. Its body finds the row already predicted.
+func ofRow(forms store.Form, body func(p *predictor, args []data.Value) (data.Value, error)) scalar {
+	return func(s *session) host.Scalar {
+		known := predictors{session: s, forms: forms}
+		var parser row.Parser
+		return func(args []data.Value) (data.Value, error) {
+			if data.IsNull(args[0]) || data.IsNull(args[1]) {
+				return data.Value{}, nil
+			}
+			p, err := known.find(args[0])
+			if err != nil {
+				return data.Value{}, err
+			}
+			if p.fields, err = parser.Parse(args[1]); err != nil {
+				return data.Value{}, err
+			}
+			if err := p.predict(); err != nil {
+				return data.Value{}, err
+			}
+			return body(p, args[2:])
+		}
+	}
+}
+
+func (p *predictor) predict() (err error) {
+	if !p.hasSameKeys() {
+		p.keys = p.keys[:0]
+		for _, field := range p.fields {
+			p.keys = append(p.keys, string(field.Name))
+		}
+		if p.binding, err = p.Bind(data.NewNames("the row", p.keys)); err != nil {
+			p.binding = nil
+			return err
+		}
+	}
+	p.values = p.values[:0]
+	for i, column := range p.binding.Columns {
+		switch field := &p.fields[column]; field.Form {
+		case row.Plain:
+			p.values = append(p.values, field.Value)
+		case row.Bool:
+			p.values = append(p.values, p.Features[p.binding.Features[i]].Bool(field.Value.Int() == 1))
+		case row.Nested:
+			return errNested(field.Name)
+		}
+	}
+	if err := p.binding.Encode(p.values, p.encoded); err != nil {
+		return err
+	}
+	p.vote.Predict(p.encoded)
+	return nil
+}
+
+func (p *predictor) hasSameKeys() bool {
+	if p.binding == nil || len(p.keys) != len(p.fields) {
+		return false
+	}
+	for i, key := range p.keys {
+		if key != string(p.fields[i].Name) {
+			return false
+		}
+	}
+	return true
+}
+
+// predictors are the models that one run of a statement has used, so that each
+// is looked up and checked once, not for every row.
+type predictors struct {
+	*session
+	forms      store.Form
+	byName     map[string]*predictor
+	byKey      map[store.Key]*predictor
+	bytes      int
+	storesSeen int
+}
+
+// A BLOB up to this size is compared whole for every row. A larger one is
+// checked whole once in a statement, and known by its digest after that.
+const comparedEveryRow = 4 << 10
+
+func (ps *predictors) find(arg data.Value) (*predictor, error) {
+	if ps.storesSeen != ps.stores {
+		ps.byName, ps.storesSeen = nil, ps.stores
+	}
+	content := arg.Bytes()
+	if arg.Type() == data.TextType {
+		if p := ps.byName[string(content)]; p != nil {
+			return p, nil
+		}
+	} else if p := ps.byKey[store.KeyOf(content, len(content))]; p != nil && (len(content) > comparedEveryRow || p.held.StartsAs(content)) {
+		return p, nil
+	}
+
+	m, err := ps.model(arg, ps.forms)
+	if err != nil {
+		return nil, err
+	}
+	if ps.byName == nil || ps.bytes > 2*store.CacheBytes && len(ps.byName)+len(ps.byKey) > 8 {
+		ps.byName, ps.byKey, ps.bytes = map[string]*predictor{}, map[store.Key]*predictor{}, 0
+	}
+	p := &predictor{Model: m.Compact, held: m, vote: m.Compact.NewVote(), encoded: make([]float64, len(m.Compact.Features))}
+	ps.bytes += m.Bytes()
+	if arg.Type() == data.TextType {
+		ps.byName[string(content)] = p
+	} else {
+		ps.byKey[store.KeyOf(content, len(content))] = p
+	}
+	return p, nil
+}

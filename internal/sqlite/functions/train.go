@@ -1,0 +1,103 @@
+package functions
+
+import (
+	"context"
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// withTraining calls a learner with the arguments source, label and options.
+func withTraining[T any](s *session, args []data.Value, extra option.Fields,
+	learner func(context.Context, data.Source, string, learn.Options) (T, error),
+) (result T, err error) {
+	label, err := text(args[1], "the label's name")
+	if err != nil {
+		return result, err
+	}
+	options, err := trainingOptions(optional(args, 2), extra)
+	if err != nil {
+		return result, err
+	}
+	return withSource(s, args[0], func(src *source) (T, error) { return learner(s.context(), src, label, options) })
+}
+
+func treeTrain(s *session, args []data.Value) (data.Value, error) {
+	if err := s.checkMayStore(args[0]); err != nil {
+		return data.Value{}, err
+	}
+	trained, err := withTraining(s, args[1:], nil, learn.Train)
+	if err != nil {
+		return data.Value{}, err
+	}
+	s.warn(trained.Report.Warnings...)
+	stored, err := work.Supervise(s.context(), func(ctx context.Context) ([]byte, error) {
+		work.Phase(ctx, "storing")
+		return trained.Encode()
+	})
+	if err != nil {
+		return data.Value{}, err
+	}
+	return s.save(args[0], stored, args[1])
+}
+
+func treeSave(s *session, args []data.Value) (data.Value, error) {
+	err := s.checkMayStore(args[0])
+	if err != nil || data.IsNull(args[1]) {
+		return data.Value{}, err
+	}
+	stored := args[1].Bytes()
+	if args[1].Type() == data.TextType {
+		stored, err = store.Read(s.conn, args[1])
+	} else if args[1].Type() != data.BlobType {
+		err = errNoModel(args[1])
+	}
+	if err != nil {
+		return data.Value{}, err
+	}
+	return s.save(args[0], stored, data.Value{})
+}
+
+const maxNameBytes = 1000
+
+func (s *session) checkMayStore(name data.Value) error {
+	if _, err := text(name, "the model's name"); err != nil {
+		return err
+	}
+	if size := len(name.Bytes()); size == 0 || size > maxNameBytes {
+		return fmt.Errorf("the model's name must have from 1 to %d bytes, but has %d", maxNameBytes, size)
+	}
+	return s.checkMayWrite()
+}
+
+// save checks a model, so that nothing is stored that could not be read again.
+func (s *session) save(name data.Value, stored []byte, source data.Value) (data.Value, error) {
+	summary, err := model.Summarise(stored)
+	if err != nil {
+		return data.Value{}, err
+	}
+	s.stores++
+	version, err := store.Save(s.conn, name, stored, summary, source)
+	if err != nil {
+		return data.Value{}, err
+	}
+	return jsonResult(struct {
+		Name    data.Value `json:"name"`
+		Version int64      `json:"version"`
+		model.Summary
+	}{name, version, summary})
+}
+
+func treeInit(s *session, _ []data.Value) (data.Value, error) {
+	if err := s.checkMayWrite(); err != nil {
+		return data.Value{}, err
+	}
+	return textResult(store.Init(s.conn))
+}
+
+func treeVersion(*session, []data.Value) (data.Value, error) { return data.Text(Version), nil }

@@ -1,0 +1,90 @@
+package modernc
+
+import (
+	"io"
+
+	"modernc.org/libc"
+	sqlite3 "modernc.org/sqlite/lib"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// stmt implements host.Stmt. Its address is 0 for SQL that holds no statement.
+type stmt struct {
+	*conn
+	address uintptr
+	row     []data.Value
+}
+
+func (s *stmt) Columns() []string {
+	names := make([]string, sqlite3.Xsqlite3_column_count(s.tls, s.address))
+	for i := range names {
+		names[i] = libc.GoString(sqlite3.Xsqlite3_column_name(s.tls, s.address, int32(i)))
+	}
+	return names
+}
+
+func (s *stmt) Origin(column int) (schema, table, name string) {
+	return libc.GoString(sqlite3.Xsqlite3_column_database_name(s.tls, s.address, int32(column))),
+		libc.GoString(sqlite3.Xsqlite3_column_table_name(s.tls, s.address, int32(column))),
+		libc.GoString(sqlite3.Xsqlite3_column_origin_name(s.tls, s.address, int32(column)))
+}
+
+func (s *stmt) Parameters() int { return int(sqlite3.Xsqlite3_bind_parameter_count(s.tls, s.address)) }
+
+func (s *stmt) ReadOnly() bool { return sqlite3.Xsqlite3_stmt_readonly(s.tls, s.address) != 0 }
+
+func (s *stmt) Bind(args []data.Value) error {
+	tls := s.tls
+	sqlite3.Xsqlite3_reset(tls, s.address)
+	for i, v := range args {
+		place, code := int32(i+1), int32(0)
+		switch v.Type() {
+		case data.NullType:
+			code = sqlite3.Xsqlite3_bind_null(tls, s.address, place)
+		case data.IntType:
+			code = sqlite3.Xsqlite3_bind_int64(tls, s.address, place, v.Int())
+		case data.FloatType:
+			code = sqlite3.Xsqlite3_bind_double(tls, s.address, place, v.Float())
+		default:
+			address, destructor := stage(tls, v.Bytes())
+			if size := uint64(len(v.Bytes())); v.Type() == data.BlobType {
+				code = sqlite3.Xsqlite3_bind_blob64(tls, s.address, place, address, size, destructor)
+			} else {
+				code = sqlite3.Xsqlite3_bind_text64(tls, s.address, place, address, size, destructor, sqlite3.SQLITE_UTF8)
+			}
+			unstage(tls)
+		}
+		if err := s.check(code); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (s *stmt) Next() ([]data.Value, error) {
+	if s.address == 0 {
+		return nil, io.EOF
+	}
+	tls := s.tls
+	switch sqlite3.Xsqlite3_step(tls, s.address) {
+	case sqlite3.SQLITE_DONE:
+		return nil, io.EOF
+	case sqlite3.SQLITE_ROW:
+	default:
+		return nil, s.lastError()
+	}
+	if n := int(sqlite3.Xsqlite3_data_count(tls, s.address)); n != len(s.row) {
+		s.row = make([]data.Value, n)
+	}
+	for i := range s.row {
+		readValue(tls, sqlite3.Xsqlite3_column_value(tls, s.address, int32(i)), &s.row[i])
+	}
+	return s.row, nil
+}
+
+func (s *stmt) Close() error {
+	address := s.address
+	s.address = 0
+	return s.check(sqlite3.Xsqlite3_finalize(s.tls, address))
+}

@@ -1,0 +1,128 @@
+// Package store keeps models in a table of the calling connection's database.
+//
+// It runs inside a SQL function, so it opens no transaction or savepoint of
+// its own: a model is stored by one statement, which is atomic and is part of
+// whatever transaction the caller has.
+package store
+
+import (
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+// findTable is the name of our table in main, or "" if there is none yet.
+func findTable(conn host.Conn) (string, error) {
+	rows, err := host.Query(conn, `SELECT name FROM main.sqlite_master
+		WHERE name IN ('models', 'tree_models') AND type = 'table' AND rootpage > 0 AND instr(sql, 'CONSTRAINT tree_model_name')
+		ORDER BY name DESC`)
+	if len(rows) == 0 {
+		return "", err
+	}
+	return rows[0][0].String(), nil
+}
+
+// Load finds the model of that name. If it is in the cache, only its head is read.
+func Load(conn host.Conn, name data.Value, forms Form) (m *Model, err error) {
+	stored, err := read(conn, name, func(head []byte, size int) bool {
+		m = cache.find(head, size)
+		return m != nil && m.has(forms)
+	})
+	if err != nil || stored == nil {
+		return m, err
+	}
+	return Decode(stored, forms)
+}
+
+// Read gives the bytes of the model of that name, unchecked.
+func Read(conn host.Conn, name data.Value) ([]byte, error) {
+	return read(conn, name, func([]byte, int) bool { return false })
+}
+
+// read gives a model's bytes, or nil if its head was enough.
+func read(conn host.Conn, name data.Value, isEnough func(head []byte, size int) bool) ([]byte, error) {
+	table, err := findTable(conn)
+	if err != nil {
+		return nil, err
+	} else if table == "" {
+		return nil, fmt.Errorf("no model %s; this database has none yet, so train one with tree_train", data.Describe(name))
+	}
+	// While this statement is open, every read below sees the same snapshot.
+	found, _, err := conn.Prepare("SELECT rowid, typeof(model) = 'blob' FROM main." + table + " WHERE name = ?")
+	if err != nil {
+		return nil, err
+	}
+	defer found.Close()
+	if err := found.Bind([]data.Value{name}); err != nil {
+		return nil, err
+	}
+	row, err := found.Next()
+	if _, failed := err.(*host.Error); failed {
+		return nil, err
+	} else if err != nil {
+		return nil, noSuchModel(conn, table, name)
+	} else if row[1].Int() == 0 {
+		return nil, fmt.Errorf("the model %s is damaged (it is not a BLOB); restore it from a backup or train it again", data.Describe(name))
+	}
+
+	stored, size, err := conn.ReadBlob(table, "model", row[0].Int(), headSize)
+	if err != nil || isEnough(stored, size) {
+		return nil, err
+	}
+	if size > len(stored) {
+		stored, _, err = conn.ReadBlob(table, "model", row[0].Int(), size)
+	}
+	return stored, err
+}
+
+func noSuchModel(conn host.Conn, table string, name data.Value) error {
+	rows, err := host.Query(conn, "SELECT name FROM main."+table+" ORDER BY name LIMIT 10000")
+	if err != nil {
+		return err
+	}
+	var names []string
+	for _, row := range rows {
+		names = append(names, row[0].String())
+	}
+	return fmt.Errorf("no model %s; %s", data.Describe(name), suggest.Instead(name.String(), "models", names))
+}
+
+// Save stores a model under a name, and returns its version. The source, which
+// only describes it, may be NULL.
+func Save(conn host.Conn, name data.Value, stored []byte, s model.Summary, source data.Value) (version int64, err error) {
+	table, err := Init(conn)
+	if err != nil {
+		return 0, err
+	}
+	defer conn.SetLastInsertRowID(conn.LastInsertRowID())
+	rows, err := host.Query(conn, `INSERT INTO main.`+table+`
+		(name, task, algorithm, source, label_column, training_rows, training_score, leaves, model) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
+		ON CONFLICT (name) DO UPDATE SET
+			version = version + (model IS NOT excluded.model),
+			trained_at = CASE WHEN model IS excluded.model THEN trained_at ELSE excluded.trained_at END,
+			source = CASE WHEN model IS excluded.model THEN coalesce(excluded.source, source) ELSE excluded.source END,
+			task = excluded.task, algorithm = excluded.algorithm, label_column = excluded.label_column,
+			training_rows = excluded.training_rows, training_score = excluded.training_score,
+			leaves = excluded.leaves, model = excluded.model
+		RETURNING version`,
+		name, data.Text(s.Task), data.Text(s.Algorithm), source, data.Text(s.Label),
+		data.Int(s.Rows), s.TrainingScore, data.Int(int64(s.Leaves)), data.Blob(stored))
+	if err != nil {
+		return 0, cannotStore(err)
+	} else if len(rows) == 0 {
+		return 0, fmt.Errorf("a trigger on %s kept the model from being stored", table)
+	}
+	return rows[0][0].Int(), nil
+}
+
+func cannotStore(err error) error {
+	advice := map[int]string{
+		host.CodeBusy:     "; another connection is using the database, so close its open queries, set a busy timeout, or train after BEGIN IMMEDIATE",
+		host.CodeReadOnly: "; open the database for writing, or use tree_fit, which stores nothing",
+		host.CodeFull:     "; free some space or raise max_page_count",
+	}[host.CodeOf(err)]
+	return fmt.Errorf("cannot store the model: %w%s", err, advice)
+}
