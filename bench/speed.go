@@ -41,6 +41,7 @@ func (b *bench) speed() {
 func (b *bench) trainings() {
 	cases := []struct{ title, model, options, peer string }{
 		{"depth 10", "shallow", depth10, "lightgbm"},
+		{"depth 10, 255 bins", "binned", `{"algorithm": "id3", "split": "binary", "max_depth": 10, "bins": 255}`, "lightgbm"},
 		{"default options", "default", "{}", "lightgbm"},
 		{"unlimited depth", "deep", `{"algorithm": "id3", "split": "binary"}`, "scikit-learn tree"},
 		{"forest of 10", "forest", `{"algorithm": "forest", "trees": 10}`, "scikit-learn forest"},
@@ -79,6 +80,7 @@ func (b *bench) queries() {
 	for _, c := range []struct{ title, sql, beside, plain string }{
 		{"`info_gain`", "SELECT info_gain(label, c2) FROM t", "`GROUP BY`", "SELECT label, c2, count(*) FROM t GROUP BY 1, 2"},
 		{"`tree_score`", "SELECT count(prediction) FROM tree_score('shallow', 't')", "a scan", scan},
+		{"`tree_score`, forest of 10", "SELECT count(prediction) FROM tree_score('forest', 't')", "a scan", deepScan},
 		{"`tree_predict`, `tree_row`", "SELECT count(tree_predict('shallow', tree_row(" + pairs + "))) FROM t", "a scan", scan},
 		{"the same by joined BLOB", joined("shallow", pairs), "a scan", scan},
 		{"the same by name, unlimited depth", "SELECT count(tree_predict('deep', tree_row(" + deepPairs + "))) FROM t", "a scan", deepScan},

@@ -25,14 +25,15 @@ func (t *Table) Rows() []int32 { return UpTo(int32(t.Len())) }
 func (t *Table) Hashes(ctx context.Context, threads int) ([]uint64, error) {
 	hashes := make([]uint64, t.Len())
 	columns := append([]*Column{t.Label}, t.Features...)
-	return hashes, work.Each(ctx, threads, t.Label.Values.Chunks(), func(_, chunk int) error {
-		first, labels := t.Label.Values.Chunk(chunk)
+	scratch := make([][]float64, threads)
+	return hashes, work.Each(ctx, threads, t.Label.Values.Chunks(), func(thread, chunk int) error {
+		first, labels := t.Label.Values.Chunk(chunk, &scratch[thread])
 		hashes := hashes[first:][:len(labels)]
 		for i := range hashes {
 			hashes[i] = Mix(0, math.Float64bits(t.Weight(first+i)))
 		}
 		for _, column := range columns {
-			_, values := column.Values.Chunk(chunk)
+			_, values := column.Values.Chunk(chunk, &scratch[thread])
 			for i, x := range values {
 				hashes[i] = Mix(hashes[i], math.Float64bits(x))
 			}

@@ -10,8 +10,9 @@ type rawColumn struct {
 	isKey  bool
 	traits Traits
 
-	types Chunks[Type]
-	cells Chunks[float64]
+	cells Numbers
+	first Type         // of the first cell
+	types Chunks[Type] // of every cell; empty while all are like the first
 
 	pool      Chunks[Value]
 	shared    Dictionary // pooled values that later rows may point to again
@@ -32,7 +33,26 @@ const (
 	categoryBytes = 200
 )
 
-func (c *rawColumn) add(v *Value) {
+func (c *rawColumn) add(v *Value) { c.cells.Append(c.cellOf(v, c.cells.Len())) }
+
+// addEvery adds the first value, and every stride-th after it.
+func (c *rawColumn) addEvery(stride int, values []Value) {
+	for at := 0; at < len(values); {
+		row := c.cells.Len()
+		cells := c.cells.extend((len(values) - at + stride - 1) / stride)
+		for i := range cells {
+			if v := &values[at]; v.kind == FloatType && c.first == FloatType && c.types.Len() == 0 {
+				cells[i] = math.Float64frombits(v.bits)
+			} else {
+				cells[i] = c.cellOf(v, row+i)
+			}
+			at += stride
+		}
+	}
+}
+
+// cellOf makes the cell of the next row, and notes its type.
+func (c *rawColumn) cellOf(v *Value, row int) float64 {
 	kind, cell := v.kind, math.Float64frombits(v.bits)
 	if kind == IntType {
 		cell = float64(int64(v.bits))
@@ -40,8 +60,28 @@ func (c *rawColumn) add(v *Value) {
 	if kind >= TextType || kind == IntType && math.Abs(cell) >= 1<<53 {
 		kind, cell = pooled, float64(c.addToPool(*v))
 	}
+	if kind != c.first || c.types.Len() > 0 {
+		c.noteType(kind, row)
+	}
+	return cell
+}
+
+func (c *rawColumn) noteType(kind Type, row int) {
+	if row == 0 {
+		c.first = kind
+		return
+	}
+	for c.types.Len() < row {
+		c.types.Append(c.first)
+	}
 	c.types.Append(kind)
-	c.cells.Append(cell)
+}
+
+func (c *rawColumn) typeAt(row int) Type {
+	if c.types.Len() == 0 {
+		return c.first
+	}
+	return c.types.At(row)
 }
 
 func (c *rawColumn) addToPool(v Value) int {
@@ -66,8 +106,10 @@ func (c *rawColumn) addToPool(v Value) int {
 }
 
 // at is the value of a row.
-func (c *rawColumn) at(row int) Value {
-	switch cell := c.cells.At(row); c.types.At(row) {
+func (c *rawColumn) at(row int) Value { return c.valueOf(c.cells.At(row), c.typeAt(row)) }
+
+func (c *rawColumn) valueOf(cell float64, kind Type) Value {
+	switch kind {
 	case IntType:
 		return Int(int64(cell))
 	case FloatType:
@@ -80,11 +122,13 @@ func (c *rawColumn) at(row int) Value {
 
 // keep drops all but those rows, and the pooled values that only others had.
 func (c *rawColumn) keep(rows []int32) {
-	c.types.keep(rows)
+	for i := 0; c.types.Len() > 0 && i < len(rows); i++ {
+		c.types.Set(i, c.types.At(int(rows[i])))
+	}
 	c.cells.keep(rows)
 	used := make([]bool, c.pool.Len())
 	for row := range rows {
-		if c.types.At(row) == pooled {
+		if c.typeAt(row) == pooled {
 			used[int(c.cells.At(row))] = true
 		}
 	}

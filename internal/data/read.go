@@ -65,8 +65,8 @@ func (t *rawTable) bytes() int64 {
 // add stores rows that lie end to end.
 func (t *rawTable) add(values []Value) {
 	for i, column := range t.columns {
-		for at := i; at < len(values); at += len(t.columns) {
-			column.add(&values[at])
+		if i < len(values) {
+			column.addEvery(len(t.columns), values[i:])
 		}
 	}
 }

@@ -11,7 +11,7 @@ import (
 // A Column is a feature and the encoded value of each row.
 type Column struct {
 	Feature
-	Values Chunks[float64]
+	Values Numbers
 }
 
 // infer types a column by all its values: numeric, else date, else categorical.
@@ -64,17 +64,19 @@ func (c *rawColumn) asOrdered(kind Kind, missing []string) (*Column, bool) {
 	}
 
 	zeroOne := kind == Numeric
-	for row := range c.cells.Len() {
-		x := c.cells.At(row)
-		switch cellType := c.types.At(row); {
-		case cellType == pooled:
-			x = encodedPool.At(int(x))
-		case cellType == NullType || len(missing) > 0 || x == 0 || math.Abs(x) >= 1<<53:
-			x, _, _ = f.encodeOrdered(c.at(row))
+	c.cells.update(func(first int, cells []float64) {
+		for i, x := range cells {
+			cellType := c.typeAt(first + i)
+			switch {
+			case cellType == pooled:
+				x = encodedPool.At(int(x))
+			case cellType == NullType || len(missing) > 0 || math.Abs(x) >= 1<<53:
+				x, _, _ = f.encodeOrdered(c.valueOf(x, cellType))
+			}
+			cells[i] = x + 0 // −0 is 0
+			zeroOne = zeroOne && (x == 0 || x == 1 || x != x) && cellType != FloatType
 		}
-		c.cells.Set(row, x)
-		zeroOne = zeroOne && (x == 0 || x == 1 || x != x) && c.types.At(row) != FloatType
-	}
+	})
 	if zeroOne {
 		f.Traits |= ZeroOne
 	}
@@ -121,13 +123,15 @@ func (c *rawColumn) group(f Feature, keyOf func(Value) Value) *Column {
 	for i := range metInPool {
 		metInPool[i] = meet(c.pool.At(i))
 	}
-	for row := range c.cells.Len() {
-		if c.types.At(row) == pooled {
-			c.cells.Set(row, metInPool[int(c.cells.At(row))])
-		} else {
-			c.cells.Set(row, meet(c.at(row)))
+	c.cells.update(func(first int, cells []float64) {
+		for i, cell := range cells {
+			if cellType := c.typeAt(first + i); cellType == pooled {
+				cells[i] = metInPool[int(cell)]
+			} else {
+				cells[i] = meet(c.valueOf(cell, cellType))
+			}
 		}
-	}
+	})
 
 	slices.SortFunc(categories, func(a, b category) int { return Compare(a.key, b.key) })
 	codes := make([]float64, len(categories))
@@ -135,11 +139,13 @@ func (c *rawColumn) group(f Feature, keyOf func(Value) Value) *Column {
 		codes[category.met] = float64(code)
 		f.Categories = append(f.Categories, category.shown)
 	}
-	for row := range c.cells.Len() {
-		if met := c.cells.At(row); met == met {
-			c.cells.Set(row, codes[int(met)])
+	c.cells.update(func(_ int, cells []float64) {
+		for i, met := range cells {
+			if met == met {
+				cells[i] = codes[int(met)]
+			}
 		}
-	}
+	})
 	f.Prepare()
 	return &Column{f, c.cells}
 }

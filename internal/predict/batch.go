@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -11,12 +12,15 @@ import (
 // must wait for each node to come from memory before it knows the next; the
 // rows of a batch wait at the same time.
 type Batch struct {
-	model  *Model
-	rows   int
-	values []float64 // the encoded rows, end to end
-	keys   []uint64  // of the values
-	places []Place   // for each tree, where each row ended
-	moving []traveller
+	model   *Model
+	rows    int
+	values  []float64 // the encoded rows, end to end
+	keys    []uint64  // of the values
+	places  []Place   // for each tree, where each row ended
+	sums    []float64 // for each row, as in a Vote
+	stops   []int32   // likewise
+	moving  []traveller
+	touched int32 // see prefetch
 }
 
 // A traveller is a row on its way down a tree.
@@ -28,7 +32,7 @@ type traveller struct {
 // batchRows is the size of a batch that stays in the processor's cache.
 func (m *Model) batchRows() int {
 	const mostRows, mostValues, mostPlaces = 1 << 10, 1 << 15, 1 << 20
-	return max(1, min(mostRows, mostValues/max(1, len(m.Features)), mostPlaces/len(m.Trees)))
+	return max(1, min(mostRows, mostValues/max(1, len(m.Features), m.sums()), mostPlaces/len(m.Trees)))
 }
 
 func (m *Model) newBatch(rows int) *Batch {
@@ -36,6 +40,7 @@ func (m *Model) newBatch(rows int) *Batch {
 	return &Batch{
 		model: m, values: make([]float64, rows*width), keys: make([]uint64, rows*width),
 		places: make([]Place, rows*len(m.Trees)), moving: make([]traveller, rows),
+		sums: make([]float64, rows*m.sums()), stops: make([]int32, rows),
 	}
 }
 
@@ -58,9 +63,37 @@ func (b *Batch) Route(rows int) {
 			b.keys[i] = keyOf(b.values[i], isCategory)
 		}
 	}
+	clear(b.sums)
+	clear(b.stops)
 	for i, t := range b.model.Trees {
-		b.route(t, b.places[i*rows:(i+1)*rows])
+		places := b.places[i*rows : (i+1)*rows]
+		b.route(t, places)
+		b.add(t, places)
 	}
+}
+
+// add counts one tree in every row's vote, while that tree is in the cache.
+func (b *Batch) add(t *Tree, places []Place) {
+	for i := 0; len(t.answers) > cachedNodes && i < len(places); i++ {
+		b.touched += int32(t.answers[max(0, ^places[i])].class)
+	}
+	width := b.model.sums()
+	for row, at := range places {
+		b.stops[row] += 1 + int32(at>>31)
+		b.model.addAnswer(b.sums[row*width:][:width], t, at)
+	}
+}
+
+// cachedNodes is the size of a tree that stays in the cache by itself.
+const cachedNodes = 1 << 13
+
+// prefetch brings the next splits into the cache. In so short a loop many misses
+// overlap. The sum only keeps the compiler from dropping the reads.
+func prefetch(splits []split, moving []traveller) (sum int32) {
+	for _, m := range moving {
+		sum += splits[m.at].node
+	}
+	return sum
 }
 
 func (b *Batch) route(t *Tree, places []Place) {
@@ -69,6 +102,9 @@ func (b *Batch) route(t *Tree, places []Place) {
 		places[row], moving[row] = t.root(), traveller{int32(row), 0}
 	}
 	for len(moving) > 0 && len(splits) > 0 {
+		if len(splits) > cachedNodes {
+			b.touched += prefetch(splits, moving)
+		}
 		still := 0
 		for _, m := range moving {
 			s := &splits[m.at]
@@ -90,13 +126,17 @@ func (b *Batch) route(t *Tree, places []Place) {
 }
 
 // Vote fills v with the answer for a row that has been routed.
-func (b *Batch) Vote(v *Vote, row int) { b.VoteOf(v, row, nil) }
+func (b *Batch) Vote(v *Vote, row int) {
+	last := len(b.model.Trees) - 1
+	v.tree, v.at, v.voters, v.stops, v.class = b.model.Trees[last], b.places[last*b.rows+row], last+1, int(b.stops[row]), model.None
+	copy(v.sums, b.sums[row*len(v.sums):])
+}
 
-// VoteOf is Vote among the trees that takesPart accepts; nil accepts all.
+// VoteOf is Vote among the trees that takesPart accepts.
 func (b *Batch) VoteOf(v *Vote, row int, takesPart func(tree int) bool) {
 	v.reset()
 	for i, t := range b.model.Trees {
-		if takesPart == nil || takesPart(i) {
+		if takesPart(i) {
 			v.add(t, b.places[i*b.rows+row])
 		}
 	}

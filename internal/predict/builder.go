@@ -7,21 +7,26 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
-// A builder packs a tree as its nodes pass.
+// A builder packs trees as their nodes pass, one after another.
 type builder struct {
-	tree    *Tree
-	header  *model.Header
+	tree   *Tree
+	header *model.Header
+
+	// These are reused from tree to tree.
 	placeOf []Place // of each node so far
+	classes []uint16
+	shares  []float64
 }
 
-func newBuilder(h *model.Header, nodes int) model.Builder[*Tree] {
-	t := &Tree{splits: make([]split, 0, nodes/2)}
+func (b *builder) start(h *model.Header, nodes int) model.Builder[*Tree] {
+	b.header, b.tree = h, &Tree{splits: make([]split, 0, nodes/2)}
 	if h.IsRegression() {
-		t.means = make([]float64, 0, nodes)
+		b.tree.means = make([]float64, 0, nodes)
 	} else {
-		t.answers = make([]answer, 0, nodes)
+		b.tree.answers = make([]answer, 0, nodes)
 	}
-	return &builder{t, h, make([]Place, 0, nodes)}
+	b.placeOf, b.classes, b.shares = slices.Grow(b.placeOf[:0], nodes), b.classes[:0], b.shares[:0]
+	return b
 }
 
 func (b *builder) Node(n *model.Node) {
@@ -38,9 +43,9 @@ func (b *builder) Node(n *model.Node) {
 	}
 	a := answer{class: uint16(n.Class)}
 	if n.Share(int(n.Class)) < 1 || len(n.Counts) > 1 {
-		a.first, a.listed = uint32(len(t.shares)), uint16(len(n.Counts))
+		a.first, a.listed = uint32(len(b.shares)), uint16(len(n.Counts))
 		for _, count := range n.Counts {
-			t.classes, t.shares = append(t.classes, uint16(count.Class)), append(t.shares, count.Support/n.Support)
+			b.classes, b.shares = append(b.classes, uint16(count.Class)), append(b.shares, count.Support/n.Support)
 		}
 	}
 	t.answers = append(t.answers, a)
@@ -81,6 +86,6 @@ func categoryBits(when *model.Condition) (keys uint64, fits bool) {
 
 func (b *builder) Tree() *Tree {
 	t := b.tree
-	t.classes, t.shares = slices.Clone(t.classes), slices.Clone(t.shares) // without the room that append left
+	t.classes, t.shares = slices.Clone(b.classes), slices.Clone(b.shares)
 	return t
 }

@@ -21,7 +21,7 @@ type Model struct {
 
 // Decode reads and checks a stored model.
 func Decode(stored []byte) (*Model, error) {
-	h, trees, err := model.DecodeWith(stored, newBuilder)
+	h, trees, err := model.DecodeWith(stored, new(builder).start)
 	if err != nil {
 		return nil, err
 	}
@@ -30,15 +30,17 @@ func Decode(stored []byte) (*Model, error) {
 
 // Compile makes the compact form of a model in memory.
 func Compile(m *model.Model) *Model {
-	trees := model.Ensemble[*Tree]{Combination: m.Combination}
+	trees, b := model.Ensemble[*Tree]{Combination: m.Combination}, new(builder)
 	for _, t := range m.Trees {
-		trees.Trees = append(trees.Trees, CompileTree(m.Header, t))
+		trees.Trees = append(trees.Trees, model.Build(t, b.start(m.Header, len(t))))
 	}
 	return newModel(m.Header, trees)
 }
 
 // CompileTree makes the compact form of one tree.
-func CompileTree(h *model.Header, t model.Tree) *Tree { return model.Build(t, newBuilder(h, len(t))) }
+func CompileTree(h *model.Header, t model.Tree) *Tree {
+	return model.Build(t, new(builder).start(h, len(t)))
+}
 
 func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
 	m := &Model{Header: h, Ensemble: trees}

@@ -22,11 +22,26 @@ type Vote struct {
 
 // NewVote makes an empty vote.
 func (m *Model) NewVote() *Vote {
-	v := &Vote{model: m, class: model.None}
-	if m.Combine != model.One {
-		v.sums = make([]float64, max(1, len(m.Label.Categories)))
+	return &Vote{model: m, sums: make([]float64, m.sums()), class: model.None}
+}
+
+// sums is how many sums a vote has.
+func (m *Model) sums() int {
+	if m.Combine == model.One {
+		return 0
 	}
-	return v
+	return max(1, len(m.Label.Categories))
+}
+
+// addAnswer adds a tree's answer at a place to a vote's sums.
+func (m *Model) addAnswer(sums []float64, t *Tree, at Place) {
+	switch {
+	case m.Combine == model.One:
+	case t.means != nil:
+		sums[0] += t.means[t.Node(at)] / m.Scale
+	default:
+		t.addShares(t.Node(at), sums)
+	}
 }
 
 // Predict takes an encoded row down every tree.
@@ -47,13 +62,7 @@ func (v *Vote) add(t *Tree, at Place) {
 	if at >= 0 {
 		v.stops++
 	}
-	switch {
-	case v.model.Combine == model.One:
-	case t.means != nil:
-		v.sums[0] += t.means[t.Node(at)] / v.model.Scale
-	default:
-		t.addShares(t.Node(at), v.sums)
-	}
+	v.model.addAnswer(v.sums, t, at)
 }
 
 // IsEmpty reports whether no tree has been counted.

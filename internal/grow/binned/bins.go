@@ -1,7 +1,6 @@
 package binned
 
 import (
-	"maps"
 	"math"
 	"slices"
 
@@ -21,16 +20,16 @@ type Bins struct {
 // ofRank is the bin that has a rank in a split.List.
 func (b *Bins) ofRank(rank uint32) uint32 { return min(rank, uint32(b.Count)) }
 
-// NewBins cuts a number or a date into at most that many bins of about equal
+// newBins cuts a number or a date into at most that many bins of about equal
 // size. If it has no more values than that, each has a bin of its own.
-func NewBins(column *data.Column, hashes []uint64, most int) Bins {
+func newBins(column *data.Column, hashes []uint64, most int, scratch *tally) Bins {
 	b := Bins{Count: len(column.Categories)}
 	if column.Kind == data.Categorical {
 		return b
 	}
 	b.tops = column.Cuts
 	if b.tops == nil {
-		values, counts := sampleValues(column, hashes, most)
+		values, counts := scratch.sample(column, hashes, most)
 		b.tops = equalTops(values, counts, most)
 	}
 	b.Count = len(b.tops) + 1
@@ -38,26 +37,25 @@ func NewBins(column *data.Column, hashes []uint64, most int) Bins {
 	return b
 }
 
-// sampleValues gives the distinct values of some rows, ascending, and their counts.
+// sample gives the distinct values of some rows, ascending, and their counts.
 // The rows are chosen by their hashes, so that the table's order cannot matter. If
 // they show few values, more rows are taken, up to all.
-func sampleValues(column *data.Column, hashes []uint64, bins int) (values []float64, counts []int) {
+func (t *tally) sample(column *data.Column, hashes []uint64, bins int) (values []float64, counts []int) {
 	const rowsPerBin, valuesPerBin = 128, 4
-	for rows := max(1<<15, rowsPerBin*bins); ; rows *= 16 {
+	for rows := max(1<<15, rowsPerBin*bins); ; rows *= 32 {
 		limit := uint64(math.MaxUint64)
 		if rows < len(hashes) {
 			limit = limit / uint64(len(hashes)) * uint64(rows)
 		}
-		tally := tally{others: map[float64]int{}}
-		for chunk := range column.Values.Chunks() {
-			first, numbers := column.Values.Chunk(chunk)
+		*t = tally{others: t.others[:0], counts: t.counts[:0]}
+		for first, numbers := range column.Values.All() {
 			for i, hash := range hashes[first:][:len(numbers)] {
 				if hash <= limit && numbers[i] == numbers[i] {
-					tally.add(numbers[i])
+					t.add(numbers[i])
 				}
 			}
 		}
-		values, counts = tally.sorted()
+		values, counts = t.sorted()
 		if rows >= len(hashes) || len(values) > valuesPerBin*bins {
 			return values, counts
 		}
@@ -65,30 +63,40 @@ func sampleValues(column *data.Column, hashes []uint64, bins int) (values []floa
 }
 
 // A tally counts numbers. Small whole ones, which are most of those that
-// repeat, are spared the hash table.
+// repeat, need no sorting.
 type tally struct {
 	small  [1 << 10]int
-	others map[float64]int
+	others []float64
+	counts []int
 }
 
 func (t *tally) add(x float64) {
 	if i := uint(int(x)); i < uint(len(t.small)) && float64(i) == x {
 		t.small[i]++
-		return
+	} else {
+		t.others = append(t.others, x)
 	}
-	t.others[x]++
 }
 
 func (t *tally) sorted() (values []float64, counts []int) {
 	for i, count := range t.small {
 		if count > 0 {
-			t.others[float64(i)] = count
+			t.others = append(t.others, float64(i))
 		}
 	}
-	values = slices.Sorted(maps.Keys(t.others))
-	for _, x := range values {
-		counts = append(counts, t.others[x])
+	slices.Sort(t.others)
+	values, counts = t.others[:0], t.counts
+	for _, x := range t.others {
+		if len(values) == 0 || x != values[len(values)-1] {
+			values, counts = append(values, x), append(counts, 0)
+		}
+		if i := uint(int(x)); i < uint(len(t.small)) && float64(i) == x {
+			counts[len(counts)-1] += t.small[i]
+		} else {
+			counts[len(counts)-1]++
+		}
 	}
+	t.counts = counts
 	return values, counts
 }
 

@@ -17,6 +17,7 @@ type grid struct {
 	amounts []float64
 	weights []float64
 	filled  []uint64 // a bit for each cell, so that a small node need not look at all
+	touched uint32   // see prefetch
 }
 
 // mostGridCells keeps a grid small, as far as counting fewer features at a time can.
@@ -65,35 +66,50 @@ func zeros[T any](s []T, n int) []T {
 	return s[:n]
 }
 
-// addRows is the innermost loop of binned training.
 func addRows[C Code](g *grid, codes []C, stride, slots int, rows []int32, targets *split.Targets) {
-	starts, counts, filled := g.starts, g.rows, g.filled
-	isDense := len(rows)*len(starts) > len(counts)
+	isDense := len(rows)*len(g.starts) > len(g.rows)
 	for i, row := range rows {
-		bins, slot := codes[int(row)*stride:][:len(starts)], int(targets.Slot[i])
-		if isDense && targets.Amount == nil {
-			for feature, bin := range bins {
-				counts[starts[feature]+int(bin)*slots+slot]++
-			}
-			continue
+		if i%prefetchedRows == 0 {
+			g.touched += prefetch(codes, stride, len(g.starts), rows[i:min(i+prefetchedRows, len(rows))])
 		}
-		for feature, bin := range bins {
-			cell := starts[feature] + int(bin)*slots + slot
-			counts[cell]++
-			if !isDense {
-				filled[cell/64] |= 1 << (cell & 63)
-			}
-			if targets.Amount != nil {
-				g.amounts[cell] += targets.Amount[i]
-			}
-			if targets.Weight != nil {
-				g.weights[cell] += targets.Weight[i]
-			}
+		bins, slot := codes[int(row)*stride:][:len(g.starts)], int(targets.Slot[i])
+		addOne(g.rows[slot:], 1, g.starts, bins, slots)
+		if targets.Amount != nil {
+			addOne(g.amounts[slot:], targets.Amount[i], g.starts, bins, slots)
+		}
+		if targets.Weight != nil {
+			addOne(g.weights[slot:], targets.Weight[i], g.starts, bins, slots)
+		}
+		for feature := 0; !isDense && feature < len(bins); feature++ {
+			cell := uint(g.starts[feature] + int(bins[feature])*slots + slot)
+			g.filled[cell/64] |= 1 << (cell % 64)
 		}
 	}
-	for cell := 0; isDense && cell < len(counts); cell++ {
-		filled[cell/64] |= uint64(min(1, counts[cell])) << (cell & 63)
+	for cell := uint(0); isDense && cell < uint(len(g.rows)); cell++ {
+		g.filled[cell/64] |= uint64(min(1, g.rows[cell])) << (cell % 64)
 	}
+}
+
+// addOne adds x to a row's cell of each feature. It is the innermost loop of
+// binned training, and keeps its values in registers only as a function of its own.
+//
+//go:noinline
+func addOne[C Code, T uint32 | float64](cells []T, x T, starts []int, bins []C, slots int) {
+	for feature, start := range starts[:len(bins)] {
+		cells[start+int(bins[feature])*slots] += x
+	}
+}
+
+const prefetchedRows = 64
+
+// prefetch brings rows into the cache. Counting one row is too much work for the
+// processor to see the next coming, but in this short loop the misses overlap.
+// The sum only keeps the compiler from dropping the reads.
+func prefetch[C Code](codes []C, stride, width int, rows []int32) (sum uint32) {
+	for _, row := range rows {
+		sum += uint32(codes[int(row)*stride]) + uint32(codes[int(row)*stride+width-1])
+	}
+	return sum
 }
 
 func (g *grid) moveTo(h *Histogram, bins []Bins, slots int) {

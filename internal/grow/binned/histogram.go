@@ -3,6 +3,7 @@ package binned
 import (
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -28,12 +29,20 @@ type Cell struct {
 	Amount, Weight float64 // as in split.Targets
 }
 
+// spareHistograms spares the garbage, which would be larger than the table.
+var spareHistograms = sync.Pool{New: func() any { return new(Histogram) }}
+
 // NewHistogram starts a node's histogram, with room for that many cells.
 func NewHistogram(o *grow.Open, cells int) *Histogram {
-	h := &Histogram{counts: o.Counts, entries: make([]split.Entry, 0, cells), cumulative: make([]uint32, 1, cells+1)}
-	h.targets = split.Targets{Slot: make([]uint16, 0, cells), Amount: make([]float64, 0, cells)}
-	if o.Counts == nil {
-		h.targets.Weight = make([]float64, 0, cells)
+	h := spareHistograms.Get().(*Histogram)
+	h.counts, h.ends = o.Counts, h.ends[:0]
+	h.entries, h.cumulative = slices.Grow(h.entries[:0], cells), append(slices.Grow(h.cumulative[:0], cells+1), 0)
+	t := &h.targets
+	t.Slot, t.Amount = slices.Grow(t.Slot[:0], cells), slices.Grow(t.Amount[:0], cells)
+	if isRegression := o.Counts == nil; isRegression {
+		t.Weight = slices.Grow(t.Weight[:0], cells)
+	} else {
+		t.Weight = nil
 	}
 	return h
 }

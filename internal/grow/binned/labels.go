@@ -56,13 +56,16 @@ func (r *labelReader) Cells(o *grow.Open) int {
 }
 
 func (r *labelReader) Subtracts(o *grow.Open) bool {
-	const rowsPerCell = 24 // a cell costs about as much to subtract as this many rows to count
+	const rowsPerCell = 8 // a cell costs about as much to subtract as this many rows to count
 	return r.counter.IsExact() && o.Rows.Len()*len(r.bins) > rowsPerCell*r.allBins
 }
 
 func (r *labelReader) Subtract(parent, sibling *Histogram, o *grow.Open) *Histogram {
+	defer r.Release(parent)
 	return parent.minus(sibling, o)
 }
+
+func (r *labelReader) Release(h *Histogram) { spareHistograms.Put(h) }
 
 // A view implements grow.View.
 type view struct {

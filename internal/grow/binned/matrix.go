@@ -25,9 +25,9 @@ func (m *Matrix[C]) Row(row int32) []C { return m.Codes[int(row)*len(m.Bins):][:
 
 // CutTable makes the bins of every feature.
 func CutTable(ctx context.Context, table *data.Table, hashes []uint64, most, threads int) ([]Bins, error) {
-	bins := make([]Bins, len(table.Features))
-	return bins, work.Each(ctx, grow.ThreadsFor(table.Len()*len(bins), threads), len(bins), func(_, feature int) error {
-		bins[feature] = NewBins(table.Features[feature], hashes, most)
+	bins, scratch := make([]Bins, len(table.Features)), make([]tally, threads)
+	return bins, work.Each(ctx, grow.ThreadsFor(table.Len()*len(bins), threads), len(bins), func(thread, feature int) error {
+		bins[feature] = newBins(table.Features[feature], hashes, most, &scratch[thread])
 		return nil
 	})
 }
@@ -43,13 +43,13 @@ func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins,
 	m := &Matrix[C]{bins, make([]C, values.Len()*width)}
 	threads = min(values.Chunks(), threads)
 	// Each thread notes the ranges that it sees in a copy of its own.
-	sorters := make([][]sorter, threads)
+	sorters, scratch := make([][]sorter, threads), make([][]float64, threads)
 	err := work.Each(ctx, threads, values.Chunks(), func(thread, chunk int) error {
 		for feature := len(sorters[thread]); feature < width; feature++ {
 			sorters[thread] = append(sorters[thread], newSorter(&bins[feature]))
 		}
 		for feature, column := range columns {
-			first, numbers := column.Values.Chunk(chunk)
+			first, numbers := column.Values.Chunk(chunk, &scratch[thread])
 			sortInto(m.Codes[first*width+feature:], width, numbers, &sorters[thread][feature])
 		}
 		return nil

@@ -33,7 +33,7 @@ func Bytes(bins []Bins, table *data.Table, threads int) (bytes int64) {
 	codeBytes := int64(bits.Len(uint(MostBins(bins)))+7) / 8
 	codeBytes += codeBytes / 3 // three bytes take four
 	grid := min(allBins*slots, max(mostGridCells, (MostBins(bins)+1)*slots))
-	histograms := min(2*cells, max(2*mostCells, int64(allBins*slots)))
+	histograms := min(2*cells, max(mostKept, int64(allBins*slots)))
 	return cells*codeBytes + int64(threads)*int64(21*grid+64*allBins) + 30*histograms
 }
 

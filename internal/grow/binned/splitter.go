@@ -39,14 +39,16 @@ type Reader[H any] interface {
 	Cells(o *grow.Open) int
 	// Subtracts reports whether Subtract is exact, and quicker than counting that node.
 	Subtracts(o *grow.Open) bool
-	// Subtract gives a branch's histogram from its parent's, which it may use up,
-	// and its sibling's.
+	// Subtract gives a branch's histogram from its parent's, which it uses up, and
+	// its sibling's.
 	Subtract(parent, sibling H, o *grow.Open) H
+	// Release takes back a histogram that is no longer needed.
+	Release(histogram H)
 }
 
-// mostCells limits the histograms that are in memory for one call of Count,
-// and those that are kept for subtracting from.
-const mostCells = 1 << 20
+// These limit the histograms that are in memory for one call of Count, and those
+// that are kept for subtracting from.
+const mostCounted, mostKept = 1 << 17, 1 << 20
 
 // A splitter implements grow.Splitter.
 type splitter[H any] struct {
@@ -84,7 +86,7 @@ func (s *splitter[H]) Find(ctx context.Context, nodes []*grow.Open) error {
 	tasks := s.plan(nodes)
 	for len(tasks) > 0 {
 		n, cells := 0, 0
-		for ; n < len(tasks) && cells < mostCells; n++ {
+		for ; n < len(tasks) && (cells < mostCounted || n < s.threads); n++ {
 			cells += s.reader.Cells(tasks[n].node)
 		}
 		if err := s.run(ctx, tasks[:n], grow.ThreadsFor(4*cells, s.threads)); err != nil {
@@ -153,10 +155,15 @@ func (s *splitter[H]) run(ctx context.Context, tasks []task[H], threads int) err
 		f.route, err = s.reader.Choose(ctx, thread, f.node, f.histogram)
 		return err
 	})
-	for _, f := range findings {
-		if f.route != nil {
+	for i, f := range findings {
+		switch {
+		case f.route != nil:
 			s.routes[f.node] = f.route
 			s.keep(f.node, f.histogram)
+		case f.node != nil:
+			s.reader.Release(f.histogram)
+		case i%2 == 0:
+			s.reader.Release(histograms[i/2])
 		}
 	}
 	return err
@@ -168,8 +175,10 @@ func (s *splitter[H]) keep(o *grow.Open, histogram H) {
 	if f.smaller.Rows.Len() > f.larger.Rows.Len() {
 		f.smaller, f.larger = f.larger, f.smaller
 	}
-	if len(o.Branches) == 2 && s.reader.Subtracts(f.larger) && s.keptCells < mostCells {
+	if len(o.Branches) == 2 && s.reader.Subtracts(f.larger) && s.keptCells < mostKept {
 		s.kept[o], s.keptCells = f, s.keptCells+f.cells
+	} else {
+		s.reader.Release(histogram)
 	}
 }
 

@@ -2,6 +2,7 @@ package modernc
 
 import (
 	"io"
+	"slices"
 
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
@@ -12,8 +13,9 @@ import (
 // stmt implements host.Stmt. Its address is 0 for SQL that holds no statement.
 type stmt struct {
 	*conn
-	address uintptr
-	row     []data.Value
+	address   uintptr
+	row       []data.Value
+	registers []uintptr // that held the last row
 }
 
 func (s *stmt) Columns() []string {
@@ -37,6 +39,7 @@ func (s *stmt) ReadOnly() bool { return sqlite3.Xsqlite3_stmt_readonly(s.tls, s.
 func (s *stmt) Bind(args []data.Value) error {
 	tls := s.tls
 	sqlite3.Xsqlite3_reset(tls, s.address)
+	s.registers = s.registers[:0] // the statement may be compiled again
 	for i, v := range args {
 		place, code := int32(i+1), int32(0)
 		switch v.Type() {
@@ -74,11 +77,17 @@ func (s *stmt) Next() ([]data.Value, error) {
 	default:
 		return nil, s.lastError()
 	}
-	if n := int(sqlite3.Xsqlite3_data_count(tls, s.address)); n != len(s.row) {
-		s.row = make([]data.Value, n)
+	// Asking for each value costs a tenth of reading a table. So they are asked
+	// for only when the first has moved, as it does between the parts of a UNION.
+	if first := sqlite3.Xsqlite3_column_value(tls, s.address, 0); len(s.registers) == 0 || first != s.registers[0] {
+		s.registers = s.registers[:0]
+		for i := range sqlite3.Xsqlite3_data_count(tls, s.address) {
+			s.registers = append(s.registers, sqlite3.Xsqlite3_column_value(tls, s.address, i))
+		}
+		s.row = slices.Grow(s.row[:0], len(s.registers))[:len(s.registers)]
 	}
-	for i := range s.row {
-		readValue(tls, sqlite3.Xsqlite3_column_value(tls, s.address, int32(i)), &s.row[i])
+	for i, register := range s.registers {
+		readValue(tls, register, &s.row[i])
 	}
 	return s.row, nil
 }
