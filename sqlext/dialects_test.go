@@ -14,16 +14,16 @@ import (
 
 // An engine runs a script, and prints each row of each query as a line of cells.
 type engine struct {
-	quote, text, double, textType string // text is a format for UTF-8 in hexadecimal
-	start                         func(t *testing.T) []string
+	quote, text, double, float, textType string // text is a format for UTF-8 in hexadecimal
+	start                                func(t *testing.T) []string
 }
 
 var engines = map[string]engine{
-	"postgres": {`"`, "convert_from(decode('%x', 'hex'), 'UTF8')", "DOUBLE PRECISION", "TEXT", startPostgres},
-	"duckdb": {`"`, "decode(unhex('%x'))", "DOUBLE", "TEXT", func(t *testing.T) []string {
+	"postgres": {`"`, "convert_from(decode('%x', 'hex'), 'UTF8')", "DOUBLE PRECISION", "REAL", "TEXT", startPostgres},
+	"duckdb": {`"`, "decode(unhex('%x'))", "DOUBLE", "FLOAT", "TEXT", func(t *testing.T) []string {
 		return []string{testenv.Tool(t, "duckdb"), "-init", os.DevNull, "-bail", "-list", "-noheader"}
 	}},
-	"spark": {"`", "CAST(X'%x' AS STRING)", "DOUBLE", "STRING", func(t *testing.T) []string {
+	"spark": {"`", "CAST(X'%x' AS STRING)", "DOUBLE", "FLOAT", "STRING", func(t *testing.T) []string {
 		python := os.Getenv("DTREE_SPARK_PYTHON")
 		if python == "" {
 			t.Skip("set DTREE_SPARK_PYTHON to a python that has pyspark")
@@ -45,12 +45,15 @@ var typedColumns = []typedColumn{
 	{"is new?", "BOOLEAN", []any{true, false, true, nil}},
 	{"said", "word", []any{"true", "false", "true", nil}},
 	{"日", "DATE", []any{"2024-01-01", "2024-01-02", "2024-03-01", nil, "2024-01-31", "2024-02-01"}},
-	{"at", "TIMESTAMP", []any{"2024-01-01 10:00:00", "2024-01-01 10:00:02", "2024-06-01 00:00:00.5", "2024-01-01 10:00:01", nil}},
+	{"at", "TIMESTAMP", []any{"2024-01-01 10:00:00", "2024-01-01 10:00:02", "2024-06-01 00:00:00.5", "2024-01-01 10:00:01.0004", nil}},
+	{"short", "FLOAT4", []any{2.4, 2.5, -99.9, 0.1, 0.3, 2.45, 0.2}},
+	{"code", "FLOAT4", []any{0.1, 0.7, -99.9, 0.2, nil}},
+	{"flag", "double", []any{0, 1, 0.5, int64(3_000_000_000)}},
 	{"deep", "BIGINT", nil},
 }
 
 func (e engine) literal(kind string, v any) string {
-	kind = strings.NewReplacer("double", e.double, "text", e.textType, "word", "BOOLEAN").Replace(kind)
+	kind = strings.NewReplacer("double", e.double, "text", e.textType, "word", "BOOLEAN", "FLOAT4", e.float).Replace(kind)
 	if v == nil {
 		return "CAST(NULL AS " + kind + ")"
 	} else if kind == e.textType {
@@ -75,12 +78,15 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		run(t, db, "INSERT INTO t VALUES (?"+strings.Repeat(", ?", len(names))+")", slices.Concat([]any{id}, rows[id], []any{[]string{"it's", `b\`, "丙"}[random.IntN(3)]})...)
 	}
 	run(t, db, `SELECT tree_train('multiway', 'training', 'y', '{"algorithm": "id3", "exclude": ["deep"], "missing": ["NA", "-999"]}'),
+		tree_train('floats', 'training', 'y', '{"order": ["flag", "code", "short"], "merge": false, "categorical": ["code"], "missing": [-99.9]}'),
+		tree_train('short', 'training', 'y', '{"algorithm": "id3", "features": ["short", "at"], "merge": false}'),
 		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "exclude": ["deep"]}'),
 		tree_train('deep', 'SELECT deep, deep % 2 AS y FROM training', 'y', '{"algorithm": "id3"}'),
 		tree_train('number', 'SELECT *, id / 7.0 AS z FROM training', 'z', '{"algorithm": "id3", "max_depth": 4, "exclude": ["deep", "y"]}'),
 		tree_train('leaf', 'training', 'y', '{"max_depth": 0}')`)
 	checks := []struct{ model, options, column, kind string }{
 		{"multiway", "", "prediction", "text"}, {"multiway", `, "output": "node"`, "node", "BIGINT"},
+		{"floats", `, "output": "node"`, "node", "BIGINT"}, {"short", `, "output": "node"`, "node", "BIGINT"},
 		{"binary", `, "output": "node"`, "node", "BIGINT"}, {"deep", "", "prediction", "BIGINT"}, {"leaf", "", "prediction", "text"},
 		{"binary", `, "output": "probability", "class": "丙"`, "probability", "double"}, {"number", "", "prediction", "double"},
 	}

@@ -167,4 +167,7 @@ func TestAStoreFromAStaleSnapshotNamesTheFix(t *testing.T) {
 	run(t, db, "INSERT INTO t VALUES (1, 2)")
 	_, err := tx.Exec(trainings[0])
 	wantError(t, err, "tree_train", "BEGIN IMMEDIATE")
+	if strings.Contains(err.Error(), "timeout") {
+		t.Errorf("no timeout would help, but the error is %v", err)
+	}
 }

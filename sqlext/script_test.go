@@ -37,7 +37,7 @@ type outcome struct {
 type host func(t *testing.T, database string, statements ...string) []outcome
 
 func inGo(t *testing.T, database string, statements ...string) (outcomes []outcome) {
-	direct, err := modernc.Open(database, false)
+	direct, err := modernc.Open(database)
 	check(t, err)
 	defer direct.Close()
 	for _, text := range statements {
@@ -180,4 +180,21 @@ func TestEveryFunctionHasAScript(t *testing.T) {
 			t.Errorf("no script in testdata/sql calls %s", f.Name)
 		}
 	}
+}
+
+// SQLite before 3.50 must be told that these functions are deterministic, and then hoists them.
+func TestEachRowSeesTheModelsStoredBeforeIt(t *testing.T) {
+	runSteps(t, inGo, ":memory:", parseSteps(readFile(t, "testdata/tables.sql")+`
+SELECT tree_train('m', 'weather', 'play', json_object('max_depth', column1)) ->> 'leaves', round(14 * (tree_evaluate('m', 'weather') ->> 'accuracy')),
+    (SELECT support FROM tree_nodes('m') WHERE node = 1 + 0 * column1) FROM (VALUES (0), (0), (1), (2), (0));
+--> 1|9.0|NULL
+--> 1|9.0|NULL
+--> 3|10.0|4.0
+--> 5|14.0|4.0
+--> 1|9.0|NULL
+SELECT 1 FROM weather WHERE humidity > 1000 AND tree_train('never', 'weather', 'play') IS NOT NULL;
+--/
+SELECT name FROM models;
+--> m
+`))
 }

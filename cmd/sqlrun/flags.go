@@ -45,9 +45,9 @@ func parseCall(args []string) (*call, error) {
 	c := &call{}
 	flags := pflag.NewFlagSet("sqlrun", pflag.ContinueOnError)
 	flags.SortFlags = false
-	flags.Usage = func() { fmt.Print(usage, flags.FlagUsagesWrapped(80)) }
+	flags.Usage = func() { fmt.Print(usage, shell.FlagUsages(flags)) }
 	flags.StringArrayVarP(&c.files, "file", "f", nil, "run the script `FILE`; repeatable")
-	imports := flags.StringArrayP("import", "i", nil, "load `FILE[:TABLE]` first: CSV, TSV, JSON, JSON Lines, XLSX or Parquet; repeatable; - is standard input")
+	imports := flags.StringArrayP("import", "i", nil, "load `FILE[:TABLE]` first: CSV, TSV, JSON, JSON Lines, XLSX, Parquet or ARFF; repeatable; - is standard input")
 	flags.StringVarP(&c.settings.OutputFile, "output", "o", "", "write results to `FILE`, in the format of its extension")
 	formats := map[output.Format]*bool{}
 	for _, format := range output.Formats[1:] {

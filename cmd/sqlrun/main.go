@@ -26,6 +26,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 
 func run(args []string) int {
 	signal.Ignore(syscall.SIGPIPE) // so that the database is closed first
+	shell.HandleSignals()
 	c, err := parseCall(args)
 	if errors.Is(err, pflag.ErrHelp) {
 		return 0

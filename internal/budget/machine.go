@@ -23,8 +23,8 @@ func available() int64 {
 	return min(total, linuxAvailable(os.DirFS("/"), total)+int64(heap[0].Value.Uint64()))
 }
 
-// linuxAvailable lowers total to what the kernel and each cgroup above this
-// process have left. Elsewhere the files are absent, and total stands.
+// linuxAvailable lowers total to what the kernel, ulimit and each cgroup above
+// this process have left. Elsewhere the files are absent, and total stands.
 //
 // automemlimit gives a cgroup's limit but not its use, so with it a training
 // would count on memory that a database in the same container already has.
@@ -32,6 +32,14 @@ func linuxAvailable(root fs.FS, total int64) int64 {
 	left := total
 	if kilobytes, ok := readNumber(root, "proc/meminfo", "MemAvailable:"); ok {
 		left = min(left, kilobytes<<10)
+	}
+	// Go maps memory 64 MB at a time, and new threads take more, so a ulimit needs some slack.
+	const slack = 96 << 20
+	for limitKey, usedKey := range map[string]string{"Max address space": "VmSize:", "Max data size": "VmData:"} {
+		if limit, ok := readNumber(root, "proc/self/limits", limitKey); ok {
+			kilobytes, _ := readNumber(root, "proc/self/status", usedKey)
+			left = min(left, max(0, limit-kilobytes<<10-slack))
+		}
 	}
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup")
 	for line := range strings.Lines(string(groups)) {

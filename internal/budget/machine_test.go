@@ -8,7 +8,8 @@ import (
 func TestLinuxAvailable(t *testing.T) {
 	const meminfo = "MemTotal:  9000 kB\nMemAvailable:    8 kB\n"
 	for want, files := range map[int64]map[string]string{
-		100_000: {},
+		100_000: {"proc/self/limits": "Max data size   unlimited   unlimited   bytes\n"},
+		904:     {"proc/self/limits": "Max address space   100668296   unlimited   bytes\n", "proc/self/status": "VmSize:\t  4 kB\n"},
 		8192:    {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n"},
 		700: {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/pod/job\n", "sys/fs/cgroup/pod/job/memory.max": "5000\n",
 			"sys/fs/cgroup/pod/memory.max": "1000\n", "sys/fs/cgroup/pod/memory.stat": "anon_thp 9\nanon 300\n"},

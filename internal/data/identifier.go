@@ -6,14 +6,20 @@ import (
 	"slices"
 )
 
-// idName matches id, user_id, PassengerId, customerID and 学号, but not Paid.
-var idName = regexp.MustCompile(`(?i:(^|[^a-z])(id|rowid)$|^id[^a-z]|^(index|key|unnamed: 0)$)|[a-z]I[dD]$|[号號]$`)
+// idName matches id, user_id, PassengerId, customerID, 学号 and what pandas calls its index, but not Paid.
+var idName = regexp.MustCompile(`(?i:(^|[^a-z])(id|rowid)$|^id[^a-z]|^(index|key|unnamed: 0(\.\d+)?|__index_level_\d+__|level_0|n[or]\.?|row\.?names)$)|[a-z]I[dD]$|[号號]$`)
+
+// unnamed matches what importers call a first column without a name, as pandas
+// and R save their index. SQLite calls an honest column of VALUES so too.
+var unnamed = regexp.MustCompile(`(?i)^(column1|\.\.\.1|\?|#|)$`)
 
 // A column that only tells rows apart lets a tree fit any label and learn nothing.
 
-// numbersRows reports whether a key, or a column named like one, holds distinct integers.
-func (c *rawColumn) numbersRows() bool {
-	if !c.isKey && !idName.MatchString(c.name) {
+// numbersRows reports whether a key, or a column named like one, holds distinct
+// integers. An unnamed column's must be consecutive, but for the rows that were skipped.
+func (c *rawColumn) numbersRows(skipped int) bool {
+	isNamedSo := c.isKey || idName.MatchString(c.name)
+	if !isNamedSo && !unnamed.MatchString(c.name) {
 		return false
 	}
 	numbers := make([]int64, c.cells.Len())
@@ -25,7 +31,8 @@ func (c *rawColumn) numbersRows() bool {
 		}
 	}
 	slices.Sort(numbers)
-	return len(slices.Compact(numbers)) == c.cells.Len()
+	isConsecutive := uint64(numbers[len(numbers)-1]-numbers[0]) < uint64(len(numbers)+skipped)
+	return len(slices.Compact(numbers)) == c.cells.Len() && (isNamedSo || isConsecutive)
 }
 
 // namesRows reports whether a column has nearly as many categories as rows.

@@ -68,9 +68,6 @@ func (c *rawColumn) asLabel(task string, numeric bool, missing []string) (label 
 		})
 	default:
 		label = c.asCategories(missing)
-		if warning, found := label.strayWords(); found {
-			warnings = append(warnings, warning)
-		}
 	}
 	if len(label.Categories) > MaxClasses {
 		return nil, nil, fmt.Errorf(`the label %s has %d classes, and the limit is %d; group them, or for a quantity set "task" to "regression"`,

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"math"
 	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // Labelled reads a source that holds a model's label as well as its features.
@@ -71,4 +73,14 @@ func (l *Labelled) encodeLabel(v Value) (float64, error) {
 		return 0, fmt.Errorf("the source has more than %d labels that the model never saw; is it the right table?", MaxClasses)
 	}
 	return float64(class), nil
+}
+
+// Warnings say whether some labels that have been read match no class of the model.
+func (l *Labelled) Warnings() []string {
+	if l.others.Len() == 0 {
+		return []string{}
+	}
+	example := l.Classes[len(l.label.Categories)]
+	return []string{fmt.Sprintf("Some labels match no class of the model, so their rows count as wrong: %s is one; %s",
+		Describe(example), suggest.Instead(example.String(), "classes", l.label.CategoryNames()))}
 }

@@ -94,7 +94,7 @@ func (c *rawColumn) addToPool(v Value) int {
 	}
 	start := len(c.arena)
 	c.arena = append(c.arena, v.bytes...)
-	v.bytes, v.isJSON = c.arena[start:len(c.arena):len(c.arena)], false
+	v.bytes, v.subtype = c.arena[start:len(c.arena):len(c.arena)], 0
 
 	index = c.pool.Len()
 	c.pool.Append(v)

@@ -42,9 +42,9 @@ func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*
 
 // A rawTable is a label's column followed by others.
 type rawTable struct {
-	columns  []*rawColumn
-	skipped  int
-	isBinned bool
+	columns           []*rawColumn
+	skipped           int
+	isBinned, isGroup bool
 }
 
 // TrainingBytes estimates the memory for training on a table without texts:

@@ -110,7 +110,7 @@ func (r *Records) Columns() []string {
 func (r *Records) Next() ([]Value, error) { return nil, errors.ErrUnsupported }
 
 func (r *Records) pick(columns []int) *rawTable {
-	table := &rawTable{columns: []*rawColumn{r.label}, skipped: r.skipped}
+	table := &rawTable{columns: []*rawColumn{r.label}, skipped: r.skipped, isGroup: true}
 	for _, column := range columns[1:] {
 		f := r.fields[column-1]
 		f.fill(r.Len())

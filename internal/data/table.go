@@ -23,6 +23,7 @@ type Table struct {
 	Weights  []float64 // nil if every row weighs 1
 	Skipped  int       // rows without a label or with weight 0
 	Warnings []string
+	IsGroup  bool  // it is one group of tree_fit, whose options also serve the others
 	Bytes    int64 // an estimate of the memory that training on it takes
 }
 
@@ -62,7 +63,7 @@ func CheckTotalWeight(total float64) error {
 }
 
 func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limits Limits) (*Table, error) {
-	t := &Table{Bytes: raw.bytes()}
+	t := &Table{Bytes: raw.bytes(), IsGroup: raw.isGroup}
 	rows, numeric := raw.columns[0].labelled(choices.Missing)
 	var err error
 	if r.weight >= 0 {
@@ -92,7 +93,7 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 		if i == 0 {
 			columns[i], t.Warnings, problems[i] = column.asLabel(choices.Task, numeric, choices.Missing)
 		} else {
-			numbersRows[i] = column.numbersRows()
+			numbersRows[i] = column.numbersRows(t.Skipped)
 			columns[i], problems[i] = column.asFeature(r.features[i-1], choices.Missing)
 		}
 		*column = rawColumn{}
@@ -108,6 +109,9 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 	}
 	t.Bytes += categoryBytes * categories.Load()
 	t.Label = columns[0]
+	if doubt := t.Label.doubt(); doubt != "" {
+		t.Warnings = append(t.Warnings, doubt)
+	}
 	t.noteClasses()
 	t.chooseFeatures(columns[1:], numbersRows[1:], r.features)
 	if r.repeated != nil {
@@ -158,13 +162,18 @@ func (c *rawColumn) asWeights(rows []int32) (kept []int32, weights []float64, er
 func (t *Table) chooseFeatures(columns []*Column, numbersRows []bool, roles []featureRole) {
 	var leftOut []string
 	for i, column := range columns {
-		if warning, found := column.strayWords(); found && !roles[i].categorical {
-			t.Warnings = append(t.Warnings, warning)
-		}
-		if !roles[i].listed && (numbersRows[i] || column.namesRows()) {
-			leftOut = append(leftOut, column.Name)
-		} else {
+		isUsed := roles[i].listed || !numbersRows[i] && !column.namesRows()
+		if isUsed {
 			t.Features = append(t.Features, column)
+		}
+		doubt := column.doubt()
+		if doubt != "" && !roles[i].categorical && !numbersRows[i] {
+			if !isUsed {
+				doubt += " Until then it is left out."
+			}
+			t.Warnings = append(t.Warnings, doubt)
+		} else if !isUsed {
+			leftOut = append(leftOut, column.Name)
 		}
 	}
 	if len(t.Features) == 0 {

@@ -12,6 +12,8 @@ import (
 type Column struct {
 	Feature
 	Values Numbers
+
+	merged []int64 // two integers that are encoded as one number, if there are such
 }
 
 // infer types a column by all its values: numeric, else date, else categorical.
@@ -80,7 +82,7 @@ func (c *rawColumn) asOrdered(kind Kind, missing []string) (*Column, bool) {
 	if zeroOne {
 		f.Traits |= ZeroOne
 	}
-	return &Column{f, c.cells}, true
+	return &Column{f, c.cells, c.mergedIntegers(&f)}, true
 }
 
 // asCategories encodes each value as its place among the distinct values.
@@ -147,36 +149,5 @@ func (c *rawColumn) group(f Feature, keyOf func(Value) Value) *Column {
 		}
 	})
 	f.Prepare()
-	return &Column{f, c.cells}
-}
-
-// strayWords warns of a column that a few words keep from being numbers or dates.
-func (f *Feature) strayWords() (warning string, found bool) {
-	const fewWords = 5
-	var words []Value
-	numbers, dates := 0, 0
-	for _, v := range f.Categories {
-		if _, ok := AsNumber(v); ok {
-			numbers++
-		} else if IsDate(v) {
-			dates++
-		} else if isCode := countDigits(v.bytes) == len(v.bytes); !isCode && !isBlank(v) {
-			if words = append(words, v); len(words) > fewWords {
-				return "", false
-			}
-		}
-	}
-	if len(words) == 0 || max(numbers, dates) <= len(words) {
-		return "", false
-	}
-	what := "numbers"
-	if dates > numbers {
-		what = "dates"
-	}
-	for i, word := range words {
-		words[i] = TextBytes(word.bytes[:min(len(word.bytes), 80)])
-	}
-	list, _ := Marshal(words)
-	return fmt.Sprintf(`%s holds %s and a few words, so it is read as categories; if the words mean NULL, add the option "missing": %s.`,
-		suggest.Quote(f.Name), what, list), true
+	return &Column{Feature: f, Values: c.cells}
 }

@@ -31,11 +31,19 @@ const (
 // Package id3 exports this type, so its methods are public for good; helpers
 // for our own use are functions.
 type Value struct {
-	kind   Type
-	isJSON bool
-	bits   uint64
-	bytes  []byte
+	kind    Type
+	subtype subtype
+	bits    uint64
+	bytes   []byte
 }
+
+// A subtype says more of where a TEXT came from.
+type subtype uint8
+
+const (
+	jsonText subtype = 1 + iota
+	quotedText
+)
 
 // Int makes an INTEGER.
 func Int(n int64) Value { return Value{kind: IntType, bits: uint64(n)} }
@@ -63,7 +71,10 @@ func Text(s string) Value { return TextBytes([]byte(s)) }
 func TextBytes(b []byte) Value { return Value{kind: TextType, bytes: b} }
 
 // JSONText makes a TEXT with SQLite's JSON subtype, borrowing b.
-func JSONText(b []byte) Value { return Value{kind: TextType, isJSON: true, bytes: b} }
+func JSONText(b []byte) Value { return Value{kind: TextType, subtype: jsonText, bytes: b} }
+
+// QuotedText makes a TEXT that a file marked as one, borrowing b.
+func QuotedText(b []byte) Value { return Value{kind: TextType, subtype: quotedText, bytes: b} }
 
 // Blob makes a BLOB that borrows b.
 func Blob(b []byte) Value { return Value{kind: BlobType, bytes: b} }
@@ -73,17 +84,18 @@ func Blob(b []byte) Value { return Value{kind: BlobType, bytes: b} }
 // otherwise cost most in reading a table.
 
 // SetInt is *v = Int(n).
-func SetInt(v *Value, n int64) { v.kind, v.isJSON, v.bits, v.bytes = IntType, false, uint64(n), nil }
+func SetInt(v *Value, n int64) { v.kind, v.subtype, v.bits, v.bytes = IntType, 0, uint64(n), nil }
 
 // SetFloat is *v = Float(x).
 func SetFloat(v *Value, x float64) {
-	if v.kind, v.isJSON, v.bits, v.bytes = FloatType, false, math.Float64bits(x), nil; x != x {
+	v.kind, v.subtype, v.bits, v.bytes = FloatType, 0, math.Float64bits(x), nil
+	if x != x {
 		v.kind, v.bits = NullType, 0
 	}
 }
 
 // SetText is *v = TextBytes(b).
-func SetText(v *Value, b []byte) { v.kind, v.isJSON, v.bits, v.bytes = TextType, false, 0, b }
+func SetText(v *Value, b []byte) { v.kind, v.subtype, v.bits, v.bytes = TextType, 0, 0, b }
 
 // Type is the value's storage class.
 func (v Value) Type() Type { return v.kind }
@@ -153,7 +165,10 @@ func IsNull(v Value) bool { return v.kind == NullType }
 func IsNumber(v Value) bool { return v.kind == IntType || v.kind == FloatType }
 
 // IsJSON reports whether v has SQLite's JSON subtype.
-func IsJSON(v Value) bool { return v.isJSON }
+func IsJSON(v Value) bool { return v.subtype == jsonText }
+
+// IsQuoted reports whether v came from QuotedText.
+func IsQuoted(v Value) bool { return v.subtype == quotedText }
 
 // Clone returns a value that owns its bytes.
 func Clone(v Value) Value {

@@ -48,7 +48,8 @@ func Cut(f *data.Feature, low, high float64) (left, right model.Condition) {
 	return left, right
 }
 
-// digitsToPart is how few digits of t still lie well between low and high.
+// digitsToPart is the fewest digits that t can be printed in and still lie
+// between low and high, or 0 if it takes all.
 func digitsToPart(low, t, high float64) uint8 {
 	fewest := 4
 	if size := math.Abs(t); 1000 <= size && size < 1e9 {

@@ -68,7 +68,7 @@ func (c *Chooser) Choose(ctx context.Context, o *Open, rows View) (err error) {
 	default:
 		found, err = c.bestOf(ctx, o, rows, o.Features)
 		if !found && err == nil && c.Rule.IsNetGain() && o.Depth+1 != c.MaxDepth {
-			found = c.lookAhead(o, rows)
+			found, err = c.lookAhead(ctx, o, rows), ctx.Err()
 		}
 	}
 	if found {
@@ -156,13 +156,13 @@ func (o *Open) RandomFeatures(each int) iter.Seq[[]int] {
 	}
 }
 
-func (c *Chooser) lookAhead(o *Open, rows View) (found bool) {
+func (c *Chooser) lookAhead(ctx context.Context, o *Open, rows View) (found bool) {
 	candidates := make([]split.Candidate, min(len(o.Features), split.MostLookahead))
 	for i := range candidates {
 		feature := o.Features[i]
 		candidates[i] = split.Candidate{Feature: feature, Shape: c.shape(feature), List: rows.List(feature)}
 	}
-	o.Split, found = c.threads[0].Lookahead(candidates, func() split.PairCounter { return rows.Pairs(candidates) })
+	o.Split, found = c.threads[0].Lookahead(ctx, candidates, func() split.PairCounter { return rows.Pairs(candidates) })
 	return found
 }
 

@@ -21,7 +21,8 @@ import (
 
 // A Splitter has the rows that one tree is grown on.
 type Splitter interface {
-	// Root sums up all the rows.
+	// Root returns the node of all the rows, summed up: with its Support, Impurity,
+	// Counts and Class or Mean, Totals and IsMixed.
 	Root(ctx context.Context) (*Open, error)
 	// Find gives each node its best split and that split's branches, or leaves
 	// it without any.

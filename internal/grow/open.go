@@ -8,7 +8,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 )
 
-// A growing node is one whose tree is not finished, and so has no numbers yet.
+// A growing node is one whose tree is not finished, and so has no index in it yet.
 type growing struct {
 	model.Node
 	children []*growing

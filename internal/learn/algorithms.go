@@ -104,3 +104,6 @@ func (o *Options) rule() split.Rule {
 	}
 	return rule
 }
+
+// holdsOut reports whether training judges by rows that it holds out at random.
+func (o *Options) holdsOut() bool { return o.Algorithm == forest || o.needsTuning() }

@@ -21,7 +21,8 @@ type CrossValidation struct {
 }
 
 // CrossValidate parts the rows into stratified folds, and scores each fold
-// with a model that [Train] would learn from the others.
+// with a model that [Train] would learn from the others. Columns are typed and
+// binned once, from all the rows; no label informs that.
 func CrossValidate(ctx context.Context, source data.Source, label string, folds int, options Options) (cv CrossValidation, err error) {
 	if folds < 2 {
 		return cv, fmt.Errorf(`option "folds" must be 2 or more, not %d`, folds)
@@ -46,7 +47,7 @@ func (j *Job) crossValidate(ctx context.Context, folds int) (cv CrossValidation,
 	if err := j.orderByContent(ctx); err != nil {
 		return cv, err
 	}
-	if cv.Warnings, err = j.tableWarnings(ctx); err != nil {
+	if cv.Warnings, err = j.tableWarnings(ctx, true); err != nil {
 		return cv, err
 	}
 	all, err := j.newSample(ctx)

@@ -14,6 +14,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -21,7 +22,7 @@ import (
 // A Job is a table, and options that are complete and fit it.
 type Job struct {
 	Table   *data.Table
-	Rows    []int32 // all of them; in the order of their content wherever order could show
+	Rows    []int32 // all of them; sorted by content if their order could change the model
 	Options Options
 	Limits  data.Limits
 
@@ -74,7 +75,7 @@ func (j *Job) complete(ctx context.Context) (*Job, error) {
 			return nil, err
 		}
 	}
-	if isRandom := j.Options.Algorithm == forest || j.Options.needsTuning(); isRandom || !j.countsAreWhole() {
+	if j.Options.holdsOut() || !j.countsAreWhole() {
 		if err := j.orderByContent(ctx); err != nil {
 			return nil, err
 		}
@@ -135,5 +136,5 @@ func (j *Job) groupingBytes() int64 {
 	for _, column := range j.Table.Features {
 		most = max(most, len(column.Categories))
 	}
-	return 16 * int64(most) * int64(len(j.support)) * int64(j.Limits.Threads)
+	return 16 * int64(most) * int64(min(len(j.support), split.ManyClasses)) * int64(j.Limits.Threads)
 }

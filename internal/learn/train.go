@@ -21,7 +21,7 @@ func Train(ctx context.Context, source data.Source, label string, options Option
 }
 
 func (j *Job) train(ctx context.Context) (*model.Model, error) {
-	warnings, err := j.tableWarnings(ctx)
+	warnings, err := j.tableWarnings(ctx, j.Options.holdsOut())
 	if err != nil {
 		return nil, err
 	}

@@ -5,13 +5,23 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // tableWarnings are what can be said of the table before any tree is grown.
-func (j *Job) tableWarnings(ctx context.Context) ([]string, error) {
+// holdsOut says whether some score will come from rows that were held out.
+func (j *Job) tableWarnings(ctx context.Context, holdsOut bool) ([]string, error) {
 	warnings := slices.Clone(j.Table.Warnings)
+	if least := valueOr(j.Options.MinLeaf, 1); least < min(1, j.lightest) {
+		warnings = append(warnings, fmt.Sprintf(`"min_leaf" is %v, which has no effect, as it counts rows and is not a share. For that share of this table, give %v.`,
+			least, data.Round(least*j.evidence*j.weighing.Unit, 3)))
+	}
+	if isCounts := j.weighing.Unit == 1 && j.evidence > float64(j.Table.Len()); isCounts && holdsOut {
+		warnings = append(warnings, fmt.Sprintf(`If the weights in %s count rows, scores on held-out rows will mislead: folds and bootstraps take a row with all its count. `+
+			`Repeat each row that many times instead.`, suggest.Quote(j.Options.Weight)))
+	}
 	leaks, err := findLeaks(ctx, j.Table, j.Limits.Threads)
 	if leaks != nil {
 		warnings = append(warnings, fmt.Sprintf(

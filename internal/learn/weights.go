@@ -48,7 +48,12 @@ func (j *Job) weighClasses() error {
 	weights := slices.Repeat([]float64{1}, len(j.support))
 	for _, name := range slices.Sorted(maps.Keys(o.ClassWeight)) {
 		class, err := label.FindClass(data.Text(name))
-		if err != nil {
+		if err != nil && j.Table.IsGroup {
+			j.Table.Warnings = append(j.Table.Warnings, fmt.Sprintf(`A group has no class %s, so its "class_weight" is unused there.`, suggest.Quote(name)))
+			o.ClassWeight = maps.Clone(o.ClassWeight)
+			delete(o.ClassWeight, name)
+			continue
+		} else if err != nil {
 			return fmt.Errorf(`option "class_weight": %w`, err)
 		}
 		weights[class] = o.ClassWeight[name]

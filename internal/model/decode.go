@@ -61,9 +61,12 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, nodes int) Buil
 	return h, e, r.err
 }
 
+// IsStored reports whether bytes start as a model does.
+func IsStored(stored []byte) bool { return bytes.HasPrefix(stored, []byte(magic)) }
+
 // checkEnvelope checks the magic, the version and the digest.
 func checkEnvelope(stored []byte) error {
-	if !bytes.HasPrefix(stored, []byte(magic)) {
+	if !IsStored(stored) {
 		return errors.New("this BLOB is not a model; pass a model's name as TEXT, the column models.model, or a result of tree_fit")
 	}
 	if len(stored) < HeaderSize || len(stored) > MaxSize {

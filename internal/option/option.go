@@ -3,6 +3,7 @@ package option
 
 import (
 	"bytes"
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -51,7 +52,7 @@ func parse(text []byte, fields Fields) (others map[string]json.RawMessage, err e
 	if err := json.Unmarshal(text, &others); err != nil {
 		why := "it is not an object"
 		if syntax, ok := err.(*json.SyntaxError); ok {
-			why = syntax.Error()
+			why = cmp.Or(suggest.FullWidth(string(text[max(0, syntax.Offset-1):min(syntax.Offset+2, int64(len(text)))])), syntax.Error())
 		}
 		return nil, fmt.Errorf(`options must be a JSON object such as '{"max_depth": 3}', not %s: %s`, suggest.Quote(string(text)), why)
 	}

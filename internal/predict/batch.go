@@ -79,7 +79,7 @@ func (b *Batch) add(t *Tree, places []Place) {
 	}
 	width := b.model.sums()
 	for row, at := range places {
-		b.stops[row] += 1 + int32(at>>31)
+		b.stops[row] += at.splits()
 		b.model.addAnswer(b.sums[row*width:][:width], t, at)
 	}
 }
@@ -119,7 +119,7 @@ func (b *Batch) route(t *Tree, places []Place) {
 			}
 			// Written always and kept only at a split, which spares a jump.
 			places[m.row], moving[still] = m.at, m
-			still += 1 + int(m.at>>31)
+			still += int(m.at.splits())
 		}
 		moving = moving[:still]
 	}

@@ -24,6 +24,9 @@ type Tree struct {
 // the complement of a leaf's node number.
 type Place int32
 
+// splits is 1 at a split and 0 at a leaf, without a jump.
+func (at Place) splits() int32 { return 1 + int32(at>>31) }
+
 // A split is an inner node, in half a cache line. Most have two branches, and
 // one comparison of a value's key decides between them.
 type split struct {

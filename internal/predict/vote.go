@@ -68,8 +68,8 @@ func (v *Vote) add(t *Tree, at Place) {
 // IsEmpty reports whether no tree has been counted.
 func (v *Vote) IsEmpty() bool { return v.voters == 0 }
 
-// Stopped reports whether some tree had no branch for the row.
-func (v *Vote) Stopped() bool { return v.stops > 0 }
+// Stopped reports whether most trees had no branch for the row.
+func (v *Vote) Stopped() bool { return 2*v.stops > v.voters }
 
 // Node is the node that the row reached in a single tree.
 func (v *Vote) Node() int { return v.tree.Node(v.at) }

@@ -18,6 +18,7 @@ type Evaluation struct {
 	*Tally
 	Rows, StoppedRows int
 	Classes           []data.Value
+	Warnings          []string
 
 	model     *model.Header
 	confusion map[[2]int]float64
@@ -51,7 +52,7 @@ func Evaluate(m *predict.Model, source data.Source) (*Evaluation, error) {
 		case e.Rows == 0:
 			return nil, errNoRows
 		default:
-			e.Classes = rows.Classes
+			e.Classes, e.Warnings = rows.Classes, rows.Warnings()
 			return e, nil
 		}
 	}

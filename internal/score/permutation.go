@@ -24,6 +24,8 @@ type Loss struct {
 
 // Rows are the features that a model tests, encoded and in memory.
 type Rows struct {
+	Warnings []string
+
 	model *predict.Model
 	rows  [][]float64 // the tested features, and then the label and the weight
 }
@@ -49,6 +51,7 @@ func Load(m *predict.Model, source data.Source, limits data.Limits) (*Rows, erro
 	} else if len(r.rows) == 0 {
 		return nil, errNoRows
 	}
+	r.Warnings = rows.Warnings()
 	return r, nil
 }
 

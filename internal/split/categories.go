@@ -25,6 +25,11 @@ func (f *Finder) multiway(entries []Entry) Split {
 		}
 		start = end
 	}
+	return f.finishMultiway(split, branches, supported)
+}
+
+// finishMultiway applies the rule, given how many of the branches have the least support.
+func (f *Finder) finishMultiway(split Split, branches, supported int) Split {
 	if supported < 2 || 0 < f.rule.MaxBranches && f.rule.MaxBranches < branches {
 		return noSplit
 	}
@@ -45,12 +50,7 @@ const mostOrderings = 32
 // the best of all groupings is a prefix of the categories ordered by one
 // class's share or by mean (Breiman). With more classes, each gives an ordering.
 func (f *Finder) bestGrouping(entries []Entry) Split {
-	f.ends, f.ranks = f.ends[:0], f.ranks[:0]
-	for end := 0; end < len(entries); {
-		f.ranks = append(f.ranks, entries[end].Rank)
-		end = RunEnd(entries, end)
-		f.ends = append(f.ends, end)
-	}
+	f.listValues(entries)
 	values, left := f.stats(len(f.ends)), f.stats(1)
 	start := 0
 	for i, end := range f.ends {
@@ -69,16 +69,20 @@ func (f *Finder) bestGrouping(entries []Entry) Split {
 				best.Gain, best.Information, size = gain, f.information(f.rule.Criterion.Weight(left)), i+1
 			}
 		}
-		if size > 0 {
-			best.Group = slices.Grow(best.Group[:0], size)
-			for _, member := range order[:size] {
-				best.Group = append(best.Group, f.ranks[member.value])
-			}
-		}
+		f.setGroup(&best, order[:size])
 	}
-	slices.Sort(best.Group)
 	best.Penalty = f.rule.groupingPenalty(f.node, len(f.ranks))
 	return best
+}
+
+// listValues notes each value's rank, and where its entries end.
+func (f *Finder) listValues(entries []Entry) {
+	f.ends, f.ranks = f.ends[:0], f.ranks[:0]
+	for end := 0; end < len(entries); {
+		f.ranks = append(f.ranks, entries[end].Rank)
+		end = RunEnd(entries, end)
+		f.ends = append(f.ends, end)
+	}
 }
 
 // orderingClasses lists the classes to order by: all, or the heaviest.
@@ -97,18 +101,33 @@ func (f *Finder) orderingClasses() []int {
 
 var firstClasses = data.UpTo(mostOrderings)
 
-func (f *Finder) orderValues(values Stats, class int) []ranked {
-	f.ranked = f.ranked[:0]
-	spread := math.Sqrt(f.node.Impurity / f.node.Weight)
-	for i := range f.ranks {
-		s := f.nth(values, i)
-		part := s[class]
-		if f.rule.isRegression() {
-			part = ratio(deviation(s), spread)
+// setGroup makes those values a split's group, unless there are none.
+func (f *Finder) setGroup(split *Split, members []ranked) {
+	if len(members) > 0 {
+		split.Group = slices.Grow(split.Group[:0], len(members))
+		for _, member := range members {
+			split.Group = append(split.Group, f.ranks[member.value])
 		}
+		slices.Sort(split.Group)
+	}
+}
+
+func (f *Finder) orderValues(values Stats, class int) []ranked {
+	spread := math.Sqrt(f.node.Impurity / f.node.Weight)
+	return f.orderBy(func(value int) float64 {
+		s := f.nth(values, value)
+		if f.rule.isRegression() {
+			return ratio(deviation(s), spread) / f.rule.Criterion.Weight(s)
+		}
+		return s[class] / f.rule.Criterion.Weight(s)
+	})
+}
+
+func (f *Finder) orderBy(share func(value int) float64) []ranked {
+	f.ranked = f.ranked[:0]
+	for value := range f.ranks {
 		// Shares that differ only by rounding are equal, and keep their order.
-		share := math.RoundToEven(part / f.rule.Criterion.Weight(s) * (1 << 32))
-		f.ranked = append(f.ranked, ranked{share, i})
+		f.ranked = append(f.ranked, ranked{math.RoundToEven(share(value) * (1 << 32)), value})
 	}
 	slices.SortFunc(f.ranked, func(a, b ranked) int {
 		if a.share < b.share || a.share == b.share && a.value < b.value {

@@ -16,3 +16,10 @@ type Criterion interface {
 	// part by part, between from and to.
 	LeastSplitCost(from, to, total Stats) float64
 }
+
+// A classCriterion's Cost is made from a sum over the classes.
+type classCriterion interface {
+	// term is what one class adds to that sum.
+	term(count float64) float64
+	costOf(weight, terms float64) float64
+}

@@ -21,6 +21,9 @@ func (Entropy) Cost(s Stats) float64 {
 	return info.NLogN(n) - classes
 }
 
+func (Entropy) term(count float64) float64      { return info.NLogN(count) }
+func (Entropy) costOf(n, terms float64) float64 { return info.NLogN(n) - terms }
+
 func (Entropy) SplitCost(left, total Stats) float64 {
 	nLeft, nRight, classes := 0.0, 0.0, 0.0
 	for i, l := range left {

@@ -44,12 +44,14 @@ func (f *Finder) Best(shape Shape, list List, toBeat float64) (best Split, found
 	entries := list.Entries
 	f.targets, f.used = list.Targets, 0
 	least := f.rule.MinGain*f.node.Weight - f.tie
-	switch shape {
-	case Threshold:
+	switch {
+	case len(f.node.Stats) > ManyClasses:
+		best = f.bestOfManyClasses(shape, entries)
+	case shape == Threshold:
 		best = f.bestThreshold(entries, max(least, toBeat))
-	case Grouping:
+	case shape == Grouping:
 		best = f.bestGrouping(entries)
-	case Multiway:
+	case shape == Multiway:
 		best = f.multiway(entries)
 	}
 	best.Shape = shape

@@ -16,6 +16,9 @@ func (Gini) Cost(s Stats) float64 {
 	return n - ratio(squares, n)
 }
 
+func (Gini) term(count float64) float64      { return count * count }
+func (Gini) costOf(n, terms float64) float64 { return n - ratio(terms, n) }
+
 func (Gini) SplitCost(left, total Stats) float64 {
 	var nLeft, nRight, leftSquares, rightSquares float64
 	for i, l := range left {

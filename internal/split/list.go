@@ -119,3 +119,10 @@ func (t *Targets) Add(s Stats, row uint32) {
 		s[MomentWeight] += t.Weight[row]
 	}
 }
+
+func (t *Targets) amount(row uint32) float64 {
+	if t.Amount == nil {
+		return 1
+	}
+	return t.Amount[row]
+}

@@ -1,6 +1,7 @@
 package split
 
 import (
+	"context"
 	"iter"
 	"math"
 	"slices"
@@ -47,7 +48,7 @@ type PairCounter func(grid Stats, a, b int)
 
 // Lookahead finds the first split of the best pair, if that pair pays. If any
 // could, it cuts the candidates and calls prepare.
-func (f *Finder) Lookahead(candidates []Candidate, prepare func() PairCounter) (first Split, found bool) {
+func (f *Finder) Lookahead(ctx context.Context, candidates []Candidate, prepare func() PairCounter) (first Split, found bool) {
 	if len(candidates) < 2 {
 		return first, false
 	}
@@ -62,7 +63,7 @@ func (f *Finder) Lookahead(candidates []Candidate, prepare func() PairCounter) (
 	}
 	count := prepare()
 	for a := range candidates {
-		for b := a + 1; b < len(candidates); b++ {
+		for b := a + 1; b < len(candidates) && ctx.Err() == nil; b++ {
 			f.used = 0
 			grid := f.stats(quarters * quarters)
 			count(grid, a, b)

@@ -5,6 +5,9 @@ import (
 	"math/rand/v2"
 	"slices"
 	"testing"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/google/go-cmp/cmp/cmpopts"
 )
 
 // A bound above any cost in its range would skip a cut that might be the best.
@@ -74,5 +77,35 @@ func BenchmarkCount(b *testing.B) {
 				list.Targets.Count(s, list.Entries)
 			}
 		})
+	}
+}
+
+// The plain searches are checked against the reference learner.
+func TestManyClassesGiveTheSameSplits(t *testing.T) {
+	for seed := range uint64(300) {
+		random := rand.New(rand.NewPCG(seed, 0))
+		rule := &Rule{Criterion: []Criterion{Entropy{}, Gini{}}[seed%2], Choice: GainRatio, MinLeaf: float64(random.IntN(20))}
+		node, targets := &Totals{Stats: make(Stats, 40)}, &Targets{}
+		var entries []Entry
+		for row := range uint32(200) {
+			e := Entry{row, row / uint32(1+seed%30)}
+			if row > 170 && seed%3 == 0 {
+				e.Rank = NullRank
+			}
+			targets.Slot, targets.Amount = append(targets.Slot, uint16((row+random.Uint32N(60))%40)), append(targets.Amount, float64(1+random.IntN(3)))
+			entries = append(entries, e)
+		}
+		targets.Count(node.Stats, entries)
+		node.Weight, node.Impurity = node.Stats.sum(), rule.Criterion.Cost(node.Stats)
+		f := NewFinder(rule)
+		f.Visit(node)
+		for _, shape := range []Shape{Threshold, Grouping, Multiway} {
+			want, found := f.Best(shape, List{Entries: entries, Targets: targets}, math.Inf(-1))
+			got := f.bestOfManyClasses(shape, entries)
+			got.Shape = shape
+			if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 0)); diff != "" && (found || got.Gain > got.Penalty) {
+				t.Fatalf("seed %d (-plain +many):\n%s", seed, diff)
+			}
+		}
 	}
 }

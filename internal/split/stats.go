@@ -28,6 +28,9 @@ func (s Stats) sum() float64 {
 }
 
 // Totals sum up the rows of the node that a split is sought for.
+//
+// Support is the rows' weight in the user's units. What criteria see, and this
+// package calls weight, is that with class weights applied and scaled to count rows.
 type Totals struct {
 	Stats    Stats
 	Weight   float64 // of all rows, as the criterion sees them

@@ -12,7 +12,8 @@ import (
 // A dialect is a way to write SQL about a feature.
 type dialect interface {
 	// operand is the expression whose value is compared, and is NULL when the feature is.
-	operand(f *data.Feature) string
+	// It is to be compared with the values in c.
+	operand(f *data.Feature, c *model.Condition) string
 	// threshold is what the operand of a number or a date is compared with.
 	threshold(f *data.Feature, t float64) string
 	// category lists the values of the operand that are one category.
@@ -25,7 +26,7 @@ type dialect interface {
 
 // condition is true for exactly the values in c, and can be joined by AND.
 func condition(d dialect, f *data.Feature, c *model.Condition) string {
-	x := d.operand(f)
+	x := d.operand(f, c)
 	var values, bounds, choices []string
 	for _, code := range c.Codes {
 		values = append(values, d.category(f, int(code))...)

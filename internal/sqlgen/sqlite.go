@@ -5,22 +5,23 @@ import (
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 )
 
 // plainSQLite is for people to read. It holds on tables like the training table.
 type plainSQLite struct{}
 
-func (plainSQLite) operand(f *data.Feature) string {
+func (plainSQLite) operand(f *data.Feature, _ *model.Condition) string {
 	name := sqltext.Name(f.Name)
 	untidy := f.Traits.Has(data.FromText) || slices.ContainsFunc(f.NullSpellings(), data.IsNumber)
 	switch {
 	case f.Kind == data.Date && f.Traits.Has(data.HasTime):
-		return julianDay(f, f.Traits.Has(data.OtherZone))
+		return julianDay(f, name, f.Traits.Has(data.OtherZone))
 	case f.Kind == data.Date && f.Traits.Has(data.FromText):
-		return unlessMissing(f, name)
+		return unlessMissing(f, name, name)
 	case f.Kind == data.Numeric && untidy:
-		return asNumber(f)
+		return asNumber(f, name)
 	}
 	return name
 }
@@ -44,15 +45,16 @@ func (plainSQLite) literal(_ *data.Feature, v data.Value) string { return sqltex
 // and collation of the column that holds it.
 type exactSQLite struct{ plainSQLite }
 
-func (exactSQLite) operand(f *data.Feature) string {
+func (exactSQLite) operand(f *data.Feature, _ *model.Condition) string {
+	name := sqltext.StrictName(f.Name)
 	switch f.Kind {
 	case data.Numeric:
-		return asNumber(f)
+		return asNumber(f, name)
 	case data.Date:
-		return julianDay(f, true)
+		return julianDay(f, name, true)
 	}
 	// A unary plus stops a column's affinity from making 7 of '007'.
-	return "+" + sqltext.Name(f.Name) + " COLLATE BINARY"
+	return "+" + name + " COLLATE BINARY"
 }
 
 func (exactSQLite) threshold(f *data.Feature, t float64) string {
@@ -74,13 +76,12 @@ func literals(values []data.Value) []string {
 	return list
 }
 
-func asNumber(f *data.Feature) string {
-	return "CAST(" + unlessMissing(f, sqltext.Name(f.Name)) + " AS NUMERIC)"
+func asNumber(f *data.Feature, name string) string {
+	return "CAST(" + unlessMissing(f, name, name) + " AS NUMERIC)"
 }
 
 // unlessMissing is result, or NULL where the column is blank or missing.
-func unlessMissing(f *data.Feature, result string) string {
-	name := sqltext.Name(f.Name)
+func unlessMissing(f *data.Feature, name, result string) string {
 	if len(f.Missing) == 0 && result == name {
 		return "nullif(" + name + " COLLATE RTRIM, '')"
 	}
@@ -103,15 +104,15 @@ func unlessMissing(f *data.Feature, result string) string {
 
 // julianDay reads a date. SQLite knows a zone only as +08:00, so for otherZone
 // it is also tried as if written +08, +0800, or as Go's "+0800 CST".
-func julianDay(f *data.Feature, otherZone bool) string {
+func julianDay(f *data.Feature, name string, otherZone bool) string {
 	day := "julianday(@)"
 	if otherZone {
 		day = "coalesce(julianday(@), julianday(@ || ':00'), julianday(substr(@, 1, length(@) - 2) || ':' || substr(@, -2)), " +
 			"julianday(substr(@, 1, instr(substr(@, 12), ' ') + 14) || ':' || substr(@, instr(substr(@, 12), ' ') + 15, 2)))"
 	}
-	day = strings.ReplaceAll(day, "@", sqltext.Name(f.Name))
+	day = strings.ReplaceAll(day, "@", name)
 	if len(f.Missing) > 0 {
-		return unlessMissing(f, day)
+		return unlessMissing(f, name, day)
 	}
 	return day
 }

@@ -4,25 +4,28 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"strconv"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 )
 
 // An engine is a database whose columns have types, and its ways of spelling.
 type engine struct {
-	name   func(string) string
-	text   func(string) string
-	blob   string // a format for hexadecimal digits
-	double string
+	name            func(string) string
+	text            func(string) string
+	blob            string // a format for hexadecimal digits
+	double, anyText string // names of types
 }
 
 var engines = map[string]engine{
-	"postgres": {sqltext.Quoted, postgresText, "decode('%x', 'hex')", "DOUBLE PRECISION"},
-	"duckdb":   {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE"},
-	"spark":    {func(s string) string { return "`" + strings.ReplaceAll(s, "`", "``") + "`" }, sparkText, "X'%x'", "DOUBLE"},
+	"postgres": {sqltext.Quoted, postgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT"},
+	"duckdb":   {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT"},
+	"spark":    {sqltext.Backticked, sparkText, "X'%x'", "DOUBLE", "STRING"},
 }
 
 // postgresText means the same whatever standard_conforming_strings is.
@@ -57,13 +60,16 @@ type warehouse struct {
 	err        error // the first thing that the engine cannot spell
 }
 
-func (w *warehouse) operand(f *data.Feature) string {
+func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 	if !utf8.ValidString(f.Name) || w.engineName == "spark" && strings.Contains(f.Name, "${") {
 		w.cannotSpell(data.Text(f.Name))
 	}
 	x := w.name(f.Name)
-	if f.Traits.Has(data.ZeroOne) {
-		x = "CAST(" + x + " AS INTEGER)" // it may be a BOOLEAN there
+	printed := "CAST(" + x + " AS " + w.anyText + ")"
+	if mayBeBoolean(f) {
+		x = "CASE " + printed + " WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE CAST(" + printed + " AS " + w.double + ") END"
+	} else if f.Kind != data.Date && !w.isText(f) && misleadsAsFloat32(f, c) {
+		x = "CAST(" + printed + " AS " + w.double + ")"
 	}
 	for _, v := range f.NullSpellings() {
 		if f.Kind == data.Numeric && data.IsNumber(v) {
@@ -75,9 +81,44 @@ func (w *warehouse) operand(f *data.Feature) string {
 	return x
 }
 
+// mayBeBoolean reports whether training saw only the integers 0 and 1.
+func mayBeBoolean(f *data.Feature) bool {
+	isOther := func(v data.Value) bool { return v.Type() != data.IntType || v.Int()&^1 != 0 }
+	return f.Traits.Has(data.ZeroOne) || f.Kind == data.Categorical && !slices.ContainsFunc(f.Categories, isOther)
+}
+
+// misleadsAsFloat32 reports whether a 4-byte float could meet a condition
+// otherwise than the number that it prints as, which is what training saw: the
+// float 2.45 widens to 2.4500000477. Such a column must be read through its text.
+func misleadsAsFloat32(f *data.Feature, c *model.Condition) bool {
+	differs := func(x float64, isEquality bool) bool {
+		if size := math.Abs(x); 1<<53 <= size && size <= 1<<63 {
+			return false // more likely a BIGINT, which its text would round
+		}
+		widened := float64(float32(x))
+		printed, _ := strconv.ParseFloat(strconv.FormatFloat(widened, 'g', -1, 32), 64)
+		if isEquality {
+			return (widened == x) != (printed == x)
+		}
+		return (widened <= x) != (printed <= x)
+	}
+	equals := f.NullSpellings()
+	for _, code := range c.Codes {
+		equals = append(equals, f.Categories[code])
+	}
+	return c.HasLow() && differs(c.Low, false) || c.HasHigh() && differs(c.High, false) ||
+		slices.ContainsFunc(equals, func(v data.Value) bool { return data.IsNumber(v) && differs(v.Float(), true) })
+}
+
 func (w *warehouse) threshold(f *data.Feature, t float64) string {
 	if f.Kind == data.Date {
-		return "TIMESTAMP " + sqltext.String(data.FormatTimestamp(t))
+		// The engines have microseconds, which the model rounds to the nearest
+		// millisecond within the same second.
+		last := time.UnixMilli(int64(t)).UTC().Add(499 * time.Microsecond)
+		if last.Nanosecond() > 999_000_000 {
+			last = last.Add(500 * time.Microsecond)
+		}
+		return "TIMESTAMP " + sqltext.String(last.Format("2006-01-02 15:04:05.000000"))
 	}
 	return w.literal(f, data.Float(t))
 }

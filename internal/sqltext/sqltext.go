@@ -35,6 +35,18 @@ func Name(name string) string {
 	return Quoted(name)
 }
 
+// StrictName is Name in backticks. SQLite takes a name in double quotes for a
+// string if there is no such column, but makes an error of this.
+func StrictName(name string) string {
+	if Name(name) == name {
+		return name
+	}
+	return Backticked(name)
+}
+
+// Backticked puts a name in backticks.
+func Backticked(name string) string { return "`" + strings.ReplaceAll(name, "`", "``") + "`" }
+
 // Quoted puts a name in double quotes.
 func Quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""`) + `"` }
 

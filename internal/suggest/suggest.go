@@ -3,6 +3,7 @@ package suggest
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/hbollon/go-edlib"
@@ -61,4 +62,16 @@ func List(texts []string) string {
 		list += fmt.Sprintf(" and %d more", len(texts)-most)
 	}
 	return list
+}
+
+// FullWidth names a mark in text that looks like SQL's or JSON's but is another
+// character, as Chinese keyboards and word processors type them. It is "" if there is none.
+func FullWidth(text string) string {
+	typed, meant := []rune("；，‘’“”（）：＝＊｛｝［］"), []rune(`;,''""():=*{}[]`)
+	for _, r := range text {
+		if i := slices.Index(typed, r); i >= 0 {
+			return fmt.Sprintf("%c is not the ASCII %c, so type that instead", r, meant[i])
+		}
+	}
+	return ""
 }

@@ -14,17 +14,20 @@ func WithPoll(ctx context.Context, poll func() error) context.Context {
 }
 
 // Supervise runs a long job that does not call the host. If the context has a
-// poll, the job runs aside while this goroutine polls, and an error cancels it.
-func Supervise[T any](ctx context.Context, job func(context.Context) (T, error)) (result T, err error) {
+// poll, the job runs aside while this goroutine polls. An error cancels the job
+// and is returned at once: a step that cannot stop, such as a sort, ends unseen.
+func Supervise[T any](ctx context.Context, job func(context.Context) (T, error)) (none T, err error) {
 	poll, polls := ctx.Value(pollKey{}).(func() error)
 	if !polls {
 		return job(ctx)
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, pollKey{}, nil))
 	defer cancel()
-	done := make(chan struct{})
+	var result T
+	done := make(chan error, 1)
 	go func() {
-		defer close(done)
+		var err error
+		defer func() { done <- err }()
 		defer Recover(&err)
 		result, err = job(ctx)
 	}()
@@ -32,13 +35,11 @@ func Supervise[T any](ctx context.Context, job func(context.Context) (T, error))
 	defer ticker.Stop()
 	for {
 		select {
-		case <-done:
+		case err := <-done:
 			return result, err
 		case <-ticker.C:
-			if stop := poll(); stop != nil {
-				cancel()
-				<-done
-				return result, stop
+			if err := poll(); err != nil {
+				return none, err
 			}
 		}
 	}

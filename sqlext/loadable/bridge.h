@@ -51,6 +51,7 @@ int conn_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **stmt, const char *
 const char *conn_message(sqlite3 *db);
 sqlite3_stmt *conn_next_writer(sqlite3 *db, sqlite3_stmt *after);
 int conn_read_blob(sqlite3 *db, const char *table, const char *column, int64_t rowid, void *into, int most, int *size);
+int conn_read_only(sqlite3 *db);
 int64_t conn_last_rowid(sqlite3 *db);
 void conn_set_last_rowid(sqlite3 *db, int64_t rowid);
 const char *stmt_sql(sqlite3_stmt *stmt);

@@ -285,7 +285,7 @@ int sqlite3_extension_init(sqlite3 *db, char **error, const sqlite3_api_routines
     *error = api->mprintf("sqlite-dtree needs SQLite 3.37 or newer, and this is %s", api->libversion());
   } else if (!__atomic_compare_exchange_n(&sqlite3_api, &first, api, 0, __ATOMIC_SEQ_CST, __ATOMIC_SEQ_CST) && first != api) {
     *error = api->mprintf("sqlite-dtree already serves another SQLite in this process; load a copy of the file under another name");
-  } else if (goRegister(db) != SQLITE_OK) {
+  } else if (goRegister(db, api->libversion_number()) != SQLITE_OK) {
     *error = api->mprintf("sqlite-dtree cannot register its functions: %s", api->errmsg(db));
   } else {
     return SQLITE_OK;

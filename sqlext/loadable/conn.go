@@ -62,6 +62,7 @@ func (c conn) ReadBlob(table, column string, rowid int64, most int) ([]byte, int
 	return head[:min(most, int(size))], int(size), err
 }
 
+func (c conn) IsReadOnly() bool            { return C.conn_read_only(c.db) == 1 }
 func (c conn) LastInsertRowID() int64      { return int64(C.conn_last_rowid(c.db)) }
 func (c conn) SetLastInsertRowID(id int64) { C.conn_set_last_rowid(c.db, C.int64_t(id)) }
 func (c conn) Watcher() host.Watcher       { return nil }

@@ -33,11 +33,11 @@ var (
 )
 
 //export goRegister
-func goRegister(db *C.sqlite3) C.int {
+func goRegister(db *C.sqlite3, version C.int) C.int {
 	list := functions.For(conn{db})
 	for i := range list {
 		f, name := &list[i], C.CString(list[i].Name)
-		code := C.register_function(db, handle(registered.Add(f)), name, kindOf(f), C.int(f.Arity()), C.int(f.Flags()), C.int(host.MemoKey(i)))
+		code := C.register_function(db, handle(registered.Add(f)), name, kindOf(f), C.int(f.Arity()), C.int(f.Flags(int(version))), C.int(host.MemoKey(i)))
 		if C.free(unsafe.Pointer(name)); code != 0 {
 			return code
 		}

@@ -9,6 +9,7 @@ int conn_prepare(sqlite3 *db, const char *sql, sqlite3_stmt **stmt, const char *
 }
 
 const char *conn_message(sqlite3 *db) { return sqlite3_errmsg(db); }
+int conn_read_only(sqlite3 *db) { return sqlite3_db_readonly(db, "main"); }
 int64_t conn_last_rowid(sqlite3 *db) { return sqlite3_last_insert_rowid(db); }
 void conn_set_last_rowid(sqlite3 *db, int64_t rowid) { sqlite3_set_last_insert_rowid(db, rowid); }
 

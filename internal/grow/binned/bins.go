@@ -17,7 +17,7 @@ type Bins struct {
 	tops []float64 // a number lies in the first bin whose top it does not exceed; the last has none
 }
 
-// ofRank is the bin that has a rank in a split.List.
+// ofRank maps a split.List's rank to a bin: the same number, but Count for NULL.
 func (b *Bins) ofRank(rank uint32) uint32 { return min(rank, uint32(b.Count)) }
 
 // newBins cuts a number or a date into at most that many bins of about equal
@@ -101,7 +101,8 @@ func (t *tally) sorted() (values []float64, counts []int) {
 }
 
 // equalTops ends each bin once it has its share of the rows that are left. A
-// value that fills a bin by itself has one to itself, and takes no share.
+// value that fills a bin by itself takes no share, and has a bin to itself unless
+// the rows just below it are too few for one.
 func equalTops(values []float64, counts []int, bins int) (tops []float64) {
 	total := 0
 	for _, count := range counts {
@@ -115,15 +116,18 @@ func equalTops(values []float64, counts []int, bins int) (tops []float64) {
 		}
 	}
 	for i, filled := 0, 0; i < len(values)-1 && len(tops) < bins-1; i++ {
+		share := rowsLeft / max(1, binsLeft)
 		if !isHeavy(i) {
 			filled += counts[i]
 		}
 		hasSpareBins := len(values)-1-i <= bins-1-len(tops)
-		if hasSpareBins || isHeavy(i) || isHeavy(i+1) || filled*binsLeft >= rowsLeft {
+		isFull := binsLeft > 1 && (filled >= share || isHeavy(i+1) && 2*filled >= share)
+		if hasSpareBins || isHeavy(i) || isFull {
 			tops = append(tops, info.Midpoint(values[i], values[i+1]))
-			if filled > 0 {
-				rowsLeft, binsLeft, filled = rowsLeft-filled, binsLeft-1, 0
+			if !isHeavy(i) {
+				binsLeft--
 			}
+			rowsLeft, filled = rowsLeft-filled, 0
 		}
 	}
 	return tops

@@ -29,7 +29,7 @@ type Cell struct {
 	Amount, Weight float64 // as in split.Targets
 }
 
-// spareHistograms spares the garbage, which would be larger than the table.
+// spareHistograms are reused, as a tree would otherwise allocate more than its table's size.
 var spareHistograms = sync.Pool{New: func() any { return new(Histogram) }}
 
 // NewHistogram starts a node's histogram, with room for that many cells.
@@ -72,7 +72,7 @@ func (h *Histogram) cell(i int) Cell {
 	return Cell{Bin: h.entries[i].Rank, Slot: h.targets.Slot[i], Rows: h.cumulative[i+1] - h.cumulative[i], Amount: h.targets.Amount[i]}
 }
 
-// minus is the histogram of classes of o, whose parent's is h.
+// minus is o's histogram: its parent's, h, minus its sibling's. It is for classes only.
 func (h *Histogram) minus(sibling *Histogram, o *grow.Open) *Histogram {
 	// Each node has slots for its own classes alone.
 	slotsIn := func(counts []model.Count) []uint16 {

@@ -43,18 +43,18 @@ func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins,
 	m := &Matrix[C]{bins, make([]C, values.Len()*width)}
 	threads = min(values.Chunks(), threads)
 	// Each thread notes the ranges that it sees in a copy of its own.
-	sorters, scratch := make([][]sorter, threads), make([][]float64, threads)
+	finders, scratch := make([][]binFinder, threads), make([][]float64, threads)
 	err := work.Each(ctx, threads, values.Chunks(), func(thread, chunk int) error {
-		for feature := len(sorters[thread]); feature < width; feature++ {
-			sorters[thread] = append(sorters[thread], newSorter(&bins[feature]))
+		for feature := len(finders[thread]); feature < width; feature++ {
+			finders[thread] = append(finders[thread], newBinFinder(&bins[feature]))
 		}
 		for feature, column := range columns {
 			first, numbers := column.Values.Chunk(chunk, &scratch[thread])
-			sortInto(m.Codes[first*width+feature:], width, numbers, &sorters[thread][feature])
+			binInto(m.Codes[first*width+feature:], width, numbers, &finders[thread][feature])
 		}
 		return nil
 	})
-	for _, own := range sorters {
+	for _, own := range finders {
 		for feature := range own {
 			b := &bins[feature]
 			for i, seen := range own[feature].seen {
@@ -65,40 +65,40 @@ func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins,
 	return m, err
 }
 
-// A sorter finds the bins of numbers. A binary search would wait for memory and
-// mispredict at each step, so it parts the range of the tops into equal cells,
-// and starts from the first bin of a number's cell.
-type sorter struct {
+// A binFinder finds the bins of numbers. A binary search would wait for memory and
+// mispredict at each step, so it parts the range of the tops into equal buckets,
+// and starts from the first bin of a number's bucket.
+type binFinder struct {
 	*Bins
 	origin, scale float64
 	firstBin      []uint16
 	seen          []struct{ low, high float64 }
 }
 
-func newSorter(b *Bins) sorter {
-	s := sorter{Bins: b, seen: make([]struct{ low, high float64 }, len(b.Low))}
+func newBinFinder(b *Bins) binFinder {
+	s := binFinder{Bins: b, seen: make([]struct{ low, high float64 }, len(b.Low))}
 	for i := range s.seen {
 		s.seen[i].low, s.seen[i].high = math.Inf(1), math.Inf(-1)
 	}
 	if len(b.Low) == 0 {
 		return s
 	}
-	cells := min(16*len(b.tops), 1<<16) + 1
+	buckets := min(16*len(b.tops), 1<<16) + 1
 	if n := len(b.tops); n > 1 {
-		s.origin, s.scale = b.tops[0], min(math.MaxFloat64, float64(cells-1)/(b.tops[n-1]-b.tops[0]))
+		s.origin, s.scale = b.tops[0], min(math.MaxFloat64, float64(buckets-1)/(b.tops[n-1]-b.tops[0]))
 	}
-	s.firstBin = make([]uint16, cells+1)
+	s.firstBin = make([]uint16, buckets+1)
 	for _, top := range b.tops {
-		s.firstBin[s.cell(top)+1]++
+		s.firstBin[s.bucket(top)+1]++
 	}
-	for i := range cells {
+	for i := range buckets {
 		s.firstBin[i+1] += s.firstBin[i]
 	}
 	return s
 }
 
-// cell never falls as x rises.
-func (s *sorter) cell(x float64) int {
+// bucket never falls as x rises.
+func (s *binFinder) bucket(x float64) int {
 	place := (x - s.origin) * s.scale
 	if place >= float64(len(s.firstBin)-2) {
 		return len(s.firstBin) - 2
@@ -108,8 +108,8 @@ func (s *sorter) cell(x float64) int {
 	return 0
 }
 
-// sortInto writes the bins of numbers to every stride-th code.
-func sortInto[C Code](codes []C, stride int, numbers []float64, s *sorter) {
+// binInto writes the bins of numbers to every stride-th code.
+func binInto[C Code](codes []C, stride int, numbers []float64, s *binFinder) {
 	for i, x := range numbers {
 		bin := s.Count
 		switch {
@@ -117,9 +117,9 @@ func sortInto[C Code](codes []C, stride int, numbers []float64, s *sorter) {
 		case s.firstBin == nil:
 			bin = int(x)
 		default:
-			cell := s.cell(x)
-			bin = int(s.firstBin[cell])
-			if end := int(s.firstBin[cell+1]); bin < end {
+			bucket := s.bucket(x)
+			bin = int(s.firstBin[bucket])
+			if end := int(s.firstBin[bucket+1]); bin < end {
 				within, _ := slices.BinarySearch(s.tops[bin:end], x)
 				bin += within
 			}

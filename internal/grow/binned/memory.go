@@ -73,7 +73,7 @@ type memoryCounter[C Code] struct {
 type worker struct {
 	*partition.Worker
 	grid  grid
-	byBin []uint32 // something about each bin of one feature
+	byBin []uint32 // the branch, or the quarter, of each bin of one feature
 }
 
 func (c *memoryCounter[C]) IsExact() bool { return c.isExact }

@@ -75,7 +75,7 @@ func NewSplitter[H any](counter Counter[H], reader Reader[H], threads int) grow.
 
 func (s *splitter[H]) Root(ctx context.Context) (*grow.Open, error) { return s.counter.Root(ctx) }
 
-// A task is a node to count, and the sibling, if any, that is its parent less it.
+// A task is a node to count. If it has a family, its sibling's histogram is had by subtraction.
 type task[H any] struct {
 	node     *grow.Open
 	isWanted bool // or else it is a leaf, and is counted only for its sibling's sake

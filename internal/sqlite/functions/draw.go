@@ -16,7 +16,7 @@ import (
 
 // drawing makes a scalar that takes the drawing options.
 func drawing(draw func(render.View) string) scalar {
-	return ofModel(full, func(_ *session, m *model.Model, args []data.Value) (data.Value, error) {
+	return ofModel(full, func(s *session, m *model.Model, args []data.Value) (data.Value, error) {
 		var number int
 		var maxDepth *int
 		if err := parseOptions(optional(args, 0), option.Fields{"tree": &number, "max_depth": &maxDepth}); err != nil {
@@ -26,7 +26,7 @@ func drawing(draw func(render.View) string) scalar {
 		if err != nil {
 			return data.Value{}, err
 		}
-		return data.Text(draw(view)), nil
+		return textResult(interruptibly(s, m, func() (string, error) { return draw(view), nil }))
 	})
 }
 
@@ -42,15 +42,15 @@ func treeRegions(s *session, m *model.Model, args []data.Value) (data.Value, err
 	return textResult(withSource(s, args[2], func(src *source) (string, error) { return picture.Regions(m, x, y, src) }))
 }
 
-func treeDNF(_ *session, m *model.Model, args []data.Value) (data.Value, error) {
+func treeDNF(s *session, m *model.Model, args []data.Value) (data.Value, error) {
 	class, err := m.FindClass(args[0])
 	if err != nil {
 		return data.Value{}, err
 	}
-	return textResult(sqlgen.DNF(m, class))
+	return textResult(interruptibly(s, m, func() (string, error) { return sqlgen.DNF(m, class) }))
 }
 
-func treeSQL(_ *session, m *model.Model, args []data.Value) (data.Value, error) {
+func treeSQL(s *session, m *model.Model, args []data.Value) (data.Value, error) {
 	var o sqlgen.SQLOptions
 	var class json.RawMessage
 	if err := parseOptions(optional(args, 0), option.Fields{"dialect": &o.Dialect, "output": &o.Output, "class": &class}); err != nil {
@@ -63,5 +63,5 @@ func treeSQL(_ *session, m *model.Model, args []data.Value) (data.Value, error) 
 		}
 		o.Class = fields[0].Value
 	}
-	return textResult(sqlgen.SQL(m, o))
+	return textResult(interruptibly(s, m, func() (string, error) { return sqlgen.SQL(m, o) }))
 }

@@ -94,6 +94,8 @@ func (e *Entry) bind(s *session) host.Function {
 		f.MaxArgs = math.MaxInt
 	}
 	switch {
+	case e.scalar != nil && e.Safety == host.Direct:
+		f.Scalar = func() host.Scalar { return oncePerStatement(s, e.scalar(s)) }
 	case e.scalar != nil:
 		f.Scalar = func() host.Scalar { return e.scalar(s) }
 	case e.aggregate != nil:
@@ -102,7 +104,7 @@ func (e *Entry) bind(s *session) host.Function {
 		f.Aggregate, f.IsWindow = func() host.Aggregate { return e.window(s) }, true
 	default:
 		f.Table = &host.Table{
-			Columns: e.Columns, Key: e.key,
+			Columns: e.Columns, Key: e.key, Changes: &s.changes,
 			Open: func(args []data.Value) (host.Rows, error) { return e.table(s, args) },
 		}
 	}

@@ -16,8 +16,8 @@ func treeInfo(_ *session, m *model.Model, _ []data.Value) (data.Value, error) {
 	return jsonResult(m.Summary())
 }
 
-func treeJSON(_ *session, m *model.Model, _ []data.Value) (data.Value, error) {
-	text, err := nodes.JSON(m)
+func treeJSON(s *session, m *model.Model, _ []data.Value) (data.Value, error) {
+	text, err := interruptibly(s, m, func() ([]byte, error) { return nodes.JSON(m) })
 	return data.JSONText(text), err
 }
 
@@ -42,7 +42,11 @@ func treeNodes(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
 	}), nil
 }
 
-func treeRules(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+func treeRules(s *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+	return interruptibly(s, m, func() (host.Rows, error) { return listRules(m) })
+}
+
+func listRules(m *model.Model) (host.Rows, error) {
 	t, err := m.Single()
 	if err != nil {
 		return nil, err

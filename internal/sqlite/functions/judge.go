@@ -14,7 +14,13 @@ import (
 )
 
 func (s *session) evaluate(m *predict.Model, arg data.Value) (*score.Evaluation, error) {
-	return withSource(s, arg, func(src *source) (*score.Evaluation, error) { return score.Evaluate(m, src) })
+	return withSource(s, arg, func(src *source) (*score.Evaluation, error) {
+		e, err := score.Evaluate(m, src)
+		if err == nil {
+			s.warn(e.Warnings...)
+		}
+		return e, err
+	})
 }
 
 // count is an INTEGER, unless weights have made a fraction of it.
@@ -37,7 +43,8 @@ func treeEvaluate(s *session, m *predict.Model, args []data.Value) (data.Value, 
 			R2          data.Value `json:"r2"`
 			RMSE        data.Value `json:"rmse"`
 			MAE         data.Value `json:"mae"`
-		}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.RMSE()), data.Float(e.MAE())})
+			Warnings    []string   `json:"warnings"`
+		}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.RMSE()), data.Float(e.MAE()), e.Warnings})
 	}
 	type class struct {
 		Class     data.Value `json:"class"`
@@ -59,7 +66,8 @@ func treeEvaluate(s *session, m *predict.Model, args []data.Value) (data.Value, 
 		MacroF1     data.Value `json:"macro_f1"`
 		AUC         data.Value `json:"auc"`
 		Classes     []class    `json:"classes"`
-	}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.Baseline()), data.Float(macroF1), data.Float(e.AUC()), classes})
+		Warnings    []string   `json:"warnings"`
+	}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.Baseline()), data.Float(macroF1), data.Float(e.AUC()), classes, e.Warnings})
 }
 
 func treeConfusion(s *session, m *predict.Model, args []data.Value) (host.Rows, error) {
@@ -82,6 +90,7 @@ func treePermutation(s *session, m *predict.Model, args []data.Value) (host.Rows
 	if err != nil {
 		return nil, err
 	}
+	s.warn(rows.Warnings...)
 	losses, err := work.Supervise(s.context(), func(ctx context.Context) ([]score.Loss, error) { return rows.Permutation(ctx, limits.Threads) })
 	return host.List(len(losses), func(i int) []data.Value {
 		return []data.Value{data.Text(losses[i].Feature), data.Float(losses[i].Mean), data.Float(losses[i].Stddev)}
@@ -102,9 +111,10 @@ func treeCV(s *session, args []data.Value) (data.Value, error) {
 		scores = append(scores, data.Float(score))
 	}
 	return jsonResult(struct {
-		Mean   data.Value   `json:"mean"`
-		Stddev data.Value   `json:"stddev"`
-		Scores []data.Value `json:"scores"`
-		Leaves data.Value   `json:"leaves"`
-	}{data.Float(cv.Mean), data.Float(cv.Stddev), scores, data.Float(cv.Leaves)})
+		Mean     data.Value   `json:"mean"`
+		Stddev   data.Value   `json:"stddev"`
+		Scores   []data.Value `json:"scores"`
+		Leaves   data.Value   `json:"leaves"`
+		Warnings []string     `json:"warnings"`
+	}{data.Float(cv.Mean), data.Float(cv.Stddev), scores, data.Float(cv.Leaves), append([]string{}, cv.Warnings...)})
 }

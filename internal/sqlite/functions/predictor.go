@@ -90,11 +90,11 @@ func (p *predictor) hasSameKeys() bool {
 // is looked up and checked once, not for every row.
 type predictors struct {
 	*session
-	forms      store.Form
-	byName     map[string]*predictor
-	byKey      map[store.Key]*predictor
-	bytes      int
-	storesSeen int
+	forms       store.Form
+	byName      map[string]*predictor
+	byKey       map[store.Key]*predictor
+	bytes       int
+	changesSeen int
 }
 
 // A BLOB up to this size is compared whole for every row. A larger one is
@@ -102,8 +102,8 @@ type predictors struct {
 const comparedEveryRow = 4 << 10
 
 func (ps *predictors) find(arg data.Value) (*predictor, error) {
-	if ps.storesSeen != ps.stores {
-		ps.byName, ps.storesSeen = nil, ps.stores
+	if ps.changesSeen != ps.changes {
+		ps.byName, ps.changesSeen = nil, ps.changes
 	}
 	content := arg.Bytes()
 	if arg.Type() == data.TextType {

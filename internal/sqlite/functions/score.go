@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -36,12 +37,25 @@ func treeScore(s *session, m *predict.Model, args []data.Value) (host.Rows, erro
 		src.Close()
 		return nil, err
 	}
-	if len(s.conn.Writing()) == 0 {
+	return s.keyedRows(rows, rows.hasKey, src.name)
+}
+
+// keyedRows finishes a table function that streams a source, with a row for each of its rows.
+func (s *session) keyedRows(rows host.Rows, hasKey bool, sourceName string) (host.Rows, error) {
+	if len(s.conn.Writing()) > 0 {
+		// The statement may be writing to the source, and would then feed on its own rows.
+		all, err := host.Drain(rows)
+		if err != nil {
+			return nil, err
+		}
+		rows = host.List(len(all), func(i int) []data.Value { return all[i] })
+	}
+	if hasKey {
 		return rows, nil
 	}
-	// The statement may be writing to the source, and would then feed on its own rows.
-	all, err := host.Drain(rows)
-	return host.List(len(all), func(i int) []data.Value { return all[i] }), err
+	return host.DoubtfulKeys{Rows: rows, Warn: func() {
+		s.warn(fmt.Sprintf("There is no rowid in %s, so key only counts its rows from 1, and a join on it can mismatch them. Name a column as the key, after the source.", sourceName))
+	}}, nil
 }
 
 // selectColumns reads just the tested features, and then any key.

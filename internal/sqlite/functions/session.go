@@ -17,7 +17,7 @@ import (
 type session struct {
 	conn    host.Conn
 	nesting int // how many sources are being read, one inside another
-	stores  int // how often a model has been stored
+	changes int // how often it has stored a model that differs from the last of its name
 }
 
 // context is for long work, which it lets the caller watch and interrupt.
@@ -41,6 +41,16 @@ func (s *session) checkMayWrite() error {
 		return errors.New("a source must not write; call this in a statement of its own")
 	}
 	return nil
+}
+
+// interruptibly runs work on a model that makes no use of the connection, so
+// that Ctrl-C need not wait for a large one.
+func interruptibly[T any](s *session, m *model.Model, job func() (T, error)) (T, error) {
+	const fewNodes = 1 << 10
+	if len(m.Trees)*len(m.Trees[0]) < fewNodes {
+		return job()
+	}
+	return work.Supervise(s.context(), func(context.Context) (T, error) { return job() })
 }
 
 // warn passes sentences to whoever watches the connection, if anyone does.

@@ -72,7 +72,10 @@ func (s *session) checkMayStore(name data.Value) error {
 	if size := len(name.Bytes()); size == 0 || size > maxNameBytes {
 		return fmt.Errorf("the model's name must have from 1 to %d bytes, but has %d", maxNameBytes, size)
 	}
-	return s.checkMayWrite()
+	if err := s.checkMayWrite(); err != nil {
+		return err
+	}
+	return store.CheckWritable(s.conn)
 }
 
 // save checks a model, so that nothing is stored that could not be read again.
@@ -81,10 +84,12 @@ func (s *session) save(name data.Value, stored []byte, source data.Value) (data.
 	if err != nil {
 		return data.Value{}, err
 	}
-	s.stores++
-	version, err := store.Save(s.conn, name, stored, summary, source)
+	version, isChanged, err := store.Save(s.conn, name, stored, summary, source)
 	if err != nil {
 		return data.Value{}, err
+	}
+	if isChanged {
+		s.changes++
 	}
 	return jsonResult(struct {
 		Name    data.Value `json:"name"`

@@ -21,6 +21,8 @@ type Conn interface {
 	Writing() []string
 	// ReadBlob reads at most that many bytes of a cell in main, and gives its size.
 	ReadBlob(table, column string, rowid int64, most int) (head []byte, size int, err error)
+	// IsReadOnly reports whether main was opened for reading only.
+	IsReadOnly() bool
 	LastInsertRowID() int64
 	SetLastInsertRowID(int64)
 	// Watcher is who hears of progress and warnings, or nil.
@@ -53,12 +55,13 @@ type Stmt interface {
 
 // SQLite's result codes, where they matter to us.
 const (
-	CodeError     = 1
-	CodeBusy      = 5
-	CodeNoMemory  = 7
-	CodeReadOnly  = 8
-	CodeInterrupt = 9
-	CodeFull      = 13
+	CodeError        = 1
+	CodeBusy         = 5
+	CodeNoMemory     = 7
+	CodeReadOnly     = 8
+	CodeInterrupt    = 9
+	CodeFull         = 13
+	CodeNotADatabase = 26
 )
 
 // An Error is one that SQLite gave, or is to be given.

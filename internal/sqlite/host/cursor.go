@@ -19,6 +19,8 @@ type Cursor struct {
 	function *Function
 	args     []data.Value
 	rows     Rows
+	changes  int    // of the Table, when args were given
+	onKey    func() // see DoubtfulKeys
 
 	// A subquery or the inner side of a LEFT JOIN is filtered again for every outer
 	// row. From the second time on, its rows are kept and found by key.
@@ -40,7 +42,7 @@ func (c *Cursor) Close() {
 	if heir := c.function.Table.unfiltered; heir == c {
 		c.function.Table.unfiltered = nil
 	} else if heir != nil {
-		heir.args, heir.kept, heir.byKey = c.args, c.kept, c.byKey
+		heir.args, heir.changes, heir.kept, heir.byKey = c.args, c.changes, c.kept, c.byKey
 	}
 }
 
@@ -60,10 +62,14 @@ func (c *Cursor) Filter(plan int, values []data.Value) (err error) {
 		}
 	}
 	same := func(a, b data.Value) bool { return a.Type() == b.Type() && data.Compare(a, b) == 0 }
-	if plan&byKey == 0 || !slices.EqualFunc(args, c.args, same) {
+	if plan&byKey == 0 || !slices.EqualFunc(args, c.args, same) || c.changes != *c.function.Table.Changes {
+		c.changes = *c.function.Table.Changes
 		c.args, c.kept, c.byKey, c.RowID = data.CloneAll(args), nil, nil, 0
 		if c.rows, err = c.function.Table.Open(c.args); err != nil {
 			return err
+		}
+		if doubtful, ok := c.rows.(DoubtfulKeys); ok {
+			c.onKey = doubtful.Warn
 		}
 		return c.Next()
 	}
@@ -106,7 +112,8 @@ func looseKey(v data.Value) string {
 func (c *Cursor) Next() (err error) {
 	defer c.function.blame(&err)
 	defer work.Recover(&err)
-	switch c.Row = nil; {
+	c.Row = nil
+	switch {
 	case c.rows != nil:
 		c.RowID++
 		if c.Row, err = c.rows.Next(); err == io.EOF {
@@ -121,6 +128,10 @@ func (c *Cursor) Next() (err error) {
 // Column is a value of the row, or an argument.
 func (c *Cursor) Column(i int) data.Value {
 	if i < len(c.Row) {
+		if c.onKey != nil && c.function.Table.Columns[i] == c.function.Table.Key {
+			c.onKey()
+			c.onKey = nil
+		}
 		return c.Row[i]
 	}
 	if i -= len(c.function.Table.Columns); 0 <= i && i < len(c.args) {
@@ -132,7 +143,8 @@ func (c *Cursor) Column(i int) data.Value {
 func (c *Cursor) endRows() (err error) {
 	defer work.Recover(&err)
 	rows := c.rows
-	if c.Row, c.rows, c.matches = nil, nil, nil; rows == nil {
+	c.Row, c.rows, c.matches = nil, nil, nil
+	if rows == nil {
 		return nil
 	}
 	return rows.Close()

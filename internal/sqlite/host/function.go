@@ -60,15 +60,24 @@ func (f *Function) Arity() int {
 	return -1
 }
 
-// Flags are those of sqlite3_create_function.
-func (f *Function) Flags() int {
+// checksSafely is the first SQLite that keeps a CHECK constraint from running a
+// direct-only function which is not flagged deterministic.
+const checksSafely = 3_050_000
+
+// Flags are those of sqlite3_create_function, for that version of SQLite.
+func (f *Function) Flags(version int) int {
 	const utf8, deterministic, directOnly, innocuous, resultSubtype = 1, 0x800, 0x80000, 0x200000, 0x1000000
-	return utf8 | [...]int{
-		Pure:     deterministic | innocuous,
-		Harmless: innocuous | resultSubtype,
-		// SQLite 3.40 lets a CHECK constraint run a direct-only function unless it is deterministic.
-		Direct: deterministic | directOnly | resultSubtype,
-	}[f.Safety]
+	switch {
+	case f.Safety == Pure:
+		return utf8 | deterministic | innocuous
+	case f.Safety == Harmless:
+		return utf8 | innocuous | resultSubtype
+	case version < checksSafely:
+		// SQLite then runs a call with constant arguments once, before the
+		// statement's first row. That is the lesser evil.
+		return utf8 | deterministic | directOnly | resultSubtype
+	}
+	return utf8 | directOnly | resultSubtype
 }
 
 // MemoKey is the index of a function's Call among a statement's auxiliary

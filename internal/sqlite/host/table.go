@@ -14,10 +14,18 @@ type Table struct {
 	Columns []string
 	// Key, if set, is the column that queries join on, and is worth an index.
 	Key string
+	// Changes counts the changes after which the same arguments may give other rows.
+	Changes *int
 	// Open starts the rows. It may keep args, of which those left out are NULL.
 	Open func(args []data.Value) (Rows, error)
 
 	unfiltered *Cursor // opened, and not yet given its arguments
+}
+
+// DoubtfulKeys are rows with something to say if their key is ever read.
+type DoubtfulKeys struct {
+	Rows
+	Warn func()
 }
 
 // Schema declares a table function. Its arguments are hidden columns, named so

@@ -77,6 +77,12 @@ func (c *conn) ReadBlob(table, column string, rowid int64, most int) ([]byte, in
 	return head, size, nil
 }
 
+func (c *conn) IsReadOnly() bool {
+	main := copyOut(c.tls, "main")
+	defer sqlite3.Xsqlite3_free(c.tls, main)
+	return sqlite3.Xsqlite3_db_readonly(c.tls, c.db, main) == 1
+}
+
 func (c *conn) LastInsertRowID() int64 { return sqlite3.Xsqlite3_last_insert_rowid(c.tls, c.db) }
 
 func (c *conn) SetLastInsertRowID(id int64) { sqlite3.Xsqlite3_set_last_insert_rowid(c.tls, c.db, id) }

@@ -16,17 +16,14 @@ type Conn struct {
 }
 
 // Open opens a file, or a "file:" URI, with the functions.
-func Open(name string, readOnly bool) (*Conn, error) {
+func Open(name string) (*Conn, error) {
 	if err := Register(); err != nil {
 		return nil, err
 	}
 	tls := libc.NewTLS()
-	flags := int32(sqlite3.SQLITE_OPEN_READWRITE | sqlite3.SQLITE_OPEN_CREATE)
-	if readOnly {
-		flags = sqlite3.SQLITE_OPEN_READONLY
-	}
+	listenToLog()
 	path, key, out := copyOut(tls, name), copyOut(tls, connKey), tls.Alloc(pointerSize)
-	code := sqlite3.Xsqlite3_open_v2(tls, path, out, flags|sqlite3.SQLITE_OPEN_URI|sqlite3.SQLITE_OPEN_NOMUTEX|sqlite3.SQLITE_OPEN_EXRESCODE, 0)
+	code := sqlite3.Xsqlite3_open_v2(tls, path, out, sqlite3.SQLITE_OPEN_READWRITE|sqlite3.SQLITE_OPEN_CREATE|sqlite3.SQLITE_OPEN_URI|sqlite3.SQLITE_OPEN_NOMUTEX|sqlite3.SQLITE_OPEN_EXRESCODE, 0)
 	c := &Conn{own: &conn{db: *at[uintptr](out), tls: tls}}
 	err := c.own.check(code)
 	if err == nil {
@@ -61,10 +58,14 @@ func (c *Conn) Interrupt() {
 }
 
 // Watch says who is to hear of the functions' progress and warnings.
-func (c *Conn) Watch(w host.Watcher) { c.functions.watcher = w }
+func (c *Conn) Watch(w host.Watcher) {
+	c.functions.watcher = w
+	logWatchers.Store(c.own.tls, w)
+}
 
 // Close closes the connection, and rolls back any transaction.
 func (c *Conn) Close() error {
 	defer c.own.tls.Close()
+	logWatchers.Delete(c.own.tls)
 	return c.own.check(sqlite3.Xsqlite3_close_v2(c.own.tls, c.own.db))
 }

@@ -69,7 +69,7 @@ func bindAll(tls *libc.TLS, c *conn) (err error) {
 func bind(tls *libc.TLS, b *binding) int32 {
 	name, handle, release := copyOut(tls, b.Name), bindings.Add(b), callback(releaseBinding)
 	defer sqlite3.Xsqlite3_free(tls, name)
-	db, arity, flags := b.conn.db, int32(b.Arity()), int32(b.Flags())
+	db, arity, flags := b.conn.db, int32(b.Arity()), int32(b.Flags(sqlite3.SQLITE_VERSION_NUMBER))
 	switch {
 	case b.Table != nil:
 		return sqlite3.Xsqlite3_create_module_v2(tls, db, name, tableModule, handle, release)

@@ -15,19 +15,13 @@ import (
 
 // Init creates or upgrades our table, and returns its name.
 func Init(conn host.Conn) (string, error) {
-	files, err := fs.Glob(migrations.FS, "*.sql")
+	files, version, err := pendingMigrations(conn)
 	if err != nil {
 		return "", err
 	}
-	version, err := schemaVersion(conn)
-	if err != nil {
-		return "", cannotStore(err)
-	} else if version > len(files) {
-		return "", fmt.Errorf("this database's models table has schema version %d, and this release can write up to %d; upgrade sqlite-dtree", version, len(files))
-	}
 	table, err := findTable(conn)
 	if err != nil {
-		return "", cannotStore(err)
+		return "", cannotStore(conn, err)
 	}
 	if table == "" {
 		version = 0 // it may have been dropped
@@ -38,10 +32,23 @@ func Init(conn host.Conn) (string, error) {
 	defer conn.SetLastInsertRowID(conn.LastInsertRowID())
 	for ; version < len(files); version++ {
 		if err := migrate(conn, table, files[version], version+1); err != nil {
-			return "", cannotStore(err)
+			return "", cannotStore(conn, err)
 		}
 	}
 	return table, nil
+}
+
+// pendingMigrations lists all the migrations, and says how many the database has had.
+func pendingMigrations(conn host.Conn) (files []string, version int, err error) {
+	if files, err = fs.Glob(migrations.FS, "*.sql"); err != nil {
+		return nil, 0, err
+	}
+	if version, err = schemaVersion(conn); err != nil {
+		return nil, 0, cannotStore(conn, err)
+	} else if version > len(files) {
+		return nil, 0, fmt.Errorf("this database's models table has schema version %d, and this release can write up to %d; upgrade sqlite-dtree", version, len(files))
+	}
+	return files, version, nil
 }
 
 func schemaVersion(conn host.Conn) (int, error) {
@@ -72,7 +79,7 @@ func freeName(conn host.Conn) (string, error) {
 	for _, name := range []string{"models", "tree_models"} {
 		taken, err := nameIsTaken(conn, name)
 		if err != nil {
-			return "", cannotStore(err)
+			return "", cannotStore(conn, err)
 		}
 		if !taken {
 			return name, nil

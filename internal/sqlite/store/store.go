@@ -9,7 +9,6 @@ import (
 	"fmt"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
@@ -88,41 +87,4 @@ func noSuchModel(conn host.Conn, table string, name data.Value) error {
 		names = append(names, row[0].String())
 	}
 	return fmt.Errorf("no model %s; %s", data.Describe(name), suggest.Instead(name.String(), "models", names))
-}
-
-// Save stores a model under a name, and returns its version. The source, which
-// only describes it, may be NULL.
-func Save(conn host.Conn, name data.Value, stored []byte, s model.Summary, source data.Value) (version int64, err error) {
-	table, err := Init(conn)
-	if err != nil {
-		return 0, err
-	}
-	defer conn.SetLastInsertRowID(conn.LastInsertRowID())
-	rows, err := host.Query(conn, `INSERT INTO main.`+table+`
-		(name, task, algorithm, source, label_column, training_rows, training_score, leaves, model) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)
-		ON CONFLICT (name) DO UPDATE SET
-			version = version + (model IS NOT excluded.model),
-			trained_at = CASE WHEN model IS excluded.model THEN trained_at ELSE excluded.trained_at END,
-			source = CASE WHEN model IS excluded.model THEN coalesce(excluded.source, source) ELSE excluded.source END,
-			task = excluded.task, algorithm = excluded.algorithm, label_column = excluded.label_column,
-			training_rows = excluded.training_rows, training_score = excluded.training_score,
-			leaves = excluded.leaves, model = excluded.model
-		RETURNING version`,
-		name, data.Text(s.Task), data.Text(s.Algorithm), source, data.Text(s.Label),
-		data.Int(s.Rows), s.TrainingScore, data.Int(int64(s.Leaves)), data.Blob(stored))
-	if err != nil {
-		return 0, cannotStore(err)
-	} else if len(rows) == 0 {
-		return 0, fmt.Errorf("a trigger on %s kept the model from being stored", table)
-	}
-	return rows[0][0].Int(), nil
-}
-
-func cannotStore(err error) error {
-	advice := map[int]string{
-		host.CodeBusy:     "; another connection is using the database, so close its open queries, set a busy timeout, or train after BEGIN IMMEDIATE",
-		host.CodeReadOnly: "; open the database for writing, or use tree_fit, which stores nothing",
-		host.CodeFull:     "; free some space or raise max_page_count",
-	}[host.CodeOf(err)]
-	return fmt.Errorf("cannot store the model: %w%s", err, advice)
 }

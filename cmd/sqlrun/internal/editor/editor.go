@@ -17,6 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 const prompt, continuation = "sql> ", "...> "
@@ -87,7 +88,11 @@ func awaited(text []rune, _ int) []rune {
 	if scanned.IsComplete() || text[len(text)-1] != '\n' {
 		return nil
 	}
-	return []rune("(waiting for " + cmp.Or(scanned.OpenQuote(), ";") + " or Ctrl-C)")
+	hint := "waiting for " + cmp.Or(scanned.OpenQuote(), ";") + " or Ctrl-C"
+	if slip := suggest.FullWidth(script.Unquoted(string(text))); slip != "" {
+		hint += ": " + slip
+	}
+	return []rune("(" + hint + ")")
 }
 
 // withRoom is the text to draw, after codes that scroll the screen until there
@@ -98,12 +103,17 @@ func withRoom(text []rune) string {
 	if err != nil || width == 0 || height < 2 {
 		return string(text)
 	}
-	rows := 0
-	for line := range strings.SplitSeq(string(text), "\n") {
-		rows += 1 + (len(prompt)+uniseg.StringWidth(line))/width
+	rows, lines := 0, strings.Split(string(text), "\n")
+	for i, line := range lines {
+		cells := len(prompt) + uniseg.StringWidth(line)
+		rows += 1 + cells/width
+		// The library counts on a full line wrapping, but a terminal waits for one more character.
+		if cells%width == 0 && i < len(lines)-1 {
+			lines[i] += " "
+		}
 	}
 	rows = min(rows, height-1)
-	return strings.Repeat("\x1bD", rows) + fmt.Sprintf("\x1b[%dA", rows) + string(text)
+	return strings.Repeat("\x1bD", rows) + fmt.Sprintf("\x1b[%dA", rows) + strings.Join(lines, "\n")
 }
 
 // keepingPlace mends an insert: the library moves the cursor by a character's

@@ -2,10 +2,13 @@ package load
 
 import (
 	"bytes"
+	"fmt"
 	"math"
 	"slices"
+	"unicode/utf8"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // A column keeps every reading of its cells that all of them so far allow.
@@ -13,6 +16,9 @@ type column struct {
 	index int
 	name  string
 	nulls []string
+
+	declared string         // a type that a flag or the format has fixed
+	amounts  *amountReading // under --number
 
 	cells, typedNumbers, blobs int
 	point, comma               numberReading
@@ -22,6 +28,9 @@ type column struct {
 	firstWordLine              int
 	hasPlainWord               bool // a word that is not an amount such as $5
 	wordsForNull               int
+	spellings                  map[float64]string // of the first quoted numbers
+	merged                     []string           // two of them that are one number
+	hasBinary                  bool               // a BLOB that is no text
 
 	// What decide makes of that.
 	sqlType string
@@ -29,7 +38,7 @@ type column struct {
 }
 
 func newColumn(index int, nulls []string) *column {
-	return &column{index: index, nulls: nulls, point: numberReading{notation: decimalPoint}, comma: numberReading{notation: decimalComma}}
+	return &column{index: index, nulls: nulls, spellings: map[float64]string{}, point: numberReading{notation: decimalPoint}, comma: numberReading{notation: decimalComma}}
 }
 
 var nullWords = [][]byte{[]byte("NA"), []byte("N/A"), []byte("null"), []byte("NaN"), []byte("?"), []byte("#N/A"), []byte(`\N`), []byte("None"), {}}
@@ -50,14 +59,20 @@ func (c *column) isNull(v data.Value) bool {
 	})
 }
 
-func (c *column) see(v data.Value, line int) {
+func (c *column) see(v data.Value, line int, lineWord string) error {
 	if c.isNull(v) {
-		return
+		return nil
 	}
 	c.cells++
 	switch text := trim(v.Bytes()); {
+	case v.Type() == data.BlobType && c.declared == "TEXT" && !utf8.Valid(v.Bytes()):
+		return fmt.Errorf("column %s holds bytes that are not UTF-8 text; leave out --text", suggest.Quote(c.name))
+	case c.declared == "TEXT":
+	case c.amounts != nil && !data.IsNumber(v) && !meansNull(text):
+		return c.seeAmount(text, line, lineWord)
 	case v.Type() == data.BlobType:
 		c.blobs++
+		c.hasBinary = c.hasBinary || !utf8.Valid(v.Bytes()) || bytes.IndexByte(v.Bytes(), 0) >= 0
 	case data.IsNumber(v):
 		c.typedNumbers, c.numbers, c.dates.failed = c.typedNumbers+1, c.numbers+1, true
 		c.point.count(v)
@@ -74,13 +89,31 @@ func (c *column) see(v data.Value, line int) {
 			c.seeWord(text, line)
 		}
 	}
+	if data.IsQuoted(v) && c.declared == "" && c.firstWordLine == 0 && c.merged == nil {
+		c.seeQuoted(trim(v.Bytes()))
+	}
+	return nil
+}
+
+// seeQuoted notices texts that become one number, as the versions "3.1" and "3.10" do.
+func (c *column) seeQuoted(text []byte) {
+	const mostSpellings = 1 << 10
+	n, ok := data.ParseNumber(text)
+	if !ok || math.Abs(n.Float()) >= 1<<53 {
+		return
+	}
+	if first, seen := c.spellings[n.Float()]; seen && first != string(text) {
+		c.merged = []string{first, string(text)}
+	} else if !seen && len(c.spellings) < mostSpellings {
+		c.spellings[n.Float()] = string(text)
+	}
 }
 
 func (c *column) seeWord(text []byte, line int) {
 	if c.firstWordLine == 0 {
 		c.firstWord, c.firstWordLine = string(text), line
 	}
-	c.hasPlainWord = c.hasPlainWord || !amount.Match(text)
+	c.hasPlainWord = c.hasPlainWord || !data.IsAmount(text)
 }
 
 // seePlainNumber is the quick way for the cells that most files are full of.
@@ -100,7 +133,9 @@ func (c *column) value(v data.Value) data.Value {
 	switch {
 	case c.isNull(v):
 		return data.Value{}
-	case c.convert != nil && v.Type() == data.TextType:
+	case c.declared == "TEXT" && v.Type() == data.BlobType:
+		return data.TextBytes(v.Bytes())
+	case c.convert != nil && v.Type() >= data.TextType:
 		if text := trim(v.Bytes()); !meansNull(text) {
 			return c.convert(text)
 		}

@@ -1,7 +1,7 @@
 package load
 
 import (
-	"bytes"
+	"cmp"
 	"io"
 	"regexp"
 
@@ -13,20 +13,22 @@ const sniffBytes = 256 << 10
 
 var excelSeparator = regexp.MustCompile(`^"?sep=([^\r\n"])"?[,;\t]*(\r\n?|\n)`)
 
-func newCSV(open func() io.Reader, head []byte, delimiter, extension string, said *notes) (reader, error) {
-	skip := 0
+func newCSV(open func() io.Reader, head []byte, options Options, extension string, said *notes) (reader, error) {
+	skip, delimiter := 0, options.Delimiter
 	if match := excelSeparator.FindSubmatch(head); match != nil && len(match[1]) == 1 {
-		if skip = len(match[0]); delimiter == "" {
-			delimiter = string(match[1])
-		}
+		skip, delimiter = len(match[0]), cmp.Or(delimiter, string(match[1]))
 	}
 	if delimiter == "" {
 		delimiter = string(sniffDelimiter(head, extension))
+		if isSpaced(head, delimiter, said) {
+			delimiter = spaces
+		}
 	}
-	return newGrid(style{unit: "line", delimiter: delimiter[0]}, said, func(visit func(int, []data.Value) error) error {
+	format := style{unit: "line", delimiter: newScanner(nil, delimiter).delimiter, isSpaced: delimiter == spaces}
+	return newGrid(format, options, said, func(visit func(int, []data.Value) error) error {
 		text := open()
 		io.CopyN(io.Discard, text, int64(skip))
-		s := newScanner(text, delimiter[0])
+		s := newScanner(text, delimiter)
 		for s.line = min(skip, 1); ; {
 			row, line, err := s.next()
 			if err == io.EOF {
@@ -49,18 +51,11 @@ func sniffDelimiter(head []byte, extension string) byte {
 		best = '\t'
 	}
 	for _, delimiter := range []byte("\t;|,") {
-		const sampleRows = 200
-		rows, byWidth := 0, map[int]int{}
-		firstSplits := false
-		for s := newScanner(bytes.NewReader(head), delimiter); rows < sampleRows; {
-			row, _, err := s.next()
-			if err != nil {
-				break
-			}
-			if filled(row) > 0 {
-				firstSplits = firstSplits || rows == 0 && len(row) > 1
-				rows, byWidth[len(row)] = rows+1, byWidth[len(row)]+1
-			}
+		sample, _ := sampleRows(head, string(delimiter)) // the rows before any error
+		rows, byWidth := len(sample), map[int]int{}
+		firstSplits := rows > 0 && len(sample[0]) > 1
+		for _, row := range sample {
+			byWidth[len(row)]++
 		}
 		alike := 0
 		for width, count := range byWidth {

@@ -35,7 +35,7 @@ func TestDelimitersAndQuotes(t *testing.T) {
 		{name: "named", file: "a:b\n1:é\n2:y\n", options: Options{Delimiter: ":"}, columns: ab, rows: abRows},
 		{name: "semicolons in cells", file: "a,b\n1,x;y\n2,z;w\n", columns: ab, rows: "1,'x;y'; 2,'z;w'"},
 		{name: "quotes", file: "a,b\n1, \"x,\"\"y\"\"\nz\" \n2,5'11\"\n3,\"Big\" Al\n", columns: ab, rows: "1,'x,\"y\"\nz'; 2,'5'11\"'; 3,'\"Big\" Al'"},
-		{name: "too many cells", file: "a,b\n1,\"x\ny\"\n2,y,z\n3,w\n", err: "line 4 has 3 cells, but the header has 2"},
+		{name: "too many cells", file: "a,b\n1,\"x\ny\"\n2,y,z\n3,w\n", err: "line 4 has 3 cells, but the table has 2"},
 		{name: "too many below a sep line", file: "sep=;\na;b\n1;2;3\n", err: "line 3 has 3 cells"},
 		{name: "stray comma in one column", file: "name\nAnn\nSmith, Bob\nCy\n", err: "line 3 has 2 cells"},
 		{name: "unclosed quote", file: "a,b\n1,\"x\n2,y\n", err: "line 2: a quote is opened and never closed"},
@@ -57,7 +57,7 @@ func TestLayout(t *testing.T) {
 		{name: "total", file: "a,b\nx,1\nTotal,1\n", columns: "a TEXT, b INTEGER", rows: "'x',1; 'Total',1", notes: say(`"Total" in line 3`)},
 		{name: "names", file: "a,A,,a_2\n1,2,3,4\n", columns: "a INTEGER, A_3 INTEGER, column3 INTEGER, a_2 INTEGER", rows: "1,2,3,4", notes: say("Column 2 repeats", "Column 3 has no name")},
 		{name: "index without a name", file: ",b\n0,x\n1,y\n", columns: "column1 INTEGER, b TEXT", rows: "0,'x'; 1,'y'", notes: say("Column 1 has no name")},
-		{name: "no header", file: "1,2\n1,2\n", columns: "1 INTEGER, 2 INTEGER", rows: "1,2", notes: say("holds numbers")},
+		{name: "no header", file: "1,2\n1,2\n", columns: "1 INTEGER, 2 INTEGER", rows: "1,2", notes: say("looks like data")},
 		{name: "only a header", file: "a,b\n", columns: "a TEXT, b TEXT"},
 	})
 }

@@ -19,11 +19,19 @@ func (f *fileHabits) note(c *column) {
 }
 
 // decide settles the type and the conversion, once every cell has been seen.
-func (c *column) decide(file fileHabits, said *notes) {
+func (c *column) decide(file fileHabits, said *notes) error {
 	name, values := suggest.Quote(c.name), c.cells-c.wordsForNull
-	switch c.sqlType = "TEXT"; {
+	c.sqlType = "TEXT"
+	switch {
+	case c.amounts != nil:
+		return c.decideAmounts(file, said)
+	case c.declared != "":
+		c.sqlType = c.declared
 	case c.blobs > 0:
 		c.sqlType = "BLOB"
+		if !c.hasBinary {
+			said.add("Column %s is a BLOB, as the file does not call its bytes text; if they are, use --text %s.", name, name)
+		}
 	case values == 0:
 	case !c.dates.failed:
 		c.convert = c.dates.decide(name, said)
@@ -32,9 +40,13 @@ func (c *column) decide(file fileHabits, said *notes) {
 	case file.literal && c.typedNumbers == 0:
 	case !c.point.failed || !c.comma.failed:
 		c.decideNumbers(file, said)
+		if c.merged != nil && c.convert != nil {
+			said.add("In column %s, %q and %q become one number; to keep them apart, use --text %s.", name, c.merged[0], c.merged[1], name)
+		}
 	default:
 		c.explainText(file.unit, said)
 	}
+	return nil
 }
 
 // explainText says why a column that looks like numbers is not.
@@ -46,7 +58,9 @@ func (c *column) explainText(unit string, said *notes) {
 	case words == 0:
 		said.add("Column %s is left as text, as it mixes decimal points and decimal commas.", name)
 	case !c.hasPlainWord:
-		said.add("Column %s is left as text for the sign or unit of %s in %s %d; save it as plain numbers, or convert it with replace().", name, word, unit, c.firstWordLine)
+		said.add("Column %s is left as text for the sign or unit of %s in %s %d; to read it as numbers, use --number %s.", name, word, unit, c.firstWordLine, name)
+	case data.IsBound([]byte(c.firstWord)) && c.numbers > 0 && c.numbers >= words/2:
+		said.add("Column %s is left as text, which keeps %s in %s %d; to use it as numbers, convert that with replace().", name, word, unit, c.firstWordLine)
 	case !isCode && c.numbers > words && (words == 1 || c.numbers >= 9*words):
 		said.add("Column %s is mostly numbers, but is left as text for %s in %s %d; if that means no value, use --null.", name, word, unit, c.firstWordLine)
 	}
@@ -68,7 +82,8 @@ func (c *column) decideNumbers(file fileHabits, said *notes) {
 	case c.point.failed && !c.comma.hasFraction && !commasLikely && file.delimiter != ';':
 		return // such as 10.200.100.150
 	case c.point.failed:
-		if r = &c.comma; file.delimiter == ',' {
+		r = &c.comma
+		if file.delimiter == ',' {
 			said.add("Column %s is read with decimal commas, as in %q.", name, r.example)
 		}
 	}
@@ -79,7 +94,8 @@ func (c *column) decideNumbers(file fileHabits, said *notes) {
 	if r.spaced != "" && !r.hasFraction {
 		said.add("In column %s, the spaces in %q are read as marks for thousands.", name, r.spaced)
 	}
-	if c.sqlType = "INTEGER"; r.hasFraction {
+	c.sqlType = "INTEGER"
+	if r.hasFraction {
 		c.sqlType = "REAL"
 	}
 	c.convert = func(text []byte) data.Value {

@@ -3,6 +3,7 @@ package load
 import (
 	"bufio"
 	"bytes"
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -115,17 +116,33 @@ func zeroBytes(head []byte) (order unicode.Endianness, ok bool) {
 // that many bytes of such lines.
 func findLines(text io.Reader, enough int, matches func([]byte) bool) (first int, found []byte, err error) {
 	lines := bufio.NewScanner(text)
-	lines.Buffer(make([]byte, 1<<16), 1<<30)
-	lines.Split(splitLines)
-	for number := 1; len(found) < enough && lines.Scan(); number++ {
-		if matches(lines.Bytes()) {
-			if found = append(append(found, lines.Bytes()...), '\n'); first == 0 {
-				first = number
+	lines.Buffer(make([]byte, 1<<16), 4*pieceBytes)
+	endsLine := true
+	lines.Split(func(text []byte, atEnd bool) (size int, line []byte, err error) {
+		size, line, err = splitLines(text, atEnd)
+		endsLine = size > 0
+		if size == 0 && len(text) > pieceBytes {
+			size = pieceBytes
+			for size > pieceBytes-utf8.UTFMax && !utf8.RuneStart(text[size]) {
+				size--
 			}
+			line = text[:size]
+		}
+		return size, line, err
+	})
+	for number := 1; len(found) < enough && lines.Scan(); {
+		if matches(lines.Bytes()) {
+			found, first = append(append(found, lines.Bytes()...), '\n'), cmp.Or(first, number)
+		}
+		if endsLine {
+			number++
 		}
 	}
 	return first, found, lines.Err()
 }
+
+// pieceBytes is how much of a line is looked at in one piece, as a JSON file may be all one line.
+const pieceBytes = 1 << 20
 
 // splitLines is bufio.ScanLines that also knows a lone CR.
 func splitLines(text []byte, atEnd bool) (size int, line []byte, err error) {

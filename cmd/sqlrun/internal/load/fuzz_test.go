@@ -26,7 +26,7 @@ func FuzzSniff(f *testing.F) {
 
 // convertAll takes any text as far as the insert. It may be refused, but must not panic.
 func convertAll(text string) {
-	r, err := newCSV(func() io.Reader { return strings.NewReader(text) }, []byte(text), "", "", new(notes))
+	r, err := newCSV(func() io.Reader { return strings.NewReader(text) }, []byte(text), Options{}, "", new(notes))
 	if err != nil {
 		return
 	}
@@ -51,7 +51,7 @@ func readBack(t *testing.T, cells []string, width int, delimiter byte) {
 	w.Comma = rune(delimiter)
 	check(t, w.WriteAll(want))
 
-	s := newScanner(bytes.NewReader(file.Bytes()), sniffDelimiter(file.Bytes(), ""))
+	s := newScanner(bytes.NewReader(file.Bytes()), string(sniffDelimiter(file.Bytes(), "")))
 	for _, wantRow := range want {
 		row, _, err := s.next()
 		if err != nil || !slices.EqualFunc(row, wantRow, func(v data.Value, cell string) bool { return string(v.Bytes()) == cell }) {

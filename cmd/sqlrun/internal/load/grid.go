@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -16,7 +17,9 @@ type grid struct {
 	format style
 	said   *notes
 	names  []string
-	head   gridRow
+	head   gridRow // without cells if there is no header
+	named  int     // the columns that the first row fills
+	width  int     // the most cells that a line of text may have
 }
 
 var errNoTable = errors.New("there is no header and no row")
@@ -52,12 +55,13 @@ func isBlank(row []data.Value) bool {
 
 var codeFence = regexp.MustCompile("^```[a-z]*$")
 
-func newGrid(format style, said *notes, rows func(func(int, []data.Value) error) error) (*grid, error) {
+func newGrid(format style, options Options, said *notes, rows func(func(int, []data.Value) error) error) (*grid, error) {
 	const sampleRows = 60
 	var sample []gridRow
+	headerLine, _ := strconv.Atoi(options.Header)
 	enough := errors.New("enough")
 	err := rows(func(line int, row []data.Value) error {
-		if !isBlank(row) {
+		if !isBlank(row) && line >= headerLine {
 			sample = append(sample, gridRow{line, data.CloneAll(row)})
 		}
 		if len(sample) == sampleRows {
@@ -67,25 +71,13 @@ func newGrid(format style, said *notes, rows func(func(int, []data.Value) error)
 	})
 	if err != nil && err != enough {
 		return nil, err
+	} else if headerLine > 0 && (len(sample) == 0 || sample[0].line != headerLine) {
+		return nil, fmt.Errorf("--header names %s %d, which is empty", format.unit, headerLine)
 	} else if len(sample) == 0 {
 		return nil, errNoTable
 	}
-
-	titles := countTitles(sample)
-	header := sample[titles]
-	g := &grid{rows: rows, format: format, said: said, head: header}
-	if titles > 0 {
-		said.add("The header is taken from %s %d; what stands above it, from %s on, is skipped.", format.unit, header.line, data.Describe(firstCell(sample[0].cells)))
-	}
-	for _, v := range header.cells[:extent(header.cells)] {
-		if g.names = append(g.names, ""); !data.IsNull(v) {
-			g.names[len(g.names)-1] = v.String()
-		}
-	}
-	if n := countNumbers(header.cells); n > 0 && 2*n >= filled(header.cells) {
-		said.add("The header, %s %d, holds numbers; if it is data, add a line of names above it.", format.unit, header.line)
-	}
-	return g, nil
+	g := &grid{rows: rows, format: format, said: said}
+	return g, g.findHeader(sample, options)
 }
 
 func firstCell(row []data.Value) data.Value {
@@ -116,10 +108,12 @@ func (g *grid) each(visit func(line int, row []data.Value) error) error {
 		case g.repeatsHeader(row[:n]):
 			repeats.add(line)
 			return nil
-		case isDelimited && n > len(g.head.cells):
-			return fmt.Errorf("line %d has %d cells, but the header has %d; put quotes around a cell that holds %q, or name the right --delimiter",
+		case g.format.isSpaced && len(row) != g.width:
+			return fmt.Errorf("line %d has %d cells, but the table has %d columns; put quotes around a cell that holds a space, and NA for an empty one", line, len(row), g.width)
+		case isDelimited && n > g.width:
+			return fmt.Errorf("line %d has %d cells, but the table has %d columns; put quotes around a cell that holds %q, or name the right --delimiter",
 				line, n, len(g.names), g.format.delimiter)
-		case isDelimited && len(row) < extent(g.head.cells):
+		case isDelimited && len(row) < g.named:
 			short.add(line)
 		}
 		for len(g.names) < n {

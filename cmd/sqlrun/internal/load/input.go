@@ -8,6 +8,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"math"
 	"os"
 	"path/filepath"
 	"strings"
@@ -37,20 +39,11 @@ func openInput(ctx context.Context, path string, meter Meter) (*input, error) {
 	case err != nil:
 	case info.IsDir():
 		err = errors.New("it is a folder; name a file in it")
-	case path == "-" || !info.Mode().IsRegular():
-		err = in.copyOut(in.file)
+	case path == "-" || !info.Mode().IsRegular() || in.startsWith(gzipMagic):
+		meter.Phase("unpacking " + filepath.Base(path))
+		err = in.copyOut()
 	default:
 		in.size = info.Size()
-	}
-	if err == nil && in.startsWith("\x1f\x8b") {
-		var unzipped *gzip.Reader
-		if unzipped, err = gzip.NewReader(in.open()); err == nil {
-			meter.Phase("unpacking " + filepath.Base(path))
-			err = in.copyOut(unzipped)
-		}
-		if err != nil {
-			err = fmt.Errorf("the gzip data cannot be unpacked: %w", err)
-		}
 	}
 	if err != nil {
 		in.close()
@@ -59,16 +52,46 @@ func openInput(ctx context.Context, path string, meter Meter) (*input, error) {
 	return in, nil
 }
 
-func (in *input) copyOut(from io.Reader) error {
+const gzipMagic = "\x1f\x8b"
+
+func (in *input) copyOut() error {
 	copied, err := os.CreateTemp("", "sqlrun-import-*")
 	if err != nil {
 		return err
 	}
 	os.Remove(copied.Name()) // where an open file may be removed, a kill then leaves nothing behind
-	size, err := io.Copy(copied, from)
+	size, err := unpack(in.ctx, copied, in.file)
 	in.close()
 	in.file, in.size, in.isCopy = copied, size, true
 	return err
+}
+
+// unpack copies a stream, out of its gzip if it has one, within the limits.
+func unpack(ctx context.Context, to io.Writer, stream io.Reader) (size int64, err error) {
+	// Real tables shrink 5 to 50 times, and gzip's most is about 1,000.
+	const step, alwaysUnpacked, mostRatio = 1 << 20, 256 << 20, 300
+	counted := &io.LimitedReader{R: stream, N: math.MaxInt64}
+	buffered := bufio.NewReader(counted)
+	from := io.Reader(buffered)
+	if magic, _ := buffered.Peek(2); string(magic) == gzipMagic {
+		from, err = gzip.NewReader(buffered)
+	}
+	for n := int64(step); err == nil && n == step; {
+		n, err = io.Copy(to, io.LimitReader(from, step))
+		size += n
+		switch packed := math.MaxInt64 - counted.N; {
+		case ctx.Err() != nil:
+			return size, ctx.Err()
+		case size > maxCopied:
+			return size, fmt.Errorf("it is over the limit of %d GB for a pipe or a gzip; import it from a plain file", maxCopied>>30)
+		case size > alwaysUnpacked && size > mostRatio*packed:
+			return size, fmt.Errorf("it unpacks to over %d times its size, which is the limit; if it really is a table, unpack it first", mostRatio)
+		}
+	}
+	if _, isWriting := errors.AsType[*fs.PathError](err); err != nil && !isWriting {
+		err = fmt.Errorf("the gzip data cannot be unpacked: %w", err)
+	}
+	return size, err
 }
 
 func (in *input) close() {
@@ -101,18 +124,23 @@ func (in *input) head(n int) []byte {
 
 func (in *input) startsWith(magic string) bool { return string(in.head(len(magic))) == magic }
 
+var errHasNames = errors.New("--header and --columns are for delimited text and XLSX; this file names its columns itself")
+
 // reader chooses a format by the content, as extensions often lie.
 func (in *input) reader(options Options, said *notes) (reader, error) {
 	isWorkbook, isParquet := in.startsWith("PK\x03\x04"), in.startsWith("PAR1\x15")
+	namesColumns := options.Header != "" || options.Columns != nil
 	switch {
 	case options.Sheet != "" && !isWorkbook:
 		return nil, errors.New("--sheet is for XLSX, which this file is not")
 	case options.Encoding+options.Delimiter != "" && (isWorkbook || isParquet):
 		return nil, errors.New("--encoding and --delimiter are for text, which this file is not")
 	case isWorkbook:
-		return newWorkbook(in, options.Sheet, said)
+		return newWorkbook(in, options, said)
+	case namesColumns && isParquet:
+		return nil, errHasNames
 	case isParquet || in.extension == ".parquet":
-		return newParquet(in)
+		return newParquet(in, options, said)
 	case in.startsWith("\xd0\xcf\x11\xe0"):
 		return nil, errors.New("it is an old .xls workbook or has a password; save it as .xlsx or CSV without one")
 	case in.startsWith("SQLite format 3\x00"):
@@ -127,9 +155,13 @@ func (in *input) reader(options Options, said *notes) (reader, error) {
 	case len(start) == 0:
 		return nil, errors.New("the file is empty")
 	case isBinary(head):
-		return nil, errors.New("it is not text; the formats are CSV, TSV, JSON, JSON Lines, XLSX and Parquet")
+		return nil, errors.New("it is not text; the formats are CSV, TSV, JSON, JSON Lines, XLSX, Parquet and ARFF")
+	case namesColumns && options.Delimiter == "" && (isARFF(head) || isJSON(start, in.extension)):
+		return nil, errHasNames
+	case options.Delimiter == "" && isARFF(head):
+		return newARFF(open, said)
 	case options.Delimiter == "" && isJSON(start, in.extension):
 		return &jsonReader{open: open, said: said}, nil
 	}
-	return newCSV(open, head, options.Delimiter, in.extension, said)
+	return newCSV(open, head, options, in.extension, said)
 }

@@ -30,6 +30,8 @@ type jsonReader struct {
 	columns map[string]int
 	row     []data.Value
 	given   []bool
+
+	wrapped *wrapping // once the file has been looked through for one
 }
 
 func (r *jsonReader) header() []string { return r.names }
@@ -56,22 +58,31 @@ func (r *jsonReader) each(visit func(line int, row []data.Value) error) error {
 
 // eachObject emits the rows, and gives the offset of the last value that it began.
 func (r *jsonReader) eachObject(emit func([]member) error) (offset int64, err error) {
+	if r.wrapped == nil {
+		r.wrapped = findWrapping(newJSONStream(r.text()))
+	}
 	text := r.text()
 	start, _ := text.Peek(4096)
 	inArray := bytes.HasPrefix(bytes.TrimSpace(start), []byte("["))
-	decoder := json.NewDecoder(text)
-	if inArray {
+	decoder := newJSONStream(text)
+	if len(r.wrapped.lists) > 0 {
+		return r.wrapped.eachRow(decoder, emit, r.said)
+	} else if inArray {
 		decoder.Token()
 	}
 	for isFirst := true; decoder.More(); isFirst = false {
 		offset = decoder.InputOffset()
-		var raw json.RawMessage
-		if err := decoder.Decode(&raw); err != nil {
+		limit := maxRowBytes
+		if isFirst && !inArray {
+			limit = maxObjectBytes
+		}
+		raw, err := decoder.value(limit)
+		if err != nil {
 			return offset, err
 		}
 		object, err := members(raw)
 		if err == nil && !inArray && isFirst && !decoder.More() {
-			err = unwrap(object, emit, r.said)
+			err = emitColumns(object, emit)
 		} else if err == nil {
 			err = emit(object)
 		}
@@ -135,6 +146,9 @@ func (r *jsonReader) fill(object []member) error {
 		}
 		if r.given[i] {
 			return fmt.Errorf("an object has the key %s twice", suggest.Quote(m.key))
+		}
+		if len(m.value) > maxRowBytes {
+			return errLongRow
 		}
 		r.row[i], r.given[i] = jsonValue(m.value), true
 	}

@@ -12,6 +12,7 @@ type lenientJSON struct {
 	text              *bufio.Reader
 	inString, escaped bool
 	pending           []byte
+	stringBytes       int
 }
 
 func (l *lenientJSON) Read(out []byte) (n int, err error) {
@@ -25,9 +26,13 @@ func (l *lenientJSON) Read(out []byte) (n int, err error) {
 			break
 		}
 		if l.inString {
+			l.stringBytes++
+			if l.stringBytes > maxRowBytes {
+				return n, errLongRow
+			}
 			l.inString, l.escaped = c != '"' || l.escaped, c == '\\' && !l.escaped
 		} else {
-			l.inString, c = c == '"', l.mend(c)
+			l.inString, l.stringBytes, c = c == '"', 0, l.mend(c)
 		}
 		out[n], n = c, n+1
 	}

@@ -1,41 +1,16 @@
 package load
 
 import (
-	"bytes"
 	"encoding/json"
 	"fmt"
 	"slices"
-
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
-// unwrap finds the rows in a file that is one object: a list of objects under
-// some key, as APIs answer; columns, as pandas writes; or else the object itself.
-func unwrap(object []member, emit func([]member) error, said *notes) error {
-	var lists []member
-	var keys []string
-	for _, m := range object {
-		if m.value[0] == '[' && bytes.HasPrefix(bytes.TrimSpace(m.value[1:]), []byte("{")) {
-			lists, keys = append(lists, m), append(keys, m.key)
-		}
-	}
-	if len(lists) > 1 {
-		return fmt.Errorf("the object holds several lists of rows (%s); save one of them as a file of its own", suggest.List(keys))
-	}
+// emitColumns emits the rows of a file that is one object: of columns, as pandas
+// writes, or else the object itself.
+func emitColumns(object []member, emit func([]member) error) error {
 	rows, isTable := transpose(object)
-	if len(lists) == 1 {
-		if len(object) > 1 {
-			said.add("The rows are taken from the key %s; the rest of the object is skipped.", suggest.Quote(keys[0]))
-		}
-		rows = nil
-		for _, element := range elements(lists[0].value) {
-			row, err := members(element.value)
-			if err != nil {
-				return err
-			}
-			rows = append(rows, row)
-		}
-	} else if !isTable {
+	if !isTable {
 		rows = [][]member{object}
 	}
 	for _, row := range rows {

@@ -7,15 +7,11 @@ package load
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
-	"unicode/utf8"
-
-	"github.com/spf13/pflag"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
@@ -25,49 +21,17 @@ import (
 
 // Limits, far above real files.
 const (
-	maxColumns  = 2000 // SQLite's own
-	maxRowBytes = 64 << 20
-	maxUnpacked = 8 << 30 // of an XLSX
+	maxColumns     = 2000 // SQLite's own
+	maxRowBytes    = 64 << 20
+	maxUnpacked    = 8 << 30   // of an XLSX
+	maxCopied      = 16 << 30  // of standard input, or from a gzip
+	maxObjectBytes = 512 << 20 // of a JSON file that is one object, and cannot be streamed
 )
 
-var errTooManyColumns = fmt.Errorf("there are more than %d columns, which is SQLite's limit", maxColumns)
-
-// Options override what an import would detect or do.
-type Options struct {
-	Encoding, Delimiter, Sheet string
-	Nulls                      []string
-	Append, Replace            bool
-}
-
-// Flags binds the options to command-line flags.
-func (o *Options) Flags() *pflag.FlagSet {
-	flags := pflag.NewFlagSet("import", pflag.ContinueOnError)
-	flags.SortFlags, flags.Usage = false, func() {}
-	flags.StringVar(&o.Encoding, "encoding", "", "import: the text is in `NAME`, such as gbk or windows-1252")
-	flags.StringVar(&o.Delimiter, "delimiter", "", "import: cells are separated by `CHAR`, or by tab")
-	flags.StringVar(&o.Sheet, "sheet", "", "import: read the sheet with this `NAME` or number")
-	flags.StringArrayVar(&o.Nulls, "null", nil, "import: a cell that is `TEXT` is NULL; repeatable")
-	flags.BoolVar(&o.Append, "append", false, "import: add to the table if it exists")
-	flags.BoolVar(&o.Replace, "replace", false, "import: replace the table if it exists")
-	return flags
-}
-
-// Check refuses options that no file could meet.
-func (o *Options) Check() error {
-	if o.Delimiter == "tab" || o.Delimiter == `\t` {
-		o.Delimiter = "\t"
-	}
-	switch {
-	case o.Append && o.Replace:
-		return errors.New("--append and --replace contradict each other; choose one")
-	case len(o.Delimiter) > 1 || !utf8.ValidString(o.Delimiter) || strings.ContainsAny(o.Delimiter, "\"\r\n"):
-		return fmt.Errorf("--delimiter must be one ASCII character or tab, not %q", o.Delimiter)
-	case o.Encoding != "":
-		_, err := encodingNamed(o.Encoding)
-		return err
-	}
-	return nil
-}
+var (
+	errTooManyColumns = fmt.Errorf("there are more than %d columns, which is SQLite's limit", maxColumns)
+	errLongRow        = fmt.Errorf("the row is longer than the limit of %d MB", maxRowBytes>>20)
+)
 
 // A Meter hears how far the reading has got.
 type Meter interface {
@@ -102,9 +66,11 @@ type reader interface {
 
 // A style is what a format says about its texts.
 type style struct {
-	unit      string // what a message counts: "line" or "row"
-	literal   bool   // a text is a text, even if it spells a number
-	delimiter byte   // 0 unless the format is delimited text
+	unit      string   // what a message counts: "line" or "row"
+	literal   bool     // a text is a text, even if it spells a number
+	delimiter byte     // 0 unless the format is delimited text
+	isSpaced  bool     // the delimiter is any run of spaces
+	declared  []string // the SQL type of each column, where the format has said so
 }
 
 // File imports a file, or standard input for "-". It imports all of it or nothing.

@@ -73,7 +73,7 @@ func check(t *testing.T, err error) {
 }
 
 func connect(t *testing.T) *modernc.Conn {
-	conn, err := modernc.Open(":memory:", false)
+	conn, err := modernc.Open(":memory:")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -27,9 +27,6 @@ var (
 	partNumber = regexp.MustCompile(`^\d\d+[eE]\d+$`)
 
 	infinity = regexp.MustCompile(`(?i)^[-+]?inf(inity)?$`)
-
-	// An amount is a number with a currency, a percent sign or a bookkeeper's minus.
-	amount = regexp.MustCompile(`^(-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+[ \x{a0}]?[\p{Sc}%]|\(\p{Sc}?[\d.,]+\)|\d[\d.,]*-)$`)
 )
 
 // parse reads text as a number. A code such as 007 or +4930123456 is not one.

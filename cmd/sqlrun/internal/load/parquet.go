@@ -6,16 +6,19 @@ import (
 	"strings"
 
 	"github.com/parquet-go/parquet-go"
+	"github.com/parquet-go/parquet-go/deprecated"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // A parquetReader makes a column of each leaf of the schema: a.b for a field
 // of a struct, and a JSON array for anything repeated.
 type parquetReader struct {
-	file   *parquet.File
-	names  []string
-	leaves []parquetLeaf
+	file    *parquet.File
+	names   []string
+	leaves  []parquetLeaf
+	rounded map[string]bool // the columns that have been said to lose digits
 }
 
 type parquetLeaf struct {
@@ -23,21 +26,32 @@ type parquetLeaf struct {
 	listLevels []int // for each list around the leaf, the definition level from which it has an item
 }
 
-func newParquet(in *input) (reader, error) {
+func newParquet(in *input, options Options, said *notes) (reader, error) {
 	file, err := parquet.OpenFile(in, in.size, parquet.SkipBloomFilters(true), parquet.SkipPageIndex(true))
 	if err != nil {
 		return nil, fmt.Errorf("the Parquet file is damaged: %w", err)
 	}
-	r := &parquetReader{file: file}
+	r, durations := &parquetReader{file: file, rounded: map[string]bool{}}, durationUnits(file)
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
-		l, column := parquetLeaf{convert: converter(leaf.Node.Type())}, file.Root()
+		name := strings.NewReplacer(".list.element", "", ".list.item", "", ".key_value", "").Replace(strings.Join(path, "."))
+		rounded := func(digits string) {
+			if !r.rounded[name] {
+				r.rounded[name] = true
+				said.add("Column %s has decimals with more digits than a REAL keeps, such as %s; to keep them, use --text %[1]s.", suggest.Quote(name), digits)
+			}
+		}
+		if converted := leaf.Node.Type().ConvertedType(); converted != nil && *converted == deprecated.Interval {
+			said.add("Column %s holds intervals, which are kept as raw bytes; save them as numbers of days or seconds.", suggest.Quote(name))
+		} else if unit := durations[name]; unit != "" {
+			said.add("Column %s holds durations, which are kept as numbers of %s.", suggest.Quote(name), unit)
+		}
+		l, column := parquetLeaf{convert: converter(leaf.Node.Type(), hasName(options.Texts, name), rounded)}, file.Root()
 		for _, name := range path {
 			if column = column.Column(name); column.MaxRepetitionLevel() > len(l.listLevels) {
 				l.listLevels = append(l.listLevels, column.MaxDefinitionLevel())
 			}
 		}
-		name := strings.NewReplacer(".list.element", "", ".list.item", "", ".key_value", "").Replace(strings.Join(path, "."))
 		r.names, r.leaves = append(r.names, name), append(r.leaves, l)
 	}
 	return r, nil
@@ -47,30 +61,40 @@ func (r *parquetReader) header() []string { return r.names }
 func (r *parquetReader) style() style     { return style{unit: "row", literal: true} }
 
 func (r *parquetReader) each(visit func(line int, row []data.Value) error) error {
-	if r.file.NumRows() == 0 {
-		return nil // the library cannot seek in pyarrow's empty row group
+	// The row groups are believed over the footer, where some writers put 0.
+	number := 0
+	for _, group := range r.file.RowGroups() {
+		if err := r.eachIn(group, &number, visit); err != nil {
+			return err
+		}
 	}
-	rows := parquet.NewReader(r.file)
+	if int64(number) < r.file.NumRows() {
+		return fmt.Errorf("the Parquet file is damaged: it has %d of its %d rows", number, r.file.NumRows())
+	}
+	return nil
+}
+
+func (r *parquetReader) eachIn(group parquet.RowGroup, number *int, visit func(line int, row []data.Value) error) error {
+	rows := group.Rows()
 	defer rows.Close()
 	batch, values := make([]parquet.Row, 256), make([]data.Value, len(r.leaves))
-	for number := 0; ; {
+	for end := int64(*number) + group.NumRows(); int64(*number) < end; {
 		n, err := rows.ReadRows(batch)
 		for _, row := range batch[:n] {
 			row.Range(func(column int, cells []parquet.Value) bool {
 				values[column] = r.leaves[column].value(cells)
 				return true
 			})
-			number++
-			if err := visit(number, values); err != nil {
+			*number++
+			if err := visit(*number, values); err != nil {
 				return err
 			}
 		}
-		if err == io.EOF && int64(number) == r.file.NumRows() {
-			return nil
-		} else if err != nil {
-			return fmt.Errorf("the Parquet file is damaged after row %d: %w", number, err)
+		if err != nil && (err != io.EOF || int64(*number) < end) {
+			return fmt.Errorf("the Parquet file is damaged after row %d: %w", *number, err)
 		}
 	}
+	return nil
 }
 
 func (l parquetLeaf) value(cells []parquet.Value) data.Value {

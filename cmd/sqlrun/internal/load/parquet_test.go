@@ -1,10 +1,13 @@
 package load
 
 import (
+	"os"
 	"strings"
 	"testing"
 
 	"github.com/parquet-go/parquet-go"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 )
 
 func parquetOf[Row any](t *testing.T, rows ...Row) string {
@@ -46,4 +49,40 @@ func TestParquet(t *testing.T) {
 		{name: "no rows", file: parquetOf[point](t), columns: "x TEXT"},
 		{name: "cut short", file: whole[:len(whole)-9], fileName: "cut.parquet", err: "damaged"},
 	})
+}
+
+func TestParquetInDoubt(t *testing.T) {
+	type price struct {
+		A int64 `parquet:"a,decimal(2:18)"`
+	}
+	type raw struct {
+		A []byte `parquet:"a"`
+	}
+	type span struct {
+		A [12]byte `parquet:"a,interval"`
+	}
+	long, bytes, text := parquetOf(t, price{123456789012345678}), parquetOf(t, raw{[]byte("é")}), Options{Texts: say("a")}
+	// pyarrow wrote this, of a duration[s] of 90 and a halffloat of 1.5.
+	arrow, err := os.ReadFile("testdata/arrow.parquet")
+	check(t, err)
+	runCases(t, []importCase{
+		{name: "long decimals", file: long, columns: "a REAL", rows: "1.2345678901234568e+15", notes: say("1234567890123456.78")},
+		{name: "long decimals as text", file: long, options: text, columns: "a TEXT", rows: "'1234567890123456.78'"},
+		{name: "bytes", file: bytes, columns: "a BLOB", rows: "x'c3a9'", notes: say("--text")},
+		{name: "bytes as text", file: bytes, options: text, columns: "a TEXT", rows: "'é'"},
+		{name: "binary as text", file: parquetOf(t, raw{[]byte{255}}), options: text, err: "not UTF-8"},
+		{name: "interval", file: parquetOf(t, span{[12]byte{4: 1}}), columns: "a BLOB", rows: "x'000000000100000000000000'", notes: say("intervals")},
+		{name: "duration and half float", file: string(arrow), columns: "wait INTEGER, half REAL", rows: "90,1.5", notes: say(`"wait" holds durations, which are kept as numbers of seconds`)},
+	})
+}
+
+func TestParquetFromOtherWriters(t *testing.T) {
+	for name, want := range map[string]string{"hadoop_lz4_compressed.parquet": "4", "repeated_no_annotation.parquet": "6"} {
+		conn := connect(t)
+		_, err := File(t.Context(), conn, testenv.Data(t, "parquet/"+name), "t", Options{}, noMeter{})
+		check(t, err)
+		if got := query(t, conn, "SELECT count(*) FROM t"); got != want {
+			t.Errorf("%s has %s rows; want %s", name, got, want)
+		}
+	}
 }

@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/big"
 	"strconv"
+	"strings"
 	"time"
 
 	"github.com/parquet-go/parquet-go"
@@ -14,8 +15,9 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
 
-// converter reads a value by its logical type, or else by its physical one.
-func converter(t parquet.Type) func(parquet.Value) data.Value {
+// converter reads a value by its logical type, or else by its physical one. A
+// decimal is a text if asText, and else rounded is told when it loses digits.
+func converter(t parquet.Type, asText bool, rounded func(digits string)) func(parquet.Value) data.Value {
 	var logical format.LogicalTypeValue
 	if t.LogicalType() != nil {
 		logical = t.LogicalType().Value
@@ -34,7 +36,7 @@ func converter(t parquet.Type) func(parquet.Value) data.Value {
 		case *format.TimeType:
 			return data.Text(instant(signed(v), logical.Unit).Format("15:04:05.999999999"))
 		case *format.DecimalType:
-			return decimal(v, int(logical.Scale))
+			return decimal(v, int(logical.Scale), asText, rounded)
 		case *format.Float16Type:
 			return data.Float(halfFloat(binary.LittleEndian.Uint16(v.ByteArray())))
 		case *format.IntType:
@@ -84,7 +86,7 @@ func instant(n int64, unit format.TimeUnit) time.Time {
 	return time.Unix(0, n).UTC()
 }
 
-func decimal(v parquet.Value, scale int) data.Value {
+func decimal(v parquet.Value, scale int, asText bool, rounded func(string)) data.Value {
 	n := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
 		n.SetInt64(signed(v))
@@ -97,10 +99,24 @@ func decimal(v parquet.Value, scale int) data.Value {
 	case scale == 0:
 		return data.Text(n.String())
 	}
-	x, _ := strconv.ParseFloat(fmt.Sprintf("%ve%d", n, -scale), 64)
+	scientific := fmt.Sprintf("%ve%d", n, -scale)
+	x, _ := strconv.ParseFloat(scientific, 64)
+	const alwaysKept = 15
+	if asText || len(strings.Trim(n.String(), "-0")) > alwaysKept {
+		exact, ok := new(big.Rat).SetString(scientific)
+		if !ok { // the scale is absurd
+			return data.Float(x)
+		} else if asText {
+			return data.Text(exact.FloatString(scale))
+		}
+		if kept, ok := new(big.Rat).SetString(data.FormatNumber(x)); !ok || kept.Cmp(exact) != 0 {
+			rounded(exact.FloatString(scale))
+		}
+	}
 	return data.Float(x)
 }
 
+// halfFloat is here because parquet-go does not export its own.
 func halfFloat(bits uint16) float64 {
 	sign, exponent, fraction := 1-2*float64(bits>>15), int(bits>>10&31), float64(bits&1023)
 	switch {

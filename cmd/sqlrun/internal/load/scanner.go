@@ -15,6 +15,7 @@ import (
 type scanner struct {
 	text      io.Reader
 	delimiter byte
+	isSpaced  bool   // any run of spaces and tabs is one delimiter
 	buffer    []byte // read but not yet scanned
 	space     []byte
 	atEnd     bool
@@ -24,8 +25,12 @@ type scanner struct {
 	unquoted []byte
 }
 
-func newScanner(text io.Reader, delimiter byte) *scanner {
-	return &scanner{text: text, delimiter: delimiter}
+// newScanner takes one character as the delimiter, or spaces.
+func newScanner(text io.Reader, delimiter string) *scanner {
+	if delimiter == spaces {
+		return &scanner{text: text, delimiter: ' ', isSpaced: true}
+	}
+	return &scanner{text: text, delimiter: delimiter[0]}
 }
 
 // mostCells is above maxColumns because spreadsheets pad rows to 16,384 cells.
@@ -43,14 +48,14 @@ func (s *scanner) next() (row []data.Value, line int, err error) {
 		}
 		line = s.line + 1
 		size, err := s.scanRow()
-		if err == nil {
+		if size > maxRowBytes || err == errShort && len(s.buffer) > maxRowBytes {
+			return nil, line, fmt.Errorf("line %d: %w; is a quote not closed?", line, errLongRow)
+		} else if err == nil {
 			s.line += max(1, countLines(s.buffer[:size]))
 			s.buffer = s.buffer[size:]
 			return s.row, line, nil
 		} else if err != errShort {
 			return nil, line, fmt.Errorf("line %d: %w", line+countLines(s.buffer[:size]), err)
-		} else if len(s.buffer) > maxRowBytes {
-			return nil, line, fmt.Errorf("line %d: the row is longer than the limit of %d MB; is a quote not closed?", line, maxRowBytes>>20)
 		}
 		if err := s.fill(); err != nil {
 			return nil, line, err
@@ -67,7 +72,7 @@ func countLines(text []byte) int {
 }
 
 func (s *scanner) fill() error {
-	if size := max(1<<16, 2*len(s.buffer)); size > len(s.space) {
+	if size := max(1<<16, min(2*len(s.buffer), maxRowBytes+1<<16)); size > len(s.space) {
 		s.space = make([]byte, size)
 	}
 	kept := copy(s.space, s.buffer)
@@ -87,12 +92,13 @@ func (s *scanner) scanRow() (int, error) {
 		if err != nil {
 			return at, err
 		}
-		if len(cell) > 0 {
-			s.row = append(s.row, data.TextBytes(cell))
-		} else if len(s.row) < mostCells {
+		if len(cell.Bytes()) > 0 {
+			s.row = append(s.row, cell)
+		} else if len(s.row) < mostCells && (!s.isSpaced || data.IsQuoted(cell)) {
 			s.row = append(s.row, data.Value{})
 		}
-		switch at = end; {
+		at = end
+		switch {
 		case len(s.row) > mostCells:
 			return 0, errTooManyColumns
 		case at+1 >= len(text) && !s.atEnd:
@@ -101,32 +107,34 @@ func (s *scanner) scanRow() (int, error) {
 			return at, nil
 		case text[at] == '\r' && at+1 < len(text) && text[at+1] == '\n':
 			return at + 2, nil
-		case text[at] != s.delimiter:
+		case text[at] == '\n' || text[at] == '\r':
 			return at + 1, nil
 		}
 	}
 }
 
-func (s *scanner) endsCell(c byte) bool { return c == s.delimiter || c == '\n' || c == '\r' }
+func (s *scanner) endsCell(c byte) bool {
+	return c == s.delimiter || c == '\n' || c == '\r' || c == '\t' && s.isSpaced
+}
 
 func (s *scanner) skipSpaces(at int) int {
-	for at < len(s.buffer) && (s.buffer[at] == ' ' || s.buffer[at] == '\t') && s.buffer[at] != s.delimiter {
+	for at < len(s.buffer) && (s.buffer[at] == ' ' || s.buffer[at] == '\t') && !s.endsCell(s.buffer[at]) {
 		at++
 	}
 	return at
 }
 
-func (s *scanner) scanCell(start int) (cell []byte, end int, err error) {
+func (s *scanner) scanCell(start int) (cell data.Value, end int, err error) {
 	text := s.buffer
 	if start = s.skipSpaces(start); start < len(text) && text[start] == '"' {
-		if cell, end, err = s.scanQuoted(start); err != nil || end >= 0 {
-			return cell, end, err
+		if quoted, end, err := s.scanQuoted(start); err != nil || end >= 0 {
+			return data.QuotedText(quoted), end, err
 		}
 	}
 	for end = start; end < len(text) && !s.endsCell(text[end]); {
 		end++
 	}
-	return trim(text[start:end]), end, nil
+	return data.TextBytes(trim(text[start:end])), end, nil
 }
 
 // scanQuoted gives the end −1 for a cell that merely starts with a quoted word.

@@ -14,9 +14,10 @@ import (
 // survey reads a file once, and decides each column's name and type.
 func survey(r reader, options Options, said *notes) ([]*column, error) {
 	var columns []*column
+	unit := r.style().unit
 	grow := func(n int) error {
 		for len(columns) < min(n, maxColumns) {
-			columns = append(columns, newColumn(len(columns), options.Nulls))
+			columns = append(columns, startColumn(r, len(columns), options))
 		}
 		if n > maxColumns {
 			return errTooManyColumns
@@ -28,7 +29,9 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 			return err
 		}
 		for i, v := range row {
-			columns[i].see(v, line)
+			if err := columns[i].see(v, line, unit); err != nil {
+				return fmt.Errorf("%s %d: %w", unit, line, err)
+			}
 		}
 		return nil
 	})
@@ -38,8 +41,14 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 	if err := grow(len(r.header())); err != nil {
 		return nil, err
 	}
-	for i, name := range r.header() {
-		columns[i].name = strings.TrimSpace(name)
+	var known []string
+	for _, c := range columns {
+		known = append(known, cmp.Or(c.name, numberedName(c.index)))
+	}
+	for _, name := range slices.Concat(options.Numbers, options.Texts) {
+		if _, err := data.NewNames("the file", known).Find(strings.TrimSpace(name)); err != nil {
+			return nil, fmt.Errorf("--number or --text: %w", err)
+		}
 	}
 	columns = slices.DeleteFunc(columns, func(c *column) bool { return c.name == "" && c.cells == 0 })
 	if len(columns) == 0 {
@@ -52,9 +61,28 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 		file.note(c)
 	}
 	for _, c := range columns {
-		c.decide(file, said)
+		if err := c.decide(file, said); err != nil {
+			return nil, err
+		}
 	}
 	return columns, nil
+}
+
+// startColumn gives a column what the header, the format and the flags say of it.
+func startColumn(r reader, index int, options Options) *column {
+	c := newColumn(index, options.Nulls)
+	if index < len(r.header()) {
+		c.name = strings.TrimSpace(r.header()[index])
+	}
+	switch name := cmp.Or(c.name, numberedName(index)); {
+	case hasName(options.Texts, name):
+		c.declared = "TEXT"
+	case hasName(options.Numbers, name):
+		c.amounts = &amountReading{}
+	case index < len(r.style().declared):
+		c.declared = r.style().declared[index]
+	}
+	return c
 }
 
 func makeNamesUnique(columns []*column, said *notes) {
@@ -66,7 +94,7 @@ func makeNamesUnique(columns []*column, said *notes) {
 		if c.name != "" && first[data.Fold(c.name)] == c {
 			continue
 		}
-		stem := cmp.Or(c.name, fmt.Sprint("column", c.index+1))
+		stem := cmp.Or(c.name, numberedName(c.index))
 		name := stem
 		for n := 2; first[data.Fold(name)] != nil; n++ {
 			name = fmt.Sprint(stem, "_", n)

@@ -69,6 +69,8 @@ func (w *workbook) value(cell *sheetCell) (data.Value, error) {
 			return data.Value{}, fmt.Errorf("the workbook is damaged: it has no text %q", text)
 		}
 		text = w.texts[i]
+	case cell.Type == "str":
+		text = unescape(text)
 	case cell.Type == "b":
 		text = strings.ToUpper(strconv.FormatBool(text == "1" || text == "true"))
 	case cell.Type == "d":
@@ -77,7 +79,7 @@ func (w *workbook) value(cell *sheetCell) (data.Value, error) {
 		return w.number(text, cell.Style)
 	}
 	if trimmed := trim([]byte(text)); len(trimmed) > 0 {
-		return data.TextBytes(trimmed), nil
+		return data.QuotedText(trimmed), nil
 	}
 	return data.Value{}, nil
 }

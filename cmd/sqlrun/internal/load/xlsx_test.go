@@ -1,9 +1,17 @@
 package load
 
 import (
+	"archive/zip"
 	"fmt"
+	"io"
+	"io/fs"
+	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/text/encoding"
+	"golang.org/x/text/encoding/charmap"
+	"golang.org/x/text/encoding/unicode"
 
 	"github.com/xuri/excelize/v2"
 )
@@ -56,5 +64,44 @@ func TestXLSX(t *testing.T) {
 		{name: "no such sheet", file: covered, options: Options{Sheet: "Dta"}, err: `no sheet "Dta"`},
 		{name: "formula without a result", file: formula, err: "cell A2 in row 2: the formula has no stored result"},
 		{name: "cut short", file: covered[:len(covered)/2], err: "damaged"},
+	})
+}
+
+// repacked is a workbook with each part's name and content changed.
+func repacked(t *testing.T, book string, change func(name, content string) (string, string)) string {
+	archive, err := zip.NewReader(strings.NewReader(book), int64(len(book)))
+	check(t, err)
+	var out strings.Builder
+	w := zip.NewWriter(&out)
+	for _, file := range archive.File {
+		content, err := fs.ReadFile(archive, file.Name)
+		check(t, err)
+		name, changed := change(file.Name, string(content))
+		part, err := w.Create(name)
+		check(t, err)
+		io.WriteString(part, changed)
+	}
+	check(t, w.Close())
+	return out.String()
+}
+
+func TestXLSXAsOtherProgramsWriteIt(t *testing.T) {
+	book := xlsx(t, [][]any{{"a", "b"}, {1, "é"}, {2, "y"}}, nil)
+	encoded := func(label string, e encoding.Encoding) string {
+		return repacked(t, book, func(name, content string) (string, string) {
+			content, _ = encoding.ReplaceUnsupported(e.NewEncoder()).String(strings.Replace(content, `"UTF-8"`, `"`+label+`"`, 1))
+			return name, content
+		})
+	}
+	runCases(t, []importCase{
+		{name: "another folder", columns: ab, rows: abRows, file: repacked(t, book, func(name, content string) (string, string) {
+			return strings.Replace(name, "xl/", "book/", 1), strings.ReplaceAll(content, "xl/", "book/")
+		})},
+		{name: "capitals", columns: ab, rows: abRows, file: repacked(t, book, func(name, content string) (string, string) { return strings.ToUpper(name), content })},
+		{name: "Latin-1", columns: ab, rows: abRows, file: encoded("ISO-8859-1", charmap.ISO8859_1)},
+		{name: "UTF-16", columns: ab, rows: abRows, file: encoded("UTF-16", unicode.UTF16(unicode.LittleEndian, unicode.UseBOM))},
+		{name: "escapes", columns: ab, rows: "1,'😀'; 2,'y'", file: repacked(t, book, func(name, content string) (string, string) {
+			return name, strings.Replace(content, "é", "_xD83D__xDE00_", 1)
+		})},
 	})
 }

@@ -5,13 +5,16 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"sync"
 )
 
 // A File is somewhere that results go in place of standard output.
 type File struct {
 	*os.File
-	Format Format // that its extension asks for, or ""
-	final  string // the path that it takes on Finish, if it is a draft
+	Format   Format    // that its extension asks for, or ""
+	Workbook *Workbook // of an XLSX file, which is written at the end
+	final    string    // the path that it takes on Finish, if it is a draft
 }
 
 // Create opens a file for results. A draft is written beside the path, and
@@ -26,6 +29,9 @@ func Create(path string, draft bool) (*File, error) {
 		return nil, fmt.Errorf("%s is a SQLite database; write the results to another file", path)
 	}
 	f := &File{Format: format}
+	if format == XLSX {
+		f.Workbook = newWorkbook()
+	}
 	old, err := os.Lstat(path)
 	if !draft || err == nil && !old.Mode().IsRegular() {
 		if f.File, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
@@ -35,13 +41,31 @@ func Create(path string, draft bool) (*File, error) {
 	}
 	f.final = path
 	path = filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d.draft", filepath.Base(path), os.Getpid()))
+	drafts.Lock()
+	defer drafts.Unlock()
 	if f.File, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666); err != nil {
 		return nil, fmt.Errorf("cannot write %s: %w", f.final, err.(*os.PathError).Err)
 	}
+	drafts.files = append(drafts.files, f.File)
 	if old != nil {
 		f.Chmod(old.Mode())
 	}
 	return f, nil
+}
+
+// drafts are those that are not finished.
+var drafts struct {
+	sync.Mutex
+	files []*os.File
+}
+
+// RemoveDrafts is for a program that is about to end. It keeps the lock, so
+// that no draft is made or finished afterwards.
+func RemoveDrafts() {
+	drafts.Lock()
+	for _, draft := range drafts.files {
+		os.Remove(draft.Name())
+	}
 }
 
 func isDatabase(path string) bool {
@@ -60,10 +84,16 @@ func isDatabase(path string) bool {
 
 // Finish closes the file. A draft is kept if the work had no error, and else removed.
 func (f *File) Finish(workErr error) error {
+	if f.Workbook != nil {
+		workErr = f.Workbook.finish(f.File, workErr)
+	}
 	err := cmp.Or(workErr, f.Close())
 	if f.final == "" {
 		return err
 	}
+	drafts.Lock()
+	defer drafts.Unlock()
+	drafts.files = slices.DeleteFunc(drafts.files, func(draft *os.File) bool { return draft == f.File })
 	if err == nil {
 		err = os.Rename(f.Name(), f.final)
 	}

@@ -27,9 +27,13 @@ const (
 	JSONL    Format = "jsonl"
 	Markdown Format = "markdown"
 	List     Format = "list"
+
+	// Only a file's extension asks for these.
+	XLSX Format = "xlsx"
+	HTML Format = "html"
 )
 
-// Formats lists them all, the default first.
+// Formats lists those that can be chosen, the default first.
 var Formats = []Format{Table, CSV, TSV, JSON, JSONL, Markdown, List}
 
 // Description says what a format is.
@@ -43,14 +47,16 @@ func (f Format) Description() string {
 // FormatOf is the format that a file's extension asks for, or "".
 func FormatOf(path string) (Format, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".csv", ".tsv", ".json", ".jsonl", ".markdown":
+	case ".csv", ".tsv", ".json", ".jsonl", ".markdown", ".xlsx", ".html":
 		return Format(extension[1:]), nil
 	case ".ndjson":
 		return JSONL, nil
+	case ".htm":
+		return HTML, nil
 	case ".md":
 		return Markdown, nil
-	case ".xlsx", ".xls", ".parquet", ".gz", ".png", ".pdf", ".db", ".sqlite", ".sqlite3":
-		return "", fmt.Errorf("cannot write a %s file; use .csv, .tsv, .json, .jsonl or .md, or .svg for a picture", extension)
+	case ".xls", ".parquet", ".gz", ".png", ".pdf", ".db", ".sqlite", ".sqlite3":
+		return "", fmt.Errorf("cannot write a %s file; use .csv, .tsv, .json, .jsonl, .xlsx, .html or .md, or .svg for a picture", extension)
 	}
 	return "", nil
 }
@@ -60,6 +66,7 @@ type Style struct {
 	Format         Format
 	NoHeader       bool
 	EscapeFormulas bool
+	Workbook       *Workbook // for XLSX
 }
 
 // A screen is what output is going to.
@@ -125,6 +132,10 @@ func (s screen) newPrinter(columns []string) printer {
 		return newObjects(s, columns)
 	case Markdown:
 		return newMarkdown(s, columns)
+	case XLSX:
+		return s.Workbook.newSheet(columns, s.NoHeader)
+	case HTML:
+		return &page{screen: s, columns: columns}
 	case List:
 		return list{s}
 	}

@@ -2,6 +2,7 @@
 package script
 
 import (
+	"regexp"
 	"slices"
 	"strings"
 )
@@ -141,3 +142,8 @@ func Scan(text string) *Splitter {
 	}
 	return s
 }
+
+var quotedOrComment = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|` + "`[^`]*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/`)
+
+// Unquoted is SQL without its texts, quoted names and comments.
+func Unquoted(sql string) string { return quotedOrComment.ReplaceAllString(sql, " ") }

@@ -24,7 +24,7 @@ type command struct {
 
 func commands() []command {
 	return []command{
-		{".help [FUNCTION]", 0, 1, "this list, or a function's call and an example", (*Shell).help},
+		{".help [TOPIC]", 0, 1, "this list; or a function, an option, or \"options\"", (*Shell).help},
 		{".tables [PATTERN]", 0, 1, "list the tables and views", (*Shell).tables},
 		{".schema [PATTERN]", 0, 1, "show the CREATE statements", (*Shell).schema},
 		{".models", 0, 0, "list the stored models", (*Shell).models},
@@ -65,7 +65,7 @@ func (sh *Shell) command(line string) error {
 	}
 	i := slices.Index(commandNames(), name)
 	if i < 0 {
-		return fmt.Errorf("no command %s; %s", suggest.Quote(name), suggest.Instead(name, "commands", commandNames()))
+		return fmt.Errorf("no command %s; %s", suggest.Quote(name), cmp.Or(suggest.FullWidth(name), suggest.Instead(name, "commands", commandNames())))
 	}
 	c := commands()[i]
 	if len(args) < c.least || len(args) > c.most {
@@ -128,7 +128,7 @@ func (sh *Shell) importFile(args []string) error {
 	var options load.Options
 	flags := options.Flags()
 	if err := cmp.Or(flags.Parse(args), options.Check()); err != nil {
-		return fmt.Errorf(".import: %w; its flags are\n%s", err, strings.TrimRight(flags.FlagUsages(), "\n"))
+		return fmt.Errorf(".import: %w; its flags are\n%s", err, strings.TrimRight(FlagUsages(flags), "\n"))
 	}
 	if flags.NArg() < 1 || flags.NArg() > 2 {
 		return errors.New("write it as .import FILE [TABLE]")

@@ -53,7 +53,7 @@ func (sh *Shell) commandChoices(command string, isFirstWord bool, word string) [
 	case isFirstWord:
 		return commandNames()
 	case command == ".help":
-		return functionNames()
+		return helpTopics()
 	case command == ".tree":
 		return sh.modelNames()
 	case command == ".mode":

@@ -4,10 +4,14 @@ import (
 	"cmp"
 	"fmt"
 	"net/url"
+	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 )
 
 // A database is the shell's connection, and where it was opened.
@@ -17,23 +21,22 @@ type database struct {
 }
 
 func openDatabase(path string, readOnly bool) (*database, error) {
-	inMemory := path == "" || path == ":memory:"
-	conn, err := modernc.Open(cmp.Or(path, ":memory:"), readOnly && !inMemory)
+	name, pragmas := cmp.Or(path, ":memory:"), []string{"busy_timeout = 5000"}
+	if name != ":memory:" && !strings.HasPrefix(name, "file:") {
+		name = "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Clean(path))}).EscapedPath()
+	}
+	file, query, _ := strings.Cut(name, "?")
+	if readOnly && name == ":memory:" {
+		pragmas = append(pragmas, "query_only = 1")
+	} else if readOnly { // the mode is main's alone, so an attached database can still be written
+		name = file + "?" + strings.TrimPrefix(query+"&mode=ro", "&")
+	}
+	conn, err := modernc.Open(name)
 	if err != nil {
-		return nil, fmt.Errorf("cannot open %s: %w", path, err)
+		return nil, cannotOpen(path, err)
 	}
-	setUp := []string{"PRAGMA busy_timeout = 5000"}
-	if _, query, found := strings.Cut(path, "?"); found && strings.HasPrefix(path, "file:") {
-		parameters, _ := url.ParseQuery(query) // SQLite has accepted it
-		for _, pragma := range parameters["_pragma"] {
-			setUp = append(setUp, "PRAGMA "+pragma)
-		}
-	}
-	if readOnly && inMemory {
-		setUp = append(setUp, "PRAGMA query_only = 1")
-	}
-	for _, sql := range append(setUp, "SELECT count(*) FROM sqlite_master") {
-		if _, err := conn.Query(sql); err != nil {
+	for _, pragma := range append(append(pragmas, uriPragmas(query)...), "table_list(sqlite_master)") {
+		if _, err := conn.Query("PRAGMA " + pragma); err != nil {
 			conn.Close()
 			return nil, cannotOpen(path, err)
 		}
@@ -41,9 +44,31 @@ func openDatabase(path string, readOnly bool) (*database, error) {
 	return &database{path, conn}, nil
 }
 
+// uriPragmas reads the parameters that the Go driver, and so sqlext.Open, takes
+// in a "file:" URI: _pragma=…, and a pragma's name after an underscore.
+func uriPragmas(query string) []string {
+	parameters, _ := url.ParseQuery(query) // SQLite has accepted it
+	pragmas := parameters["_pragma"]
+	for _, names := range [][]string{
+		{"busy_timeout", "timeout"}, {"auto_vacuum", "vacuum"}, {"foreign_keys", "fk"}, {"journal_mode", "journal"}, {"synchronous", "sync"}, {"query_only"},
+	} {
+		for _, name := range names {
+			if value := parameters.Get("_" + name); value != "" {
+				pragmas = append(pragmas, names[0]+" = "+sqltext.String(value))
+			}
+		}
+	}
+	return pragmas
+}
+
 func cannotOpen(path string, err error) error {
-	if strings.Contains(err.Error(), "not a database") {
+	switch host.CodeOf(err) {
+	case host.CodeNotADatabase:
 		return fmt.Errorf("%s is not a SQLite database; load data with --import %[1]s, or run a script with --file %[1]s", path)
+	case host.CodeReadOnly:
+		if _, missing := os.Stat(path + "-journal"); missing == nil {
+			return fmt.Errorf("cannot read %s: a write to it was cut short, and undoing that from its journal needs writing; open it once without --readonly", path)
+		}
 	}
 	return fmt.Errorf("cannot open %s: %w", path, err)
 }

@@ -5,7 +5,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/spf13/pflag"
+
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/load"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
+	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
@@ -25,11 +30,18 @@ func (sh *Shell) help(args []string) error {
 	}
 	name := strings.ToLower(strings.TrimRight(args[0], "()"))
 	if i := slices.Index(commandNames(), "."+strings.TrimPrefix(name, ".")); i >= 0 {
-		return sh.sayAll([]string{commands()[i].usage, "  " + commands()[i].description}, nil)
+		lines := []string{commands()[i].usage, "  " + commands()[i].description}
+		if commands()[i].name() == ".import" {
+			lines = append(lines, strings.TrimRight(FlagUsages(new(load.Options).Flags()), "\n"))
+		}
+		return sh.sayAll(lines, nil)
+	}
+	if lines := optionHelp(name, width); lines != nil {
+		return sh.sayAll(lines, nil)
 	}
 	i := slices.Index(functionNames(), name)
 	if i < 0 {
-		return fmt.Errorf("no function %s; %s", suggest.Quote(name), suggest.Instead(name, "functions", functionNames()))
+		return fmt.Errorf("no help on %s; %s", suggest.Quote(name), suggest.Instead(name, "topics", helpTopics()))
 	}
 	f := sqlext.Functions()[i]
 	lines := []string{f.Signature, output.Paragraph(f.Description, "  ", width)}
@@ -37,6 +49,34 @@ func (sh *Shell) help(args []string) error {
 		lines = append(lines, output.Paragraph("Use it in FROM. Columns: "+f.Columns, "  ", width))
 	}
 	return sh.sayAll(append(lines, "Example:", "  "+f.Example+";"), nil)
+}
+
+func helpTopics() []string {
+	topics := append([]string{"options"}, functionNames()...)
+	for _, option := range learn.OptionHelp {
+		topics = append(topics, option.Key)
+	}
+	return topics
+}
+
+// optionHelp describes the training option of that name, or all for "options".
+func optionHelp(topic string, width int) (lines []string) {
+	const indent = "                "
+	if topic == "options" {
+		lines = []string{output.Paragraph(`Training options are a JSON object, such as '{"max_depth": 3}':`, "", width)}
+	}
+	for _, option := range learn.OptionHelp {
+		if topic == "options" || topic == option.Key {
+			lines = append(lines, option.Key+output.Paragraph(option.Meaning, indent, width)[len(option.Key):])
+		}
+	}
+	return lines
+}
+
+// FlagUsages lists flags, without the [=true|false] that pflag puts after each switch.
+func FlagUsages(flags *pflag.FlagSet) string {
+	const values = "[=true|false]"
+	return strings.ReplaceAll(flags.FlagUsagesWrapped(80), values, strings.Repeat(" ", len(values)))
 }
 
 func overview(width int) (lines []string) {
@@ -58,7 +98,10 @@ func overview(width int) (lines []string) {
 }
 
 // advise adds the nearest known name to SQLite's complaint about an unknown one.
-func (sh *Shell) advise(err error) error {
+func (sh *Shell) advise(sql string, err error) error {
+	if hint := suggest.FullWidth(script.Unquoted(sql)); hint != "" {
+		return fmt.Errorf("%w; %s", err, hint)
+	}
 	for complaint, known := range map[string]func() []string{
 		"no such function: ": functionNames,
 		"no such table: ":    func() []string { return append(sh.tableNames(), functionNames()...) },

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"strings"
 	"time"
 
@@ -97,7 +96,7 @@ func (sh *Shell) query(sql string) error {
 		defer sh.interruptOn(ctx)()
 		stmt, err := sh.conn.Statement(sql)
 		if err != nil {
-			return sh.advise(err)
+			return sh.advise(sql, err)
 		}
 		defer stmt.Close()
 		to, style := sh.out()
@@ -111,7 +110,10 @@ func (sh *Shell) query(sql string) error {
 
 // say prints a text of the shell's own where results go.
 func (sh *Shell) say(text string) error {
-	to, _ := sh.out()
+	to, style := sh.out()
+	if style.Format == output.XLSX {
+		to = os.Stdout // a workbook holds only results
+	}
 	if output.Width(to) > 0 {
 		text = output.Harmless(text)
 	}
@@ -135,7 +137,7 @@ func (sh *Shell) Import(path, table string, options load.Options) error {
 
 // watched runs work that shows its progress, and that Ctrl-C cancels.
 func (sh *Shell) watched(work func(context.Context, *progress.Meter) error) error {
-	ctx, stop := signal.NotifyContext(context.Background(), os.Interrupt)
+	ctx, stop := untilInterrupt()
 	defer stop()
 	meter := progress.Start()
 	defer meter.Stop()

@@ -72,10 +72,12 @@ func (sh *Shell) finishFile(place int, err error) error {
 func (sh *Shell) out() (*os.File, output.Style) {
 	to, style := os.Stdout, sh.Style
 	for place, file := range sh.files {
-		if file != nil && place == fromFlag {
-			to, style.Format = file.File, cmp.Or(sh.Style.Format, file.Format)
-		} else if file != nil {
-			to, style.Format = file.File, cmp.Or(file.Format, sh.Style.Format)
+		if file == nil {
+			continue
+		}
+		to, style.Format, style.Workbook = file.File, cmp.Or(file.Format, sh.Style.Format), file.Workbook
+		if place == fromFlag && file.Workbook == nil {
+			style.Format = cmp.Or(sh.Style.Format, file.Format)
 		}
 	}
 	return to, style

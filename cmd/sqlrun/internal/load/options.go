@@ -1,0 +1,72 @@
+package load
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/spf13/pflag"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// Options override what an import would detect or do.
+type Options struct {
+	Encoding, Delimiter, Sheet string
+	Header                     string   // "none", or the number of its line or row
+	Columns                    []string // names in place of the header's
+	Nulls                      []string
+	Numbers, Texts             []string // columns to read so
+	Append, Replace            bool
+}
+
+// spaces is the Delimiter for cells that are parted by any run of spaces and tabs.
+const spaces = "space"
+
+// Flags binds the options to command-line flags.
+func (o *Options) Flags() *pflag.FlagSet {
+	flags := pflag.NewFlagSet("import", pflag.ContinueOnError)
+	flags.SortFlags, flags.Usage = false, func() {}
+	flags.StringVar(&o.Encoding, "encoding", "", "import: the text is in `NAME`, such as gbk or windows-1252")
+	flags.StringVar(&o.Delimiter, "delimiter", "", "import: cells are separated by `CHAR`, by tab, or by any space")
+	flags.StringVar(&o.Sheet, "sheet", "", "import: read the sheet with this `NAME` or number")
+	flags.StringVar(&o.Header, "header", "", "import: the names are in row `N`, or there are none")
+	flags.StringSliceVar(&o.Columns, "columns", nil, "import: the `NAMES` of a file without a header, as a,b,c")
+	flags.StringArrayVar(&o.Nulls, "null", nil, "import: a cell that is `TEXT` is NULL; repeatable")
+	flags.StringArrayVar(&o.Numbers, "number", nil, "import: read `COLUMN` as numbers, such as $1,200 or 12%; repeatable")
+	flags.StringArrayVar(&o.Texts, "text", nil, "import: keep `COLUMN` as text; repeatable")
+	flags.BoolVar(&o.Append, "append", false, "import: add to the table if it exists")
+	flags.BoolVar(&o.Replace, "replace", false, "import: replace the table if it exists")
+	return flags
+}
+
+// Check refuses options that no file could meet.
+func (o *Options) Check() error {
+	if o.Delimiter == "tab" || o.Delimiter == `\t` {
+		o.Delimiter = "\t"
+	}
+	both := slices.IndexFunc(o.Numbers, func(name string) bool { return hasName(o.Texts, name) })
+	switch line, _ := strconv.Atoi(o.Header); {
+	case o.Append && o.Replace:
+		return errors.New("--append and --replace contradict each other; choose one")
+	case len(o.Delimiter) > 1 && o.Delimiter != spaces || !utf8.ValidString(o.Delimiter) || strings.ContainsAny(o.Delimiter, "\"\r\n"):
+		return fmt.Errorf("--delimiter must be one ASCII character, tab or space, not %q", o.Delimiter)
+	case o.Header != "" && o.Header != "none" && line < 1:
+		return fmt.Errorf("--header must be none, or a row's number from 1, not %q", o.Header)
+	case both >= 0:
+		return fmt.Errorf("--number and --text both name %q; choose one", o.Numbers[both])
+	case o.Encoding != "":
+		_, err := encodingNamed(o.Encoding)
+		return err
+	}
+	return nil
+}
+
+func (o *Options) hasNoHeader() bool { return o.Header == "none" || o.Header == "" && o.Columns != nil }
+
+func hasName(names []string, name string) bool {
+	return slices.ContainsFunc(names, func(other string) bool { return data.Fold(strings.TrimSpace(other)) == data.Fold(name) })
+}

@@ -1,0 +1,62 @@
+package output
+
+import (
+	"html"
+	"regexp"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// A page is a result in an HTML file: a lone document as it is, and anything
+// else as a table of text.
+type page struct {
+	screen
+	columns []string
+	rows    int
+	lone    data.Value // the first row's, held back while it may be the whole result
+}
+
+var document = regexp.MustCompile(`(?i)^\s*<(!doctype html|html|svg)[\s>]`)
+
+func (p *page) row(values []data.Value) error {
+	p.rows++
+	if p.rows == 1 && len(values) == 1 && values[0].Type() == data.TextType && document.Match(values[0].Bytes()) {
+		p.lone = data.Clone(values[0])
+		return nil
+	}
+	if p.rows == 1 || !data.IsNull(p.lone) {
+		p.start()
+	}
+	return p.cells(values)
+}
+
+func (p *page) start() {
+	p.WriteString("<meta charset=\"utf-8\">\n<table style=\"white-space: pre\">\n")
+	if !p.NoHeader {
+		p.WriteString("<tr>")
+		for _, name := range p.columns {
+			p.WriteString("<th>" + html.EscapeString(name) + "</th>")
+		}
+		p.WriteString("</tr>\n")
+	}
+	if !data.IsNull(p.lone) {
+		p.cells([]data.Value{p.lone})
+		p.lone = data.Value{}
+	}
+}
+
+func (p *page) cells(values []data.Value) error {
+	return p.line(values, "<tr><td>", "</td><td>", "</td></tr>\n", func(v data.Value) string { return html.EscapeString(exact(v)) })
+}
+
+func (p *page) end() (err error) {
+	if !data.IsNull(p.lone) {
+		_, err = p.Write(p.lone.Bytes())
+		return err
+	}
+	if p.rows == 0 {
+		p.start()
+	}
+	_, err = p.WriteString("</table>\n")
+	return err
+}

@@ -1,0 +1,71 @@
+//go:build unix
+
+package main
+
+import (
+	"bufio"
+	"io"
+	"os"
+	"os/exec"
+	ossignal "os/signal"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+)
+
+// started is sqlrun reading a script, once it has printed a line.
+func started(t *testing.T, script string, args ...string) *exec.Cmd {
+	cmd := exec.CommandContext(t.Context(), "sqlrun", args...)
+	in, _ := cmd.StdinPipe()
+	said, _ := cmd.StderrPipe()
+	if err := cmd.Start(); err != nil {
+		t.Fatal(err)
+	}
+	io.WriteString(in, script+"\n.timer on\nSELECT 1;\n")
+	if line, _ := bufio.NewReader(said).ReadString('\n'); !strings.HasPrefix(line, "time: ") {
+		t.Fatalf("sqlrun said %q", line)
+	}
+	return cmd
+}
+
+func TestASignalLeavesNoDraft(t *testing.T) {
+	for _, signal := range []syscall.Signal{syscall.SIGTERM, syscall.SIGHUP, syscall.SIGINT} {
+		if signal == syscall.SIGHUP && ossignal.Ignored(signal) {
+			continue
+		}
+		folder := t.TempDir()
+		cmd := started(t, "", "-o", filepath.Join(folder, "out.csv"))
+		cmd.Process.Signal(signal)
+		cmd.Wait()
+		if left, _ := os.ReadDir(folder); len(left) > 0 || cmd.ProcessState.ExitCode() != 128+int(signal) {
+			t.Errorf("%v left %v, and the exit code %d", signal, left, cmd.ProcessState.ExitCode())
+		}
+	}
+}
+
+func TestReadOnlyExplainsAHotJournal(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.db")
+	cmd := started(t, "CREATE TABLE t (x); PRAGMA cache_size = 1; BEGIN; INSERT INTO t VALUES (zeroblob(900000)), (zeroblob(900000));", path)
+	cmd.Process.Kill()
+	cmd.Wait()
+	if said, _ := exec.Command("sqlrun", "--readonly", path, "SELECT 1").CombinedOutput(); !strings.Contains(string(said), "once without --readonly") {
+		t.Errorf("sqlrun said %q", said)
+	}
+	testenv.Run(t, "", "sqlrun", path, "SELECT 1")
+	testenv.Run(t, "", "sqlrun", "--readonly", path, "SELECT 1")
+}
+
+func TestTrainingPastAUlimitIsRefused(t *testing.T) {
+	if runtime.GOOS != "linux" || testing.Short() {
+		t.Skip("this needs Linux, and no race detector")
+	}
+	const train = `SELECT tree_train('m', 'WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 9e6) SELECT i + .5 AS a, i + .5 AS b, i % 2 AS y FROM n', 'y')`
+	said, _ := exec.Command("sh", "-c", `ulimit -d 400000 && exec sqlrun "$0"`, train).CombinedOutput()
+	if !strings.Contains(string(said), "this machine can spare") {
+		t.Errorf("sqlrun said %.300q", said)
+	}
+}

@@ -1,0 +1,107 @@
+package data
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+// doubt is a warning that a column may not be read as its owner means it, or "".
+func (c *Column) doubt() string {
+	if c.merged != nil {
+		return fmt.Sprintf(`%s holds integers too long to tell apart as numbers, such as %d and %d. Subtract a constant from it, or list it in "categorical".`,
+			suggest.Quote(c.Name), c.merged[0], c.merged[1])
+	}
+	return cmp.Or(c.amounts(), c.strayWords())
+}
+
+// mergedIntegers finds two integers past 2⁵³ that f encodes alike.
+func (c *rawColumn) mergedIntegers(f *Feature) []int64 {
+	var long []int64
+	for i := 0; f.Kind == Numeric && i < c.pool.Len(); i++ {
+		if n, _ := AsNumber(c.pool.At(i)); n.kind == IntType && math.Abs(n.Float()) >= 1<<53 && !f.isMissing(n) {
+			long = append(long, n.Int())
+		}
+	}
+	slices.Sort(long)
+	for i := 1; i < len(long); i++ {
+		if long[i-1] != long[i] && position(Int(long[i-1])) == position(Int(long[i])) {
+			return long[i-1 : i+1]
+		}
+	}
+	return nil
+}
+
+// An amount is a number with a currency, a percent sign or a bookkeeper's minus.
+var amount = regexp.MustCompile(`^(-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+[ \x{a0}]?[\p{Sc}%]|\(\p{Sc}?[\d.,]+\)|\d[\d.,]*-)$`)
+
+// IsAmount reports whether text is a number but for a sign such as $ or %.
+func IsAmount(text []byte) bool { return len(text) < 64 && amount.Match(text) }
+
+var thousands = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+
+// amounts warns of a column that signs or thousands marks keep from being numbers.
+func (f *Feature) amounts() string {
+	const sampled, fewValues = 200, 5
+	var example Value
+	alike, tried := 0, 0
+	for i := 0; i < len(f.Categories); i += 1 + len(f.Categories)/sampled {
+		v := f.Categories[i]
+		tried++
+		if IsAmount(v.bytes) || thousands.Match(v.bytes) {
+			alike++
+			if len(v.bytes) > len(example.bytes) {
+				example = v
+			}
+		} else if _, isNumber := AsNumber(v); isNumber {
+			alike++
+		}
+	}
+	if IsNull(example) || tried < fewValues || 10*alike < 8*tried {
+		return ""
+	}
+	return fmt.Sprintf(`%s holds amounts such as %s, which are text and have no order. Import it with --number, or take the signs off with replace().`,
+		suggest.Quote(f.Name), Describe(example))
+}
+
+// IsBound reports whether text is a number with a little more to it, such as 3+ or <5.
+func IsBound(text []byte) bool { return bound.Match(text) }
+
+var bound = regexp.MustCompile(`^([<>≤≥~]=? ?-?[\d.]+|-?[\d.]+ ?(\+|[-–] ?[\d.]+|or (more|less|over|under)|以上|以下|[a-zA-Z]{1,3}))$`)
+
+// strayWords warns of a column that a few words keep from being numbers or dates.
+func (f *Feature) strayWords() string {
+	const fewWords = 5
+	var words []Value
+	numbers, dates := 0, 0
+	for _, v := range f.Categories {
+		if _, ok := AsNumber(v); ok {
+			numbers++
+		} else if IsDate(v) {
+			dates++
+		} else if isCode := countDigits(v.bytes) == len(v.bytes); !isCode && !isBlank(v) {
+			words = append(words, TextBytes(v.bytes[:min(len(v.bytes), 80)]))
+		}
+		if len(words) > fewWords {
+			return ""
+		}
+	}
+	if len(words) == 0 || max(numbers, dates) <= len(words) {
+		return ""
+	}
+	what := "numbers"
+	if dates > numbers {
+		what = "dates"
+	}
+	if i := slices.IndexFunc(words, func(v Value) bool { return IsBound(v.bytes) || IsAmount(v.bytes) }); i >= 0 && what == "numbers" {
+		return fmt.Sprintf(`%s holds numbers and %s, so it is read as categories, which keeps every value but not their order. `+
+			`To keep the order too, turn that into a number with replace() in the source.`, suggest.Quote(f.Name), Describe(words[i]))
+	}
+	list, _ := Marshal(words)
+	return fmt.Sprintf(`%s holds %s and a few words, so it is read as categories; if the words mean NULL, add the option "missing": %s.`,
+		suggest.Quote(f.Name), what, list)
+}

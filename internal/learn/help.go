@@ -1,0 +1,32 @@
+package learn
+
+// OptionHelp says in a line what each option is, for the shell's .help.
+var OptionHelp = []struct{ Key, Meaning string }{
+	{"algorithm", "auto, id3, c45, cart or forest: defaults for the other options"},
+	{"task", "classification or regression, in place of the guess"},
+	{"features", "a list of the columns to learn from"},
+	{"exclude", "a list of columns to leave out"},
+	{"categorical", "a list of columns to read as categories"},
+	{"numeric", "a list of columns to read as numbers"},
+	{"missing", `texts or numbers that mean NULL, such as ["NA", -999]`},
+	{"cuts", `intervals to split a number into, such as {"wait": [10, 30]}`},
+	{"weight", "a column of row weights"},
+	{"class_weight", `"balanced", or weights such as {"fraud": 20}`},
+	{"criterion", "entropy, gain_ratio, gini, net_gain or variance"},
+	{"split", "of a category: multiway, or binary for two groups"},
+	{"min_leaf", "the rows that at least two branches of a split must each have"},
+	{"min_gain", "the least gain that a split must have"},
+	{"max_depth", "the most splits on the way to a leaf"},
+	{"max_leaves", "the most leaves; the most useful splits are kept"},
+	{"bins", "the most intervals that a number is cut into before training"},
+	{"order", "features to split on in this order, whatever they gain"},
+	{"prune", "none, pessimistic or cost_complexity"},
+	{"confidence", "of pessimistic pruning, up to 0.5; lower prunes more"},
+	{"alpha", "the price of a leaf in cost-complexity pruning"},
+	{"merge", "whether a subtree that gives one class becomes a leaf"},
+	{"trees", "the trees of a forest"},
+	{"max_features", "the random features that each node tries"},
+	{"seed", "for all that is random"},
+	{"threads", "all cores unless given; never changes the model"},
+	{"max_memory_mb", "training that needs more is refused"},
+}
