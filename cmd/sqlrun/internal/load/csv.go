@@ -5,6 +5,9 @@ import (
 	"io"
 	"regexp"
 
+	"golang.org/x/text/runes"
+	"golang.org/x/text/transform"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
 
@@ -27,6 +30,9 @@ func newCSV(open func() io.Reader, head []byte, options Options, extension strin
 	format := style{unit: "line", delimiter: newScanner(nil, delimiter).delimiter, isSpaced: delimiter == spaces}
 	return newGrid(format, options, said, func(visit func(int, []data.Value) error) error {
 		text := open()
+		if format.isSpaced { // a table copied from a web page is aligned with no-break spaces
+			text = transform.NewReader(text, runes.If(runes.Predicate(func(r rune) bool { return r == '\u00a0' }), runes.Map(func(rune) rune { return ' ' }), nil))
+		}
 		io.CopyN(io.Discard, text, int64(skip))
 		s := newScanner(text, delimiter)
 		for s.line = min(skip, 1); ; {

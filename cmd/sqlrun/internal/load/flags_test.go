@@ -27,6 +27,7 @@ func TestHeader(t *testing.T) {
 func TestSpaces(t *testing.T) {
 	runCases(t, []importCase{
 		{name: "aligned", file: "  a    b \r\n  1    é\r\n\r\n  2\ty\r\n", columns: ab, rows: abRows},
+		{name: "no-break spaces", file: "a\u00a0\u00a0b\n1\u00a0\u00a0é\n2\u00a0\u00a0y\n", columns: ab, rows: abRows},
 		{name: "numbers", file: "a b\n1 2.5\n3 NA\n", columns: "a INTEGER, b REAL", rows: "1,2.5; 3,NULL"},
 		{name: "row names", file: "\"a\" \"b\"\n\"r 1\" 1 \"x, y\"\n\"r 2\" 2 \"\"\n", columns: "column1 TEXT, " + ab, rows: "'r 1',1,'x, y'; 'r 2',2,NULL", notes: say("column1")},
 		{name: "row names and tabs", file: "\"a\"\t\"b\"\n\"r\"\t1\t\"é\"\n", columns: "column1 TEXT, " + ab, rows: "'r',1,'é'", notes: say("column1")},

@@ -11,7 +11,7 @@ import (
 func (g *grid) findHeader(sample []gridRow, options Options) error {
 	titles := 0
 	if options.hasNoHeader() {
-		for titles+1 < len(sample) && isComment(sample[titles].cells, sample[titles+1].cells, typicalSize(sample)) {
+		for titles+1 < len(sample) && isTitle(sample[titles].cells, sample[titles+1].cells, typicalSize(sample)) {
 			titles++
 		}
 	} else if options.Header == "" {
@@ -41,6 +41,11 @@ func (g *grid) findHeader(sample []gridRow, options Options) error {
 		g.said.add("The header, %s %d, looks like data; if it is, use --header none or --columns.", g.format.unit, first.line)
 	}
 	return nil
+}
+
+// isTitle is stricter than countTitles, as there is no header to confirm it.
+func isTitle(row, next []data.Value, typical int) bool {
+	return isComment(row, next, typical) || typical > 2 && extent(row) == 1 && countNumbers(row) == 0
 }
 
 func (g *grid) nameByNumber(columns int) {

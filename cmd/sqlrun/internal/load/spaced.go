@@ -13,10 +13,11 @@ import (
 // table parted by spaces. Names and addresses have spaces too, so the same number
 // of words on each line is not enough: they must also be quoted, aligned or numbers.
 func isSpaced(head []byte, delimiter string, said *notes) bool {
-	if len(head) == sniffBytes {
+	if len(head) >= sniffBytes {
 		head = head[:bytes.LastIndexAny(head, "\r\n")+1]
 	}
 	delimited, _ := sampleRows(head, delimiter)
+	head = bytes.ReplaceAll(head, []byte("\u00a0"), []byte(" "))
 	rows, err := sampleRows(head, spaces)
 	if err != nil || len(rows) < 2 || slices.ContainsFunc(delimited[:min(1, len(delimited))], func(row []data.Value) bool { return len(row) > 1 }) {
 		return false
