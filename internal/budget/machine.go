@@ -18,9 +18,9 @@ func available() int64 {
 		total = 4 << 30 // a system that will not say
 	}
 	// What Go holds but does not use, left by an earlier job, is ours again.
-	heap := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}}
+	heap := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(heap)
-	return min(total, linuxAvailable(os.DirFS("/"), total)+int64(heap[0].Value.Uint64()))
+	return min(total, linuxAvailable(os.DirFS("/"), total, int64(heap[1].Value.Uint64()))+int64(heap[0].Value.Uint64()))
 }
 
 // linuxAvailable lowers total to what the kernel, ulimit and each cgroup above
@@ -28,17 +28,18 @@ func available() int64 {
 //
 // automemlimit gives a cgroup's limit but not its use, so with it a training
 // would count on memory that a database in the same container already has.
-func linuxAvailable(root fs.FS, total int64) int64 {
+func linuxAvailable(root fs.FS, total, released int64) int64 {
 	left := total
 	if kilobytes, ok := readNumber(root, "proc/meminfo", "MemAvailable:"); ok {
 		left = min(left, kilobytes<<10)
 	}
 	// Go maps memory 64 MB at a time, and new threads take more, so a ulimit needs some slack.
+	// What Go has released to the system stays mapped, and can be used again.
 	const slack = 96 << 20
 	for limitKey, usedKey := range map[string]string{"Max address space": "VmSize:", "Max data size": "VmData:"} {
 		if limit, ok := readNumber(root, "proc/self/limits", limitKey); ok {
 			kilobytes, _ := readNumber(root, "proc/self/status", usedKey)
-			left = min(left, max(0, limit-kilobytes<<10-slack))
+			left = min(left, max(0, limit-kilobytes<<10+released-slack))
 		}
 	}
 	groups, _ := fs.ReadFile(root, "proc/self/cgroup")

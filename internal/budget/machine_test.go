@@ -20,7 +20,7 @@ func TestLinuxAvailable(t *testing.T) {
 		for name, text := range files {
 			root[name] = &fstest.MapFile{Data: []byte(text)}
 		}
-		if got := linuxAvailable(root, 100_000); got != want {
+		if got := linuxAvailable(root, 100_000, 0); got != want {
 			t.Errorf("got %d, want %d, from %v", got, want, files)
 		}
 	}
