@@ -18,6 +18,7 @@ import (
 // A result is one process from start to end.
 type result struct {
 	seconds, megabytes float64
+	predicting         float64 // the seconds that a peer took to predict
 	printed            string
 }
 
@@ -41,7 +42,7 @@ func run(command ...string) (result, error) {
 	if runtime.GOOS == "darwin" { // which counts bytes
 		peak /= 1024
 	}
-	return result{time.Since(start).Seconds(), peak, strings.TrimSpace(string(out))}, nil
+	return result{seconds: time.Since(start).Seconds(), megabytes: peak, printed: strings.TrimSpace(string(out))}, nil
 }
 
 // must panics, so that the folder is still removed.

@@ -23,7 +23,7 @@ func (b *bench) peer(name string) func() result {
 		}
 		r := must(*python, "bench/peers.py", b.path("speed.db"), name)
 		var loading, accuracy float64
-		if _, err := fmt.Sscan(r.printed, &loading, &r.seconds, &accuracy); err != nil {
+		if _, err := fmt.Sscan(r.printed, &loading, &r.seconds, &r.predicting, &accuracy); err != nil {
 			log.Panic(err)
 		}
 		r.printed = fmt.Sprintf(" after %.1f s of loading; accuracy %.3f", loading, accuracy)
@@ -31,9 +31,20 @@ func (b *bench) peer(name string) func() result {
 	}
 }
 
-func (b *bench) speed() {
+func (b *bench) accuracy(model string) string {
+	return b.inGo("speed.db", "SELECT round(tree_evaluate('"+model+"', 'holdout') ->> 'accuracy', 3)")().printed
+}
+
+func (b *bench) loadSpeed() {
+	if _, err := os.Stat(b.path("speed.db")); err == nil {
+		return
+	}
 	b.load("speed.db", "holdout", mixedColumns, *rows/10, 2, mixed)
 	b.load("speed.db", "t", mixedColumns, *rows, 1, mixed)
+}
+
+func (b *bench) speed() {
+	b.loadSpeed()
 	b.trainings()
 	b.queries()
 }
@@ -55,8 +66,7 @@ func (b *bench) trainings() {
 			jobs[2] = func() result { return slow }
 		}
 		r := medians(jobs...)
-		accuracy := b.inGo("speed.db", "SELECT round(tree_evaluate('"+c.model+"', 'holdout') ->> 'accuracy', 3)")().printed
-		row(c.title, r[0].String(), r[1].String(), r[0].printed, accuracy, c.peer+": "+r[2].String()+r[2].printed,
+		row(c.title, r[0].String(), r[1].String(), r[0].printed, b.accuracy(c.model), c.peer+": "+r[2].String()+r[2].printed,
 			times(r[0].seconds, r[2].seconds), times(r[1].seconds, r[2].seconds))
 	}
 }
@@ -115,7 +125,7 @@ func (b *bench) large() {
 	}
 	defer os.Remove(b.path("large.db"))
 	header("training", fmt.Sprint(*rows, " rows"), fmt.Sprint(10**rows, " rows"), "time", "memory")
-	for _, c := range [][2]string{{"depth 10", depth10}, {"default options", "{}"}} {
+	for _, c := range [][2]string{{"depth 10", depth10}, {"default options", "{}"}, {"100 rounds of boosting", boost100}} {
 		r := medians(b.inGo("small.db", training("m", c[1])), b.inGo("large.db", training("m", c[1])))
 		row(c[0], r[0].String(), r[1].String(), times(r[1].seconds, r[0].seconds), times(r[1].megabytes, r[0].megabytes))
 	}

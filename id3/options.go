@@ -7,7 +7,7 @@ import "github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 // the others or the task is an error. In JSON they are the options of the SQL
 // functions, which docs/options.md describes.
 type Options struct {
-	Algorithm string // "auto", "id3", "c45", "cart" or "forest": defaults for the rest
+	Algorithm string // "auto", "id3", "c45", "cart", "forest" or "boost": defaults for the rest
 	Criterion string // "entropy", "gain_ratio", "gini", "net_gain" or "variance"
 	Split     string // of categories: "multiway" or "binary"
 	Prune     string // "none", "pessimistic" or "cost_complexity"
@@ -33,14 +33,21 @@ type Options struct {
 	ClassWeight    map[string]float64 // class → weight; others weigh 1
 	BalanceClasses bool               // give every class the same total weight
 
-	Trees       *int // in a forest
-	MaxFeatures *int // tried at each node of a forest
+	Trees       *int // in a forest, or rounds of boosting
+	MaxFeatures *int // tried at each node of a forest or a boosted tree
 
 	Seed        int64
 	Threads     int // 0 for all cores
 	MaxMemoryMB int // 0 for what the machine can spare
 
 	Bins *int // grow from histograms, with a number cut into at most this many intervals
+
+	LearningRate *float64       // the part of each boosted tree that is added
+	L2           *float64       // added to the second derivatives in a boosted leaf
+	Subsample    *float64       // the share of the rows that each round sees
+	Loss         string         // of a boosted number: "squared", "absolute", "poisson" or "quantile"
+	Quantile     *float64       // for the loss "quantile"
+	Monotone     map[string]int // feature → 1 if the answer may only rise with it, or −1
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

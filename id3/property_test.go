@@ -225,7 +225,7 @@ func TestSameStumpAsTheReferenceOnManyRows(t *testing.T) {
 
 // The tables are large enough for threads to share nodes and features.
 func TestSameBytesInAnyRowOrderOnAnyThreads(t *testing.T) {
-	for seed := range uint64(20) {
+	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		c := randomTrial(random, pick(random, 300, 300, 25_000))
 		for i := range c.rows {
@@ -233,9 +233,9 @@ func TestSameBytesInAnyRowOrderOnAnyThreads(t *testing.T) {
 				c.rows[i].y += random.Float64()
 			}
 		}
-		algorithm := []string{"auto", "id3", "cart", "forest"}[seed%4]
+		algorithm := []string{"auto", "id3", "cart", "forest", "boost"}[seed%5]
 		options := id3.Options{Algorithm: algorithm, Task: c.options.Task, Features: c.options.Features, Weight: c.options.Weight, ClassWeight: c.options.ClassWeight}
-		if algorithm == "forest" {
+		if algorithm == "forest" || algorithm == "boost" && len(c.rows) > 300 {
 			options.Trees = new(3)
 		}
 		options.Threads = 1

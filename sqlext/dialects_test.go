@@ -53,7 +53,7 @@ var typedColumns = []typedColumn{
 }
 
 func (e engine) literal(kind string, v any) string {
-	kind = strings.NewReplacer("double", e.double, "text", e.textType, "word", "BOOLEAN", "FLOAT4", e.float).Replace(kind)
+	kind = strings.NewReplacer("double", e.double, "sum", e.double, "text", e.textType, "word", "BOOLEAN", "FLOAT4", e.float).Replace(kind)
 	if v == nil {
 		return "CAST(NULL AS " + kind + ")"
 	} else if kind == e.textType {
@@ -83,12 +83,19 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "exclude": ["deep"]}'),
 		tree_train('deep', 'SELECT deep, deep % 2 AS y FROM training', 'y', '{"algorithm": "id3"}'),
 		tree_train('number', 'SELECT *, id / 7.0 AS z FROM training', 'z', '{"algorithm": "id3", "max_depth": 4, "exclude": ["deep", "y"]}'),
-		tree_train('leaf', 'training', 'y', '{"max_depth": 0}')`)
+		tree_train('leaf', 'training', 'y', '{"max_depth": 0}'),
+		tree_train('forest', 'training', 'y', '{"algorithm": "forest", "trees": 4, "max_depth": 3, "exclude": ["deep"]}'),
+		tree_train('boost', 'training', 'y', '{"algorithm": "boost", "trees": 3, "min_leaf": 2, "class_weight": {"丙": 1.2}, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
+		tree_train('two', 'SELECT *, y = ' || quote('丙') || ' AS z FROM training', 'z', '{"algorithm": "boost", "trees": 60, "max_leaves": 3, "exclude": ["deep", "y"]}'),
+		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	checks := []struct{ model, options, column, kind string }{
 		{"multiway", "", "prediction", "text"}, {"multiway", `, "output": "node"`, "node", "BIGINT"},
 		{"floats", `, "output": "node"`, "node", "BIGINT"}, {"short", `, "output": "node"`, "node", "BIGINT"},
 		{"binary", `, "output": "node"`, "node", "BIGINT"}, {"deep", "", "prediction", "BIGINT"}, {"leaf", "", "prediction", "text"},
 		{"binary", `, "output": "probability", "class": "丙"`, "probability", "double"}, {"number", "", "prediction", "double"},
+		{"forest", `, "from": "t"`, "prediction", "text"}, {"forest", `, "output": "probability", "class": "丙"`, "probability", "sum"},
+		{"boost", `, "from": "t"`, "prediction", "text"}, {"boost", `, "output": "probability", "class": "丙"`, "probability", "sum"},
+		{"two", "", "prediction", "BIGINT"}, {"count", "", "prediction", "sum"},
 	}
 
 	for dialect, e := range engines {
@@ -112,7 +119,13 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 					table[id] += ", " + e.literal(c.kind, want[id])
 				}
 				expression := get[string](t, db, "SELECT tree_sql(?, ?)", c.model, `{"dialect": "`+dialect+`"`+c.options+"}")
-				header, queries = append(header, fmt.Sprint("want", i)), append(queries, fmt.Sprintf("SELECT count(*) FROM t WHERE (%s) = want%d", expression, i))
+				query := "SELECT count(*) FROM t WHERE (%s) = want%d"
+				if c.kind == "sum" {
+					query = "SELECT count(*) FROM t WHERE abs(%s - want%d) < 1e-9"
+				} else if strings.Contains(c.options, "from") {
+					query = "SELECT count(*) FROM (%s) AS scored WHERE prediction = want%d"
+				}
+				header, queries = append(header, fmt.Sprint("want", i)), append(queries, fmt.Sprintf(query, expression, i))
 			}
 			create := "CREATE TEMPORARY VIEW t AS SELECT * FROM (VALUES " + strings.Join(table, "),\n") + ")) AS v (" + strings.Join(header, ", ") + ")"
 			got := strings.Fields(testenv.Run(t, create+";\n"+strings.Join(queries, ";\n")+";\n", program...))

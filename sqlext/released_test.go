@@ -16,6 +16,13 @@ SELECT count(*) FROM (SELECT * FROM answers INTERSECT
 --> 1500
 `
 
+// A boosted model's link calls exp, whose last bit differs among processors.
+const closePredictions = `
+SELECT count(*) FROM answers a JOIN (SELECT name, s.* FROM models, tree_score(name, 'sample') s) b USING (name, key)
+WHERE abs(a.prediction - b.prediction) + ifnull(abs(a.confidence - b.confidence), 0) < 1e-13 AND (a.confidence IS NULL) = (b.confidence IS NULL);
+--> 1500
+`
+
 // Each file was written by a release, and must never be written again.
 func TestReleasedDatabasesOpenWithTheSamePredictions(t *testing.T) {
 	paths, err := filepath.Glob("testdata/released/*.db")
@@ -24,7 +31,11 @@ func TestReleasedDatabasesOpenWithTheSamePredictions(t *testing.T) {
 	}
 	onBothHosts(t, func(t *testing.T, run host) {
 		for _, path := range paths {
-			runSteps(t, run, copyFile(t, path), parseSteps(samePredictions+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+samePredictions))
+			compare := samePredictions
+			if strings.Contains(path, "boost") {
+				compare = closePredictions
+			}
+			runSteps(t, run, copyFile(t, path), parseSteps(compare+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+compare))
 		}
 	})
 }

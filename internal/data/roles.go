@@ -13,12 +13,12 @@ const MaxFeatures = 10_000
 
 // Choices are what the user said about a source's columns.
 type Choices struct {
-	Label, Weight, Task  string
-	Features, Exclude    []string
-	Categorical, Numeric []string
-	Order, Missing       []string
-	Cuts                 map[string][]float64
-	IsBinned             bool // so no sorted lists will be made
+	Label, Weight, Task      string
+	Features, Exclude        []string
+	Categorical, Numeric     []string
+	Order, Monotone, Missing []string
+	Cuts                     map[string][]float64
+	IsBinned                 bool // so no sorted lists will be made
 }
 
 // roles are Choices checked against a source. Columns are indexes into it.
@@ -111,6 +111,7 @@ func (c Choices) resolve(names Names) (roles, error) {
 	each("categorical", c.Categorical, ofFeature(func(f *featureRole, _ string) { f.categorical = true }))
 	each("numeric", c.Numeric, ofFeature(func(f *featureRole, _ string) { f.numeric = true }))
 	each("order", c.Order, ofFeature(func(f *featureRole, _ string) { f.listed = true }))
+	each("monotone", c.Monotone, ofFeature(func(f *featureRole, _ string) { f.listed = true }))
 	each("cuts", slices.Sorted(maps.Keys(c.Cuts)), ofFeature(func(f *featureRole, name string) {
 		f.numeric, f.listed, f.cuts = true, true, c.Cuts[name]
 	}))

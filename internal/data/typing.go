@@ -151,3 +151,31 @@ func (c *rawColumn) group(f Feature, keyOf func(Value) Value) *Column {
 	f.Prepare()
 	return &Column{Feature: f, Values: c.cells}
 }
+
+// KeepCommonest makes NULL of all but that many of a column's categories.
+func (c *Column) KeepCommonest(most int) {
+	counts := make([]int, len(c.Categories))
+	for _, codes := range c.Values.All() {
+		for _, code := range codes {
+			if code == code {
+				counts[int(code)]++
+			}
+		}
+	}
+	kept := UpTo(len(counts))
+	slices.SortStableFunc(kept, func(a, b int) int { return counts[b] - counts[a] })
+	kept = slices.Sorted(slices.Values(kept[:most]))
+	recoded, categories := slices.Repeat([]float64{math.NaN()}, len(counts)), make([]Value, most)
+	for code, old := range kept {
+		recoded[old], categories[code] = float64(code), c.Categories[old]
+	}
+	c.Values.update(func(_ int, codes []float64) {
+		for i, code := range codes {
+			if code == code {
+				codes[i] = recoded[int(code)]
+			}
+		}
+	})
+	c.Categories = categories
+	c.Prepare()
+}

@@ -4,7 +4,6 @@ import (
 	"context"
 	"iter"
 	"math"
-	"math/rand/v2"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -67,7 +66,7 @@ func (c *Chooser) Choose(ctx context.Context, o *Open, rows View) (err error) {
 		found, err = c.bestOfRandom(ctx, o, rows)
 	default:
 		found, err = c.bestOf(ctx, o, rows, o.Features)
-		if !found && err == nil && c.Rule.IsNetGain() && o.Depth+1 != c.MaxDepth {
+		if !found && err == nil && c.Rule.IsNetGain() && c.Rule.Monotone == nil && o.Depth+1 != c.MaxDepth {
 			found, err = c.lookAhead(ctx, o, rows), ctx.Err()
 		}
 	}
@@ -87,8 +86,7 @@ func (c *Chooser) bestOf(ctx context.Context, o *Open, rows View, features []int
 	}
 	err = work.Each(ctx, len(c.threads), len(features), func(thread, i int) error {
 		s, feature := c.threads[thread], features[i]
-		if best, found := s.Best(c.shape(feature), rows.List(feature), s.toBeat); found {
-			best.Feature = feature
+		if best, found := s.Best(feature, c.shape(feature), rows.List(feature), s.toBeat); found {
 			s.splits = append(s.splits, best)
 			if c.Rule.Choice == split.MostGain {
 				s.toBeat = max(s.toBeat, best.Gain)
@@ -142,7 +140,7 @@ func (c *Chooser) bestOfRandom(ctx context.Context, o *Open, rows View) (found b
 func (o *Open) RandomFeatures(each int) iter.Seq[[]int] {
 	return func(yield func([]int) bool) {
 		shuffled := slices.Clone(o.Features)
-		random := rand.New(rand.NewPCG(o.seed, 0))
+		random := o.Random(0)
 		for start := 0; start < len(shuffled); start += each {
 			end := min(start+each, len(shuffled))
 			for i := start; i < end; i++ {
@@ -169,9 +167,8 @@ func (c *Chooser) lookAhead(ctx context.Context, o *Open, rows View) (found bool
 // Try finds one feature's best split and its branches, whether or not it would be chosen.
 func (c *Chooser) Try(o *Open, rows View, feature int) (best split.Split, branches []model.Condition) {
 	c.threads[0].Visit(&o.Totals)
-	best, found := c.threads[0].Best(c.shape(feature), rows.List(feature), math.Inf(-1))
+	best, found := c.threads[0].Best(feature, c.shape(feature), rows.List(feature), math.Inf(-1))
 	if found {
-		best.Feature = feature
 		branches, _ = c.branches(&best, rows)
 	}
 	return best, slices.Clone(branches)

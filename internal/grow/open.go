@@ -1,6 +1,7 @@
 package grow
 
 import (
+	"math/rand/v2"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -40,11 +41,19 @@ type Range struct{ Start, End int }
 // Len is the number of rows.
 func (r Range) Len() int { return r.End - r.Start }
 
+// Cut parts the range after that many rows.
+func (r Range) Cut(rows int) (Range, Range) {
+	return Range{r.Start, r.Start + rows}, Range{r.Start + rows, r.End}
+}
+
+// Random is a generator that the node's place in its tree and the seed decide.
+func (o *Open) Random(stream uint64) *rand.Rand { return rand.New(rand.NewPCG(o.seed, stream)) }
+
 // NewRoot is the node that has all the rows, not yet summed up.
 func NewRoot(s *Settings, rows, features int) *Open {
 	return &Open{
 		growing: &growing{Node: model.Node{Feature: model.None}}, Rows: Range{0, rows},
-		Features: data.UpTo(features), order: s.Order, seed: s.Seed,
+		Totals: split.Totals{Bounds: split.Unbounded}, Features: data.UpTo(features), order: s.Order, seed: s.Seed,
 	}
 }
 
@@ -56,7 +65,7 @@ func (o *Open) AddBranch(when model.Condition, rows int) *Open {
 	}
 	branch := &Open{
 		growing: &growing{Node: model.Node{Feature: model.None, When: when}}, Depth: o.Depth + 1, Rows: Range{start, start + rows},
-		Features: o.Features, order: o.order, seed: data.Mix(o.seed, uint64(len(o.Branches))),
+		Totals: split.Totals{Bounds: o.Totals.Bounds}, Features: o.Features, order: o.order, seed: data.Mix(o.seed, uint64(len(o.Branches))),
 	}
 	o.Branches = append(o.Branches, branch)
 	return branch

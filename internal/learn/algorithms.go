@@ -2,7 +2,6 @@ package learn
 
 import (
 	"cmp"
-	"fmt"
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -11,9 +10,10 @@ import (
 
 // The values of the options Algorithm, Criterion, Split and Prune.
 const (
-	auto, ID3, c45, cart, forest                = "auto", "id3", "c45", "cart", "forest"
+	auto, ID3, c45, cart, forest, boosted       = "auto", "id3", "c45", "cart", "forest", "boost"
 	entropy, gainRatio, gini, netGain, variance = "entropy", "gain_ratio", "gini", "net_gain", "variance"
 	multiway, binary                            = "multiway", "binary"
+	squared, absolute, poisson, quantile        = "squared", "absolute", "poisson", "quantile"
 	none, pessimistic, costComplexity           = "none", "pessimistic", "cost_complexity"
 )
 
@@ -47,6 +47,9 @@ func (j *Job) fillDefaults() error {
 	if regression {
 		o.Task = data.Regression
 	}
+	if o.Algorithm == boosted {
+		return j.fillBoostDefaults()
+	}
 	tunesAuto := o.Prune == "" && (o.Confidence != nil || o.Alpha != nil)
 	o.Algorithm = cmp.Or(o.Algorithm, auto)
 	if o.Algorithm == auto && (j.evidence < textbookRows && !tunesAuto || o.Order != nil) {
@@ -76,9 +79,6 @@ func (j *Job) fillDefaults() error {
 			tried = max(1, features/3)
 		}
 		o.Trees, o.MaxFeatures = cmp.Or(o.Trees, new(100)), cmp.Or(o.MaxFeatures, &tried)
-		if *o.MaxFeatures > features {
-			return fmt.Errorf(`option "max_features" is %d, but there are only %d features`, *o.MaxFeatures, features)
-		}
 	}
 	return o.checkFit()
 }
@@ -106,4 +106,6 @@ func (o *Options) rule() split.Rule {
 }
 
 // holdsOut reports whether training judges by rows that it holds out at random.
-func (o *Options) holdsOut() bool { return o.Algorithm == forest || o.needsTuning() }
+func (o *Options) holdsOut() bool {
+	return o.Algorithm == forest || o.needsTuning() || o.Algorithm == boosted && o.validates()
+}

@@ -22,7 +22,8 @@ const (
 func (o *Options) checkValues() error {
 	const huge = math.MaxFloat64
 	return cmp.Or(
-		option.OneOf("algorithm", o.Algorithm, auto, ID3, c45, cart, forest),
+		option.OneOf("algorithm", o.Algorithm, auto, ID3, c45, cart, forest, boosted),
+		option.OneOf("loss", o.Loss, squared, absolute, poisson, quantile),
 		option.OneOf("criterion", o.Criterion, entropy, gainRatio, gini, netGain, variance),
 		option.OneOf("split", o.Split, multiway, binary),
 		option.OneOf("prune", o.Prune, none, pessimistic, costComplexity),
@@ -36,9 +37,14 @@ func (o *Options) checkValues() error {
 		within("trees", o.Trees, 1, maxTrees, fmt.Sprint("from 1 to ", maxTrees)),
 		within("max_features", o.MaxFeatures, 1, math.MaxInt, "1 or more"),
 		within("bins", o.Bins, 2, math.MaxUint16, "from 2 to 65535"),
+		within("learning_rate", o.LearningRate, math.SmallestNonzeroFloat64, 1, "above 0 and at most 1"),
+		within("l2", o.L2, 0, 1e100, "from 0 to 1e100"),
+		within("subsample", o.Subsample, math.SmallestNonzeroFloat64, 1, "above 0 and at most 1"),
+		within("quantile", o.Quantile, math.SmallestNonzeroFloat64, math.Nextafter(1, 0), "between 0 and 1, such as 0.9"),
 		within("threads", &o.Threads, 0, math.MaxInt, "1 or more, or 0 for all cores"),
 		within("max_memory_mb", &o.MaxMemoryMB, 0, math.MaxInt, "1 or more, or 0 for what the machine can spare"),
 		o.checkLists(),
+		o.checkBoosting(),
 	)
 }
 
@@ -74,6 +80,31 @@ func (o *Options) checkLists() error {
 	return nil
 }
 
+// checkBoosting keeps the options of boosting and of the other algorithms apart.
+func (o *Options) checkBoosting() error {
+	set, err := o.Set()
+	if err != nil {
+		return err
+	}
+	for _, key := range []string{"learning_rate", "l2", "subsample", "loss", "quantile"} {
+		if set[key] != nil && o.Algorithm != boosted {
+			return fmt.Errorf(`option %q is for boosting; add "algorithm": "boost"`, key)
+		}
+	}
+	for _, key := range []string{"criterion", "split", "prune", "confidence", "alpha", "merge", "order", "min_gain"} {
+		if set[key] != nil && o.Algorithm == boosted {
+			return fmt.Errorf(`option %q is not for boosting, whose trees follow the loss; limit them with "max_leaves", "max_depth", "min_leaf" or "l2"`, key)
+		}
+	}
+	switch {
+	case o.Loss != "" && o.Task == data.Classification:
+		return errors.New(`option "loss" is for a number, and "task" is "classification"; leave one out`)
+	case (o.Loss == quantile) != (o.Quantile != nil):
+		return errors.New(`the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`)
+	}
+	return nil
+}
+
 // checkFit checks the options against each other and the task, once the
 // algorithm's defaults are in.
 func (o *Options) checkFit() error {
@@ -92,8 +123,9 @@ func (o *Options) checkFit() error {
 		{!regression && o.Criterion == variance, `criterion "variance" is for regression, and the label has classes; use "entropy" or "gini", or set "task" to "regression"`},
 		{o.Alpha != nil && o.Prune != costComplexity, `option "alpha" is for cost-complexity pruning, and "prune" is "` + o.Prune + `"; add "prune": "cost_complexity"`},
 		{o.Confidence != nil && o.Prune != pessimistic, `option "confidence" is for pessimistic pruning, and "prune" is "` + o.Prune + `"; add "prune": "pessimistic"`},
-		{o.Trees != nil && !isForest, `option "trees" is for forests; add "algorithm": "forest"`},
-		{o.MaxFeatures != nil && !isForest, `option "max_features" is for forests; add "algorithm": "forest"`},
+		{o.Trees != nil && !isForest, `option "trees" is for ensembles; add "algorithm": "forest" or "boost"`},
+		{o.MaxFeatures != nil && !isForest, `option "max_features" is for ensembles; add "algorithm": "forest" or "boost"`},
+		{o.Order != nil && o.Monotone != nil, `option "order" splits on features whatever that does to the answer, so it cannot go with "monotone"; leave one out`},
 		{o.Order != nil && isForest, `option "order" is for single trees, as a forest tries features at random; leave it out`},
 		{o.Order != nil && o.Criterion == netGain, `option "order" tests features whatever they gain, so it cannot go with criterion "net_gain"; leave one out`},
 		{isForest && o.Prune == costComplexity && o.Alpha == nil, `a forest cannot choose "alpha" by cross-validation; give "alpha", or leave out "prune"`},

@@ -3,10 +3,8 @@ package learn
 import (
 	"context"
 	"fmt"
-	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -47,32 +45,24 @@ func (j *Job) crossValidate(ctx context.Context, folds int) (cv CrossValidation,
 	if err := j.orderByContent(ctx); err != nil {
 		return cv, err
 	}
-	if cv.Warnings, err = j.tableWarnings(ctx, true); err != nil {
-		return cv, err
-	}
-	all, err := j.newSample(ctx)
+	l, err := j.newLearner(ctx)
 	if err != nil {
 		return cv, err
 	}
-	var sample grow.Sample
+	if cv.Warnings, err = j.tableWarnings(ctx, true); err != nil {
+		return cv, err
+	}
 	for i, heldOut := range j.stratifiedFolds(j.Rows, folds) {
 		work.Phase(ctx, fmt.Sprintf("fold %d of %d", i+1, folds))
-		times := j.without(j.Rows, heldOut)
-		if sample, err = all.Draw(ctx, times, j.Limits.Threads, sample); err != nil {
-			return cv, err
-		}
-		m, err := j.fit(work.Quietly(ctx), sample, slices.DeleteFunc(slices.Clone(j.Rows), func(row int32) bool { return times[row] == 0 }))
+		m, err := l.fit(work.Quietly(ctx), j.except(j.Rows, heldOut))
 		if err != nil {
 			return cv, err
 		}
-		answers, err := predict.Compile(m.Model).Answers(ctx, j.Limits.Threads, len(heldOut), func(i int, x []float64) { j.Table.Row(int(heldOut[i]), x) })
+		answers, err := predict.Compile(m).Answers(ctx, j.Limits.Threads, len(heldOut), func(i int, x []float64) { j.Table.Row(int(heldOut[i]), x) })
 		if err != nil {
 			return cv, err
 		}
-		tally := score.NewTally(m.Header)
-		for i, row := range heldOut {
-			tally.Add(j.Table.Label.Values.At(int(row)), answers[i], j.Table.Weight(int(row)))
-		}
+		tally, _ := j.tally(heldOut, func(i int, _ int32) float64 { return answers[i] })
 		cv.Scores, cv.Leaves = append(cv.Scores, tally.Score()), cv.Leaves+float64(m.Summary().Leaves)
 	}
 	cv.Mean, cv.Stddev = score.MeanAndStddev(cv.Scores)

@@ -36,3 +36,9 @@ func (j *Job) without(rows, heldOut []int32) []uint8 {
 	}
 	return times
 }
+
+// except is rows, in their order, but for those of heldOut.
+func (j *Job) except(rows, heldOut []int32) []int32 {
+	times := j.without(rows, heldOut)
+	return slices.DeleteFunc(slices.Clone(rows), func(row int32) bool { return times[row] == 0 })
+}

@@ -12,7 +12,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -23,6 +22,21 @@ import (
 // copiesBytes is the most memory for the samples of trees that grow at the
 // same time. Past it, threads share a tree instead of having one each.
 const copiesBytes = 1 << 30
+
+type forestLearner struct {
+	treeLearner
+	draws [][]uint8 // for each tree of the last forest, how often it drew each row of the table
+}
+
+func (l *forestLearner) fit(ctx context.Context, rows []int32) (*model.Model, error) {
+	m, sample, settings, err := l.start(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	m.Combine = model.Mean
+	m.Trees, l.draws, err = l.growForest(ctx, settings, sample, rows)
+	return m, err
+}
 
 // growForest gives the trees, and how often each drew each row of the table.
 func (j *Job) growForest(ctx context.Context, settings treeSettings, sample grow.Sample, rows []int32) (trees []model.Tree, draws [][]uint8, err error) {
@@ -76,18 +90,18 @@ func (j *Job) bootstrap(rows []int32, seed uint64) (times []uint8) {
 	return times
 }
 
-// judgeForest scores a forest on its training rows and out of bag, which is each
-// row by the trees that did not draw it. It reports which classes it predicts.
-func (j *Job) judgeForest(ctx context.Context, m fitted) (predicted []bool, err error) {
+// judge scores a forest on its training rows and out of bag, which is each
+// row by the trees that did not draw it.
+func (l *forestLearner) judge(ctx context.Context, m *model.Model) (predicted []bool, err error) {
 	work.Phase(ctx, "scoring out of bag")
-	compact, n := predict.Compile(m.Model), j.Table.Len()
+	compact, n := predict.Compile(m), l.Table.Len()
 	byAll, outOfBag := make([]float64, n), slices.Repeat([]float64{math.NaN()}, n)
-	err = compact.InBatches(ctx, j.Limits.Threads, n, j.Table.Row, func(b *predict.Batch, first, rows int) {
+	err = compact.InBatches(ctx, l.Limits.Threads, n, l.Table.Row, func(b *predict.Batch, first, rows int) {
 		vote := compact.NewVote()
 		for i := range rows {
 			b.Vote(vote, i)
 			byAll[first+i] = vote.Encoded()
-			b.VoteOf(vote, i, func(tree int) bool { return m.draws[tree][first+i] == 0 })
+			b.VoteOf(vote, i, func(tree int) bool { return l.draws[tree][first+i] == 0 })
 			if !vote.IsEmpty() {
 				outOfBag[first+i] = vote.Encoded()
 			}
@@ -96,18 +110,8 @@ func (j *Job) judgeForest(ctx context.Context, m fitted) (predicted []bool, err 
 	if err != nil {
 		return nil, err
 	}
-	training, oob := score.NewTally(m.Header), score.NewTally(m.Header)
-	predicted = make([]bool, len(m.Label.Categories))
-	for _, row := range j.summingOrder() {
-		actual, weight := j.Table.Label.Values.At(int(row)), j.Table.Weight(int(row))
-		training.Add(actual, byAll[row], weight)
-		if !m.IsRegression() {
-			predicted[int(byAll[row])] = true
-		}
-		if !math.IsNaN(outOfBag[row]) {
-			oob.Add(actual, outOfBag[row], weight)
-		}
-	}
+	training, predicted := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return byAll[row] })
+	oob, _ := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return outOfBag[row] })
 	m.Report.TrainingScore = training.Score()
 	if !oob.IsEmpty() {
 		m.Report.OOBScore = new(oob.Score())

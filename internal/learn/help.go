@@ -2,7 +2,7 @@ package learn
 
 // OptionHelp says in a line what each option is, for the shell's .help.
 var OptionHelp = []struct{ Key, Meaning string }{
-	{"algorithm", "auto, id3, c45, cart or forest: defaults for the other options"},
+	{"algorithm", "auto, id3, c45, cart, forest or boost: defaults for the other options"},
 	{"task", "classification or regression, in place of the guess"},
 	{"features", "a list of the columns to learn from"},
 	{"exclude", "a list of columns to leave out"},
@@ -24,7 +24,13 @@ var OptionHelp = []struct{ Key, Meaning string }{
 	{"confidence", "of pessimistic pruning, up to 0.5; lower prunes more"},
 	{"alpha", "the price of a leaf in cost-complexity pruning"},
 	{"merge", "whether a subtree that gives one class becomes a leaf"},
-	{"trees", "the trees of a forest"},
+	{"trees", "the trees of a forest, or the rounds of boosting"},
+	{"learning_rate", "the part of each boosted tree that is added"},
+	{"l2", "holds back a boosted leaf that has few rows"},
+	{"subsample", "the share of the rows that each round of boosting sees"},
+	{"loss", "for boosting a number: squared, absolute, poisson or quantile"},
+	{"quantile", "for the loss quantile, between 0 and 1"},
+	{"monotone", `features that the answer only rises or falls with, such as {"income": 1, "debt": -1}`},
 	{"max_features", "the random features that each node tries"},
 	{"seed", "for all that is random"},
 	{"threads", "all cores unless given; never changes the model"},

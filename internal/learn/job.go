@@ -2,13 +2,14 @@
 //
 // [Load] reads the table and completes the options. [Train] then follows the file
 // of the algorithm: tree.go grows and prunes one tree, tune.go chooses what the
-// options leave open, and forest.go grows many.
+// options leave open, forest.go grows many, and boost.go adds one to another.
 package learn
 
 import (
 	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"runtime"
 	"slices"
 
@@ -28,6 +29,7 @@ type Job struct {
 
 	bytes     int64    // the memory that is spoken for
 	order     []int    // the features of the option "order"
+	monotone  []int8   // the direction of each feature, if any has one
 	hashes    []uint64 // of the rows' content, once needed
 	isOrdered bool     // Rows follow the hashes
 
@@ -43,6 +45,9 @@ func Load(ctx context.Context, source data.Source, label string, o Options) (*Jo
 	if err := o.checkValues(); err != nil {
 		return nil, err
 	}
+	if o.Loss != "" {
+		o.Task = data.Regression
+	}
 	j := &Job{Options: o, Limits: data.MachineLimits()}
 	j.Limits.Memory.MaxMB = o.MaxMemoryMB
 	if o.Threads > 0 {
@@ -51,7 +56,8 @@ func Load(ctx context.Context, source data.Source, label string, o Options) (*Jo
 	var err error
 	j.Table, err = data.Read(ctx, source, data.Choices{
 		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
-		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts, IsBinned: o.Bins != nil,
+		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts,
+		Monotone: slices.Sorted(maps.Keys(o.Monotone)), IsBinned: o.Bins != nil || o.Algorithm == boosted,
 	}, j.Limits)
 	if err != nil {
 		return nil, err
@@ -70,12 +76,12 @@ func (j *Job) complete(ctx context.Context) (*Job, error) {
 		}
 	}
 	j.weighRows()
-	for _, step := range []func() error{j.fillDefaults, j.weighClasses, j.findOrder} {
+	for _, step := range []func() error{j.fillDefaults, j.weighClasses, j.findOrder, j.findMonotone, j.checkMaxFeatures} {
 		if err := step(); err != nil {
 			return nil, err
 		}
 	}
-	if j.Options.holdsOut() || !j.countsAreWhole() {
+	if j.Options.holdsOut() || j.Options.subsamples() || !j.countsAreWhole() {
 		if err := j.orderByContent(ctx); err != nil {
 			return nil, err
 		}
@@ -110,9 +116,21 @@ func (j *Job) Header() *model.Header {
 	return h
 }
 
+// featureNamed finds a feature that reading the table has made sure of.
+func (j *Job) featureNamed(name string) int {
+	return slices.IndexFunc(j.Table.Features, func(c *data.Column) bool { return data.Fold(c.Name) == data.Fold(name) })
+}
+
+func (j *Job) checkMaxFeatures() error {
+	if most, features := valueOr(j.Options.MaxFeatures, 0), len(j.Table.Features); most > features {
+		return fmt.Errorf(`option "max_features" is %d, but there are only %d features`, most, features)
+	}
+	return nil
+}
+
 func (j *Job) findOrder() error {
 	for _, name := range j.Options.Order {
-		feature := slices.IndexFunc(j.Table.Features, func(c *data.Column) bool { return data.Fold(c.Name) == data.Fold(name) })
+		feature := j.featureNamed(name)
 		if slices.Contains(j.order, feature) {
 			return fmt.Errorf(`option "order" names %s twice`, suggest.Quote(name))
 		}

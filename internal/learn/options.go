@@ -32,6 +32,11 @@ type Options struct {
 	Threads, MaxMemoryMB int
 
 	Bins *int
+
+	LearningRate, L2, Subsample *float64
+	Loss                        string
+	Quantile                    *float64
+	Monotone                    map[string]int
 }
 
 // fields is each option under its JSON key. Two options share class_weight,
@@ -45,6 +50,7 @@ func (o *Options) fields(classWeight *json.RawMessage) option.Fields {
 		"confidence": &o.Confidence, "alpha": &o.Alpha, "merge": &o.Merge,
 		"weight": &o.Weight, "class_weight": classWeight,
 		"trees": &o.Trees, "max_features": &o.MaxFeatures, "bins": &o.Bins,
+		"learning_rate": &o.LearningRate, "l2": &o.L2, "subsample": &o.Subsample, "loss": &o.Loss, "quantile": &o.Quantile, "monotone": &o.Monotone,
 		"seed": &o.Seed, "threads": &o.Threads, "max_memory_mb": &o.MaxMemoryMB,
 	}
 }

@@ -18,11 +18,7 @@ func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
 		work.Phase(ctx, "sorting")
 		return exact.Sort(ctx, j.Table, j.summingOrder(), j.Limits.Threads)
 	}
-	work.Phase(ctx, "binning")
-	if err := j.hashRows(ctx); err != nil {
-		return nil, err
-	}
-	bins, err := binned.CutTable(ctx, j.Table, j.hashes, *j.Options.Bins, j.Limits.Threads)
+	bins, err := j.cutBins(ctx)
 	if err != nil {
 		return nil, err
 	}
@@ -30,6 +26,14 @@ func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
 		return nil, err
 	}
 	return binned.NewSample(ctx, j.Table, j.summingOrder(), bins, j.Limits.Threads)
+}
+
+func (j *Job) cutBins(ctx context.Context) ([]binned.Bins, error) {
+	work.Phase(ctx, "binning")
+	if err := j.hashRows(ctx); err != nil {
+		return nil, err
+	}
+	return binned.CutTable(ctx, j.Table, j.hashes, *j.Options.Bins, j.Limits.Threads)
 }
 
 // drawBytes is the memory of one more draw from the sample.

@@ -2,10 +2,10 @@ package learn
 
 import (
 	"context"
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -21,57 +21,60 @@ func Train(ctx context.Context, source data.Source, label string, options Option
 }
 
 func (j *Job) train(ctx context.Context) (*model.Model, error) {
+	l, err := j.newLearner(ctx)
+	if err != nil {
+		return nil, err
+	}
 	warnings, err := j.tableWarnings(ctx, j.Options.holdsOut())
 	if err != nil {
 		return nil, err
 	}
-	sample, err := j.newSample(ctx)
+	m, err := l.fit(ctx, j.Rows)
 	if err != nil {
 		return nil, err
 	}
-	m, err := j.fit(ctx, sample, j.Rows)
-	if err != nil {
-		return nil, err
-	}
-
 	m.Report.Algorithm, m.Report.Rows, m.Report.SkippedRows = j.Options.Algorithm, int64(j.Table.Len()), int64(j.Table.Skipped)
-	var predicted []bool
-	if m.Combine == model.One {
-		m.Report.TrainingScore, predicted = score.OfLeaves(m.Model), leafClasses(m.Model)
-	} else if predicted, err = j.judgeForest(ctx, m); err != nil {
+	predicted, err := l.judge(ctx, m)
+	if err != nil {
 		return nil, err
 	}
 	if !m.IsRegression() {
 		m.Report.Commonest = slices.Index(j.support, slices.Max(j.support))
 	}
-	m.Report.Warnings = append(warnings, unpredictedWarnings(m.Model, predicted)...)
-	return m.Model, nil
+	m.Report.Warnings = append(warnings, unpredictedWarnings(m, predicted)...)
+	return m, nil
 }
 
-// A fitted model still knows which rows each of its trees was grown on.
-type fitted struct {
-	*model.Model
-	draws [][]uint8 // in a forest: for each tree, how often it drew each row of the table
+// A learner is an algorithm that is ready for a job's table.
+type learner interface {
+	// fit learns from some of the job's Rows. After all of them it cannot fit again.
+	fit(ctx context.Context, rows []int32) (*model.Model, error)
+	// judge scores the model that was fitted to all rows, in its report, and says
+	// which classes it predicts.
+	judge(ctx context.Context, m *model.Model) (predicted []bool, err error)
 }
 
-// fit learns a model from a sample of those rows, which it uses up.
-func (j *Job) fit(ctx context.Context, sample grow.Sample, rows []int32) (m fitted, err error) {
-	m.Model = &model.Model{Header: j.Header()}
-	settings := j.newTreeSettings()
-	if j.Options.needsTuning() {
-		if settings, err = j.tune(ctx, settings, sample, rows); err != nil {
-			return m, err
+func (j *Job) newLearner(ctx context.Context) (learner, error) {
+	if j.Options.Algorithm == boosted {
+		return j.newBoostLearner(ctx)
+	}
+	all, err := j.newSample(ctx)
+	if j.Options.Algorithm == forest {
+		return &forestLearner{treeLearner: treeLearner{Job: j, all: all}}, err
+	}
+	return &treeLearner{Job: j, all: all}, err
+}
+
+// tally scores answers for rows, and says which classes are among them. NaN is no answer.
+func (j *Job) tally(rows []int32, answer func(i int, row int32) float64) (t *score.Tally, predicted []bool) {
+	t, predicted = score.NewTally(j.Header()), make([]bool, len(j.Table.Label.Categories))
+	for i, row := range rows {
+		if x := answer(i, row); !math.IsNaN(x) {
+			t.Add(j.Table.Label.Values.At(int(row)), x, j.Table.Weight(int(row)))
+			if j.Table.Classes != nil {
+				predicted[int(x)] = true
+			}
 		}
 	}
-	if m.Report.Options, err = settings.chosen().MarshalJSON(); err != nil {
-		return m, err
-	}
-	if j.Options.Algorithm == forest {
-		m.Combine = model.Mean
-		m.Trees, m.draws, err = j.growForest(ctx, settings, sample, rows)
-		return m, err
-	}
-	t, err := settings.tree(ctx, sample)
-	m.Trees = []model.Tree{t}
-	return m, err
+	return t, predicted
 }

@@ -7,7 +7,47 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/prune"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 )
+
+// A treeLearner grows one greedy tree.
+type treeLearner struct {
+	*Job
+	all, drawn grow.Sample
+}
+
+func (l *treeLearner) fit(ctx context.Context, rows []int32) (*model.Model, error) {
+	m, sample, settings, err := l.start(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	t, err := settings.tree(ctx, sample)
+	m.Trees = []model.Tree{t}
+	return m, err
+}
+
+// start gives a model without trees, the sample of rows, and the settings, tuned if need be.
+func (l *treeLearner) start(ctx context.Context, rows []int32) (m *model.Model, sample grow.Sample, settings treeSettings, err error) {
+	m, settings = &model.Model{Header: l.Header()}, l.newTreeSettings()
+	if len(rows) == l.Table.Len() {
+		sample, l.all = l.all, nil
+	} else {
+		sample, err = l.all.Draw(ctx, l.without(rows, nil), l.Limits.Threads, l.drawn)
+		l.drawn = sample
+	}
+	if err == nil && l.Options.needsTuning() {
+		settings, err = l.tune(ctx, settings, sample, rows)
+	}
+	if err == nil {
+		m.Report.Options, err = settings.chosen().MarshalJSON()
+	}
+	return m, sample, settings, err
+}
+
+func (l *treeLearner) judge(_ context.Context, m *model.Model) ([]bool, error) {
+	m.Report.TrainingScore = score.OfLeaves(m)
+	return leafClasses(m), nil
+}
 
 // treeSettings say how one tree is grown, pruned and merged.
 type treeSettings struct {
@@ -24,7 +64,7 @@ func (j *Job) GrowSettings() grow.Settings {
 		MaxFeatures: valueOr(o.MaxFeatures, 0), Weighing: j.weighing, Scale: j.labelScale, Limits: j.Limits, BytesUsed: j.bytes,
 	}
 	s.Rule.MinLeaf, s.Rule.MaxBranches = valueOr(o.MinLeaf, 0), valueOr(o.MaxLeaves, 0)
-	s.Rule.Features = len(j.Table.Features)
+	s.Rule.Features, s.Rule.Monotone = len(j.Table.Features), j.monotone
 	s.Rule.MinGain = valueOr(o.MinGain, 0) / j.labelScale / j.labelScale
 	// Pessimistic pruning finds the best subtree of that size, so it needs the whole tree.
 	if o.MaxLeaves != nil && o.Prune != pessimistic {

@@ -13,7 +13,7 @@ import (
 
 // Decode reads and checks a stored model. It keeps none of the bytes.
 func Decode(stored []byte) (*Model, error) {
-	h, trees, err := DecodeWith(stored, func(_ *Header, nodes int) Builder[Tree] { return &fullTree{make(Tree, 0, nodes)} })
+	h, trees, err := DecodeWith(stored, func(_ *Header, _ bool, nodes int) Builder[Tree] { return &fullTree{make(Tree, 0, nodes)} })
 	if err != nil {
 		return nil, err
 	}
@@ -21,7 +21,7 @@ func Decode(stored []byte) (*Model, error) {
 }
 
 // DecodeWith is Decode for any form of tree. It asks for a builder for each.
-func DecodeWith[T any](stored []byte, newBuilder func(h *Header, nodes int) Builder[T]) (h *Header, e Ensemble[T], err error) {
+func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasMeans bool, nodes int) Builder[T]) (h *Header, e Ensemble[T], err error) {
 	if err := checkEnvelope(stored); err != nil {
 		return nil, e, err
 	}
@@ -37,17 +37,19 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, nodes int) Buil
 		case tag == specSection && tag == expected:
 			body.spec(h)
 			expected = combineSection
+		case tag == boostSection && expected == combineSection && e.Start == nil:
+			body.boost(h, &e.Combination)
 		case tag == combineSection && tag == expected:
-			e.Combination = body.combination(h)
+			body.combination(h, &e.Combination)
 			expected = treeSection
 		case tag == treeSection && tag == expected:
 			nodes := body.length(4)
-			e.Trees = append(e.Trees, readTree(body, h, nodes, newBuilder(h, nodes)))
+			e.Trees = append(e.Trees, readTree(body, h, &e.Combination, nodes, newBuilder(h, e.HasMeans(h), nodes)))
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case tag == specSection || tag == combineSection || tag == treeSection:
+		case tag == specSection || tag == boostSection || tag == combineSection || tag == treeSection:
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))
@@ -58,6 +60,7 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, nodes int) Buil
 		}
 	}
 	r.require(len(e.Trees) == 1 || e.Combine != One && len(e.Trees) > 1, "it has the wrong number of trees")
+	r.require(len(e.Trees)%max(1, len(e.Start)) == 0, "its last round lacks trees")
 	return h, e, r.err
 }
 
@@ -116,10 +119,21 @@ func (r *reader) feature() data.Feature {
 	return f
 }
 
-func (r *reader) combination(h *Header) Combination {
-	c := Combination{Combine: Combine(r.below(int(Mean) + 1))}
+func (r *reader) boost(h *Header, c *Combination) {
+	c.Link = Link(r.below(int(Softmax) + 1))
+	c.Start = list(r, 1, r.addend)
+	scores, classes := 1, len(h.Label.Categories)
+	if c.Link == Softmax {
+		scores = classes
+	}
+	fits := h.IsRegression() == (c.Link <= Log) && (c.Link != Logit || classes == 2)
+	r.require(fits && len(c.Start) == scores && scores > 0, "its link does not fit its label")
+}
+
+func (r *reader) combination(h *Header, c *Combination) {
+	c.Combine = Combine(r.below(int(Sum) + 1))
+	r.require((c.Combine == Sum) == (c.Start != nil), "it is not clear whether it is boosted")
 	h.Scale = r.positive()
 	h.ClassWeights = list(r, 1, r.positive)
 	r.require(h.ClassWeights == nil || len(h.ClassWeights) == len(h.Label.Categories), "its class weights do not match its classes")
-	return c
 }

@@ -27,6 +27,7 @@ func storedModels(t testing.TB) (models [][]byte) {
 	for _, options := range []id3.Options{
 		{}, {Split: "binary", Missing: []string{"NA"}}, {Task: "regression"}, {Cuts: map[string][]float64{"size": {2, 5}}},
 		{Algorithm: "forest", Trees: new(2), BalanceClasses: true},
+		{Algorithm: "boost", Trees: new(1), BalanceClasses: true}, {Algorithm: "boost", Trees: new(2), Loss: "poisson"},
 	} {
 		m, err := id3.Train(t.Context(), id3.Records(records), "y", options)
 		if err != nil {
@@ -122,6 +123,7 @@ func FuzzDecode(f *testing.F) {
 			vote.Predict(row)
 			vote.Value()
 		}
+		compact.Answers(t.Context(), 1, 300, func(_ int, into []float64) { copy(into, row) })
 		m.Importance()
 		view := render.Whole(m)
 		outline.Tree(view)
@@ -130,7 +132,7 @@ func FuzzDecode(f *testing.F) {
 		nodes.JSON(m)
 		sqlgen.DNF(m, 0)
 		sqlgen.SQL(m, sqlgen.SQLOptions{})
-		sqlgen.SQL(m, sqlgen.SQLOptions{Dialect: "spark"})
+		sqlgen.SQL(m, sqlgen.SQLOptions{Dialect: "spark", From: "t"})
 		if names := m.FeatureNames(); len(names) > 1 {
 			picture.Regions(m, names[0], names[len(names)-1], nil)
 			picture.Regions(m, names[1], names[0], id3.Records(records))

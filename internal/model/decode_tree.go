@@ -14,7 +14,7 @@ type ancestor struct {
 }
 
 // readTree checks a tree's nodes, and passes them to a builder.
-func readTree[T any](r *reader, h *Header, nodes int, builder Builder[T]) (tree T) {
+func readTree[T any](r *reader, h *Header, c *Combination, nodes int, builder Builder[T]) (tree T) {
 	var (
 		n         Node
 		ancestors []ancestor
@@ -26,6 +26,9 @@ func readTree[T any](r *reader, h *Header, nodes int, builder Builder[T]) (tree 
 		for r.err == nil && len(ancestors) > 0 && ancestors[len(ancestors)-1].node > node {
 			last := ancestors[len(ancestors)-1]
 			r.checkBranches(branches[last.branches:], codes[last.codes:])
+			if c.Combine == Sum && r.err == nil {
+				r.checkTotal(&h.Features[last.feature], branches[last.branches:])
+			}
 			if r.err == nil {
 				builder.Split(last.node, branches[last.branches:])
 			}
@@ -46,7 +49,7 @@ func readTree[T any](r *reader, h *Header, nodes int, builder Builder[T]) (tree 
 			n.When, codes = r.condition(&h.Features[ancestors[len(ancestors)-1].feature], codes)
 			branches = append(branches, Branch{i, n.When})
 		}
-		r.node(&n, h)
+		r.node(&n, h, c)
 		if r.err != nil {
 			return tree
 		}
@@ -63,13 +66,16 @@ func readTree[T any](r *reader, h *Header, nodes int, builder Builder[T]) (tree 
 }
 
 // node reads into n, and reuses its Counts.
-func (r *reader) node(n *Node, h *Header) {
+func (r *reader) node(n *Node, h *Header, c *Combination) {
 	n.Feature, n.Gain = int32(r.below(len(h.Features)+1))-1, 0
 	if !n.IsLeaf() {
 		n.Gain = r.notNegative()
 	}
 	n.Impurity, n.Support = r.notNegative(), r.positive()
-	if h.IsRegression() {
+	if c.Combine == Sum {
+		n.Mean = r.addend()
+		return
+	} else if h.IsRegression() {
 		n.Mean = r.finite()
 		return
 	}
@@ -129,4 +135,15 @@ func (r *reader) checkBranches(branches []Branch, codes []int32) {
 	r.sorted = append(r.sorted[:0], codes...)
 	slices.Sort(r.sorted)
 	r.require(len(slices.Compact(r.sorted)) == len(codes), "a category has two branches")
+}
+
+// checkTotal makes sure that a boosted split has two branches, which between
+// them take every value.
+func (r *reader) checkTotal(f *data.Feature, branches []Branch) {
+	first, second := &branches[0].When, &branches[1].When
+	takesAll := len(first.Codes)+len(second.Codes) == len(f.Categories)
+	if f.Kind != data.Categorical {
+		takesAll = IsCut(first, second) || first.HasNumbers() && !first.HasLow() && !first.HasHigh()
+	}
+	r.require(len(branches) == 2 && takesAll && first.Null != second.Null, "a boosted split leaves a value out")
 }

@@ -25,6 +25,7 @@ const (
 // Section tags. A reader must know a capital, and may skip a small letter.
 const (
 	specSection    = 'S'
+	boostSection   = 'B'
 	combineSection = 'C'
 	treeSection    = 'T'
 	reportSection  = 'r'
@@ -60,13 +61,19 @@ func (m *Model) Encode() ([]byte, error) {
 			out.feature(&m.Features[i])
 		}
 	})
+	if m.Combine == Sum {
+		out.section(boostSection, func() {
+			out.count(int(m.Link))
+			out.numbers(m.Start)
+		})
+	}
 	out.section(combineSection, func() {
 		out.count(int(m.Combine))
 		out.number(m.Scale)
 		out.numbers(m.ClassWeights)
 	})
 	for _, t := range m.Trees {
-		out.section(treeSection, func() { out.tree(t, m.IsRegression()) })
+		out.section(treeSection, func() { out.tree(t, m.HasMeans(m.Header)) })
 		if len(out)+len(report) > MaxSize {
 			return nil, fmt.Errorf(`the model is larger than the limit of %d MB; lower "trees" or "max_depth", or raise "min_leaf"`, MaxSize/1_000_000)
 		}
@@ -136,7 +143,7 @@ func (w *writer) feature(f *data.Feature) {
 	w.numbers(f.Cuts)
 }
 
-func (w *writer) tree(t Tree, regression bool) {
+func (w *writer) tree(t Tree, hasMeans bool) {
 	w.count(len(t))
 	for i := range t {
 		n := &t[i]
@@ -149,7 +156,7 @@ func (w *writer) tree(t Tree, regression bool) {
 		}
 		w.number(n.Impurity)
 		w.number(n.Support)
-		if regression {
+		if hasMeans {
 			w.number(n.Mean)
 			continue
 		}

@@ -31,14 +31,15 @@ type Header struct {
 
 // A Report is what training has to say that the trees do not show.
 type Report struct {
-	Algorithm     string          `json:"algorithm"`
-	Rows          int64           `json:"rows"`
-	SkippedRows   int64           `json:"skipped_rows"`
-	Commonest     int             `json:"commonest_class"`
-	TrainingScore float64         `json:"training_score"`
-	OOBScore      *float64        `json:"oob_score,omitempty"`
-	Warnings      []string        `json:"warnings"`
-	Options       json.RawMessage `json:"options"`
+	Algorithm       string          `json:"algorithm"`
+	Rows            int64           `json:"rows"`
+	SkippedRows     int64           `json:"skipped_rows"`
+	Commonest       int             `json:"commonest_class"`
+	TrainingScore   float64         `json:"training_score"`
+	OOBScore        *float64        `json:"oob_score,omitempty"`
+	ValidationScore *float64        `json:"validation_score,omitempty"`
+	Warnings        []string        `json:"warnings"`
+	Options         json.RawMessage `json:"options"`
 }
 
 // IsRegression reports whether the model predicts a number.

@@ -68,6 +68,15 @@ func (r *reader) finite() float64 {
 	return x
 }
 
+// MostAddend keeps a boosted model's sums finite, however many trees it has.
+const MostAddend = 1e298
+
+func (r *reader) addend() float64 {
+	x := r.finite()
+	r.require(math.Abs(x) <= MostAddend, "a score is too large")
+	return x
+}
+
 func (r *reader) notNegative() float64 {
 	x := r.finite()
 	r.require(x >= 0, "a measure is negative")

@@ -9,26 +9,28 @@ import (
 
 // A Summary describes a model to users. Its keys are public for good.
 type Summary struct {
-	Task          string          `json:"task"`
-	Algorithm     string          `json:"algorithm"`
-	Label         string          `json:"label"`
-	Rows          int64           `json:"rows"`
-	SkippedRows   int64           `json:"skipped_rows"`
-	Features      []string        `json:"features"`
-	Classes       []data.Value    `json:"classes"`
-	Trees         int             `json:"trees"`
-	Leaves        int             `json:"leaves"`
-	Depth         int             `json:"depth"`
-	TrainingScore data.Value      `json:"training_score"`
-	OOBScore      *data.Value     `json:"oob_score,omitempty"`
-	Warnings      []string        `json:"warnings"`
-	Options       json.RawMessage `json:"options"`
+	Task            string          `json:"task"`
+	Algorithm       string          `json:"algorithm"`
+	Label           string          `json:"label"`
+	Rows            int64           `json:"rows"`
+	SkippedRows     int64           `json:"skipped_rows"`
+	Features        []string        `json:"features"`
+	Classes         []data.Value    `json:"classes"`
+	Trees           int             `json:"trees"`
+	Rounds          int             `json:"rounds,omitempty"`
+	Leaves          int             `json:"leaves"`
+	Depth           int             `json:"depth"`
+	TrainingScore   data.Value      `json:"training_score"`
+	OOBScore        *data.Value     `json:"oob_score,omitempty"`
+	ValidationScore *data.Value     `json:"validation_score,omitempty"`
+	Warnings        []string        `json:"warnings"`
+	Options         json.RawMessage `json:"options"`
 }
 
 // Summarise checks a stored model and describes it, without keeping its nodes.
 // The leaves of an ensemble are those of all its trees.
 func Summarise(stored []byte) (Summary, error) {
-	h, sizes, err := DecodeWith(stored, func(*Header, int) Builder[treeSize] { return &treeSize{} })
+	h, sizes, err := DecodeWith(stored, func(*Header, bool, int) Builder[treeSize] { return &treeSize{} })
 	if err != nil {
 		return Summary{}, err
 	}
@@ -57,6 +59,12 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 	}
 	if h.Report.OOBScore != nil {
 		s.OOBScore = new(data.Float(*h.Report.OOBScore))
+	}
+	if sizes.Combine == Sum {
+		s.Rounds = len(sizes.Trees) / len(sizes.Start)
+	}
+	if h.Report.ValidationScore != nil {
+		s.ValidationScore = new(data.Float(*h.Report.ValidationScore))
 	}
 	for _, size := range sizes.Trees {
 		s.Leaves += size.leaves

@@ -110,6 +110,8 @@ func wanted(field any) string {
 		return "a text"
 	case *[]string:
 		return `a list of texts, such as ["a", "b"] or json_array('a', 'b')`
+	case *map[string]int:
+		return `an object of column → 1 or -1, such as {"income": 1, "debt": -1}`
 	case *map[string][]float64:
 		return `an object of column → numbers, such as {"wait": [10, 30]}`
 	}

@@ -16,6 +16,7 @@ type Batch struct {
 	rows    int
 	values  []float64 // the encoded rows, end to end
 	keys    []uint64  // of the values
+	bins    []uint32  // of the values, for masks
 	places  []Place   // for each tree, where each row ended
 	sums    []float64 // for each row, as in a Vote
 	stops   []int32   // likewise
@@ -32,14 +33,22 @@ type traveller struct {
 // batchRows is the size of a batch that stays in the processor's cache.
 func (m *Model) batchRows() int {
 	const mostRows, mostValues, mostPlaces = 1 << 10, 1 << 15, 1 << 20
-	return max(1, min(mostRows, mostValues/max(1, len(m.Features), m.sums()), mostPlaces/len(m.Trees)))
+	return max(1, min(mostRows, mostValues/max(1, len(m.Features), m.sums()), mostPlaces/m.placesKept()))
+}
+
+// placesKept is for how many trees a batch remembers where each row ended.
+func (m *Model) placesKept() int {
+	if m.Combine == model.Sum {
+		return 1
+	}
+	return len(m.Trees)
 }
 
 func (m *Model) newBatch(rows int) *Batch {
 	width := len(m.Features)
 	return &Batch{
 		model: m, values: make([]float64, rows*width), keys: make([]uint64, rows*width),
-		places: make([]Place, rows*len(m.Trees)), moving: make([]traveller, rows),
+		places: make([]Place, rows*m.placesKept()), moving: make([]traveller, rows),
 		sums: make([]float64, rows*m.sums()), stops: make([]int32, rows),
 	}
 }
@@ -56,12 +65,19 @@ func (b *Batch) Row(i int) []float64 {
 // Route takes the first rows down every tree.
 func (b *Batch) Route(rows int) {
 	b.rows = rows
+	for row := 0; row < rows && b.model.Combine == model.Sum; row++ {
+		b.model.unseenToNull(b.Row(row))
+	}
 	width := len(b.model.Features)
 	for _, feature := range b.model.Tested {
 		isCategory := b.model.Features[feature].Kind == data.Categorical
 		for i := feature; i < rows*width; i += width {
 			b.keys[i] = keyOf(b.values[i], isCategory)
 		}
+	}
+	if b.model.Combine == model.Sum {
+		b.sum()
+		return
 	}
 	clear(b.sums)
 	clear(b.stops)
@@ -127,9 +143,14 @@ func (b *Batch) route(t *Tree, places []Place) {
 
 // Vote fills v with the answer for a row that has been routed.
 func (b *Batch) Vote(v *Vote, row int) {
-	last := len(b.model.Trees) - 1
-	v.tree, v.at, v.voters, v.stops, v.class = b.model.Trees[last], b.places[last*b.rows+row], last+1, int(b.stops[row]), model.None
 	copy(v.sums, b.sums[row*len(v.sums):])
+	last := len(b.model.Trees) - 1
+	if b.model.Combine == model.Sum {
+		v.voters, v.class = last+1, model.None
+		b.model.Link.Apply(v.sums, v.linked)
+		return
+	}
+	v.tree, v.at, v.voters, v.stops, v.class = b.model.Trees[last], b.places[last*b.rows+row], last+1, int(b.stops[row]), model.None
 }
 
 // VoteOf is Vote among the trees that takesPart accepts.

@@ -9,8 +9,7 @@ import (
 
 // A builder packs trees as their nodes pass, one after another.
 type builder struct {
-	tree   *Tree
-	header *model.Header
+	tree *Tree
 
 	// These are reused from tree to tree.
 	placeOf []Place // of each node so far
@@ -18,9 +17,9 @@ type builder struct {
 	shares  []float64
 }
 
-func (b *builder) start(h *model.Header, nodes int) model.Builder[*Tree] {
-	b.header, b.tree = h, &Tree{splits: make([]split, 0, nodes/2)}
-	if h.IsRegression() {
+func (b *builder) start(_ *model.Header, hasMeans bool, nodes int) model.Builder[*Tree] {
+	b.tree = &Tree{splits: make([]split, 0, nodes/2)}
+	if hasMeans {
 		b.tree.means = make([]float64, 0, nodes)
 	} else {
 		b.tree.answers = make([]answer, 0, nodes)
@@ -37,7 +36,7 @@ func (b *builder) Node(n *model.Node) {
 		b.placeOf = append(b.placeOf, Place(len(t.splits)))
 		t.splits = append(t.splits, split{node: int32(node), feature: uint16(n.Feature), null: model.None})
 	}
-	if b.header.IsRegression() {
+	if t.means != nil {
 		t.means = append(t.means, n.Mean)
 		return
 	}
@@ -63,9 +62,8 @@ func (b *builder) Split(node int, branches []model.Branch) {
 	default:
 		s.kind, s.test, s.unusual = byLookup, uint64(len(b.tree.lookups)), math.MaxUint64
 		b.tree.lookups = append(b.tree.lookups, newLookup(branches, b.placeOf))
-		return
 	}
-	for i := range branches {
+	for i := range s.next {
 		s.next[i] = b.placeOf[branches[i].Child]
 		if branches[i].When.Null {
 			s.null = int8(i)

@@ -7,6 +7,7 @@ package predict
 
 import (
 	"fmt"
+	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -17,6 +18,8 @@ type Model struct {
 	*model.Header
 	model.Ensemble[*Tree]
 	Tested []int // the features that some split is on, in order
+
+	masks func() *masks // of a boosted model, made when a large batch first needs them
 }
 
 // Decode reads and checks a stored model.
@@ -32,14 +35,14 @@ func Decode(stored []byte) (*Model, error) {
 func Compile(m *model.Model) *Model {
 	trees, b := model.Ensemble[*Tree]{Combination: m.Combination}, new(builder)
 	for _, t := range m.Trees {
-		trees.Trees = append(trees.Trees, model.Build(t, b.start(m.Header, len(t))))
+		trees.Trees = append(trees.Trees, model.Build(t, b.start(m.Header, m.HasMeans(m.Header), len(t))))
 	}
 	return newModel(m.Header, trees)
 }
 
 // CompileTree makes the compact form of one tree.
 func CompileTree(h *model.Header, t model.Tree) *Tree {
-	return model.Build(t, new(builder).start(h, len(t)))
+	return model.Build(t, new(builder).start(h, h.IsRegression(), len(t)))
 }
 
 func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
@@ -55,6 +58,7 @@ func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
 			m.Tested = append(m.Tested, feature)
 		}
 	}
+	m.masks = sync.OnceValue(m.newMasks)
 	return m
 }
 
@@ -75,6 +79,9 @@ func (m *Model) Bytes() (bytes int) {
 	}
 	for _, t := range m.Trees {
 		bytes += t.bytes()
+		if m.Combine == model.Sum {
+			bytes += 48*len(t.splits) + 64*min(len(t.splits), len(m.Tested)) // the masks
+		}
 	}
 	return bytes
 }

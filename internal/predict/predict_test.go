@@ -92,6 +92,34 @@ func TestEveryWayOfScoringFollowsTheConditions(t *testing.T) {
 	}
 }
 
+func TestMasksFindTheLeavesThatTheConditionsDo(t *testing.T) {
+	for _, options := range []learn.Options{{MaxLeaves: new(2)}, {MaxLeaves: new(31)}, {MaxLeaves: new(64)}, {MaxLeaves: new(65)}, {Bins: new(2000)}} {
+		options.Algorithm, options.Task, options.Trees, options.MinLeaf = "boost", data.Regression, new(70), new(1.0)
+		full, random, rows := noise(t, 1500, options), rand.New(rand.NewPCG(1, 0)), make([][3]float64, 2000)
+		for i := range rows {
+			randomRow(random, rows[i][:])
+		}
+		got, err := predict.Compile(full).Answers(t.Context(), 2, len(rows), func(i int, row []float64) { copy(row, rows[i][:]) })
+		if err != nil {
+			t.Fatal(err)
+		}
+		for i, row := range rows {
+			for category := 1; category < len(row); category++ {
+				if row[category] == data.Unseen {
+					row[category] = math.NaN()
+				}
+			}
+			want := full.Start[0]
+			for _, tree := range full.Trees {
+				want += reach(tree, 0, row[:]).Mean
+			}
+			if got[i] != want {
+				t.Fatalf("%v scores %v; want %v", row, got[i], want)
+			}
+		}
+	}
+}
+
 func BenchmarkForest(b *testing.B) {
 	const rows = 1 << 14
 	m, random := predict.Compile(noise(b, 100_000, learn.Options{Algorithm: "forest", Trees: new(10)})), rand.New(rand.NewPCG(1, 0))

@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"math"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
@@ -16,19 +18,26 @@ type Vote struct {
 	tree *Tree
 	at   Place
 
-	sums  []float64 // of the trees' shares, or of their scaled means
-	class int       // model.None until it has been worked out
+	sums   []float64 // of the trees' shares, or of their scaled means; or the boosted scores
+	linked []float64 // what the link makes of the scores
+	class  int       // model.None until it has been worked out
 }
 
 // NewVote makes an empty vote.
 func (m *Model) NewVote() *Vote {
-	return &Vote{model: m, sums: make([]float64, m.sums()), class: model.None}
+	v := &Vote{model: m, sums: make([]float64, m.sums()), class: model.None}
+	if m.Combine == model.Sum {
+		v.linked = make([]float64, max(1, len(m.Label.Categories)))
+	}
+	return v
 }
 
 // sums is how many sums a vote has.
 func (m *Model) sums() int {
 	if m.Combine == model.One {
 		return 0
+	} else if m.Combine == model.Sum {
+		return len(m.Start)
 	}
 	return max(1, len(m.Label.Categories))
 }
@@ -44,11 +53,30 @@ func (m *Model) addAnswer(sums []float64, t *Tree, at Place) {
 	}
 }
 
-// Predict takes an encoded row down every tree.
+// Predict takes an encoded row, which it may change, down every tree.
 func (v *Vote) Predict(row []float64) {
 	v.reset()
+	if m := v.model; m.Combine == model.Sum {
+		m.unseenToNull(row)
+		copy(v.sums, m.Start)
+		for i, t := range m.Trees {
+			v.sums[i%len(v.sums)] += t.means[t.Node(t.Reach(row))]
+		}
+		v.voters = len(m.Trees)
+		m.Link.Apply(v.sums, v.linked)
+		return
+	}
 	for _, t := range v.model.Trees {
 		v.add(t, t.Reach(row))
+	}
+}
+
+// unseenToNull is how a boosted model reads a new category.
+func (m *Model) unseenToNull(row []float64) {
+	for _, feature := range m.Tested {
+		if row[feature] == data.Unseen && m.Features[feature].Kind == data.Categorical {
+			row[feature] = math.NaN()
+		}
 	}
 }
 
@@ -92,6 +120,8 @@ func (v *Vote) Encoded() float64 {
 		return float64(v.Class())
 	case v.model.Combine == model.One:
 		return v.tree.means[v.Node()]
+	case v.model.Combine == model.Sum:
+		return v.linked[0]
 	}
 	return v.sums[0] / float64(v.voters) * v.model.Scale
 }
@@ -103,7 +133,7 @@ func (v *Vote) Class() int {
 	}
 	if v.class == model.None {
 		majority := model.Majority{ClassWeights: v.model.ClassWeights}
-		for class := range v.sums {
+		for class := range v.model.Label.Categories {
 			majority.Add(model.Count{Class: int32(class), Support: v.Share(class)})
 		}
 		v.class = int(majority.Class)
@@ -111,10 +141,12 @@ func (v *Vote) Class() int {
 	return v.class
 }
 
-// Share is a class's share at the node reached, averaged over a forest.
+// Share is a class's share at the node reached, averaged over a forest; or its boosted probability.
 func (v *Vote) Share(class int) float64 {
 	if v.model.Combine == model.One {
 		return v.tree.share(v.Node(), class)
+	} else if v.model.Combine == model.Sum {
+		return v.linked[class]
 	}
 	return v.sums[class] / float64(v.voters)
 }

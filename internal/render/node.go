@@ -14,7 +14,9 @@ import (
 
 // Answer is what a node predicts.
 func Answer(m *model.Model, t model.Tree, node int) string {
-	if m.IsRegression() {
+	if m.Combine == model.Sum && t[node].Mean >= 0 {
+		return "+" + Brief(t[node].Mean)
+	} else if m.IsRegression() {
 		return BriefBeside(t[node].Mean, Stddev(m, &t[0]))
 	}
 	return Word(m.Answer(&t[node]))
@@ -87,6 +89,8 @@ const classesInText = 6
 func StatsText(m *model.Model, t model.Tree, node int) string {
 	n := &t[node]
 	switch {
+	case m.Combine == model.Sum:
+		return Rows(n.Support)
 	case m.IsRegression() && n.IsLeaf():
 		return Rows(n.Support) + ", sd " + Brief(Stddev(m, n))
 	case m.IsRegression():

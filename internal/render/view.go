@@ -16,16 +16,17 @@ type View struct {
 }
 
 // Whole is all of a model's first tree.
-func Whole(m *model.Model) View { return View{m, 0, model.None} }
+func Whole(m *model.Model) View { return View{m.OfTree(0), 0, model.None} }
 
 // NewView follows the drawing options; maxDepth may be nil.
 func NewView(m *model.Model, number int, maxDepth *int) (View, error) {
-	v := Whole(m)
-	if v.Number = number; number < 0 || number >= len(m.Trees) {
-		return v, fmt.Errorf(`option "tree" is %d, but the model has %s, counted from 0`, number, Plural(len(m.Trees), "tree", "trees"))
+	if number < 0 || number >= len(m.Trees) {
+		return View{}, fmt.Errorf(`option "tree" is %d, but the model has %s, counted from 0`, number, Plural(len(m.Trees), "tree", "trees"))
 	}
+	v := View{m.OfTree(number), number, model.None}
 	if maxDepth != nil {
-		if v.MaxDepth = *maxDepth; *maxDepth < 0 {
+		v.MaxDepth = *maxDepth
+		if *maxDepth < 0 {
 			return v, fmt.Errorf(`option "max_depth" must be 0 or more, not %d`, *maxDepth)
 		}
 	}
@@ -35,10 +36,10 @@ func NewView(m *model.Model, number int, maxDepth *int) (View, error) {
 // Tree is the tree to draw.
 func (v View) Tree() model.Tree { return v.Model.Trees[v.Number] }
 
-// WhichTree tells a forest's tree from the whole forest.
+// WhichTree tells an ensemble's tree from the whole.
 func (v View) WhichTree() string {
 	if v.Model.Combine == model.One {
 		return ""
 	}
-	return fmt.Sprintf(", tree %d of a forest of %d", v.Number, len(v.Model.Trees))
+	return fmt.Sprintf(", tree %d of a %s of %d", v.Number, v.Model.Kind(), len(v.Model.Trees))
 }

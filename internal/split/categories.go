@@ -18,6 +18,9 @@ func (f *Finder) multiway(entries []Entry) Split {
 		end := RunEnd(entries, start)
 		clear(branch)
 		f.targets.Count(branch, entries[start:end])
+		if !f.isBounded(branch) {
+			return noSplit
+		}
 		split.Gain -= f.rule.Criterion.Cost(branch)
 		split.Information -= info.NLogN(f.rule.Criterion.Weight(branch))
 		if f.node.support(branch) >= f.minLeaf {
@@ -65,7 +68,7 @@ func (f *Finder) bestGrouping(entries []Entry) Split {
 		clear(left)
 		for i, next := range order[:len(order)-1] {
 			left.add(f.nth(values, next.value))
-			if gain := f.gain(left); gain > best.Gain+f.tie && f.allows(left) {
+			if gain := f.gain(left); gain > best.Gain+f.tie && f.allows(left) && f.isMonotone(left, 0) {
 				best.Gain, best.Information, size = gain, f.information(f.rule.Criterion.Weight(left)), i+1
 			}
 		}

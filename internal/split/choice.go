@@ -25,6 +25,7 @@ type Rule struct {
 	MinLeaf     float64 // the support that two branches must each have
 	MinGain     float64 // per row
 	MaxBranches int     // if set
+	Monotone    []int8  // if set, whether each feature must make the answer rise (1) or fall (−1)
 	Features    int     // that the choice is among
 }
 

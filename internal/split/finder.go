@@ -37,7 +37,7 @@ func (f *Finder) Visit(node *Totals) {
 
 // Best finds a feature's best split of that shape, if it has one that the rule
 // allows. A split that gains less than toBeat may be passed over.
-func (f *Finder) Best(shape Shape, list List, toBeat float64) (best Split, found bool) {
+func (f *Finder) Best(feature int, shape Shape, list List, toBeat float64) (best Split, found bool) {
 	if list.IsConstant() {
 		return best, false
 	}
@@ -48,13 +48,13 @@ func (f *Finder) Best(shape Shape, list List, toBeat float64) (best Split, found
 	case len(f.node.Stats) > ManyClasses:
 		best = f.bestOfManyClasses(shape, entries)
 	case shape == Threshold:
-		best = f.bestThreshold(entries, max(least, toBeat))
+		best = f.bestThreshold(entries, f.rule.Direction(feature), max(least, toBeat))
 	case shape == Grouping:
 		best = f.bestGrouping(entries)
 	case shape == Multiway:
 		best = f.multiway(entries)
 	}
-	best.Shape = shape
+	best.Feature, best.Shape = feature, shape
 	if math.IsInf(best.Gain, -1) || best.Gain < least {
 		return best, false
 	}

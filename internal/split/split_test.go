@@ -55,7 +55,7 @@ func BenchmarkThreshold(b *testing.B) {
 	f.Visit(node)
 	b.Run("bounded blocks", func(b *testing.B) {
 		for b.Loop() {
-			f.Best(Threshold, list, math.Inf(-1))
+			f.Best(0, Threshold, list, math.Inf(-1))
 		}
 	})
 	b.Run("plain", func(b *testing.B) {
@@ -100,7 +100,7 @@ func TestManyClassesGiveTheSameSplits(t *testing.T) {
 		f := NewFinder(rule)
 		f.Visit(node)
 		for _, shape := range []Shape{Threshold, Grouping, Multiway} {
-			want, found := f.Best(shape, List{Entries: entries, Targets: targets}, math.Inf(-1))
+			want, found := f.Best(0, shape, List{Entries: entries, Targets: targets}, math.Inf(-1))
 			got := f.bestOfManyClasses(shape, entries)
 			got.Shape = shape
 			if diff := cmp.Diff(want, got, cmpopts.EquateApprox(1e-9, 0)); diff != "" && (found || got.Gain > got.Penalty) {

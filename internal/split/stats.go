@@ -36,6 +36,9 @@ type Totals struct {
 	Weight   float64 // of all rows, as the criterion sees them
 	Impurity float64 // times Weight, as every gain in this package is
 
+	Mean   float64 // in a regression, scaled: what the deviations are measured from
+	Bounds Bounds
+
 	// SupportPer turns each part of Stats into support; nil means 1 for each.
 	SupportPer []float64
 }

@@ -13,17 +13,18 @@ const fewRows = 12
 // A sweep is one search over a feature's values, with NULL on one side.
 type sweep struct {
 	*Finder
-	entries  []Entry // without the NULLs
-	nullLeft bool
-	floor    float64 // no cut that gains less can matter
-	best     Split
-	bestLeft float64 // the weight on its left
+	entries   []Entry // without the NULLs
+	nullLeft  bool
+	direction int8    // of a monotone feature
+	floor     float64 // no cut that gains less can matter
+	best      Split
+	bestLeft  float64 // the weight on its left
 }
 
-func (f *Finder) bestThreshold(entries []Entry, toBeat float64) Split {
+func (f *Finder) bestThreshold(entries []Entry, direction int8, toBeat float64) Split {
 	present := NullStart(entries)
 	penalty := f.rule.thresholdPenalty(f.node, entries)
-	s := sweep{Finder: f, entries: entries[:present], best: noSplit}
+	s := sweep{Finder: f, entries: entries[:present], direction: direction, best: noSplit}
 	s.floor = max(toBeat, f.rule.breakEven(f.node, penalty))
 
 	ends, prefixes := s.countBlocks()
@@ -117,7 +118,11 @@ func (s *sweep) try(cut int, left Stats) {
 	if gain < s.floor-2*s.tie || gain < s.best.Gain-s.tie {
 		return
 	}
-	if (gain > s.best.Gain+s.tie || cut <= s.best.Cut) && s.allows(left) {
+	direction := s.direction
+	if cut == len(s.entries) {
+		direction = 0 // NULL is neither above nor below a number
+	}
+	if (gain > s.best.Gain+s.tie || cut <= s.best.Cut) && s.allows(left) && s.isMonotone(left, direction) {
 		s.best.Gain, s.best.Cut, s.best.NullLeft = gain, cut, s.nullLeft
 		s.bestLeft, s.floor = s.rule.Criterion.Weight(left), max(s.floor, gain)
 	}

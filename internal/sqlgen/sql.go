@@ -17,66 +17,81 @@ type SQLOptions struct {
 	Dialect string
 	Output  string
 	Class   data.Value // for the output "probability"
+	From    string     // a table, to have a whole SELECT
 }
 
 // maxSQL is the longest statement that SQLite takes by default.
 const maxSQL = 1_000_000_000
 
-var errTooLong = errors.New(`the SQL would be over 1 GB; train a smaller tree with "max_depth" or "max_leaves"`)
+var errTooLong = errors.New(`the SQL would be over 1 GB; train a smaller model with "max_depth", "max_leaves" or "trees"`)
 
-// SQL is one CASE expression that answers as the model does.
-//
-// The CASE is flat, as parsers overflow on nesting. Each subtree comes before
-// its root, so a row with no branch falls through to the node where it stops;
-// and so a node that answers as its parent does needs no line.
+// SQL is an expression that answers as the model does, or a SELECT of it.
 func SQL(m *model.Model, o SQLOptions) (string, error) {
-	t, err := m.Single()
-	if err = cmp.Or(err,
+	if err := cmp.Or(
 		option.OneOf("dialect", o.Dialect, "sqlite", "postgres", "duckdb", "spark"),
 		option.OneOf("output", o.Output, "prediction", "probability", "node"),
 	); err != nil {
 		return "", err
 	}
-	var d dialect = exactSQLite{}
-	w := &warehouse{engine: engines[o.Dialect], engineName: o.Dialect, holdsText: map[*data.Feature]bool{}}
-	if w.name != nil {
-		d = w
+	w := &writer{Model: m, dialect: exactSQLite{}, arithmetic: sqliteArithmetic}
+	remote, name := &warehouse{engine: engines[o.Dialect], engineName: o.Dialect, holdsText: map[*data.Feature]bool{}}, sqltext.Quoted
+	if remote.name != nil {
+		w.dialect, w.arithmetic, name = remote, remote.arithmetic, remote.name
 	}
-	result, err := o.result(m, d)
-	if err != nil {
-		return "", err
+	sql, err := w.output(o)
+	if w.size > maxSQL {
+		return "", errTooLong
 	}
-	var cases strings.Builder
-	for node, region := range t.Regions() {
-		if node > 0 && result(node) != result(int(t[node].Parent)) {
-			fmt.Fprintf(&cases, "  WHEN %s THEN %s\n", sqltext.Join(terms(d, m, region), " AND "), result(node))
+	if err = cmp.Or(err, remote.err); err != nil || o.From == "" {
+		return sql, err
+	}
+	parts := strings.Split(o.From, ".")
+	for i, part := range parts {
+		if part == "" || strings.Contains(part, "${") {
+			return "", errors.New(`option "from" must be a table's name, such as "orders" or "shop.orders"`)
 		}
-		if cases.Len() > maxSQL {
-			return "", errTooLong
-		}
+		parts[i] = name(part)
 	}
-	otherwise := result(0)
-	if cases.Len() == 0 {
-		return "CASE WHEN 1 = 1 THEN " + otherwise + " END", w.err
-	}
-	return "CASE\n" + cases.String() + "  ELSE " + otherwise + "\nEND", w.err
+	return "SELECT *, " + sql + " AS " + cmp.Or(o.Output, "prediction") + "\nFROM " + strings.Join(parts, "."), nil
 }
 
-// result spells what each node yields.
-func (o SQLOptions) result(m *model.Model, d dialect) (func(node int) string, error) {
-	t, number := m.Trees[0], &data.Feature{}
-	if o.Output == "probability" {
-		class, err := m.RankedClass(o.Class)
-		if err == nil && class == model.None {
-			err = cmp.Or(m.CheckClasses(), errors.New(`the output "probability" needs the option "class" unless there are just two`))
-		}
-		return func(node int) string { return d.literal(number, data.Float(t[node].Share(class))) }, err
-	}
-	if !data.IsNull(o.Class) {
-		return nil, errors.New(`option "class" is for a probability; add "output": "probability"`)
-	}
-	if o.Output == "node" {
-		return func(node int) string { return fmt.Sprint(node) }, nil
-	}
-	return func(node int) string { return d.literal(&m.Label, m.Answer(&t[node])) }, nil
+// A writer spells one model in one dialect.
+type writer struct {
+	*model.Model
+	dialect    dialect
+	arithmetic arithmetic
+	size       int // of the branches so far; it writes no more past maxSQL
 }
+
+func (w *writer) output(o SQLOptions) (string, error) {
+	switch {
+	case o.Output == "probability":
+		class, err := w.RankedClass(o.Class)
+		if err == nil && class == model.None {
+			err = cmp.Or(w.CheckClasses(), errors.New(`the output "probability" needs the option "class" unless there are just two`))
+		}
+		if err != nil {
+			return "", err
+		}
+		return w.probability(class), nil
+	case !data.IsNull(o.Class):
+		return "", errors.New(`option "class" is for a probability; add "output": "probability"`)
+	case o.Output == "node":
+		t, err := w.Single()
+		if err != nil {
+			return "", fmt.Errorf(`the output "node": %w`, err)
+		}
+		return w.tree(t, func(node int) string { return fmt.Sprint(node) }), nil
+	case w.Combine == model.One:
+		t := w.Trees[0]
+		return w.tree(t, func(node int) string { return w.dialect.literal(&w.Label, w.Answer(&t[node])) }), nil
+	case w.IsRegression():
+		return w.predictedNumber(), nil
+	case len(w.Label.Categories) > 2 && o.From == "":
+		return "", fmt.Errorf(`a %s with %d classes is written as a whole SELECT; add the option "from" with the table's name, or ask for one class's "probability"`,
+			w.Kind(), len(w.Label.Categories))
+	}
+	return w.predictedClass(), nil
+}
+
+func (w *writer) number(x float64) string { return w.dialect.literal(&data.Feature{}, data.Float(x)) }

@@ -20,12 +20,16 @@ type engine struct {
 	text            func(string) string
 	blob            string // a format for hexadecimal digits
 	double, anyText string // names of types
+	arithmetic      arithmetic
 }
 
 var engines = map[string]engine{
-	"postgres": {sqltext.Quoted, postgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT"},
-	"duckdb":   {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT"},
-	"spark":    {sqltext.Backticked, sparkText, "X'%x'", "DOUBLE", "STRING"},
+	"postgres": {sqltext.Quoted, postgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT",
+		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]"}},
+	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT",
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]"}},
+	"spark": {sqltext.Backticked, sparkText, "X'%x'", "DOUBLE", "STRING",
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)"}},
 }
 
 // postgresText means the same whatever standard_conforming_strings is.

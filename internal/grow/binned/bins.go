@@ -3,9 +3,12 @@ package binned
 import (
 	"math"
 	"slices"
+	"sync/atomic"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
 // Bins sort one feature's values into Count bins, numbered in the order of the
@@ -14,11 +17,24 @@ type Bins struct {
 	Count     int
 	Low, High []float64 // the least and the greatest number that the table has in each
 
-	tops []float64 // a number lies in the first bin whose top it does not exceed; the last has none
+	tops []float64                            // a number lies in the first bin whose top it does not exceed; the last has none
+	cuts []atomic.Pointer[[2]model.Condition] // those that Cut has made
 }
 
 // ofRank maps a split.List's rank to a bin: the same number, but Count for NULL.
 func (b *Bins) ofRank(rank uint32) uint32 { return min(rank, uint32(b.Count)) }
+
+// Cut is the two conditions of the threshold after a bin, which is not the last.
+func (b *Bins) Cut(column *data.Column, bin int) (left, right model.Condition) {
+	if column.Cuts != nil {
+		return model.Between(math.Inf(-1), column.Cuts[bin]), model.Between(column.Cuts[bin], math.Inf(1))
+	}
+	if b.cuts[bin].Load() == nil { // finding its digits is slow, and boosting asks often
+		left, right = grow.Cut(&column.Feature, b.High[bin], b.Low[bin+1])
+		b.cuts[bin].Store(&[2]model.Condition{left, right})
+	}
+	return b.cuts[bin].Load()[0], b.cuts[bin].Load()[1]
+}
 
 // newBins cuts a number or a date into at most that many bins of about equal
 // size. If it has no more values than that, each has a bin of its own.
@@ -32,7 +48,7 @@ func newBins(column *data.Column, hashes []uint64, most int, scratch *tally) Bin
 		values, counts := scratch.sample(column, hashes, most)
 		b.tops = equalTops(values, counts, most)
 	}
-	b.Count = len(b.tops) + 1
+	b.Count, b.cuts = len(b.tops)+1, make([]atomic.Pointer[[2]model.Condition], len(b.tops))
 	b.Low, b.High = slices.Repeat([]float64{math.Inf(1)}, b.Count), slices.Repeat([]float64{math.Inf(-1)}, b.Count)
 	return b
 }

@@ -30,11 +30,15 @@ func Bytes(bins []Bins, table *data.Table, threads int) (bytes int64) {
 		allBins += bins[i].Count + 1
 	}
 	cells := int64(table.Len()) * int64(len(bins))
-	codeBytes := int64(bits.Len(uint(MostBins(bins)))+7) / 8
-	codeBytes += codeBytes / 3 // three bytes take four
 	grid := min(allBins*slots, max(mostGridCells, (MostBins(bins)+1)*slots))
 	histograms := min(2*cells, max(mostKept, int64(allBins*slots)))
-	return cells*codeBytes + int64(threads)*int64(21*grid+64*allBins) + 30*histograms
+	return cells*CodeBytes(bins) + int64(threads)*int64(21*grid+64*allBins) + 30*histograms
+}
+
+// CodeBytes is the size of the narrowest Code for those bins.
+func CodeBytes(bins []Bins) int64 {
+	bytes := int64(bits.Len(uint(MostBins(bins)))+7) / 8
+	return bytes + bytes/3 // three bytes take four
 }
 
 func newSample[C Code](ctx context.Context, table *data.Table, rows []int32, bins []Bins, threads int) (grow.Sample, error) {

@@ -89,7 +89,7 @@ func (s *splitter[H]) Find(ctx context.Context, nodes []*grow.Open) error {
 		for ; n < len(tasks) && (cells < mostCounted || n < s.threads); n++ {
 			cells += s.reader.Cells(tasks[n].node)
 		}
-		if err := s.run(ctx, tasks[:n], grow.ThreadsFor(4*cells, s.threads)); err != nil {
+		if err := s.run(ctx, tasks[:n], grow.ThreadsFor(cells, s.threads)); err != nil {
 			return err
 		}
 		clear(tasks[:n])

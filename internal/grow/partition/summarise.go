@@ -107,6 +107,7 @@ func (p *Partition) summariseNumbers(o *grow.Open) {
 	}
 	totals.Weight = max(o.Support/unit, math.SmallestNonzeroFloat64)
 	mean := sum / totals.Weight
+	totals.Mean = origin + mean
 	totals.Stats, totals.SupportPer = split.Stats{totals.Weight, 0, 0}, []float64{unit, 0, 0}
 	for i, weight := range targets.Weight {
 		deviation := targets.Amount[i] - mean

@@ -28,13 +28,16 @@ type Row struct {
 
 // Rows returns a function that describes the nodes of one of a model's trees.
 func Rows(m *model.Model, number int) func(node int) Row {
-	t := m.Trees[number]
+	m, t := m.OfTree(number), m.Trees[number]
 	depths := t.Depths()
 	return func(i int) Row {
 		n := &t[i]
 		node := Row{
 			Node: i, Depth: depths[i], IsLeaf: n.IsLeaf(), Prediction: m.Answer(n),
 			Support: data.Float(n.Support), Confidence: data.Float(m.Confidence(n)), Impurity: data.Float(m.Unscaled(n.Impurity)),
+		}
+		if m.Combine == model.Sum {
+			node.Impurity = data.Value{}
 		}
 		if i > 0 {
 			node.Parent, node.Condition = data.Int(int64(n.Parent)), data.Text(sqlgen.Branch(m, t, i))
@@ -76,9 +79,14 @@ func JSON(m *model.Model) ([]byte, error) {
 	}
 	whole := struct {
 		model.Summary
-		Columns []column `json:"columns"`
-		Nodes   [][]Row  `json:"nodes"`
-	}{Summary: m.Summary()}
+		Link    string    `json:"link,omitempty"`
+		Start   []float64 `json:"start,omitempty"`
+		Columns []column  `json:"columns"`
+		Nodes   [][]Row   `json:"nodes"`
+	}{Summary: m.Summary(), Start: m.Start}
+	if m.Combine == model.Sum {
+		whole.Link = [...]string{"identity", "log", "logit", "softmax"}[m.Link]
+	}
 	for i := range m.Features {
 		f := &m.Features[i]
 		whole.Columns = append(whole.Columns, column{f.Name, f.Kind.String(), f.Categories, f.Missing, f.Cuts})

@@ -135,6 +135,7 @@ func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading str
 	n := &t[node]
 	detail := render.Rows(n.Support)
 	switch {
+	case m.Combine == model.Sum:
 	case !isAnswer && m.IsRegression():
 		detail += ", mean " + render.Answer(m, t, node)
 	case isAnswer && m.IsRegression():

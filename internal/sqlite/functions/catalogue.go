@@ -167,7 +167,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Safety:      host.Harmless, table: rowsOfModel(full, treeImportance),
 }, {
 	Name: "tree_sql", Args: []string{"model"}, Optional: []string{"options"},
-	Description: "The tree as one CASE expression for SQLite, PostgreSQL, DuckDB or Spark.",
+	Description: "The model as plain SQL for SQLite, PostgreSQL, DuckDB or Spark.",
 	Example:     `SELECT tree_sql('passing', '{"dialect": "postgres"}')`,
 	Safety:      host.Harmless, scalar: ofModel(full, treeSQL),
 }, {

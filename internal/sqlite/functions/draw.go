@@ -53,7 +53,7 @@ func treeDNF(s *session, m *model.Model, args []data.Value) (data.Value, error) 
 func treeSQL(s *session, m *model.Model, args []data.Value) (data.Value, error) {
 	var o sqlgen.SQLOptions
 	var class json.RawMessage
-	if err := parseOptions(optional(args, 0), option.Fields{"dialect": &o.Dialect, "output": &o.Output, "class": &class}); err != nil {
+	if err := parseOptions(optional(args, 0), option.Fields{"dialect": &o.Dialect, "output": &o.Output, "class": &class, "from": &o.From}); err != nil {
 		return data.Value{}, err
 	}
 	if class != nil {

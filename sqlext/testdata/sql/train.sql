@@ -128,8 +128,8 @@ SELECT s ->> 'oob_score' BETWEEN 0.42 AND 0.58, s ->> 'training_score' > 0.9 FRO
 --> 1|1
 SELECT tree_train('r', 'plane', 'sum', '{"algorithm": "forest", "trees": 30, "features": ["a", "b"]}') ->> 'oob_score' > 0.98;
 --> 1
-SELECT tree_sql('f');
---! tree_sql; single trees; forest of 30
+SELECT tree_dnf('f', 1);
+--! tree_dnf; single trees; forest of 30
 SELECT * FROM tree_rules('f');
 --! tree_rules; forest
 SELECT tree_text('f', '{"tree": 30}');
