@@ -141,6 +141,7 @@ func TestAFailedStoreLeavesTheOldModel(t *testing.T) {
 			for _, endless := range []string{
 				`SELECT tree_train('m', 'SELECT a.i AS x, b.i AS y FROM n AS a, n AS b, n AS c, n AS d WHERE a.r + b.r + c.r + d.r = 1', 'y')`,
 				`SELECT tree_train('m', 'SELECT a.i + 1000 * b.i AS x, a.i % 2 AS y FROM n AS a, n AS b WHERE b.i < 200', 'y', '{"algorithm": "id3"}')`,
+				`SELECT tree_train('m', 'SELECT a.i AS x, a.r % b.i AS y FROM n AS a, n AS b WHERE b.i < 50', 'y', '{"algorithm": "boost", "trees": 10000}')`,
 			} {
 				ctx, cancel := context.WithTimeout(t.Context(), 500*time.Millisecond)
 				_, err := db.ExecContext(ctx, endless)

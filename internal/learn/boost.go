@@ -158,7 +158,7 @@ func (l *boostLearner) boostAll(ctx context.Context, m *model.Model, plan boostP
 			return err
 		}
 	}
-	addBooster(m, b, 1)
+	addBooster(m, b, 1, 0)
 	if plan.folds == 0 {
 		l.last = b
 	}
@@ -171,10 +171,11 @@ func (l *boostLearner) checkBoosters(n int, s boost.Settings) (int64, error) {
 	return bytes, l.Limits.Memory.Check(bytes)
 }
 
-// addBooster adds a share of a booster's scores to a model's.
-func addBooster(m *model.Model, b *boost.Booster, share float64) {
+// addBooster adds a share of a booster's scores to a model's, whose boosters
+// have the share before. The start is a running mean, so equal starts stay exact.
+func addBooster(m *model.Model, b *boost.Booster, share, before float64) {
 	for i, start := range b.Start {
-		m.Start[i] += share * start
+		m.Start[i] += share / (share + before) * (start - m.Start[i])
 	}
 	for _, t := range b.Trees {
 		for i := range t {

@@ -72,9 +72,12 @@ func (l *boostLearner) blend(h *heldOut) {
 
 // addTo makes a model the mean of the boosters.
 func (h *heldOut) addTo(m *model.Model) {
+	added := 0.0
 	for kind, v := range h.kinds {
-		for i := 0; i < len(v.Boosters) && h.shares[kind] > 0; i++ {
-			addBooster(m, v.Boosters[i], h.shares[kind]/float64(len(v.Boosters)))
+		share := h.shares[kind] / float64(len(v.Boosters))
+		for i := 0; i < len(v.Boosters) && share > 0; i++ {
+			addBooster(m, v.Boosters[i], share, added)
+			added += share
 		}
 	}
 }

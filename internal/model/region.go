@@ -73,3 +73,16 @@ func (t Tree) Path(node int) []int {
 	slices.Reverse(path)
 	return path
 }
+
+// Reachable is a copy of the tree whose branches list only the categories, and
+// NULL, that can get so far. A boosted tree's splits list them all.
+func (t Tree) Reachable() Tree {
+	narrowed := slices.Clone(t)
+	for node, region := range t.Regions() {
+		if node > 0 {
+			arriving := region.On(int(t[t[node].Parent].Feature))
+			narrowed[node].When.Codes, narrowed[node].When.Null = arriving.Codes, arriving.Null
+		}
+	}
+	return narrowed
+}

@@ -13,17 +13,26 @@ type View struct {
 	Model    *model.Model
 	Number   int // of the tree
 	MaxDepth int // model.None for no limit
+	tree     model.Tree
 }
 
 // Whole is all of a model's first tree.
-func Whole(m *model.Model) View { return View{m.OfTree(0), 0, model.None} }
+func Whole(m *model.Model) View { return viewOf(m, 0) }
+
+func viewOf(m *model.Model, number int) View {
+	v := View{m.OfTree(number), number, model.None, m.Trees[number]}
+	if m.Combine == model.Sum {
+		v.tree = v.tree.Reachable()
+	}
+	return v
+}
 
 // NewView follows the drawing options; maxDepth may be nil.
 func NewView(m *model.Model, number int, maxDepth *int) (View, error) {
 	if number < 0 || number >= len(m.Trees) {
 		return View{}, fmt.Errorf(`option "tree" is %d, but the model has %s, counted from 0`, number, Plural(len(m.Trees), "tree", "trees"))
 	}
-	v := View{m.OfTree(number), number, model.None}
+	v := viewOf(m, number)
 	if maxDepth != nil {
 		v.MaxDepth = *maxDepth
 		if *maxDepth < 0 {
@@ -34,7 +43,7 @@ func NewView(m *model.Model, number int, maxDepth *int) (View, error) {
 }
 
 // Tree is the tree to draw.
-func (v View) Tree() model.Tree { return v.Model.Trees[v.Number] }
+func (v View) Tree() model.Tree { return v.tree }
 
 // WhichTree tells an ensemble's tree from the whole.
 func (v View) WhichTree() string {

@@ -53,7 +53,7 @@ func (w *writer) probability(class int) string {
 	share := func(t model.Tree) string {
 		return w.tree(t, func(node int) string { return w.number(t[node].Share(class)) })
 	}
-	var odds []string // of each other class against this one
+	odds := []string{w.number(1)} // of each class against this one
 	switch {
 	case w.Combine == model.One:
 		return share(w.Trees[0])
@@ -68,7 +68,7 @@ func (w *writer) probability(class int) string {
 			}
 		}
 	}
-	return "(1 / (1 + " + sqltext.Join(odds, "\n+ ") + "))"
+	return "(1 / (" + sqltext.Join(odds, "\n+ ") + "))"
 }
 
 // predictedClass is the class whose probability, times its weight, is highest.

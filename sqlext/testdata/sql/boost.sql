@@ -100,6 +100,20 @@ SELECT tree_train('m', 'number', 'y', '{"algorithm": "boost", "trees": 1100, "ma
 SELECT abs(key - prediction) < 1e-9 FROM tree_score('m', 'SELECT *, ' || tree_sql('m') || ' AS p FROM number LIMIT 1', 'p');
 --> 1
 
+-- case: a label that never varies
+SELECT tree_train('m', 'SELECT a, 5.5 AS y FROM u LIMIT 12', 'y', '{"algorithm": "boost"}');
+SELECT tree_predict('m', '{"a": 1}') = 5.5;
+--> 1
+SELECT tree_train('m', 'SELECT a, k AS y FROM u WHERE k = char(97)', 'y', '{"algorithm": "boost", "trees": 2}');
+SELECT key, prediction FROM tree_score('m', 'SELECT a, ' || tree_sql('m', '{"output": "probability", "class": "a"}') || ' AS p FROM u LIMIT 1', 'p');
+--> 1.0|a
+
+-- case: a drawing leaves out the values that cannot reach a branch
+INSERT INTO t SELECT char(97 + i % 3), 0.5 + i % 3 * (i % 3) FROM n;
+SELECT tree_train('m', 't', 'y', '{"algorithm": "boost", "trees": 1, "learning_rate": 1}');
+SELECT length(text) - length(replace(text, 'c', '')) FROM (SELECT substr(tree_text('m'), instr(tree_text('m'), char(10))) AS text);
+--> 1
+
 -- case: what is for single trees says so
 SELECT tree_train('m', 'two', 'y', '{"algorithm": "boost", "trees": 3}');
 SELECT * FROM tree_rules('m');
