@@ -31,9 +31,10 @@ type counter struct {
 	settings *Settings
 	growing  *grow.Settings // of the tree now growing
 
-	gradients                 []sums         // of each row of the table
-	words                     []uint64       // in their place, if the table is narrow
-	rooms                     [][]narrowBins // for each thread
+	gradients                 []sums             // of each row of the table
+	words                     []uint64           // in their place, if the table is narrow
+	rooms                     [][]narrowBins     // for each thread
+	exact                     [][256]derivatives // for each thread, before rounding
 	gradientUnit, hessianUnit float64
 
 	rows, others, spare       []int32 // rows and others are in the order of the nodes
@@ -41,7 +42,7 @@ type counter struct {
 	branches                  []uint8 // of each bin, while a node is divided
 	root                      *node
 	nodes                     map[*grow.Open]*node
-	unused                    []histogram
+	made, unused              []histogram // a new tree takes back all that were made
 }
 
 // A node is what the counter knows of a node of the tree.
@@ -56,6 +57,7 @@ func newCounter(t *Table, settings *Settings) *counter {
 		Table: t, settings: settings, spare: make([]int32, t.Len()),
 		branches: make([]uint8, binned.MostBins(t.bins)+1), nodes: map[*grow.Open]*node{},
 	}
+	c.exact = make([][256]derivatives, c.threadsFor(t.Len()))
 	if !t.isNarrow {
 		c.gradients = make([]sums, t.Len())
 		return c
@@ -86,6 +88,7 @@ func (c *counter) inBlocks(ctx context.Context, rows []int32, job func(thread in
 func (c *counter) start(ctx context.Context, loss Loss, s *state, score int, sampled, others []int32) error {
 	c.rows, c.others = append(c.rows[:0], sampled...), append(c.others[:0], others...)
 	clear(c.nodes)
+	c.unused = append(c.unused[:0], c.made...)
 	// The units are the smallest powers of two with which no sum can overflow.
 	rowBits := bits.Len(uint(len(sampled)))
 	mostGradient, mostHessian := loss.bounds(c.Table, s, sampled)
@@ -101,8 +104,7 @@ func (c *counter) start(ctx context.Context, loss Loss, s *state, score int, sam
 
 	totals := make([]sums, c.threadsFor(len(sampled)))
 	err := c.inBlocks(ctx, sampled, func(thread int, rows []int32) {
-		var room [256]derivatives
-		total := totals[thread]
+		room, total := &c.exact[thread], totals[thread]
 		for rows := range slices.Chunk(rows, len(room)) {
 			loss.derive(c.Table, s, score, rows, room[:len(rows)])
 			total.add(round(rows, room[:len(rows)]))
@@ -158,7 +160,8 @@ func (c *counter) othersOf(n *node) []int32 { return c.others[n.others.Start:n.o
 
 func (c *counter) newHistogram() histogram {
 	if len(c.unused) == 0 {
-		return make(histogram, c.cells)
+		c.made = append(c.made, make(histogram, c.cells))
+		return c.made[len(c.made)-1]
 	}
 	h := c.unused[len(c.unused)-1]
 	c.unused = c.unused[:len(c.unused)-1]
