@@ -7,7 +7,7 @@ import "github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 // the others or the task is an error. In JSON they are the options of the SQL
 // functions, which docs/options.md describes.
 type Options struct {
-	Algorithm string // "auto", "id3", "c45", "cart", "forest" or "boost": defaults for the rest
+	Algorithm string // "auto", "id3", "c45", "cart", "optimal", "forest" or "boost": defaults for the rest
 	Criterion string // "entropy", "gain_ratio", "gini", "net_gain" or "variance"
 	Split     string // of categories: "multiway" or "binary"
 	Prune     string // "none", "pessimistic" or "cost_complexity"
@@ -48,6 +48,10 @@ type Options struct {
 	Loss         string         // of a boosted number: "squared", "absolute", "poisson" or "quantile"
 	Quantile     *float64       // for the loss "quantile"
 	Monotone     map[string]int // feature → 1 if the answer may only rise with it, or −1
+
+	Nulls      string   // "branch", or "share" to send a row that lacks a value down every branch
+	Smooth     *float64 // how far each node's answer is shrunk towards its parent's
+	MaxSeconds *float64 // of the search for the optimal tree
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

@@ -26,7 +26,7 @@ func (c *Chooser) branches(s *split.Split, rows View) (conditions []model.Condit
 			when.Codes = append(when.Codes, int32(first.Rank))
 		case column.Cuts != nil:
 			x, _ := rows.Values(s.Feature, first)
-			*when = interval(column.Cuts, x)
+			*when = Interval(column.Cuts, x)
 		case run.Branch == 0:
 			*when = model.Between(math.Inf(-1), math.Inf(1))
 		default:
@@ -63,8 +63,8 @@ func digitsToPart(low, t, high float64) uint8 {
 	return 0
 }
 
-// interval is the stretch between two cuts that holds x.
-func interval(cuts []float64, x float64) model.Condition {
+// Interval is the stretch between two cuts that holds x.
+func Interval(cuts []float64, x float64) model.Condition {
 	when := model.Between(math.Inf(-1), math.Inf(1))
 	i, _ := slices.BinarySearch(cuts, x)
 	if i > 0 {

@@ -106,15 +106,7 @@ func (c *Chooser) bestOf(ctx context.Context, o *Open, rows View, features []int
 	return found, nil
 }
 
-func (c *Chooser) shape(feature int) split.Shape {
-	switch column := c.columns[feature]; {
-	case column.Cuts != nil || column.Kind == data.Categorical && !c.Binary:
-		return split.Multiway
-	case column.Kind == data.Categorical:
-		return split.Grouping
-	}
-	return split.Threshold
-}
+func (c *Chooser) shape(feature int) split.Shape { return c.Shape(c.columns[feature]) }
 
 // nextInOrder takes the next listed feature that can divide the rows.
 func (c *Chooser) nextInOrder(ctx context.Context, o *Open, rows View) (found bool, err error) {

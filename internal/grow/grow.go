@@ -65,6 +65,17 @@ type Settings struct {
 	BytesUsed int64 // apart from this tree
 }
 
+// Shape is how a column is split.
+func (s *Settings) Shape(column *data.Column) split.Shape {
+	switch {
+	case column.Cuts != nil || column.Kind == data.Categorical && !s.Binary:
+		return split.Multiway
+	case column.Kind == data.Categorical:
+		return split.Grouping
+	}
+	return split.Threshold
+}
+
 // IsLeaf reports whether a node must not be split.
 func (s *Settings) IsLeaf(o *Open) bool {
 	switch {

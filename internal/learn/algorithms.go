@@ -8,9 +8,11 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 )
 
-// The values of the options Algorithm, Criterion, Split and Prune.
+// The values of the options Algorithm, Criterion, Split, Prune and Nulls.
 const (
 	auto, ID3, c45, cart, forest, boosted       = "auto", "id3", "c45", "cart", "forest", "boost"
+	optimalTree                                 = "optimal"
+	branchNulls, shareNulls                     = "branch", "share"
 	entropy, gainRatio, gini, netGain, variance = "entropy", "gain_ratio", "gini", "net_gain", "variance"
 	multiway, binary                            = "multiway", "binary"
 	squared, absolute, poisson, quantile        = "squared", "absolute", "poisson", "quantile"
@@ -25,19 +27,17 @@ type algorithm struct {
 }
 
 var algorithms = map[string]algorithm{
-	ID3:    {entropy, multiway, none, 1, 0.25, true},
-	c45:    {gainRatio, multiway, pessimistic, 2, 0.25, true},
-	cart:   {gini, binary, costComplexity, 1, 0.25, false},
-	forest: {gini, binary, none, 1, 0.25, false},
-	auto:   {netGain, binary, pessimistic, 1, 0.10, false},
+	ID3:         {entropy, multiway, none, 1, 0.25, true},
+	c45:         {gainRatio, multiway, pessimistic, 2, 0.25, true},
+	cart:        {gini, binary, costComplexity, 1, 0.25, false},
+	forest:      {gini, binary, none, 1, 0.25, false},
+	auto:        {netGain, binary, pessimistic, 1, 0.02, false},
+	optimalTree: {entropy, multiway, none, 1, 0, true},
 }
 
 // textbookRows is the size under which auto is plain ID3: so few rows cannot
 // pay for any split, and are mostly a teaching table.
 const textbookRows = 50
-
-// regressionLeaves are the values of min_leaf that auto tries for a regression.
-var regressionLeaves = []float64{2, 20}
 
 // fillDefaults completes the options from their algorithm and the table. It
 // leaves unset what cross-validation is to choose.

@@ -22,7 +22,7 @@ type heldOut struct {
 
 // validate runs each kind of booster on each fold, and blends the kinds.
 func (l *boostLearner) validate(ctx context.Context, plan boostPlan, rows []int32) (*heldOut, error) {
-	folds := l.stratifiedFolds(rows, plan.folds)[:plan.boosters]
+	folds := l.stratifiedFolds(rows, plan.folds, 0)[:plan.boosters]
 	h := &heldOut{rows: slices.Concat(folds...)}
 	atOnce := min(l.Limits.Threads, len(folds))
 	var treeBytes int64

@@ -22,7 +22,8 @@ const (
 func (o *Options) checkValues() error {
 	const huge = math.MaxFloat64
 	return cmp.Or(
-		option.OneOf("algorithm", o.Algorithm, auto, ID3, c45, cart, forest, boosted),
+		option.OneOf("algorithm", o.Algorithm, auto, ID3, c45, cart, optimalTree, forest, boosted),
+		option.OneOf("nulls", o.Nulls, branchNulls, shareNulls),
 		option.OneOf("loss", o.Loss, squared, absolute, poisson, quantile),
 		option.OneOf("criterion", o.Criterion, entropy, gainRatio, gini, netGain, variance),
 		option.OneOf("split", o.Split, multiway, binary),
@@ -34,6 +35,8 @@ func (o *Options) checkValues() error {
 		within("min_gain", o.MinGain, 0, huge, "0 or more"),
 		within("confidence", o.Confidence, math.SmallestNonzeroFloat64, 0.5, "above 0 and at most 0.5"),
 		within("alpha", o.Alpha, 0, huge, "0 or more"),
+		within("smooth", o.Smooth, 0, huge, "0 or more"),
+		within("max_seconds", o.MaxSeconds, math.SmallestNonzeroFloat64, huge, "above 0"),
 		within("trees", o.Trees, 1, maxTrees, fmt.Sprint("from 1 to ", maxTrees)),
 		within("max_features", o.MaxFeatures, 1, math.MaxInt, "1 or more"),
 		within("bins", o.Bins, 2, math.MaxUint16, "from 2 to 65535"),
@@ -45,6 +48,7 @@ func (o *Options) checkValues() error {
 		within("max_memory_mb", &o.MaxMemoryMB, 0, math.MaxInt, "1 or more, or 0 for what the machine can spare"),
 		o.checkLists(),
 		o.checkBoosting(),
+		o.checkSearch(),
 	)
 }
 
@@ -91,7 +95,7 @@ func (o *Options) checkBoosting() error {
 			return fmt.Errorf(`option %q is for boosting; add "algorithm": "boost"`, key)
 		}
 	}
-	for _, key := range []string{"criterion", "split", "prune", "confidence", "alpha", "merge", "order", "min_gain"} {
+	for _, key := range []string{"criterion", "split", "prune", "confidence", "alpha", "merge", "order", "min_gain", "smooth"} {
 		if set[key] != nil && o.Algorithm == boosted {
 			return fmt.Errorf(`option %q is not for boosting, whose trees follow the loss; limit them with "max_leaves", "max_depth", "min_leaf" or "l2"`, key)
 		}
@@ -101,6 +105,35 @@ func (o *Options) checkBoosting() error {
 		return errors.New(`option "loss" is for a number, and "task" is "classification"; leave one out`)
 	case (o.Loss == quantile) != (o.Quantile != nil):
 		return errors.New(`the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`)
+	}
+	return nil
+}
+
+// checkSearch keeps apart what is for the optimal tree and what is for greedy ones.
+func (o *Options) checkSearch() error {
+	set, err := o.Set()
+	if err != nil {
+		return err
+	}
+	// The summary of an optimal tree shows entropy and no pruning, and must train it again.
+	if o.Criterion == entropy {
+		delete(set, "criterion")
+	}
+	if o.Prune == none {
+		delete(set, "prune")
+	}
+	for _, key := range []string{"criterion", "prune", "confidence", "min_gain", "order", "bins", "monotone"} {
+		if set[key] != nil && o.Algorithm == optimalTree {
+			return fmt.Errorf(`option %q is not for the optimal tree, which has the fewest errors of all; limit it with "max_depth", "max_leaves", "min_leaf" or "alpha"`, key)
+		}
+	}
+	switch sharesNulls := o.Nulls == shareNulls; {
+	case o.MaxSeconds != nil && o.Algorithm != optimalTree:
+		return errors.New(`option "max_seconds" is for the search for the best tree; add "algorithm": "optimal"`)
+	case sharesNulls && (o.Algorithm == optimalTree || o.Algorithm == forest || o.Algorithm == boosted):
+		return fmt.Errorf(`option "nulls": "share" is for single greedy trees, not %q; leave one out`, o.Algorithm)
+	case sharesNulls && (o.Bins != nil || o.Monotone != nil):
+		return errors.New(`option "nulls": "share" cannot go with "bins" or "monotone"; leave one out`)
 	}
 	return nil
 }
@@ -121,7 +154,8 @@ func (o *Options) checkFit() error {
 		{regression && (o.BalanceClasses || o.ClassWeight != nil), `option "class_weight"` + forClasses + `use "weight"` + orClasses},
 		{regression && *o.Merge, `option "merge"` + forClasses + `leave it out` + orClasses},
 		{!regression && o.Criterion == variance, `criterion "variance" is for regression, and the label has classes; use "entropy" or "gini", or set "task" to "regression"`},
-		{o.Alpha != nil && o.Prune != costComplexity, `option "alpha" is for cost-complexity pruning, and "prune" is "` + o.Prune + `"; add "prune": "cost_complexity"`},
+		{regression && o.Algorithm == optimalTree, `algorithm "optimal"` + forClasses + `use "auto" or "cart"` + orClasses},
+		{o.Alpha != nil && o.Prune != costComplexity && o.Algorithm != optimalTree, `option "alpha" is for cost-complexity pruning, and "prune" is "` + o.Prune + `"; add "prune": "cost_complexity"`},
 		{o.Confidence != nil && o.Prune != pessimistic, `option "confidence" is for pessimistic pruning, and "prune" is "` + o.Prune + `"; add "prune": "pessimistic"`},
 		{o.Trees != nil && !isForest, `option "trees" is for ensembles; add "algorithm": "forest" or "boost"`},
 		{o.MaxFeatures != nil && !isForest, `option "max_features" is for ensembles; add "algorithm": "forest" or "boost"`},

@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
@@ -52,11 +53,16 @@ func (j *Job) crossValidate(ctx context.Context, folds int) (cv CrossValidation,
 	if cv.Warnings, err = j.tableWarnings(ctx, true); err != nil {
 		return cv, err
 	}
-	for i, heldOut := range j.stratifiedFolds(j.Rows, folds) {
+	for i, heldOut := range j.stratifiedFolds(j.Rows, folds, 0) {
 		work.Phase(ctx, fmt.Sprintf("fold %d of %d", i+1, folds))
 		m, err := l.fit(work.Quietly(ctx), j.except(j.Rows, heldOut))
 		if err != nil {
 			return cv, err
+		}
+		for _, warning := range m.Report.Warnings {
+			if !slices.Contains(cv.Warnings, warning) {
+				cv.Warnings = append(cv.Warnings, warning)
+			}
 		}
 		answers, err := predict.Compile(m).Answers(ctx, j.Limits.Threads, len(heldOut), func(i int, x []float64) { j.Table.Row(int(heldOut[i]), x) })
 		if err != nil {

@@ -7,14 +7,15 @@ import (
 )
 
 // stratifiedFolds shuffles rows, orders them by label and takes them in turn, so
-// that every fold has its share of each class or of each range of numbers.
-func (j *Job) stratifiedFolds(rows []int32, n int) (folds [][]int32) {
+// that every fold has its share of each class or of each range of numbers. Each
+// number of a shuffle gives other folds.
+func (j *Job) stratifiedFolds(rows []int32, n int, shuffle uint64) (folds [][]int32) {
 	type shuffled struct {
 		label      float64
 		place, row int32
 	}
 	list := make([]shuffled, len(rows))
-	for place, i := range rand.New(rand.NewPCG(uint64(j.Options.Seed), 0)).Perm(len(rows)) {
+	for place, i := range rand.New(rand.NewPCG(uint64(j.Options.Seed), shuffle)).Perm(len(rows)) {
 		list[place] = shuffled{j.Table.Label.Values.At(int(rows[i])), int32(place), rows[i]}
 	}
 	slices.SortFunc(list, func(a, b shuffled) int { return cmp.Or(cmp.Compare(a.label, b.label), int(a.place-b.place)) })

@@ -34,8 +34,10 @@ func (l *forestLearner) fit(ctx context.Context, rows []int32) (*model.Model, er
 		return nil, err
 	}
 	m.Combine = model.Mean
-	m.Trees, l.draws, err = l.growForest(ctx, settings, sample, rows)
-	return m, err
+	if m.Trees, l.draws, err = l.growForest(ctx, settings, sample, rows); err != nil {
+		return nil, err
+	}
+	return m, l.finish(m, settings)
 }
 
 // growForest gives the trees, and how often each drew each row of the table.

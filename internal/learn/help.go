@@ -2,7 +2,7 @@ package learn
 
 // OptionHelp says in a line what each option is, for the shell's .help.
 var OptionHelp = []struct{ Key, Meaning string }{
-	{"algorithm", "auto, id3, c45, cart, forest or boost: defaults for the other options"},
+	{"algorithm", "auto, id3, c45, cart, optimal, forest or boost: defaults for the other options"},
 	{"task", "classification or regression, in place of the guess"},
 	{"features", "a list of the columns to learn from"},
 	{"exclude", "a list of columns to leave out"},
@@ -14,6 +14,7 @@ var OptionHelp = []struct{ Key, Meaning string }{
 	{"class_weight", `"balanced", or weights such as {"fraud": 20}`},
 	{"criterion", "entropy, gain_ratio, gini, net_gain or variance"},
 	{"split", "of a category: multiway, or binary for two groups"},
+	{"nulls", "branch, or share to send a row that lacks a value down every branch, as C4.5 does"},
 	{"min_leaf", "the rows that at least two branches of a split must each have"},
 	{"min_gain", "the least gain that a split must have"},
 	{"max_depth", "the most splits on the way to a leaf"},
@@ -22,7 +23,9 @@ var OptionHelp = []struct{ Key, Meaning string }{
 	{"order", "features to split on in this order, whatever they gain"},
 	{"prune", "none, pessimistic or cost_complexity"},
 	{"confidence", "of pessimistic pruning, up to 0.5; lower prunes more"},
-	{"alpha", "the price of a leaf in cost-complexity pruning"},
+	{"alpha", "the price of a leaf in cost-complexity pruning, or in the optimal tree"},
+	{"smooth", "how far each node's answer is shrunk towards its parent's; 0 for raw shares"},
+	{"max_seconds", "how long to search for the optimal tree"},
 	{"merge", "whether a subtree that gives one class becomes a leaf"},
 	{"trees", "the trees of a forest, or the rounds of boosting"},
 	{"learning_rate", "the part of each boosted tree that is added"},

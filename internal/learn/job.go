@@ -2,7 +2,8 @@
 //
 // [Load] reads the table and completes the options. [Train] then follows the file
 // of the algorithm: tree.go grows and prunes one tree, tune.go chooses what the
-// options leave open, forest.go grows many, and boost.go adds one to another.
+// options leave open, optimal.go searches for the best, forest.go grows many,
+// and boost.go adds one to another.
 package learn
 
 import (
@@ -81,7 +82,7 @@ func (j *Job) complete(ctx context.Context) (*Job, error) {
 			return nil, err
 		}
 	}
-	if j.Options.holdsOut() || j.Options.subsamples() || !j.countsAreWhole() {
+	if j.Options.holdsOut() || j.Options.subsamples() || j.Options.Algorithm == optimalTree || !j.countsAreWhole() {
 		if err := j.orderByContent(ctx); err != nil {
 			return nil, err
 		}

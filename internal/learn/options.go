@@ -37,6 +37,9 @@ type Options struct {
 	Loss                        string
 	Quantile                    *float64
 	Monotone                    map[string]int
+
+	Nulls              string
+	Smooth, MaxSeconds *float64
 }
 
 // fields is each option under its JSON key. Two options share class_weight,
@@ -51,6 +54,7 @@ func (o *Options) fields(classWeight *json.RawMessage) option.Fields {
 		"weight": &o.Weight, "class_weight": classWeight,
 		"trees": &o.Trees, "max_features": &o.MaxFeatures, "bins": &o.Bins,
 		"learning_rate": &o.LearningRate, "l2": &o.L2, "subsample": &o.Subsample, "loss": &o.Loss, "quantile": &o.Quantile, "monotone": &o.Monotone,
+		"nulls": &o.Nulls, "smooth": &o.Smooth, "max_seconds": &o.MaxSeconds,
 		"seed": &o.Seed, "threads": &o.Threads, "max_memory_mb": &o.MaxMemoryMB,
 	}
 }

@@ -41,7 +41,7 @@ func (j *Job) train(ctx context.Context) (*model.Model, error) {
 	if !m.IsRegression() {
 		m.Report.Commonest = slices.Index(j.support, slices.Max(j.support))
 	}
-	m.Report.Warnings = append(warnings, unpredictedWarnings(m, predicted)...)
+	m.Report.Warnings = slices.Concat(warnings, m.Report.Warnings, unpredictedWarnings(m, predicted))
 	return m, nil
 }
 
@@ -59,10 +59,14 @@ func (j *Job) newLearner(ctx context.Context) (learner, error) {
 		return j.newBoostLearner(ctx)
 	}
 	all, err := j.newSample(ctx)
-	if j.Options.Algorithm == forest {
-		return &forestLearner{treeLearner: treeLearner{Job: j, all: all}}, err
+	greedy := treeLearner{Job: j, all: all}
+	switch j.Options.Algorithm {
+	case forest:
+		return &forestLearner{treeLearner: greedy}, err
+	case optimalTree:
+		return &optimalLearner{greedy}, err
 	}
-	return &treeLearner{Job: j, all: all}, err
+	return &greedy, err
 }
 
 // tally scores answers for rows, and says which classes are among them. NaN is no answer.

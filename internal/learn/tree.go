@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/prune"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 )
@@ -22,8 +23,11 @@ func (l *treeLearner) fit(ctx context.Context, rows []int32) (*model.Model, erro
 		return nil, err
 	}
 	t, err := settings.tree(ctx, sample)
+	if err != nil {
+		return nil, err
+	}
 	m.Trees = []model.Tree{t}
-	return m, err
+	return m, l.finish(m, settings)
 }
 
 // start gives a model without trees, the sample of rows, and the settings, tuned if need be.
@@ -38,15 +42,22 @@ func (l *treeLearner) start(ctx context.Context, rows []int32) (m *model.Model, 
 	if err == nil && l.Options.needsTuning() {
 		settings, err = l.tune(ctx, settings, sample, rows)
 	}
-	if err == nil {
-		m.Report.Options, err = settings.chosen().MarshalJSON()
-	}
 	return m, sample, settings, err
 }
 
-func (l *treeLearner) judge(_ context.Context, m *model.Model) ([]bool, error) {
-	m.Report.TrainingScore = score.OfLeaves(m)
-	return leafClasses(m), nil
+func (l *treeLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
+	// The leaves know the score, unless rows stop short of them or their means have been moved.
+	if isSmoothed := l.choosesSmoothing() || l.Options.Smooth != nil; l.Options.Nulls != shareNulls && !(m.IsRegression() && isSmoothed) {
+		m.Report.TrainingScore = score.OfLeaves(m)
+		return leafClasses(m), nil
+	}
+	answers, err := predict.Compile(m).Answers(ctx, l.Limits.Threads, l.Table.Len(), l.Table.Row)
+	if err != nil {
+		return nil, err
+	}
+	tally, predicted := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return answers[row] })
+	m.Report.TrainingScore = tally.Score()
+	return predicted, nil
 }
 
 // treeSettings say how one tree is grown, pruned and merged.
@@ -65,6 +76,7 @@ func (j *Job) GrowSettings() grow.Settings {
 	}
 	s.Rule.MinLeaf, s.Rule.MaxBranches = valueOr(o.MinLeaf, 0), valueOr(o.MaxLeaves, 0)
 	s.Rule.Features, s.Rule.Monotone = len(j.Table.Features), j.monotone
+	s.Rule.OneAgainstRest = o.Algorithm == optimalTree
 	s.Rule.MinGain = valueOr(o.MinGain, 0) / j.labelScale / j.labelScale
 	// Pessimistic pruning finds the best subtree of that size, so it needs the whole tree.
 	if o.MaxLeaves != nil && o.Prune != pessimistic {
@@ -110,7 +122,7 @@ func (s treeSettings) tree(ctx context.Context, sample grow.Sample) (model.Tree,
 	case costComplexity:
 		t = prune.CostComplexity(t, prune.Alphas(t, s.Weighing), s.alpha)
 	case pessimistic:
-		t = prune.Pessimistic(t, s.Weighing, *o.Confidence)
+		t = prune.Pessimistic(t, s.Weighing, *o.Confidence, o.Criterion == netGain)
 		if o.MaxLeaves != nil {
 			t, err = prune.ToLeaves(ctx, t, s.Weighing, *o.Confidence, *o.MaxLeaves)
 		}

@@ -38,6 +38,13 @@ func (j *Job) supportOf(rows float64) float64 {
 	return rows * j.weighing.Unit
 }
 
+func (j *Job) supportsOf(rows []float64) (supports []float64) {
+	for _, n := range rows {
+		supports = append(supports, j.supportOf(n))
+	}
+	return supports
+}
+
 // weighClasses reads class_weight, scaled so that the table's total weight,
 // which is its evidence, stays as it was.
 func (j *Job) weighClasses() error {

@@ -1,5 +1,7 @@
 package model
 
+import "slices"
+
 // A Builder makes some form of a tree from its nodes as they pass, so that a
 // small form never needs the full nodes in memory. It may keep no argument.
 type Builder[T any] interface {
@@ -39,6 +41,7 @@ type fullTree struct{ nodes Tree }
 func (b *fullTree) Node(n *Node) {
 	kept := *n
 	kept.Counts, kept.When.Codes = append([]Count(nil), n.Counts...), append([]int32(nil), n.When.Codes...)
+	kept.Shares = slices.Clone(n.Shares)
 	b.nodes = append(b.nodes, kept)
 }
 

@@ -26,7 +26,7 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasMeans bool, 
 		return nil, e, err
 	}
 	h = &Header{}
-	r := &reader{rest: stored[HeaderSize:]}
+	r, allNodes := &reader{rest: stored[HeaderSize:]}, 0
 	for expected := byte(specSection); len(r.rest) > 0; {
 		head := r.take(5)
 		if r.err != nil {
@@ -39,17 +39,22 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasMeans bool, 
 			expected = combineSection
 		case tag == boostSection && expected == combineSection && e.Start == nil:
 			body.boost(h, &e.Combination)
+		case tag == smoothSection && expected == combineSection && h.Smooth == 0:
+			h.Smooth = body.positive()
 		case tag == combineSection && tag == expected:
 			body.combination(h, &e.Combination)
 			expected = treeSection
 		case tag == treeSection && tag == expected:
 			nodes := body.length(4)
+			if allNodes += nodes; h.Smooth > 0 && allNodes > MostShares/len(h.Label.Categories) {
+				return nil, e, damaged("it is too large to be smoothed")
+			}
 			e.Trees = append(e.Trees, readTree(body, h, &e.Combination, nodes, newBuilder(h, e.HasMeans(h), nodes)))
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case tag == specSection || tag == boostSection || tag == combineSection || tag == treeSection:
+		case tag == specSection || tag == boostSection || tag == smoothSection || tag == combineSection || tag == treeSection:
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))
@@ -133,6 +138,7 @@ func (r *reader) boost(h *Header, c *Combination) {
 func (r *reader) combination(h *Header, c *Combination) {
 	c.Combine = Combine(r.below(int(Sum) + 1))
 	r.require((c.Combine == Sum) == (c.Start != nil), "it is not clear whether it is boosted")
+	r.require(h.Smooth == 0 || !c.HasMeans(h), "it has no shares to smooth")
 	h.Scale = r.positive()
 	h.ClassWeights = list(r, 1, r.positive)
 	r.require(h.ClassWeights == nil || len(h.ClassWeights) == len(h.Label.Categories), "its class weights do not match its classes")

@@ -10,7 +10,8 @@ import (
 // An ancestor is an inner node whose subtree is still being read.
 type ancestor struct {
 	node, feature   int
-	branches, codes int // where its own start, in the lists of all the ancestors'
+	branches, codes int   // where its own start, in the lists of all the ancestors'
+	smoothed        *Node // a copy of it, if its children's shares depend on it
 }
 
 // readTree checks a tree's nodes, and passes them to a builder.
@@ -53,9 +54,13 @@ func readTree[T any](r *reader, h *Header, c *Combination, nodes int, builder Bu
 		if r.err != nil {
 			return tree
 		}
+		var smoothed *Node
+		if h.Smooth > 0 {
+			smoothed = smoothNext(&n, ancestors, h)
+		}
 		builder.Node(&n)
 		if !n.IsLeaf() {
-			ancestors = append(ancestors, ancestor{i, int(n.Feature), len(branches), len(codes)})
+			ancestors = append(ancestors, ancestor{i, int(n.Feature), len(branches), len(codes), smoothed})
 		}
 	}
 	finishBelow(None)
@@ -63,6 +68,16 @@ func readTree[T any](r *reader, h *Header, c *Combination, nodes int, builder Bu
 		return tree
 	}
 	return builder.Tree()
+}
+
+// smoothNext gives a node its shares, and returns what its children will need of it.
+func smoothNext(n *Node, ancestors []ancestor, h *Header) *Node {
+	var parent *Node
+	if len(ancestors) > 0 {
+		parent = ancestors[len(ancestors)-1].smoothed
+	}
+	n.SmoothShares(parent, h.Smooth, len(h.Label.Categories))
+	return &Node{Support: n.Support, Counts: slices.Clone(n.Counts), Shares: slices.Clone(n.Shares)}
 }
 
 // node reads into n, and reuses its Counts.

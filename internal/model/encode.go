@@ -26,6 +26,7 @@ const (
 const (
 	specSection    = 'S'
 	boostSection   = 'B'
+	smoothSection  = 'H'
 	combineSection = 'C'
 	treeSection    = 'T'
 	reportSection  = 'r'
@@ -66,6 +67,9 @@ func (m *Model) Encode() ([]byte, error) {
 			out.count(int(m.Link))
 			out.numbers(m.Start)
 		})
+	}
+	if m.Smooth > 0 {
+		out.section(smoothSection, func() { out.number(m.Smooth) })
 	}
 	out.section(combineSection, func() {
 		out.count(int(m.Combine))

@@ -23,6 +23,7 @@ type Header struct {
 	Features     []data.Feature
 	ClassWeights []float64 // nil unless class_weight was given
 	Scale        float64   // a power of two near the largest label, or 1
+	Smooth       float64   // how much the shares of classes are smoothed
 	Report       Report
 
 	spell     sync.Once
@@ -31,15 +32,22 @@ type Header struct {
 
 // A Report is what training has to say that the trees do not show.
 type Report struct {
-	Algorithm       string          `json:"algorithm"`
-	Rows            int64           `json:"rows"`
-	SkippedRows     int64           `json:"skipped_rows"`
-	Commonest       int             `json:"commonest_class"`
-	TrainingScore   float64         `json:"training_score"`
-	OOBScore        *float64        `json:"oob_score,omitempty"`
-	ValidationScore *float64        `json:"validation_score,omitempty"`
-	Warnings        []string        `json:"warnings"`
-	Options         json.RawMessage `json:"options"`
+	Algorithm       string   `json:"algorithm"`
+	Rows            int64    `json:"rows"`
+	SkippedRows     int64    `json:"skipped_rows"`
+	Commonest       int      `json:"commonest_class"`
+	TrainingScore   float64  `json:"training_score"`
+	OOBScore        *float64 `json:"oob_score,omitempty"`
+	ValidationScore *float64 `json:"validation_score,omitempty"`
+	*Proof
+	Warnings []string        `json:"warnings"`
+	Options  json.RawMessage `json:"options"`
+}
+
+// A Proof is what a search for the optimal tree has shown.
+type Proof struct {
+	Proven     bool    `json:"proven"`
+	LowerBound float64 `json:"lower_bound"` // the errors that no tree within the limits avoids
 }
 
 // IsRegression reports whether the model predicts a number.

@@ -9,22 +9,23 @@ import (
 
 // A Summary describes a model to users. Its keys are public for good.
 type Summary struct {
-	Task            string          `json:"task"`
-	Algorithm       string          `json:"algorithm"`
-	Label           string          `json:"label"`
-	Rows            int64           `json:"rows"`
-	SkippedRows     int64           `json:"skipped_rows"`
-	Features        []string        `json:"features"`
-	Classes         []data.Value    `json:"classes"`
-	Trees           int             `json:"trees"`
-	Rounds          int             `json:"rounds,omitempty"`
-	Leaves          int             `json:"leaves"`
-	Depth           int             `json:"depth"`
-	TrainingScore   data.Value      `json:"training_score"`
-	OOBScore        *data.Value     `json:"oob_score,omitempty"`
-	ValidationScore *data.Value     `json:"validation_score,omitempty"`
-	Warnings        []string        `json:"warnings"`
-	Options         json.RawMessage `json:"options"`
+	Task            string       `json:"task"`
+	Algorithm       string       `json:"algorithm"`
+	Label           string       `json:"label"`
+	Rows            int64        `json:"rows"`
+	SkippedRows     int64        `json:"skipped_rows"`
+	Features        []string     `json:"features"`
+	Classes         []data.Value `json:"classes"`
+	Trees           int          `json:"trees"`
+	Rounds          int          `json:"rounds,omitempty"`
+	Leaves          int          `json:"leaves"`
+	Depth           int          `json:"depth"`
+	TrainingScore   data.Value   `json:"training_score"`
+	OOBScore        *data.Value  `json:"oob_score,omitempty"`
+	ValidationScore *data.Value  `json:"validation_score,omitempty"`
+	*Proof
+	Warnings []string        `json:"warnings"`
+	Options  json.RawMessage `json:"options"`
 }
 
 // Summarise checks a stored model and describes it, without keeping its nodes.
@@ -51,8 +52,8 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 		Task: h.Task(), Algorithm: h.Report.Algorithm, Label: h.Label.Name,
 		Rows: h.Report.Rows, SkippedRows: h.Report.SkippedRows,
 		Features: h.FeatureNames(), Classes: h.Label.Categories, Trees: len(sizes.Trees),
-		TrainingScore: data.Float(h.Report.TrainingScore),
-		Warnings:      append([]string{}, h.Report.Warnings...), Options: h.Report.Options,
+		TrainingScore: data.Float(h.Report.TrainingScore), Proof: h.Report.Proof,
+		Warnings: append([]string{}, h.Report.Warnings...), Options: h.Report.Options,
 	}
 	if sizes.Combine == Mean {
 		s.OOBScore = &data.Value{}

@@ -25,9 +25,10 @@ type Node struct {
 	When    Condition // on the parent's feature
 
 	Support  float64
-	Counts   []Count // the classes that are present, in order
-	Impurity float64 // per row; in regression, in units of Model.Scale²
-	Gain     float64 // per row, of its split
+	Counts   []Count   // the classes that are present, in order
+	Shares   []float64 // of every class after smoothing, or nil without it
+	Impurity float64   // per row; in regression, in units of Model.Scale²
+	Gain     float64   // per row, of its split
 }
 
 // A Count is the support of one class.
@@ -39,8 +40,16 @@ type Count struct {
 // IsLeaf reports whether the node has no split.
 func (n *Node) IsLeaf() bool { return n.Feature == None }
 
-// Share is a class's part of the node's support.
-func (n *Node) Share(class int) float64 { return n.SupportOf(class) / n.Support }
+// Share is a class's probability: its part of the node's support, smoothed if the model is.
+func (n *Node) Share(class int) float64 {
+	if n.Shares != nil {
+		return n.Shares[class]
+	}
+	return n.RawShare(class)
+}
+
+// RawShare is a class's part of the node's support.
+func (n *Node) RawShare(class int) float64 { return n.SupportOf(class) / n.Support }
 
 // SupportOf is one class's support.
 func (n *Node) SupportOf(class int) float64 {

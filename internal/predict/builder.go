@@ -41,7 +41,12 @@ func (b *builder) Node(n *model.Node) {
 		return
 	}
 	a := answer{class: uint16(n.Class)}
-	if n.Share(int(n.Class)) < 1 || len(n.Counts) > 1 {
+	if n.Shares != nil {
+		a.first, a.listed = uint32(len(b.shares)), uint16(len(n.Shares))
+		for class, share := range n.Shares {
+			b.classes, b.shares = append(b.classes, uint16(class)), append(b.shares, share)
+		}
+	} else if n.Share(int(n.Class)) < 1 || len(n.Counts) > 1 {
 		a.first, a.listed = uint32(len(b.shares)), uint16(len(n.Counts))
 		for _, count := range n.Counts {
 			b.classes, b.shares = append(b.classes, uint16(count.Class)), append(b.shares, count.Support/n.Support)

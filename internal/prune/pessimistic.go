@@ -15,12 +15,24 @@ import (
 // worthKeeping is the errors that a split must save, as in C4.5.
 const worthKeeping = 0.1
 
-// Pessimistic prunes a tree of classes. Lower confidence prunes more.
-func Pessimistic(t model.Tree, weighing model.Weighing, confidence float64) model.Tree {
+// A split may tell 2% from 20% and change no answer. Where probabilities matter,
+// it is credited with an error for each bit that it gains past both of these.
+const (
+	telling      = 20    // bits
+	tellingShare = 0.005 // of the bits at the root
+)
+
+// Pessimistic prunes a tree of classes. Lower confidence prunes more. With
+// keepsTelling, whose gains must be in bits, a split also stays for gaining many.
+func Pessimistic(t model.Tree, weighing model.Weighing, confidence float64, keepsTelling bool) model.Tree {
+	toTell := max(telling, tellingShare*t[0].Impurity*weighing.Weight(&t[0]))
 	asLeaf := expectedErrors(t, weighing, confidence)
 	below, keep := make([]float64, len(t)), make([]bool, len(t))
 	for i := len(t) - 1; i >= 0; i-- {
 		errors := asLeaf[i]
+		if keepsTelling {
+			below[i] -= max(0, t[i].Gain*weighing.Weight(&t[i])-toTell)
+		}
 		keep[i] = !t[i].IsLeaf() && below[i]+worthKeeping < errors
 		if keep[i] {
 			errors = below[i]

@@ -95,7 +95,7 @@ func StatsText(m *model.Model, t model.Tree, node int) string {
 		return Rows(n.Support) + ", sd " + Brief(Stddev(m, n))
 	case m.IsRegression():
 		return Rows(n.Support) + ", mean " + Answer(m, t, node)
-	case len(n.Counts) == 1 && n.IsLeaf():
+	case len(n.Counts) == 1 && n.IsLeaf() && n.Counts[0].Class == n.Class:
 		return Rows(n.Support)
 	}
 	counts := n.Counts

@@ -40,6 +40,20 @@ func (f *Finder) finishMultiway(split Split, branches, supported int) Split {
 	return split
 }
 
+// bestOneAgainstRest parts one category from the others.
+func (f *Finder) bestOneAgainstRest(entries []Entry) Split {
+	best, left := noSplit, f.stats(1)
+	for start, end := 0, 0; start < len(entries); start = end {
+		end = RunEnd(entries, start)
+		clear(left)
+		f.targets.Count(left, entries[start:end])
+		if gain := f.gain(left); gain > best.Gain+f.tie && f.allows(left) {
+			best = Split{Gain: gain, Information: f.information(f.rule.Criterion.Weight(left)), Group: []uint32{entries[start].Rank}}
+		}
+	}
+	return best
+}
+
 // ranked is a category, and the share or mean that it is ordered by.
 type ranked struct {
 	share float64

@@ -20,13 +20,14 @@ const (
 
 // A Rule says which splits are allowed, and which of them wins.
 type Rule struct {
-	Criterion   Criterion
-	Choice      Choice
-	MinLeaf     float64 // the support that two branches must each have
-	MinGain     float64 // per row
-	MaxBranches int     // if set
-	Monotone    []int8  // if set, whether each feature must make the answer rise (1) or fall (−1)
-	Features    int     // that the choice is among
+	Criterion      Criterion
+	Choice         Choice
+	MinLeaf        float64 // the support that two branches must each have
+	MinGain        float64 // per row
+	MaxBranches    int     // if set
+	Monotone       []int8  // if set, whether each feature must make the answer rise (1) or fall (−1)
+	OneAgainstRest bool    // a group of categories is a single one
+	Features       int     // that the choice is among
 }
 
 func (r *Rule) isRegression() bool { return r.Criterion == Variance{} }

@@ -45,6 +45,8 @@ func (f *Finder) Best(feature int, shape Shape, list List, toBeat float64) (best
 	f.targets, f.used = list.Targets, 0
 	least := f.rule.MinGain*f.node.Weight - f.tie
 	switch {
+	case shape == Grouping && f.rule.OneAgainstRest:
+		best = f.bestOneAgainstRest(entries)
 	case len(f.node.Stats) > ManyClasses:
 		best = f.bestOfManyClasses(shape, entries)
 	case shape == Threshold:

@@ -140,6 +140,8 @@ func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading str
 		detail += ", mean " + render.Answer(m, t, node)
 	case isAnswer && m.IsRegression():
 		detail += ", sd " + render.Brief(render.Stddev(m, n))
+	case isAnswer && n.Shares != nil:
+		detail = render.Percent(m.Confidence(n)) + " likely, " + detail
 	case isAnswer && len(n.Counts) > 1:
 		detail = render.Percent(m.Confidence(n)) + " of " + detail
 	}

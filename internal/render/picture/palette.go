@@ -110,7 +110,7 @@ func (p palette) bar(n *model.Node) []segment {
 	var bar []segment
 	rest := 1.0
 	for _, class := range p.classes {
-		if share := n.Share(int(class)); share > 0 {
+		if share := n.RawShare(int(class)); share > 0 {
 			bar, rest = append(bar, segment{share, p.ofClass(class)}), rest-share
 		}
 	}
