@@ -5,12 +5,10 @@ import (
 	"context"
 	"fmt"
 	"maps"
-	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -23,7 +21,7 @@ type FeatureGain struct {
 }
 
 // gainOptions are the options that mean something without a tree.
-var gainOptions = []string{"categorical", "cuts", "exclude", "features", "max_memory_mb", "missing", "numeric", "task", "threads", "weight"}
+var gainOptions = []string{"categorical", "cuts", "exclude", "features", "max_memory_mb", "missing", "nulls", "numeric", "task", "threads", "weight"}
 
 // FeatureGains ranks the features as ID3 sees them at the root.
 func FeatureGains(ctx context.Context, source data.Source, label string, options learn.Options) (gains []FeatureGain, warnings []string, err error) {
@@ -46,24 +44,19 @@ func FeatureGains(ctx context.Context, source data.Source, label string, options
 }
 
 func (w *worksheet) featureGains(ctx context.Context) ([]FeatureGain, error) {
-	splits, err := w.bestSplits(ctx, w.Rows)
+	trials, err := w.trials(ctx, w.allRows())
 	if err != nil {
 		return nil, err
 	}
-	gains := make([]FeatureGain, len(splits))
-	err = work.Each(ctx, w.Limits.Threads, len(splits), func(_, feature int) error {
-		column, branches := w.Table.Features[feature], splits[feature]
-		worked := w.workOut(w.Rows, feature, branches)
-		g := FeatureGain{Feature: column.Name, Kind: column.Kind.String(), Gain: worked.gain, Distinct: column.Distinct(), Nulls: column.Nulls()}
-		if information := worked.splitInformation(); w.Table.Classes == nil {
-			g.GainRatio = math.NaN()
-		} else if information > 0 {
-			g.GainRatio = min(1, g.Gain/information)
+	gains := make([]FeatureGain, len(trials))
+	err = work.Each(ctx, w.Limits.Threads, len(trials), func(_, feature int) error {
+		column, trial := w.Table.Features[feature], trials[feature]
+		trial.Feature = feature
+		worked := w.workOut(w.allRows(), trial)
+		gains[feature] = FeatureGain{
+			Feature: column.Name, Kind: column.Kind.String(), Gain: worked.gain, GainRatio: w.gainRatio(&worked),
+			Threshold: w.threshold(&trial), Distinct: column.Distinct(), Nulls: column.Nulls(),
 		}
-		if len(branches) == 2 && model.IsCut(&branches[0], &branches[1]) {
-			g.Threshold = column.Decode(branches[0].High)
-		}
-		gains[feature] = g
 		return nil
 	})
 	slices.SortStableFunc(gains, func(a, b FeatureGain) int { return cmp.Compare(data.Round(b.Gain, 12), data.Round(a.Gain, 12)) })

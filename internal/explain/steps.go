@@ -2,10 +2,11 @@ package explain
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/fractional"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
@@ -19,12 +20,18 @@ type Step struct {
 	Support, Entropy, ConditionalEntropy, Gain float64
 	Chosen                                     bool
 	Branches                                   []Branch
+
+	Threshold                         data.Value
+	SplitInformation, GainRatio, Gini float64
+	Score                             float64 // what the model's criterion compared
+	Note                              string  // why it lost, if its score is above the chosen one's
 }
 
 // A Branch is one outcome of a Step's split.
 type Branch struct {
 	Condition        string
 	Support, Entropy float64
+	Counts           []model.Count
 }
 
 // Steps works out, on the source's rows, the gain of every feature that can
@@ -42,34 +49,29 @@ func Steps(ctx context.Context, m *model.Model, source data.Source) ([]Step, err
 }
 
 func (w *worksheet) steps(ctx context.Context, m *model.Model, t model.Tree) (steps []Step, err error) {
-	rowsAt := map[int][]int32{0: w.Rows}
+	rowsAt := map[int]fractional.Sample{0: w.allRows()}
 	for node := range t {
 		rows := rowsAt[node]
 		delete(rowsAt, node)
-		if t[node].IsLeaf() || len(rows) == 0 {
+		if t[node].IsLeaf() || len(rows.Rows) == 0 {
 			continue
 		}
-		splits, err := w.bestSplits(ctx, rows)
+		trials, err := w.trials(ctx, rows)
 		if err != nil {
 			return nil, err
 		}
-		chosen, children := int(t[node].Feature), slices.Collect(t.Children(node))
-		splits[chosen] = nil
+		feature, children := int(t[node].Feature), slices.Collect(t.Children(node))
+		trials[feature].Feature, trials[feature].Branches = feature, nil
 		for _, child := range children {
-			splits[chosen] = append(splits[chosen], t[child].When)
+			trials[feature].Branches = append(trials[feature].Branches, t[child].When)
 		}
-		for feature, branches := range splits {
-			if branches == nil {
-				continue
-			}
-			worked := w.workOut(rows, feature, branches)
-			step := w.newStep(feature, branches, worked)
-			step.Node, step.Condition, step.Chosen = node, sqlgen.Branch(m, t, node), feature == chosen
+		for i, branch := range w.divide(rows, feature, trials[feature].Branches) {
+			rowsAt[children[i]] = branch
+		}
+		for _, step := range w.stepsAt(rows, slices.DeleteFunc(trials, func(t grow.Trial) bool { return t.Branches == nil }), feature) {
+			step.Node, step.Condition = node, sqlgen.Branch(m, t, node)
 			steps = append(steps, step)
-			for i := 0; step.Chosen && i < len(children); i++ {
-				rowsAt[children[i]] = worked.branches[i].rows
-			}
-			if err := w.Reserve(int64(600 + 300*len(branches))); err != nil {
+			if err := w.Reserve(int64(800 + len(step.Branches)*(300+16*len(t[node].Counts)))); err != nil {
 				return nil, err
 			}
 		}
@@ -77,20 +79,31 @@ func (w *worksheet) steps(ctx context.Context, m *model.Model, t model.Tree) (st
 	return steps, nil
 }
 
-func (w *worksheet) newStep(feature int, branches []model.Condition, worked working) Step {
-	f := &w.header.Features[feature]
-	bits := func(impurity float64) float64 {
-		if w.header.IsRegression() {
-			return math.NaN()
-		}
-		return impurity
+// stepsAt works out each feature's split of one node.
+func (w *worksheet) stepsAt(rows fractional.Sample, trials []grow.Trial, chosenFeature int) []Step {
+	steps, workings := make([]Step, len(trials)), make([]working, len(trials))
+	for i := range trials {
+		workings[i] = w.workOut(rows, trials[i])
+		steps[i] = w.newStep(&trials[i], &workings[i])
 	}
+	chosen := slices.IndexFunc(trials, func(t grow.Trial) bool { return t.Feature == chosenFeature })
+	steps[chosen].Chosen = true
+	contest := w.newContest(workings, chosen)
+	for i := range steps {
+		steps[i].Score, steps[i].Note = contest.score(&workings[i]), contest.note(&workings[i])
+	}
+	return steps
+}
+
+func (w *worksheet) newStep(trial *grow.Trial, worked *working) Step {
+	f := &w.header.Features[trial.Feature]
 	step := Step{
-		Feature: f.Name, Support: worked.whole.support,
-		Entropy: bits(worked.whole.impurity), ConditionalEntropy: bits(worked.after), Gain: worked.gain,
+		Feature: f.Name, Support: worked.whole.support, Threshold: w.threshold(trial),
+		Entropy: w.forClasses(worked.whole.entropy), ConditionalEntropy: w.forClasses(worked.after), Gain: worked.gain,
+		SplitInformation: worked.splitInformation, GainRatio: w.gainRatio(worked), Gini: w.forClasses(worked.gini),
 	}
 	for i, p := range worked.branches {
-		step.Branches = append(step.Branches, Branch{sqlgen.Condition(f, &branches[i]), p.support, bits(p.impurity)})
+		step.Branches = append(step.Branches, Branch{sqlgen.Condition(f, &trial.Branches[i]), p.support, w.forClasses(p.entropy), p.counts})
 	}
 	return step
 }

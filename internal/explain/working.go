@@ -4,14 +4,16 @@ package explain
 
 import (
 	"context"
+	"math"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/fractional"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/partition"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 )
 
@@ -19,81 +21,129 @@ import (
 type worksheet struct {
 	*learn.Job
 	header   *model.Header
+	rule     split.Rule // as training had it
 	settings grow.Settings
+	shares   bool // rows that do not know a feature go down every branch
 }
 
-// newWorksheet seeks each feature's best split by the job's criterion, with no
-// penalty and no limit but min_leaf.
+// newWorksheet seeks each feature's best split by the job's criterion, with no limit but min_leaf.
 func newWorksheet(job *learn.Job) *worksheet {
 	settings := job.GrowSettings()
-	settings.Rule = split.Rule{Criterion: settings.Rule.Criterion, MinLeaf: settings.Rule.MinLeaf}
-	return &worksheet{job, job.Header(), settings}
+	rule := settings.Rule
+	settings.Rule.MinGain, settings.Rule.MaxBranches, settings.Rule.Monotone, settings.Rule.ShowsLosers = 0, 0, nil, true
+	return &worksheet{job, job.Header(), rule, settings, job.SharesNulls()}
 }
 
-func (w *worksheet) bestSplits(ctx context.Context, rows []int32) ([][]model.Condition, error) {
-	sample, err := exact.Sort(ctx, w.Table, rows, w.Limits.Threads)
+func (w *worksheet) allRows() fractional.Sample {
+	return fractional.Sample{Sample: partition.Sample{Table: w.Table, Rows: w.Rows}}
+}
+
+func (w *worksheet) trials(ctx context.Context, rows fractional.Sample) ([]grow.Trial, error) {
+	if w.shares {
+		return rows.Trials(ctx, &w.settings)
+	}
+	sample, err := exact.Sort(ctx, w.Table, rows.Rows, w.Limits.Threads)
 	if err != nil {
 		return nil, err
 	}
-	return sample.BestSplits(ctx, &w.settings)
+	return sample.Trials(ctx, &w.settings)
 }
 
-// A part is some rows, summed up. Its impurity is entropy in bits, or scaled
-// variance for a regression.
+// divide gives the rows that go down each branch.
+func (w *worksheet) divide(rows fractional.Sample, feature int, conditions []model.Condition) []fractional.Sample {
+	if w.shares {
+		return rows.Divide(feature, conditions)
+	}
+	branches, _ := rows.Sort(feature, conditions)
+	return branches
+}
+
+// A part is some rows, summed up.
 type part struct {
-	rows              []int32
-	support, impurity float64
+	support float64
+	counts  []model.Count
+	// The textbook's measures, without class weights. For a regression the first is scaled variance.
+	entropy, gini float64
+	// What the criterion sees; cost is its impurity times the weight.
+	weight, cost float64
+}
+
+func (w *worksheet) sumUp(scratch *partition.Worker, rows fractional.Sample) part {
+	if len(rows.Rows) == 0 {
+		return part{}
+	}
+	n := partition.Summary(scratch, rows.Sample, &w.settings)
+	p := part{support: n.Support, counts: n.Counts, entropy: n.Impurity, weight: w.settings.Weight(n)}
+	p.cost = n.Impurity * p.weight
+	if !w.header.IsRegression() {
+		counts := make([]float64, len(n.Counts))
+		for i, count := range n.Counts {
+			counts[i] = count.Support
+		}
+		p.entropy, p.gini = info.Entropy(counts), info.Gini(counts)
+	}
+	return p
 }
 
 // A working is one split worked out.
 type working struct {
-	whole       part
-	branches    []part
-	after, gain float64
+	whole    part
+	branches []part
+
+	after, gini            float64 // the branches' mean entropy and Gini impurity
+	gain, splitInformation float64
+	seen                   split.Split // as the criterion sees it
 }
 
-// workOut divides rows by conditions on a feature. Rows that meet none stay
-// together, as one more branch that is not listed.
-func (w *worksheet) workOut(rows []int32, feature int, branches []model.Condition) working {
-	byBranch, branchOf := make([][]int32, 1+len(branches)), predict.BranchFinder(branches)
-	for _, row := range rows {
-		i := 1 + branchOf(w.Table.Features[feature].Values.At(int(row)))
-		byBranch[i] = append(byBranch[i], row)
-	}
+// workOut divides rows by a trial's conditions. Rows that meet none stay together,
+// as one more branch that is not listed. If NULLs are shared, the gain is that of
+// the rows that know the feature, times their share.
+func (w *worksheet) workOut(rows fractional.Sample, trial grow.Trial) working {
 	scratch := partition.NewWorker(w.Table)
-	worked := working{whole: w.sumUp(scratch, rows)}
-	var after info.Sum
-	for _, rows := range byBranch {
-		p := w.sumUp(scratch, rows)
-		after.Add(p.support / worked.whole.support * p.impurity)
-		worked.branches = append(worked.branches, p)
+	worked := working{whole: w.sumUp(scratch, rows), seen: trial.Split}
+	known := worked.whole
+	if w.shares {
+		rows = rows.Known(trial.Feature)
+		known = w.sumUp(scratch, rows)
 	}
-	worked.branches, worked.after = worked.branches[1:], after.Value()
-	worked.gain = w.header.Unscaled(info.Gain(worked.whole.impurity, worked.after))
+	branches, rest := rows.Sort(trial.Feature, trial.Branches)
+	supports := []float64{max(0, worked.whole.support-known.support)}
+	weights := []float64{max(0, worked.whole.weight-known.weight)}
+	var after info.Sum
+	cost := 0.0
+	for _, branch := range append(branches, rest) {
+		p := w.sumUp(scratch, branch)
+		if p.support > 0 {
+			after.Add(p.support / known.support * p.entropy)
+			worked.gini += p.support / known.support * p.gini
+		}
+		worked.branches, supports, weights, cost = append(worked.branches, p), append(supports, p.support), append(weights, p.weight), cost+p.cost
+	}
+	worked.branches, worked.after, worked.splitInformation = worked.branches[:len(branches)], after.Value(), info.Entropy(supports)
+	worked.gain = w.header.Unscaled(known.support / worked.whole.support * info.Gain(known.entropy, worked.after))
+	worked.seen.Gain, worked.seen.Information = info.Gain(known.cost, cost), worked.whole.weight*info.Entropy(weights)
 	return worked
 }
 
-func (w *worksheet) sumUp(scratch *partition.Worker, rows []int32) part {
-	if len(rows) == 0 {
-		return part{}
-	}
-	n := partition.Summary(scratch, partition.Sample{Table: w.Table, Rows: rows}, &w.settings)
+// forClasses is x, or NaN in a regression.
+func (w *worksheet) forClasses(x float64) float64 {
 	if w.header.IsRegression() {
-		return part{rows, n.Support, n.Impurity}
+		return math.NaN()
 	}
-	// The working is in bits and without class weights, whatever the criterion.
-	counts := make([]float64, len(n.Counts))
-	for i, count := range n.Counts {
-		counts[i] = count.Support
-	}
-	return part{rows, n.Support, info.Entropy(counts)}
+	return x
 }
 
-// splitInformation is the entropy of the branches' sizes.
-func (w working) splitInformation() float64 {
-	supports := make([]float64, len(w.branches))
-	for i := range w.branches {
-		supports[i] = w.branches[i].support
+func (w *worksheet) gainRatio(worked *working) float64 {
+	if worked.splitInformation == 0 {
+		return w.forClasses(0)
 	}
-	return info.Entropy(supports)
+	return w.forClasses(min(1, worked.gain/worked.splitInformation))
+}
+
+// threshold is the t of a split x ≤ t, or NULL.
+func (w *worksheet) threshold(trial *grow.Trial) data.Value {
+	if b := trial.Branches; len(b) == 2 && model.IsCut(&b[0], &b[1]) {
+		return w.Table.Features[trial.Feature].Decode(b[0].High)
+	}
+	return data.Value{}
 }

@@ -147,21 +147,30 @@ func (o *Open) RandomFeatures(each int) iter.Seq[[]int] {
 }
 
 func (c *Chooser) lookAhead(ctx context.Context, o *Open, rows View) (found bool) {
-	candidates := make([]split.Candidate, min(len(o.Features), split.MostLookahead))
-	for i := range candidates {
-		feature := o.Features[i]
-		candidates[i] = split.Candidate{Feature: feature, Shape: c.shape(feature), List: rows.List(feature)}
+	candidates := make([]split.Candidate, 0, min(len(o.Features), split.MostLookahead))
+	for _, feature := range o.Features {
+		// A pair's four parts are only defined on rows that know both.
+		if list := rows.List(feature); list.Known == nil && len(candidates) < split.MostLookahead {
+			candidates = append(candidates, split.Candidate{Feature: feature, Shape: c.shape(feature), List: list})
+		}
 	}
 	o.Split, found = c.threads[0].Lookahead(ctx, candidates, func() split.PairCounter { return rows.Pairs(candidates) })
 	return found
 }
 
-// Try finds one feature's best split and its branches, whether or not it would be chosen.
-func (c *Chooser) Try(o *Open, rows View, feature int) (best split.Split, branches []model.Condition) {
+// A Trial is one feature's best split, whether or not it would be chosen.
+type Trial struct {
+	split.Split
+	Branches []model.Condition // nil if the feature cannot divide the rows
+}
+
+// Try finds a feature's best split.
+func (c *Chooser) Try(o *Open, rows View, feature int) (t Trial) {
 	c.threads[0].Visit(&o.Totals)
 	best, found := c.threads[0].Best(feature, c.shape(feature), rows.List(feature), math.Inf(-1))
 	if found {
-		branches, _ = c.branches(&best, rows)
+		branches, _ := c.branches(&best, rows)
+		t = Trial{best, slices.Clone(branches)}
 	}
-	return best, slices.Clone(branches)
+	return t
 }

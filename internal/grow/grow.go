@@ -3,7 +3,8 @@
 // It is the textbook's recursion, unrolled: find each open node's best split,
 // divide its rows among the branches, and go on with the branches that are
 // still mixed. The loop never sees a row. A [Splitter] does that part: package
-// exact from sorted rows, and package binned from histograms.
+// exact from sorted rows, package binned from histograms, and package fractional
+// from parts of rows.
 package grow
 
 import (

@@ -83,6 +83,9 @@ func (j *Job) fillDefaults() error {
 	return o.checkFit()
 }
 
+// IsOptimal reports whether the tree is searched for as a whole.
+func (o *Options) IsOptimal() bool { return o.Algorithm == optimalTree }
+
 // rule is how the options choose a split.
 func (o *Options) rule() split.Rule {
 	rule := split.Rule{Criterion: split.Entropy{}, Choice: split.MostGain}

@@ -8,12 +8,17 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/fractional"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/partition"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
 // newSample makes all the rows ready for the Splitter that the options ask for.
 // This is the one place that chooses how rows are counted.
 func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
+	if j.SharesNulls() {
+		return fractional.Sample{Sample: partition.Sample{Table: j.Table, Rows: j.Rows}}, nil
+	}
 	if j.Options.Bins == nil {
 		work.Phase(ctx, "sorting")
 		return exact.Sort(ctx, j.Table, j.summingOrder(), j.Limits.Threads)
@@ -26,6 +31,11 @@ func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
 		return nil, err
 	}
 	return binned.NewSample(ctx, j.Table, j.summingOrder(), bins, j.Limits.Threads)
+}
+
+// SharesNulls reports whether some rows are to go down every branch.
+func (j *Job) SharesNulls() bool {
+	return j.Options.Nulls == shareNulls && slices.ContainsFunc(j.Table.Features, func(c *data.Column) bool { return c.Nulls() > 0 })
 }
 
 func (j *Job) cutBins(ctx context.Context) ([]binned.Bins, error) {
@@ -66,7 +76,7 @@ func (j *Job) orderByContent(ctx context.Context) error {
 
 // countsAreWhole reports whether every sum is exact, and so the same in any order.
 func (j *Job) countsAreWhole() bool {
-	return j.Table.Classes != nil && j.Table.Weights == nil && j.weighing.ClassWeights == nil
+	return j.Table.Classes != nil && j.Table.Weights == nil && j.weighing.ClassWeights == nil && j.Options.Nulls != shareNulls
 }
 
 // summingOrder is a copy of all rows, in the table's own order if any will do,

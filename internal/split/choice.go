@@ -28,37 +28,68 @@ type Rule struct {
 	Monotone       []int8  // if set, whether each feature must make the answer rise (1) or fall (−1)
 	OneAgainstRest bool    // a group of categories is a single one
 	Features       int     // that the choice is among
+	ShowsLosers    bool    // a feature's best split is found even if it cannot pay its penalty
 }
 
 func (r *Rule) isRegression() bool { return r.Criterion == Variance{} }
 
 // Choose picks among splits that are in column order; the leftmost wins a tie.
 func (r *Rule) Choose(node *Totals, splits []Split) (best Split, found bool) {
-	score, tie := func(t *Split) (float64, bool) { return t.Gain, true }, info.Tie*node.Impurity
-	switch r.Choice {
-	case MostNetGain:
-		if r.isRegression() {
-			tie = info.Tie * node.Weight
-		}
-		score = func(t *Split) (float64, bool) {
-			net := r.netGain(node, t)
-			return net, net > tie
-		}
-	case GainRatio, NetGainRatio:
-		least, gainTie := r.averageGain(node, splits), tie
-		tie = info.Tie
-		score = func(t *Split) (float64, bool) {
-			net := r.netGain(node, t)
-			return ratio(net, t.Information), net > gainTie && net >= least-gainTie
-		}
-	}
-	highest := 0.0
+	contest, highest := r.NewContest(node, splits), 0.0
 	for i := range splits {
-		if s, eligible := score(&splits[i]); eligible && (!found || s > highest+tie) {
-			best, highest, found = splits[i], s, true
+		if score := contest.Score(&splits[i]); contest.Admits(&splits[i]) && (!found || score > highest+contest.Tie) {
+			best, highest, found = splits[i], score, true
 		}
 	}
 	return best, found
+}
+
+// A Contest compares the splits of one node.
+type Contest struct {
+	Tie float64 // scores closer than this are equal
+
+	rule             *Rule
+	node             *Totals
+	average, gainTie float64
+}
+
+// NewContest sets the bars that the splits must clear.
+func (r *Rule) NewContest(node *Totals, splits []Split) Contest {
+	c := Contest{Tie: info.Tie * node.Impurity, rule: r, node: node, gainTie: info.Tie * node.Impurity}
+	switch {
+	case r.IsRatio():
+		c.Tie, c.average = info.Tie, r.averageGain(node, splits)
+	case r.Choice == MostNetGain && r.isRegression():
+		c.Tie, c.gainTie = info.Tie*node.Weight, info.Tie*node.Weight
+	}
+	return c
+}
+
+// IsRatio reports whether gains are divided by split information.
+func (r *Rule) IsRatio() bool { return r.Choice == GainRatio || r.Choice == NetGainRatio }
+
+// Score is what the rule compares. Unless it is a ratio, it is times the node's weight.
+func (c *Contest) Score(s *Split) float64 {
+	switch c.rule.Choice {
+	case MostGain:
+		return s.Gain
+	case MostNetGain:
+		return c.rule.netGain(c.node, s)
+	}
+	return ratio(c.rule.netGain(c.node, s), s.Information)
+}
+
+// Admits reports whether a split may win.
+func (c *Contest) Admits(s *Split) bool { return c.Pays(s) && !c.IsBelowAverage(s) }
+
+// Pays reports whether a split gains more than its penalty, if the rule has any.
+func (c *Contest) Pays(s *Split) bool {
+	return c.rule.Choice == MostGain || c.rule.netGain(c.node, s) > c.gainTie
+}
+
+// IsBelowAverage reports whether a split gains too little for its ratio to count.
+func (c *Contest) IsBelowAverage(s *Split) bool {
+	return c.rule.IsRatio() && c.rule.netGain(c.node, s) < c.average-c.gainTie
 }
 
 // averageGain is the bar that keeps the ratio from favouring a split which

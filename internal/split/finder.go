@@ -41,6 +41,9 @@ func (f *Finder) Best(feature int, shape Shape, list List, toBeat float64) (best
 	if list.IsConstant() {
 		return best, false
 	}
+	if list.Known != nil {
+		return f.bestOfKnown(feature, shape, list, toBeat)
+	}
 	entries := list.Entries
 	f.targets, f.used = list.Targets, 0
 	least := f.rule.MinGain*f.node.Weight - f.tie
@@ -64,6 +67,17 @@ func (f *Finder) Best(feature int, shape Shape, list List, toBeat float64) (best
 		best.Gain = 0
 	}
 	return best, true
+}
+
+// bestOfKnown is C4.5's split of a feature that some rows do not know. Only the
+// others gain, and the split information counts the unknown as one more branch.
+func (f *Finder) bestOfKnown(feature int, shape Shape, list List, toBeat float64) (best Split, found bool) {
+	whole := f.node
+	f.Visit(list.Known)
+	best, found = f.Best(feature, shape, List{Entries: list.Entries, Targets: list.Targets}, toBeat)
+	f.Visit(whole)
+	best.Information += f.information(list.Known.Weight)
+	return best, found && best.Gain >= f.rule.MinGain*whole.Weight-f.tie
 }
 
 // noSplit is beaten by any split.

@@ -14,10 +14,14 @@ type List struct {
 	// Cumulative, in a histogram, counts the rows before each entry and after
 	// the last, from any start.
 	Cumulative []uint32
+	// Known, if set, sums up the entries, which are then only the rows that know the feature.
+	Known *Totals
 }
 
 // IsConstant reports whether all the rows have one value.
-func (l List) IsConstant() bool { return l.Entries[0].Rank == l.Entries[len(l.Entries)-1].Rank }
+func (l List) IsConstant() bool {
+	return len(l.Entries) == 0 || l.Entries[0].Rank == l.Entries[len(l.Entries)-1].Rank
+}
 
 // RowsBefore counts the rows of the first entries.
 func (l List) RowsBefore(entry int) int {

@@ -83,7 +83,7 @@ func (r *Rule) netGain(node *Totals, t *Split) float64 {
 
 // breakEven is the gain below which a split at that penalty cannot be chosen.
 func (r *Rule) breakEven(node *Totals, penalty float64) float64 {
-	if r.Choice == MostGain {
+	if r.Choice == MostGain || r.ShowsLosers {
 		return math.Inf(-1)
 	}
 	if r.isRegression() {

@@ -10,7 +10,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/partition"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -110,23 +109,16 @@ func (v *view) Values(feature int, e split.Entry) (low, high float64) {
 }
 
 func (v *view) Pairs(candidates []split.Candidate) split.PairCounter {
-	return v.Partition.Pairs(v.worker.Worker, v.node, candidates, func(c *split.Candidate, quarters []uint8) {
-		for quarter, entries := range c.Quarters() {
-			for _, e := range entries {
-				quarters[e.Row] = quarter
-			}
-		}
-	})
+	return v.Partition.ListedPairs(v.worker.Worker, v.node, candidates)
 }
 
-// BestSplits gives the branches of each feature's best split of the sample, or
-// nil for a feature that cannot divide it.
-func (sample *Sample) BestSplits(ctx context.Context, settings *grow.Settings) ([][]model.Condition, error) {
-	s, branches := sample.newSplitter(settings), make([][]model.Condition, len(sample.lists))
+// Trials gives each feature's best split of the sample.
+func (sample *Sample) Trials(ctx context.Context, settings *grow.Settings) ([]grow.Trial, error) {
+	s, trials := sample.newSplitter(settings), make([]grow.Trial, len(sample.lists))
 	root := s.Partition.Root(s.workers[0].Worker)
-	return branches, work.Each(ctx, len(s.workers), len(branches), func(thread, feature int) error {
+	return trials, work.Each(ctx, len(s.workers), len(trials), func(thread, feature int) error {
 		w := s.workers[thread]
-		_, branches[feature] = w.chooser.Try(root, s.view(w, root), feature)
+		trials[feature] = w.chooser.Try(root, s.view(w, root), feature)
 		return nil
 	})
 }

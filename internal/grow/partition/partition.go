@@ -19,6 +19,10 @@ type Sample struct {
 	Table *data.Table
 	Rows  []int32
 	Times []uint8 // how often each row of the table was drawn; nil for once
+
+	// Fractions, if set, is the part of each of Rows that counts. Such a sample is
+	// summed up as one node, and not divided in place.
+	Fractions []float64
 }
 
 // Draw is the sample with each row of the table taken that many times.
@@ -49,7 +53,7 @@ func New(sample Sample, settings *grow.Settings) *Partition {
 	p := &Partition{Sample: sample, settings: settings, branches: make([]uint32, n)}
 	p.targets.Slot = make([]uint16, n)
 	isRegression := sample.Table.Classes == nil
-	if isRegression || sample.Table.Weights != nil || sample.Times != nil || settings.ClassWeights != nil {
+	if isRegression || sample.Table.Weights != nil || sample.Times != nil || sample.Fractions != nil || settings.ClassWeights != nil {
 		p.targets.Amount = make([]float64, n)
 	}
 	if isRegression {
@@ -61,7 +65,7 @@ func New(sample Sample, settings *grow.Settings) *Partition {
 // Root sums up all the rows.
 func (p *Partition) Root(w *Worker) *grow.Open {
 	root := grow.NewRoot(p.settings, len(p.Rows), len(p.Table.Features))
-	p.summarise(w, root)
+	p.Summarise(w, root)
 	return root
 }
 
@@ -96,7 +100,7 @@ func (p *Partition) Divide(w *Worker, o *grow.Open, places []uint32) {
 		filled[branch]++
 	}
 	for _, branch := range o.Branches {
-		p.summarise(w, branch)
+		p.Summarise(w, branch)
 	}
 	if direction := p.settings.Rule.Direction(o.Split.Feature); direction != 0 && o.Branches[1].When.HasNumbers() {
 		first, second := o.Branches[0], o.Branches[1]
@@ -122,6 +126,17 @@ func (p *Partition) Pairs(w *Worker, o *grow.Open, candidates []split.Candidate,
 		noteQuarters(&candidates[i], quarters[i])
 	}
 	return func(grid split.Stats, a, b int) { targets.CountGrid(grid, quarters[a], quarters[b]) }
+}
+
+// ListedPairs is Pairs where each entry of a candidate's list is a row.
+func (p *Partition) ListedPairs(w *Worker, o *grow.Open, candidates []split.Candidate) split.PairCounter {
+	return p.Pairs(w, o, candidates, func(c *split.Candidate, quarters []uint8) {
+		for quarter, entries := range c.Quarters() {
+			for _, e := range entries {
+				quarters[e.Row] = quarter
+			}
+		}
+	})
 }
 
 // A Worker is one goroutine's scratch space.

@@ -12,13 +12,13 @@ import (
 // Summary is the statistics of some rows as a node. It leaves them in their order.
 func Summary(w *Worker, sample Sample, settings *grow.Settings) *model.Node {
 	root := grow.NewRoot(settings, len(sample.Rows), 0)
-	New(sample, settings).summarise(w, root)
+	New(sample, settings).Summarise(w, root)
 	return &root.Node
 }
 
-// summarise gives a node its statistics and its answer, and notes what each
+// Summarise gives a node its statistics and its answer, and notes what each
 // of its rows will add to the statistics of a branch.
-func (p *Partition) summarise(w *Worker, o *grow.Open) {
+func (p *Partition) Summarise(w *Worker, o *grow.Open) {
 	if p.Table.Classes == nil {
 		p.summariseNumbers(o)
 	} else {
@@ -34,6 +34,9 @@ func (s *Sample) weigh(rows []int32, weights []float64) {
 	}
 	for i := 0; s.Times != nil && i < len(weights); i++ {
 		weights[i] *= float64(s.Times[rows[i]])
+	}
+	for i, fraction := range s.Fractions {
+		weights[i] *= fraction
 	}
 }
 

@@ -97,7 +97,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Safety:      host.Harmless, scalar: ofRow(store.Compact, treePredict),
 }, {
 	Name: "tree_proba", Args: []string{"model", "row"}, Optional: []string{"class"},
-	Description: "Each class's share at the node that the row reaches, as JSON, or one class's share.",
+	Description: "Each class's probability for the row, as JSON, or one class's probability.",
 	Example:     `SELECT tree_proba('passing', '{"attendance": "medium"}')`,
 	Safety:      host.Harmless, scalar: ofRow(store.Compact, treeProba),
 }, {
@@ -159,6 +159,12 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     "SELECT node, feature, entropy, gain, chosen FROM tree_steps('passing', 'grades')",
 	Columns:     []string{"node", "condition", "support", "entropy", "feature", "conditional_entropy", "gain", "chosen", "branches"},
 	Safety:      host.Direct, table: rowsOfModel(full, treeSteps),
+}, {
+	Name: "tree_splits", Args: []string{"model", "source"},
+	Description: "Why each split won: the rows of tree_steps, with the measures of C4.5 and CART.",
+	Example:     "SELECT node, feature, gain_ratio, gini, chosen FROM tree_splits('passing', 'grades')",
+	Columns:     []string{"node", "feature", "threshold", "gain", "split_info", "gain_ratio", "gini", "score", "chosen", "note"},
+	Safety:      host.Direct, table: rowsOfModel(full, treeSplits),
 }, {
 	Name: "tree_importance", Args: []string{"model"},
 	Description: "Each feature's share of the total gain, best first.",

@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/nodes"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
@@ -73,25 +72,4 @@ func treeImportance(_ *session, m *model.Model, _ []data.Value) (host.Rows, erro
 	}
 	slices.SortStableFunc(rows, func(a, b []data.Value) int { return cmp.Compare(b[1].Float(), a[1].Float()) })
 	return host.List(len(rows), func(i int) []data.Value { return rows[i] }), nil
-}
-
-func treeSteps(s *session, m *model.Model, args []data.Value) (host.Rows, error) {
-	steps, err := withSource(s, args[0], func(src *source) ([]explain.Step, error) { return explain.Steps(s.context(), m, src) })
-	type branch struct {
-		Condition string     `json:"condition"`
-		Support   data.Value `json:"support"`
-		Entropy   data.Value `json:"entropy"`
-	}
-	return host.List(len(steps), func(i int) []data.Value {
-		step := &steps[i]
-		var branches []branch
-		for _, b := range step.Branches {
-			branches = append(branches, branch{b.Condition, data.Float(b.Support), data.Float(b.Entropy)})
-		}
-		list, _ := jsonResult(branches) // texts and values always marshal
-		return []data.Value{
-			integer(step.Node), textOrNull(step.Condition), data.Float(step.Support), data.Float(step.Entropy), data.Text(step.Feature),
-			data.Float(step.ConditionalEntropy), data.Float(step.Gain), data.Bool(step.Chosen), list,
-		}
-	}), err
 }
