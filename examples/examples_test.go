@@ -13,7 +13,7 @@ func TestExamples(t *testing.T) {
 		"grades.sql":                  {"attendance|0.881", "exam|0.557", "homework|0.406", "└─ attendance = low → fail (3 rows)", "fail"},
 		"grades.sql grades_steps.sql": {"0.881|0.881", "fair|4|0.811", "0.325|0.557", "0|attendance|0.881|0.0|0.881|1"},
 		"dating.sql":                  {"5|4", "富|1.0"},
-		"restaurant.sql":              {"Wait > 10 AND Wait <= 30|2.0|1.0", "Pat = 'Some'|4.0", "Pat = 'Full' AND Hun = 'Yes' AND Type = 'Thai' AND Fri = 'Yes'|1.0"},
+		"restaurant.sql":              {"Wait > 10 AND Wait <= 30|2.0|1.0", "Pat = 'Some'|4.0", "wait|7|1.0", "smallest|6|1.0", "Pat = 'Full' AND Hun = 'Yes' AND Type = 'Thai' AND Fri = 'Yes'|1.0"},
 		"rents.sql":                   {"4", "floor|0.0"},
 		"titanic.sql":                 {"Sex|0.218|2|0", "├─ Sex = female (314 rows; 0: 81, 1: 233)"},
 	} {

@@ -32,3 +32,8 @@ SELECT rule, support FROM tree_rules('wait') WHERE prediction = 'Yes';
 
 -- No hungry guest was seen at a full French restaurant, so this row stops early.
 SELECT tree_explain('wait', '{"Pat": "Full", "Hun": "Yes", "Type": "French", "Fri": "No"}');
+
+-- ID3 is greedy. The search finds a tree that fits with fewer leaves, and proves that none has fewer still.
+SELECT tree_train('smallest', 'restaurant', 'WillWait', '{"algorithm": "optimal", "cuts": {"Wait": [10, 30, 60]}}') ->> 'proven' AS proven;
+SELECT name, leaves, training_score FROM models;
+SELECT tree_text('smallest');

@@ -15,7 +15,7 @@ SELECT rule, prediction, support, round(confidence, 2) AS confidence FROM tree_r
 SELECT * FROM tree_confusion('survival', 'titanic');
 
 -- Why this answer?
-SELECT tree_explain('survival', '{"Sex": "male", "Age": 8, "SibSp": 1, "Pclass": 2, "Fare": 26}');
+SELECT tree_explain('survival', '{"Sex": "male", "Age": 8, "SibSp": 1, "Parch": 1, "Pclass": 2, "Fare": 26}');
 
 -- Who survived against the longest odds?
 SELECT Name, round(probability, 2) AS probability

@@ -33,8 +33,8 @@ func (m *Model) Predict(row map[string]Value) (Value, error) {
 	return data.Clone(vote.Value()), nil
 }
 
-// Probability is the share of class among the training rows that the model
-// cannot tell from this one.
+// Probability is how likely the model finds class for this row. In a single tree
+// it is the class's share of the training rows in the row's node, after smoothing.
 func (m *Model) Probability(row map[string]Value, class Value) (float64, error) {
 	vote, err := m.vote(row)
 	if err != nil {

@@ -61,7 +61,7 @@ CREATE TABLE train (%[1]s, y);
 CREATE TABLE probe (%[2]s, y);
 INSERT INTO train VALUES (%[3]s'p'), %[4]s;
 INSERT INTO probe VALUES %[5]s;
-SELECT tree_train('m', 'train', 'y', '{"algorithm": "id3", "split": "%[6]s", "merge": %[7]s, "missing": ["NA", "-999"]%[8]s}');
+SELECT tree_train('m', 'train', 'y', '{"algorithm": "id3", "split": "%[6]s", "merge": %[7]s, "missing": ["NA", "-999"], %[10]s%[8]s}');
 SELECT total(tree_predict('m', tree_row(%[9]s)) IS NOT prediction OR e ->> 'prediction' IS NOT prediction OR e ->> 'stopped_at' IS NOT stopped_at)
 FROM tree_score('m', 'probe') JOIN (SELECT rowid AS id, *, tree_explain('m', tree_row(%[9]s)) AS e FROM probe) ON id = key;
 --> 0.0
@@ -70,7 +70,8 @@ SELECT total(key IS NOT node) FROM tree_score('m', 'SELECT *, CASE ' || (SELECT 
 `, strings.Join(names, ", "), strings.Join(declared, ", "), firstRow,
 		values(1+random.IntN(40), func(c randomColumn) string { return c.seen }),
 		values(60, func(c randomColumn) string { return c.seen + ";" + c.unseen }),
-		pick("multiway;binary"), pick("true;false"), map[bool]string{true: `, "cuts": {"order": [1, 2.5, 6]}`}[columns[0].name == "order"], strings.Join(row, ", ")) +
+		pick("multiway;binary"), pick("true;false"), map[bool]string{true: `, "cuts": {"order": [1, 2.5, 6]}`}[columns[0].name == "order"], strings.Join(row, ", "),
+		pick(`"smooth": 0;"smooth": 0;"smooth": 5`)) +
 		differ("tree_sql('m')", "prediction") +
 		differ(`tree_sql('m', '{"output": "node"}')`, "node") +
 		differ(`'round(' || tree_sql('m', '{"output": "probability", "class": "p"}') || ', 12)'`, "round(probability, 12)") +

@@ -27,7 +27,7 @@ var (
 )
 
 // Smoothing makes spare leaves nearly harmless, so auto asks each to save the loss of this many rows.
-const rowsPerLeaf = 1.25
+const rowsPerLeaf = 1.1
 
 // A saving is the held-out loss that a split spares, at every alpha below its
 // own, and the leaves that it adds.

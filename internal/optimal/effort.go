@@ -7,7 +7,7 @@ import (
 
 // usualSteps is about ten seconds of searching. A step is about the work of
 // passing over one cell of the table.
-const usualSteps = 4e9
+const usualSteps = 2.5e9
 
 // An effort measures a search, in steps or in seconds. Steps are the same on any
 // machine, and so then is the tree.

@@ -44,7 +44,7 @@ func (s *searcher) newSubset(rows []int32, parent *subset) *subset {
 	slices.Sort(set.classes)
 	slices.Reverse(set.classes)
 	set.asLeaf = set.weight - set.classes[0] + s.leafPrice
-	s.effort.spend(80 + len(rows))
+	s.effort.spend(160 + len(rows))
 	return set
 }
 

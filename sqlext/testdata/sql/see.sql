@@ -23,7 +23,7 @@ SELECT node, condition, support, feature, conditional_entropy, gain, chosen FROM
 --> 5|outlook = 'sunny'|5.0|humidity|0.0|0.970951|1
 --> 5|outlook = 'sunny'|5.0|windy|0.950978|0.019973|0
 SELECT branches -> 0 FROM tree_steps('m', 'weather') LIMIT 1;
---> {"condition":"outlook = 'overcast'","support":4.0,"entropy":0.0}
+--> {"condition":"outlook = 'overcast'","support":4.0,"entropy":0.0,"counts":{"yes":4.0}}
 
 -- case: rules fold a feature's tests, and quote only where needed
 CREATE TABLE odd AS SELECT column1 AS "order", 'it''s' || char(10) AS "a b", column2 AS y FROM (VALUES (1, 'a'), (3, 'b'), (5, 'b'), (7, 'c'), (9, 'c'), (11, 'c'));

@@ -78,7 +78,7 @@ SELECT tree_train('c', 'SELECT *, -1 AS w FROM raw', 'y', '{"weight": "w"}');
 INSERT INTO t SELECT i % 4, iif(i % 20 = 0, 'rare', 'usual') FROM n;
 SELECT tree_train('m', 't', 'y') ->> '$.warnings[0]' LIKE '%never predicts%"rare"%class_weight%';
 --> 1
-SELECT tree_train('m', 't', 'y', '{"class_weight": "balanced"}') -> 'warnings';
+SELECT tree_train('m', 't', 'y', '{"class_weight": "balanced", "smooth": 0}') -> 'warnings';
 --> []
 SELECT tree_predict('m', '{"x": 0}'), tree_proba('m', '{"x": 0}', 'rare'), tree_predict('m', '{"x": 1}');
 --> rare|0.2|usual
