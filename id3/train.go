@@ -26,6 +26,6 @@ type CrossValidation struct {
 // CrossValidate parts the rows into stratified folds, and scores each fold
 // with a model that [Train] would learn from the others.
 func CrossValidate(ctx context.Context, source Source, label string, folds int, options Options) (CrossValidation, error) {
-	cv, err := learn.CrossValidate(ctx, source, label, folds, learn.Options(options))
+	cv, err := learn.CrossValidate(ctx, source, label, learn.Options(options), learn.Folding{Folds: folds}, "")
 	return CrossValidation{cv.Mean, cv.Stddev, cv.Scores, cv.Leaves}, err
 }

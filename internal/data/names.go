@@ -39,8 +39,16 @@ func NewNames(source string, names []string) Names {
 
 // Find is the index of a column, or an error that suggests the right name.
 func (n Names) Find(name string) (int, error) {
-	if i, found := n.indexes[Fold(name)]; found {
+	if i := n.Index(name); i >= 0 {
 		return i, nil
 	}
 	return 0, fmt.Errorf("no column %s in %s; %s", suggest.Quote(name), n.source, suggest.Instead(name, "columns", n.names))
+}
+
+// Index is Find without the cost of an error: it is −1 for no such column.
+func (n Names) Index(name string) int {
+	if i, found := n.indexes[Fold(name)]; found {
+		return i
+	}
+	return -1
 }

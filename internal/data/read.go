@@ -33,7 +33,7 @@ func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*
 	var raw *rawTable
 	if records, ok := source.(*Records); ok {
 		raw = records.pick(r.columns())
-	} else if raw, err = readRaw(ctx, source, r.columns(), choices.IsBinned, limits); err != nil {
+	} else if raw, err = readRaw(ctx, source, r.columns(), choices, limits); err != nil {
 		return nil, err
 	}
 	work.Phase(ctx, "typing columns")
@@ -44,6 +44,7 @@ func Read(ctx context.Context, source Source, choices Choices, limits Limits) (*
 type rawTable struct {
 	columns           []*rawColumn
 	skipped           int
+	places            []int // of the rows in the source, if they were asked for
 	isBinned, isGroup bool
 }
 
@@ -71,8 +72,8 @@ func (t *rawTable) add(values []Value) {
 	}
 }
 
-func readRaw(ctx context.Context, source Source, columns []int, isBinned bool, limits Limits) (*rawTable, error) {
-	table := &rawTable{isBinned: isBinned}
+func readRaw(ctx context.Context, source Source, columns []int, choices Choices, limits Limits) (*rawTable, error) {
+	table := &rawTable{isBinned: choices.IsBinned}
 	for _, column := range columns {
 		raw := &rawColumn{name: source.Columns()[column]}
 		if relation, ok := source.(Relation); ok {
@@ -105,6 +106,9 @@ func readRaw(ctx context.Context, source Source, columns []int, isBinned bool, l
 			if onlyCounted += len(row) + 8; onlyCounted > mostCellsOnlyCounted {
 				return errEnough
 			}
+		}
+		if choices.KeepsPlaces && onlyCounted == 0 && !IsNull(row[0]) {
+			table.places = append(table.places, rows+table.skipped-1)
 		}
 		if seen := rows + table.skipped; seen%(1<<14) == 0 {
 			work.Phase(ctx, fmt.Sprintf("reading row %d", seen))

@@ -1,6 +1,7 @@
 package data
 
 import (
+	"cmp"
 	"fmt"
 	"maps"
 	"slices"
@@ -19,11 +20,15 @@ type Choices struct {
 	Order, Monotone, Missing []string
 	Cuts                     map[string][]float64
 	IsBinned                 bool // so no sorted lists will be made
+
+	Group, Time string // at most one: a column that decides the folds, and is no feature
+	KeepsPlaces bool   // asks for Table.Places
 }
 
 // roles are Choices checked against a source. Columns are indexes into it.
 type roles struct {
-	label, weight int // weight is −1 if there is none
+	label         int
+	folds, weight int // −1 if there is none
 	features      []featureRole
 	repeated      []string // names of columns that an earlier one hides
 }
@@ -36,38 +41,51 @@ type featureRole struct {
 	cuts        []float64
 }
 
-// columns lists the label, the features and then any weight.
+// columns lists the label, the features, any that decides the folds, and any weight.
 func (r roles) columns() []int {
 	columns := []int{r.label}
 	for _, feature := range r.features {
 		columns = append(columns, feature.column)
 	}
-	if r.weight >= 0 {
-		columns = append(columns, r.weight)
+	return slices.DeleteFunc(append(columns, r.folds, r.weight), func(column int) bool { return column < 0 })
+}
+
+// findAside is the column that an option sets aside from the features, or −1.
+func findAside(names Names, key, name string, label int) (int, error) {
+	if name == "" {
+		return -1, nil
 	}
-	return columns
+	column, err := names.Find(name)
+	if err != nil {
+		return -1, fmt.Errorf("option %q: %w", key, err)
+	} else if column == label {
+		return -1, fmt.Errorf(`option %q names the label, %s; name another column`, key, suggest.Quote(name))
+	}
+	return column, nil
 }
 
 func (c Choices) resolve(names Names) (roles, error) {
-	r := roles{weight: -1}
+	var r roles
 	var err error
 	if r.label, err = names.Find(c.Label); err != nil {
 		return r, err
 	}
-	if c.Weight != "" {
-		if r.weight, err = names.Find(c.Weight); err != nil {
-			return r, fmt.Errorf(`option "weight": %w`, err)
-		}
-		if r.weight == r.label {
-			return r, fmt.Errorf(`option "weight" names the label, %s; name another column`, suggest.Quote(c.Label))
-		}
+	if r.weight, err = findAside(names, "weight", c.Weight, r.label); err != nil {
+		return r, err
+	}
+	foldsKey := "group"
+	if c.Time != "" {
+		foldsKey = "time"
+	}
+	if r.folds, err = findAside(names, foldsKey, cmp.Or(c.Time, c.Group), r.label); err != nil {
+		return r, err
 	}
 
 	all := make([]featureRole, len(names.names))
 	used := make([]bool, len(all))
 	for i := range all {
 		all[i].column = i
-		used[i] = c.Features == nil && i != r.label && i != r.weight
+		used[i] = c.Features == nil && i != r.label && i != r.weight && i != r.folds
 	}
 	// each applies an option to the columns it names, until there is an error.
 	each := func(key string, listed []string, apply func(i int, name string) (problem string)) {
@@ -88,6 +106,8 @@ func (c Choices) resolve(names Names) (roles, error) {
 		return func(i int, name string) string {
 			if i == r.label {
 				return `is the label; use "task" to say how that is read`
+			} else if i == r.folds {
+				return fmt.Sprintf("is the %q, and so no feature", foldsKey)
 			} else if !used[i] {
 				return `is not a feature; see "features", "exclude" and "weight"`
 			}
@@ -100,6 +120,8 @@ func (c Choices) resolve(names Names) (roles, error) {
 	each("features", c.Features, func(i int, _ string) string {
 		if i == r.label || i == r.weight {
 			return "is the label or the weight; take it off the list"
+		} else if i == r.folds {
+			return fmt.Sprintf("is the %q, and so no feature; take it off the list", foldsKey)
 		}
 		used[i], all[i].listed = true, true
 		return ""

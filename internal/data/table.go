@@ -21,6 +21,8 @@ type Table struct {
 	Classes  []uint16 // the label again, small enough for the cache; nil in regression
 	Features []*Column
 	Weights  []float64 // nil if every row weighs 1
+	Folds    *Column   // the group or the time of each row, if one was named
+	Places   []int     // of the rows in the source, from 0, if they were asked for
 	Skipped  int       // rows without a label or with weight 0
 	Warnings []string
 	IsGroup  bool  // it is one group of tree_fit, whose options also serve the others
@@ -76,6 +78,17 @@ func (raw *rawTable) encode(ctx context.Context, r roles, choices Choices, limit
 		return nil, fmt.Errorf("%w: all %d have a NULL label or a weight of 0", ErrNoRows, t.Skipped)
 	} else if len(rows) == 0 {
 		return nil, fmt.Errorf("%w: the source is empty", ErrNoRows)
+	}
+
+	for i := 0; raw.places != nil && i < len(rows); i++ {
+		t.Places = append(t.Places, raw.places[rows[i]])
+	}
+	if r.folds >= 0 {
+		column := raw.columns[1+len(r.features)]
+		column.keep(rows)
+		if t.Folds, err = column.asFolds(choices); err != nil {
+			return nil, err
+		}
 	}
 
 	columns := make([]*Column, 1+len(r.features))

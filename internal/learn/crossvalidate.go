@@ -3,75 +3,146 @@ package learn
 import (
 	"context"
 	"fmt"
+	"io"
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
+// A Validation is a table that has been read to be cross-validated. Columns are
+// typed and binned once, from all the rows; no label informs that.
+type Validation struct {
+	*Job
+	folding Folding
+
+	// Run sets these.
+	Leaves   float64 // of the folds' models, on average
+	Warnings []string
+}
+
+// NewValidation reads a source.
+func NewValidation(ctx context.Context, source data.Source, label string, options Options, folding Folding) (*Validation, error) {
+	if err := folding.check(); err != nil {
+		return nil, err
+	}
+	j, err := load(ctx, source, label, options, folding)
+	if err != nil {
+		return nil, err
+	}
+	return &Validation{Job: j, folding: folding}, j.Reserve(j.drawBytes())
+}
+
+// Outcome is a row's label and weight.
+func (v *Validation) Outcome(row int32) data.Outcome {
+	return data.Outcome{Actual: v.Table.Label.Values.At(int(row)), Weight: v.Table.Weight(int(row))}
+}
+
+// Run learns a model for each fold in turn, as [Train] would, and shows visit
+// its answer for each row of the fold. It can be called once.
+func (v *Validation) Run(ctx context.Context, visit func(fold int, row int32, vote *predict.Vote)) error {
+	return work.Do(ctx, func(ctx context.Context) error { return v.run(ctx, visit) })
+}
+
+func (v *Validation) run(ctx context.Context, visit func(fold int, row int32, vote *predict.Vote)) error {
+	if err := v.orderByContent(ctx); err != nil {
+		return err
+	}
+	folds, err := v.part(v.folding)
+	if err != nil {
+		return err
+	}
+	l, err := v.newLearner(ctx)
+	if err != nil {
+		return err
+	}
+	if v.Warnings, err = v.tableWarnings(ctx, true); err != nil {
+		return err
+	}
+	for fold, heldOut := range folds.heldOut {
+		work.Phase(ctx, fmt.Sprintf("fold %d of %d", fold+1, len(folds.heldOut)))
+		m, err := l.fit(work.Quietly(ctx), folds.training(fold))
+		if err != nil {
+			return err
+		}
+		for _, warning := range m.Report.Warnings {
+			if !slices.Contains(v.Warnings, warning) {
+				v.Warnings = append(v.Warnings, warning)
+			}
+		}
+		v.Leaves += float64(m.Summary().Leaves)
+		if err := v.predict(ctx, m, heldOut, func(row int32, vote *predict.Vote) { visit(fold, row, vote) }); err != nil {
+			return err
+		}
+	}
+	v.Leaves /= float64(len(folds.heldOut))
+	return nil
+}
+
+func (v *Validation) predict(ctx context.Context, m *model.Model, rows []int32, visit func(int32, *predict.Vote)) error {
+	stream := predict.NewStream(predict.Compile(m), func(x []float64, row *int32) error {
+		if len(rows) == 0 {
+			return io.EOF
+		}
+		*row, rows = rows[0], rows[1:]
+		v.Table.Row(int(*row), x)
+		return ctx.Err()
+	})
+	for {
+		vote, row, err := stream.Next()
+		if err == io.EOF {
+			return nil
+		} else if err != nil {
+			return err
+		}
+		visit(*row, vote)
+	}
+}
+
 // A CrossValidation is how models did on rows that they were not trained on.
 type CrossValidation struct {
-	Mean, Stddev float64
+	Metric       string
+	Mean, Stddev float64   // of the scores that are not NaN
 	Scores       []float64 // of each fold
-	Leaves       float64   // of the folds' models, on average
+	Leaves       float64
 	Warnings     []string
 }
 
-// CrossValidate parts the rows into stratified folds, and scores each fold
-// with a model that [Train] would learn from the others. Columns are typed and
-// binned once, from all the rows; no label informs that.
-func CrossValidate(ctx context.Context, source data.Source, label string, folds int, options Options) (cv CrossValidation, err error) {
-	if folds < 2 {
-		return cv, fmt.Errorf(`option "folds" must be 2 or more, not %d`, folds)
+// CrossValidate scores each fold by a metric, or for "" by accuracy or R².
+func CrossValidate(ctx context.Context, source data.Source, label string, options Options, folding Folding, metricName string) (cv CrossValidation, err error) {
+	if err := score.CheckMetric(metricName); err != nil {
+		return cv, err
 	}
-	j, err := Load(ctx, source, label, options)
+	v, err := NewValidation(ctx, source, label, options, folding)
 	if err != nil {
 		return cv, err
 	}
-	if folds > j.Table.Len() {
-		return cv, fmt.Errorf(`there are more folds (%d) than rows (%d); lower "folds"`, folds, j.Table.Len())
-	}
-	if j.Table.Classes == nil && 2*folds > j.Table.Len() {
-		return cv, fmt.Errorf(`a regression needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, j.Table.Len(), folds)
-	}
-	if err := j.Reserve(j.drawBytes()); err != nil {
-		return cv, err
-	}
-	return work.Supervise(ctx, func(ctx context.Context) (CrossValidation, error) { return j.crossValidate(ctx, folds) })
-}
-
-func (j *Job) crossValidate(ctx context.Context, folds int) (cv CrossValidation, err error) {
-	if err := j.orderByContent(ctx); err != nil {
-		return cv, err
-	}
-	l, err := j.newLearner(ctx)
+	metric, err := score.FindMetric(metricName, v.Options.Task)
 	if err != nil {
 		return cv, err
 	}
-	if cv.Warnings, err = j.tableWarnings(ctx, true); err != nil {
+	var folds []*score.Evaluation
+	err = v.Run(ctx, func(fold int, row int32, vote *predict.Vote) {
+		if fold == len(folds) {
+			folds = append(folds, score.NewEvaluation(v.Header(), metric.NeedsProbabilities))
+		}
+		folds[fold].Add(vote, v.Outcome(row))
+	})
+	if err != nil {
 		return cv, err
 	}
-	for i, heldOut := range j.stratifiedFolds(j.Rows, folds, 0) {
-		work.Phase(ctx, fmt.Sprintf("fold %d of %d", i+1, folds))
-		m, err := l.fit(work.Quietly(ctx), j.except(j.Rows, heldOut))
-		if err != nil {
-			return cv, err
-		}
-		for _, warning := range m.Report.Warnings {
-			if !slices.Contains(cv.Warnings, warning) {
-				cv.Warnings = append(cv.Warnings, warning)
-			}
-		}
-		answers, err := predict.Compile(m).Answers(ctx, j.Limits.Threads, len(heldOut), func(i int, x []float64) { j.Table.Row(int(heldOut[i]), x) })
-		if err != nil {
-			return cv, err
-		}
-		tally, _ := j.tally(heldOut, func(i int, _ int32) float64 { return answers[i] })
-		cv.Scores, cv.Leaves = append(cv.Scores, tally.Score()), cv.Leaves+float64(m.Summary().Leaves)
+	cv = CrossValidation{Metric: metric.Name, Leaves: v.Leaves, Warnings: v.Warnings}
+	for _, fold := range folds {
+		cv.Scores = append(cv.Scores, metric.Of(fold))
 	}
-	cv.Mean, cv.Stddev = score.MeanAndStddev(cv.Scores)
-	cv.Leaves /= float64(folds)
+	known := slices.DeleteFunc(slices.Clone(cv.Scores), math.IsNaN)
+	if len(known) < len(folds) {
+		cv.Warnings = append(cv.Warnings, fmt.Sprintf(`%d of the %d folds hold only one class, so they have no %s and are left out of the mean; lower "folds".`, len(folds)-len(known), len(folds), metric.Name))
+	}
+	cv.Mean, cv.Stddev = score.MeanAndStddev(known)
 	return cv, nil
 }

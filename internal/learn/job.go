@@ -43,6 +43,10 @@ type Job struct {
 
 // Load reads a source to learn from.
 func Load(ctx context.Context, source data.Source, label string, o Options) (*Job, error) {
+	return load(ctx, source, label, o, Folding{})
+}
+
+func load(ctx context.Context, source data.Source, label string, o Options, folding Folding) (*Job, error) {
 	if err := o.checkValues(); err != nil {
 		return nil, err
 	}
@@ -59,6 +63,7 @@ func Load(ctx context.Context, source data.Source, label string, o Options) (*Jo
 		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
 		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts,
 		Monotone: slices.Sorted(maps.Keys(o.Monotone)), IsBinned: o.Bins != nil || o.Algorithm == boosted,
+		Group: folding.Group, Time: folding.Time, KeepsPlaces: folding.KeepsPlaces,
 	}, j.Limits)
 	if err != nil {
 		return nil, err

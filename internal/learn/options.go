@@ -3,6 +3,7 @@ package learn
 import (
 	"encoding/json"
 	"errors"
+	"maps"
 	"reflect"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -63,9 +64,14 @@ const balanced = `"balanced"`
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an
 // error that suggests the nearest.
-func (o *Options) UnmarshalJSON(text []byte) error {
+func (o *Options) UnmarshalJSON(text []byte) error { return o.Parse(text, nil) }
+
+// Parse is UnmarshalJSON for an object that may also hold a function's own options.
+func (o *Options) Parse(text []byte, extra option.Fields) error {
 	var classWeight json.RawMessage
-	if err := option.Parse(text, o.fields(&classWeight)); err != nil || classWeight == nil {
+	fields := o.fields(&classWeight)
+	maps.Copy(fields, extra)
+	if err := option.Parse(text, fields); err != nil || classWeight == nil {
 		return err
 	}
 	o.BalanceClasses = string(classWeight) == balanced

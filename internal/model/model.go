@@ -3,10 +3,12 @@ package model
 import (
 	"encoding/json"
 	"errors"
+	"fmt"
 	"math"
 	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // A Model is a header and the trees in full, with all that training knew of
@@ -118,6 +120,15 @@ func (h *Header) RankedClass(class data.Value) (int, error) {
 	return None, nil
 }
 
+// OneClass is RankedClass for what cannot do without a class.
+func (h *Header) OneClass(class data.Value) (int, error) {
+	index, err := h.RankedClass(class)
+	if err == nil && index == None && !h.IsRegression() {
+		return None, fmt.Errorf("say which class, as the last argument; those of %s are %s", suggest.Quote(h.Label.Name), suggest.List(h.Label.CategoryNames()))
+	}
+	return index, err
+}
+
 // WeightColumn is the name of the column that weighed the training rows, or "".
 func (h *Header) WeightColumn() string {
 	var options struct{ Weight string }
@@ -132,4 +143,9 @@ func (h *Header) FeatureNames() []string {
 		names[i] = h.Features[i].Name
 	}
 	return names
+}
+
+// FindFeature is the index of a feature, or an error that suggests the right name.
+func (h *Header) FindFeature(name string) (int, error) {
+	return data.NewNames("the model's features", h.FeatureNames()).Find(name)
 }

@@ -52,8 +52,11 @@ func (n *Node) Share(class int) float64 {
 func (n *Node) RawShare(class int) float64 { return n.SupportOf(class) / n.Support }
 
 // SupportOf is one class's support.
-func (n *Node) SupportOf(class int) float64 {
-	for _, count := range n.Counts {
+func (n *Node) SupportOf(class int) float64 { return SupportOf(n.Counts, class) }
+
+// SupportOf is what a list has for a class, or 0.
+func SupportOf(counts []Count, class int) float64 {
+	for _, count := range counts {
 		if int(count.Class) == class {
 			return count.Support
 		}

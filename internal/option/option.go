@@ -26,21 +26,6 @@ func Parse(text []byte, fields Fields) error {
 	return unknown(slices.Min(slices.Collect(maps.Keys(others))), fields)
 }
 
-// Take reads fields as Parse does, and returns the other keys for another
-// reader, unless one looks like a field misspelt.
-func Take(text []byte, fields Fields) ([]byte, error) {
-	others, err := parse(text, fields)
-	if err != nil || others == nil {
-		return nil, err
-	}
-	for _, key := range slices.Sorted(maps.Keys(others)) {
-		if _, near := suggest.Nearest(key, slices.Sorted(maps.Keys(fields))); near {
-			return nil, unknown(key, fields)
-		}
-	}
-	return json.Marshal(others)
-}
-
 func unknown(key string, fields Fields) error {
 	return fmt.Errorf("unknown option %s; %s", suggest.Quote(key), suggest.Instead(key, "options", slices.Sorted(maps.Keys(fields))))
 }

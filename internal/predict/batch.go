@@ -66,7 +66,7 @@ func (b *Batch) Row(i int) []float64 {
 func (b *Batch) Route(rows int) {
 	b.rows = rows
 	for row := 0; row < rows && b.model.Combine == model.Sum; row++ {
-		b.model.unseenToNull(b.Row(row))
+		b.model.UnseenToNull(b.Row(row))
 	}
 	width := len(b.model.Features)
 	for _, feature := range b.model.Tested {

@@ -139,6 +139,19 @@ func (t *Tree) share(node, class int) float64 {
 	return 0
 }
 
+func (t *Tree) appendShares(node int, shares []model.Count) []model.Count {
+	a := t.answers[node]
+	if a.listed == 0 {
+		return append(shares, model.Count{Class: int32(a.class), Support: 1})
+	}
+	for i := a.first; i < a.first+uint32(a.listed); i++ {
+		if t.shares[i] > 0 {
+			shares = append(shares, model.Count{Class: int32(t.classes[i]), Support: t.shares[i]})
+		}
+	}
+	return shares
+}
+
 // addShares adds every class's share at a node to sums.
 func (t *Tree) addShares(node int, sums []float64) {
 	a := t.answers[node]

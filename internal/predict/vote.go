@@ -57,7 +57,7 @@ func (m *Model) addAnswer(sums []float64, t *Tree, at Place) {
 func (v *Vote) Predict(row []float64) {
 	v.reset()
 	if m := v.model; m.Combine == model.Sum {
-		m.unseenToNull(row)
+		m.UnseenToNull(row)
 		copy(v.sums, m.Start)
 		for i, t := range m.Trees {
 			v.sums[i%len(v.sums)] += t.means[t.Node(t.Reach(row))]
@@ -71,8 +71,8 @@ func (v *Vote) Predict(row []float64) {
 	}
 }
 
-// unseenToNull is how a boosted model reads a new category.
-func (m *Model) unseenToNull(row []float64) {
+// UnseenToNull reads a row's new categories as a boosted model does.
+func (m *Model) UnseenToNull(row []float64) {
 	for _, feature := range m.Tested {
 		if row[feature] == data.Unseen && m.Features[feature].Kind == data.Categorical {
 			row[feature] = math.NaN()
@@ -150,3 +150,33 @@ func (v *Vote) Share(class int) float64 {
 	}
 	return v.sums[class] / float64(v.voters)
 }
+
+// AppendShares lists the classes whose share is above 0, in order.
+func (v *Vote) AppendShares(shares []model.Count) []model.Count {
+	if v.model.Combine == model.One {
+		return v.tree.appendShares(v.Node(), shares)
+	}
+	for class := range v.model.Label.Categories {
+		if share := v.Share(class); share > 0 {
+			shares = append(shares, model.Count{Class: int32(class), Support: share})
+		}
+	}
+	return shares
+}
+
+// ShareOrNumber is a class's share, or the number that a regression predicts.
+func (v *Vote) ShareOrNumber(class int) float64 {
+	if v.model.IsRegression() {
+		return v.Encoded()
+	}
+	return v.Share(class)
+}
+
+// An Ending is where a row ended in a single tree. Rows with equal endings have the same answer.
+type Ending struct {
+	tree *Tree
+	at   Place
+}
+
+// Ending reports false for an ensemble.
+func (v *Vote) Ending() (Ending, bool) { return Ending{v.tree, v.at}, v.model.Combine == model.One }

@@ -2,75 +2,59 @@ package score
 
 import (
 	"cmp"
-	"errors"
-	"io"
-	"maps"
 	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 )
 
-// An Evaluation is how a model did on a source.
+// An Evaluation is how a model did on some rows.
 type Evaluation struct {
 	*Tally
+	Probabilities     *Probabilities // nil unless asked for
 	Rows, StoppedRows int
 	Classes           []data.Value
 	Warnings          []string
 
-	model     *model.Header
+	commonest int
 	confusion map[[2]int]float64
-	byShare   map[float64][2]float64 // of the second class → rows of each class
 }
 
-var errNoRows = errors.New("no rows to judge by: the source is empty, or every label is NULL")
-
-// labelled starts reading a source as a model needs it.
-func labelled(m *predict.Model, source data.Source) (*data.Labelled, error) {
-	binding, err := m.Bind(data.NamesOf(source))
-	if err != nil {
-		return nil, err
+// NewEvaluation starts one. Judging probabilities takes memory for each that is distinct.
+func NewEvaluation(h *model.Header, withProbabilities bool) *Evaluation {
+	e := &Evaluation{Tally: NewTally(h), Classes: h.Label.Categories, commonest: h.Report.Commonest, confusion: map[[2]int]float64{}}
+	if withProbabilities && !h.IsRegression() {
+		e.Probabilities = newProbabilities(len(e.Classes))
 	}
-	return data.NewLabelled(source, binding, &m.Label, m.WeightColumn())
+	return e
 }
 
 // Evaluate predicts every row that has a label.
-func Evaluate(m *predict.Model, source data.Source) (*Evaluation, error) {
-	rows, err := labelled(m, source)
+func Evaluate(m *predict.Model, source data.Source, withProbabilities bool) (*Evaluation, error) {
+	e := NewEvaluation(m.Header, withProbabilities)
+	rows, err := Each(m, source, nil, e.Add)
 	if err != nil {
 		return nil, err
 	}
-	e := &Evaluation{Tally: NewTally(m.Header), model: m.Header, confusion: map[[2]int]float64{}, byShare: map[float64][2]float64{}}
-	for stream := predict.NewStream(m, rows.Read); ; {
-		switch vote, outcome, err := stream.Next(); {
-		case err == nil:
-			e.add(vote, outcome.Actual, outcome.Weight)
-		case err != io.EOF:
-			return nil, err
-		case e.Rows == 0:
-			return nil, errNoRows
-		default:
-			e.Classes, e.Warnings = rows.Classes, rows.Warnings()
-			return e, nil
-		}
-	}
+	e.Classes, e.Warnings = rows.Classes, rows.Warnings()
+	return e, nil
 }
 
-func (e *Evaluation) add(vote *predict.Vote, actual, weight float64) {
-	e.Add(actual, vote.Encoded(), weight)
+// Add counts one row.
+func (e *Evaluation) Add(vote *predict.Vote, o data.Outcome) {
+	e.Tally.Add(o.Actual, vote.Encoded(), o.Weight)
 	e.Rows++
 	if vote.Stopped() {
 		e.StoppedRows++
 	}
 	if !e.regression {
-		e.confusion[[2]int{int(actual), vote.Class()}] += weight
+		e.confusion[[2]int{int(o.Actual), vote.Class()}] += o.Weight
 	}
-	if len(e.model.Label.Categories) == 2 && actual < 2 {
-		counts := e.byShare[vote.Share(1)]
-		counts[int(actual)] += weight
-		e.byShare[vote.Share(1)] = counts
+	if e.Probabilities != nil {
+		e.Probabilities.add(vote, int(o.Actual), o.Weight)
 	}
 }
 
@@ -122,24 +106,21 @@ func (e *Evaluation) ByClass() (scores []ClassScore, macroF1 float64) {
 func (e *Evaluation) Baseline() float64 {
 	right := 0.0
 	for _, cell := range e.Confusion() {
-		if cell.Actual == e.model.Report.Commonest {
+		if cell.Actual == e.commonest {
 			right += cell.Count
 		}
 	}
 	return right / e.weight
 }
 
-// AUC is the chance that a row of the second class is given a higher share of
-// it than a row of the first. It is NaN unless the rows have both of two classes.
-func (e *Evaluation) AUC() float64 {
-	var first, second, wins float64
-	for _, share := range slices.Sorted(maps.Keys(e.byShare)) {
-		counts := e.byShare[share]
-		wins += counts[1] * (first + counts[0]/2)
-		first, second = first+counts[0], second+counts[1]
+// BalancedAccuracy is the mean recall of the classes that occur.
+func (e *Evaluation) BalancedAccuracy() float64 {
+	var recalls []float64
+	scores, _ := e.ByClass()
+	for _, class := range scores {
+		if class.Support > 0 {
+			recalls = append(recalls, class.Recall)
+		}
 	}
-	if first == 0 || second == 0 {
-		return math.NaN()
-	}
-	return wins / (first * second)
+	return info.Total(recalls) / float64(len(recalls))
 }

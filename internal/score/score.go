@@ -91,10 +91,13 @@ func OfLeaves(m *model.Model) float64 {
 
 // MeanAndStddev gives the mean of scores and their sample standard deviation.
 func MeanAndStddev(scores []float64) (mean, stddev float64) {
+	if len(scores) == 0 {
+		return math.NaN(), math.NaN()
+	}
 	n := float64(len(scores))
 	mean = info.Total(scores) / n
 	for _, score := range scores {
-		stddev += (score - mean) * (score - mean)
+		stddev = math.Hypot(stddev, score-mean)
 	}
-	return mean, math.Sqrt(stddev / (n - 1))
+	return mean, stddev / math.Sqrt(n-1)
 }

@@ -44,3 +44,9 @@ func Supervise[T any](ctx context.Context, job func(context.Context) (T, error))
 		}
 	}
 }
+
+// Do is Supervise for a job without a result.
+func Do(ctx context.Context, job func(context.Context) error) error {
+	_, err := Supervise(ctx, func(ctx context.Context) (struct{}, error) { return struct{}{}, job(ctx) })
+	return err
+}

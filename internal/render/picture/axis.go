@@ -21,7 +21,7 @@ type axis struct {
 const mostBands = 40
 
 func newAxis(m *model.Model, name string) (*axis, error) {
-	number, err := data.NewNames("the model's features", m.FeatureNames()).Find(name)
+	number, err := m.FindFeature(name)
 	if err != nil {
 		return nil, err
 	}

@@ -1,6 +1,8 @@
 package functions
 
 import (
+	"encoding/json"
+	"errors"
 	"fmt"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -48,10 +50,19 @@ func trainingOptions(arg data.Value, extra option.Fields) (options learn.Options
 	if err != nil {
 		return options, err
 	}
-	if text, err = option.Take(text, extra); err != nil {
-		return options, err
+	return options, options.Parse(text, extra)
+}
+
+// classOption reads the option "class", which is NULL if it was left out.
+func classOption(class json.RawMessage) (data.Value, error) {
+	if class == nil {
+		return data.Value{}, nil
 	}
-	return options, options.UnmarshalJSON(text)
+	fields, err := new(row.Parser).Parse(data.Text(`{"class":` + string(class) + `}`))
+	if err != nil || fields[0].Form == row.Nested {
+		return data.Value{}, errors.New(`option "class" must be a text or a number`)
+	}
+	return fields[0].Value, nil
 }
 
 func jsonResult(value any) (data.Value, error) {

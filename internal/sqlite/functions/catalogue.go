@@ -102,7 +102,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Safety:      host.Harmless, scalar: ofRow(store.Compact, treeProba),
 }, {
 	Name: "tree_explain", Args: []string{"model", "row"},
-	Description: "Why the row gets its answer, as JSON: the rule, and each test on its path.",
+	Description: "Why the row gets its answer, as JSON: the rule and each test on its path, or for an ensemble each feature's contribution.",
 	Example:     `SELECT tree_explain('passing', '{"attendance": "low"}')`,
 	Safety:      host.Harmless, scalar: ofRow(store.Compact|store.Full, treeExplain),
 }, {
@@ -172,6 +172,18 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Columns:     []string{"feature", "importance"},
 	Safety:      host.Harmless, table: rowsOfModel(full, treeImportance),
 }, {
+	Name: "tree_contributions", Args: []string{"model", "source"}, Optional: []string{"key", "class"},
+	Description: "How far each feature moves each row's answer from the baseline: its Shapley value.",
+	Example:     "SELECT * FROM tree_contributions('passing', 'grades') WHERE key = 1",
+	Columns:     []string{"key", "feature", "value", "contribution", "baseline"},
+	Safety:      host.Direct, table: rowsOfModel(bothForms, treeContributions), key: "key",
+}, {
+	Name: "tree_dependence", Args: []string{"model", "source", "feature"}, Optional: []string{"class"},
+	Description: "The mean probability or number when every row is given each value of the feature.",
+	Example:     "SELECT * FROM tree_dependence('passing', 'grades', 'attendance')",
+	Columns:     []string{"value", "support", "prediction"},
+	Safety:      host.Direct, table: rowsOfModel(compact, treeDependence),
+}, {
 	Name: "tree_sql", Args: []string{"model"}, Optional: []string{"options"},
 	Description: "The model as plain SQL for SQLite, PostgreSQL, DuckDB or Spark.",
 	Example:     `SELECT tree_sql('passing', '{"dialect": "postgres"}')`,
@@ -200,7 +212,29 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Safety:      host.Direct, table: rowsOfModel(compact, treePermutation),
 }, {
 	Name: "tree_cv", Args: []string{"source", "label"}, Optional: []string{"options"},
-	Description: "The score on rows that training did not see, over stratified folds, as JSON.",
+	Description: "The score on rows that training did not see, over folds, as JSON.",
 	Example:     `SELECT tree_cv('grades', 'label', '{"folds": 3}') ->> 'mean' AS mean`,
 	Safety:      host.Direct, scalar: plain(treeCV),
+}, {
+	Name: "tree_cv_predict", Args: []string{"source", "label"}, Optional: []string{"options"},
+	Description: "Each row's answer from the model that did not see it, over the folds of tree_cv.",
+	Example:     `SELECT * FROM tree_cv_predict('grades', 'label', '{"folds": 3}') LIMIT 3`,
+	Columns:     []string{"key", "fold", "actual", "prediction", "probability"},
+	Safety:      host.Direct, table: treeCVPredict, key: "key",
+}, {
+	Name: "tree_thresholds", Args: []string{"model", "source"}, Optional: []string{"class"},
+	Description: "What is caught and missed when rows are flagged at or above each probability.",
+	Example:     "SELECT threshold, tp, fp, fn, tn, recall FROM tree_thresholds('passing', 'grades')",
+	Columns:     []string{"threshold", "tp", "fp", "fn", "tn", "precision", "recall", "fpr", "lift"},
+	Safety:      host.Direct, table: rowsOfModel(compact, treeThresholds),
+}, {
+	Name: "roc_auc", Args: []string{"actual", "score"}, Optional: []string{"weight"},
+	Description: "The chance that a true row has a higher score than a false one; a tie counts half.",
+	Example:     "SELECT roc_auc(label = 'pass', homework = 'good') AS auc FROM grades",
+	Safety:      host.Pure, window: ofScores(newAUCCounter),
+}, {
+	Name: "log_loss", Args: []string{"actual", "probability"}, Optional: []string{"weight"},
+	Description: "The mean surprise at the truth, in nats; lower is better.",
+	Example:     "SELECT log_loss(label = 'pass', 0.7) AS guessing FROM grades",
+	Safety:      host.Pure, window: ofScores(newLossCounter),
 }}}}

@@ -3,7 +3,6 @@ package functions
 import (
 	"cmp"
 	"encoding/json"
-	"errors"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -11,7 +10,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
 )
 
 // drawing makes a scalar that takes the drawing options.
@@ -56,12 +54,9 @@ func treeSQL(s *session, m *model.Model, args []data.Value) (data.Value, error) 
 	if err := parseOptions(optional(args, 0), option.Fields{"dialect": &o.Dialect, "output": &o.Output, "class": &class, "from": &o.From}); err != nil {
 		return data.Value{}, err
 	}
-	if class != nil {
-		fields, err := new(row.Parser).Parse(data.Text(`{"class":` + string(class) + `}`))
-		if err != nil || fields[0].Form == row.Nested {
-			return data.Value{}, errors.New(`option "class" must be a text or a number`)
-		}
-		o.Class = fields[0].Value
+	var err error
+	if o.Class, err = classOption(class); err != nil {
+		return data.Value{}, err
 	}
 	return textResult(interruptibly(s, m, func() (string, error) { return sqlgen.SQL(m, o) }))
 }

@@ -1,21 +1,20 @@
 package functions
 
 import (
+	"cmp"
 	"context"
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
-func (s *session) evaluate(m *predict.Model, arg data.Value) (*score.Evaluation, error) {
+func (s *session) evaluate(m *predict.Model, arg data.Value, withProbabilities bool) (*score.Evaluation, error) {
 	return withSource(s, arg, func(src *source) (*score.Evaluation, error) {
-		e, err := score.Evaluate(m, src)
+		e, err := score.Evaluate(m, src, withProbabilities)
 		if err == nil {
 			s.warn(e.Warnings...)
 		}
@@ -32,7 +31,7 @@ func count(rows float64) data.Value {
 }
 
 func treeEvaluate(s *session, m *predict.Model, args []data.Value) (data.Value, error) {
-	e, err := s.evaluate(m, args[0])
+	e, err := s.evaluate(m, args[0], true)
 	if err != nil {
 		return data.Value{}, err
 	}
@@ -65,16 +64,22 @@ func treeEvaluate(s *session, m *predict.Model, args []data.Value) (data.Value, 
 		Baseline    data.Value `json:"baseline"`
 		MacroF1     data.Value `json:"macro_f1"`
 		AUC         data.Value `json:"auc"`
+		Balanced    data.Value `json:"balanced_accuracy"`
+		LogLoss     data.Value `json:"log_loss"`
+		Brier       data.Value `json:"brier"`
 		Classes     []class    `json:"classes"`
 		Warnings    []string   `json:"warnings"`
-	}{e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.Baseline()), data.Float(macroF1), data.Float(e.AUC()), classes, e.Warnings})
+	}{
+		e.Rows, e.StoppedRows, data.Float(e.Score()), data.Float(e.Baseline()), data.Float(macroF1), data.Float(e.Probabilities.AUC()),
+		data.Float(e.BalancedAccuracy()), data.Float(e.Probabilities.LogLoss()), data.Float(e.Probabilities.Brier()), classes, e.Warnings,
+	})
 }
 
 func treeConfusion(s *session, m *predict.Model, args []data.Value) (host.Rows, error) {
 	if err := m.CheckClasses(); err != nil {
 		return nil, err
 	}
-	e, err := s.evaluate(m, args[0])
+	e, err := s.evaluate(m, args[0], false)
 	if err != nil {
 		return nil, err
 	}
@@ -97,24 +102,23 @@ func treePermutation(s *session, m *predict.Model, args []data.Value) (host.Rows
 	}), err
 }
 
-func treeCV(s *session, args []data.Value) (data.Value, error) {
-	folds := 5
-	cv, err := withTraining(s, args, option.Fields{"folds": &folds}, func(ctx context.Context, src data.Source, label string, o learn.Options) (learn.CrossValidation, error) {
-		return learn.CrossValidate(ctx, src, label, folds, o)
+func treeThresholds(s *session, m *predict.Model, args []data.Value) (host.Rows, error) {
+	class, err := m.OneClass(args[1])
+	if err := cmp.Or(m.CheckClasses(), err); err != nil {
+		return nil, err
+	}
+	curve, err := withSource(s, args[0], func(src *source) (score.Curve, error) {
+		curve, warnings, err := score.Thresholds(m, src, class)
+		s.warn(warnings...)
+		return curve, err
 	})
-	if err != nil {
-		return data.Value{}, err
-	}
-	s.warn(cv.Warnings...)
-	var scores []data.Value
-	for _, score := range cv.Scores {
-		scores = append(scores, data.Float(score))
-	}
-	return jsonResult(struct {
-		Mean     data.Value   `json:"mean"`
-		Stddev   data.Value   `json:"stddev"`
-		Scores   []data.Value `json:"scores"`
-		Leaves   data.Value   `json:"leaves"`
-		Warnings []string     `json:"warnings"`
-	}{data.Float(cv.Mean), data.Float(cv.Stddev), scores, data.Float(cv.Leaves), append([]string{}, cv.Warnings...)})
+	all := curve.All()
+	return host.List(len(curve), func(i int) []data.Value {
+		flagged := curve[i].Flagged
+		passed := all.Minus(flagged)
+		return []data.Value{
+			data.Float(curve[i].Threshold), count(flagged.Positive), count(flagged.Negative), count(passed.Positive), count(passed.Negative),
+			data.Float(flagged.Rate()), data.Float(flagged.Positive / all.Positive), data.Float(flagged.Negative / all.Negative), data.Float(flagged.Rate() / all.Rate()),
+		}
+	}), err
 }

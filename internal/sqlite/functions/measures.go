@@ -167,7 +167,7 @@ func binaryEntropy(_ *session, args []data.Value) (data.Value, error) {
 }
 
 func featureGains(s *session, args []data.Value) (host.Rows, error) {
-	gains, err := withTraining(s, args, nil, func(ctx context.Context, src data.Source, label string, o learn.Options) ([]explain.FeatureGain, error) {
+	gains, err := withTraining(s, args, nil, func(ctx context.Context, src *source, label string, o learn.Options) ([]explain.FeatureGain, error) {
 		gains, warnings, err := explain.FeatureGains(ctx, src, label, o)
 		s.warn(warnings...)
 		return gains, err

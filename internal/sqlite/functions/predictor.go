@@ -2,6 +2,7 @@ package functions
 
 import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
@@ -17,7 +18,15 @@ type predictor struct {
 	fields  []row.Field  // of the last row
 	values  []data.Value // of those that binding wants
 	keys    []string     // that binding was made for; the next row mostly has the same
+	names   data.Names
 	binding *data.Binding
+
+	session   *session
+	explainer *explain.Explainer // once it has been needed
+}
+
+func (s *session) newPredictor(m *store.Model) *predictor {
+	return &predictor{Model: m.Compact, held: m, vote: m.Compact.NewVote(), encoded: make([]float64, len(m.Compact.Features)), session: s}
 }
 
 // ofRow makes a scalar whose first arguments are a model and a row, and which
@@ -51,7 +60,8 @@ func (p *predictor) predict() (err error) {
 		for _, field := range p.fields {
 			p.keys = append(p.keys, string(field.Name))
 		}
-		if p.binding, err = p.Bind(data.NewNames("the row", p.keys)); err != nil {
+		p.names = data.NewNames("the row", p.keys)
+		if p.binding, err = p.Bind(p.names); err != nil {
 			p.binding = nil
 			return err
 		}
@@ -121,7 +131,7 @@ func (ps *predictors) find(arg data.Value) (*predictor, error) {
 	if ps.byName == nil || ps.bytes > 2*store.CacheBytes && len(ps.byName)+len(ps.byKey) > 8 {
 		ps.byName, ps.byKey, ps.bytes = map[string]*predictor{}, map[store.Key]*predictor{}, 0
 	}
-	p := &predictor{Model: m.Compact, held: m, vote: m.Compact.NewVote(), encoded: make([]float64, len(m.Compact.Features))}
+	p := ps.newPredictor(m)
 	ps.bytes += m.Bytes()
 	if arg.Type() == data.TextType {
 		ps.byName[string(content)] = p

@@ -1,9 +1,6 @@
 package functions
 
 import (
-	"fmt"
-	"slices"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
@@ -12,13 +9,11 @@ import (
 
 // scores are the rows of tree_score, predicted as the source is read.
 type scores struct {
-	*source
+	*keyedSource
 	model   *predict.Model
 	binding *data.Binding
 	stream  *predict.Stream[key]
 	class   int // whose share is the probability, or model.None
-	hasKey  bool
-	number  int64
 	result  [6]data.Value
 }
 
@@ -27,61 +22,20 @@ func treeScore(s *session, m *predict.Model, args []data.Value) (host.Rows, erro
 	if err != nil {
 		return nil, err
 	}
-	src, err := s.openSource(args[0])
+	src, err := s.openKeyed(args[0], args[1])
 	if err != nil {
 		return nil, err
 	}
-	rows := &scores{source: src, model: m, class: class}
+	rows := &scores{keyedSource: src, model: m, class: class}
 	rows.stream = predict.NewStream(m, rows.read)
-	if err := rows.selectColumns(args[1]); err != nil {
+	if rows.binding, err = m.Bind(data.NamesOf(src)); err == nil {
+		err = src.Select(rows.binding.Columns)
+	}
+	if err != nil {
 		src.Close()
 		return nil, err
 	}
-	return s.keyedRows(rows, rows.hasKey, src.name)
-}
-
-// keyedRows finishes a table function that streams a source, with a row for each of its rows.
-func (s *session) keyedRows(rows host.Rows, hasKey bool, sourceName string) (host.Rows, error) {
-	if len(s.conn.Writing()) > 0 {
-		// The statement may be writing to the source, and would then feed on its own rows.
-		all, err := host.Drain(rows)
-		if err != nil {
-			return nil, err
-		}
-		rows = host.List(len(all), func(i int) []data.Value { return all[i] })
-	}
-	if hasKey {
-		return rows, nil
-	}
-	return host.DoubtfulKeys{Rows: rows, Warn: func() {
-		s.warn(fmt.Sprintf("There is no rowid in %s, so key only counts its rows from 1, and a join on it can mismatch them. Name a column as the key, after the source.", sourceName))
-	}}, nil
-}
-
-// selectColumns reads just the tested features, and then any key.
-func (r *scores) selectColumns(keyName data.Value) (err error) {
-	names := data.NamesOf(r.source)
-	if r.binding, err = r.model.Bind(names); err != nil {
-		return err
-	}
-	columns := slices.Clone(r.binding.Columns)
-	if !data.IsNull(keyName) {
-		name, err := text(keyName, "the key's name")
-		if err != nil {
-			return err
-		}
-		column, err := names.Find(name)
-		if err != nil && data.Fold(name) == r.rowID() && name != "" {
-			column = rowIDColumn
-		} else if err != nil {
-			return err
-		}
-		columns = append(columns, column)
-	} else if r.rowID() != "" {
-		columns = append(columns, rowIDColumn)
-	}
-	r.hasKey = len(columns) > len(r.binding.Columns)
-	return r.Select(columns)
+	return src.streaming(rows)
 }
 
 // A key is the value that names a row, with a copy of its bytes.
@@ -91,16 +45,11 @@ type key struct {
 }
 
 func (r *scores) read(row []float64, k *key) error {
-	values, err := r.source.Next()
+	values, err := r.keyedSource.Next()
 	if err != nil {
 		return err
 	}
-	r.number++
-	if r.hasKey {
-		k.value, k.bytes = data.CloneInto(values[len(values)-1], k.bytes[:0])
-	} else {
-		data.SetInt(&k.value, r.number)
-	}
+	k.value, k.bytes = data.CloneInto(r.key, k.bytes[:0])
 	return r.binding.Encode(values, row)
 }
 

@@ -95,6 +95,11 @@ func compact(s *session, arg data.Value) (*predict.Model, error) {
 	return m.Compact, nil
 }
 
+// bothForms reads a model argument for scoring, and with all its nodes.
+func bothForms(s *session, arg data.Value) (*store.Model, error) {
+	return s.model(arg, store.Compact|store.Full)
+}
+
 // withModel reads the first argument as a model, and passes body the others.
 // For NULL it gives ofNull.
 func withModel[M, R any](

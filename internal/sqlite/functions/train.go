@@ -14,7 +14,7 @@ import (
 
 // withTraining calls a learner with the arguments source, label and options.
 func withTraining[T any](s *session, args []data.Value, extra option.Fields,
-	learner func(context.Context, data.Source, string, learn.Options) (T, error),
+	learner func(context.Context, *source, string, learn.Options) (T, error),
 ) (result T, err error) {
 	label, err := text(args[1], "the label's name")
 	if err != nil {
@@ -31,7 +31,9 @@ func treeTrain(s *session, args []data.Value) (data.Value, error) {
 	if err := s.checkMayStore(args[0]); err != nil {
 		return data.Value{}, err
 	}
-	trained, err := withTraining(s, args[1:], nil, learn.Train)
+	trained, err := withTraining(s, args[1:], nil, func(ctx context.Context, src *source, label string, o learn.Options) (*model.Model, error) {
+		return learn.Train(ctx, src, label, o)
+	})
 	if err != nil {
 		return data.Value{}, err
 	}

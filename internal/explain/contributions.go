@@ -1,0 +1,125 @@
+package explain
+
+import (
+	"context"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// An Explainer shares a model's answers out among its features. What it shares
+// is a class's probability or the number, or for boosting the sum before the link.
+// It is for one goroutine.
+type Explainer struct {
+	model       *model.Model
+	quadratures []quadrature // of each tree
+	walkRows    int          // how many rows one walk may take
+	baselines   map[int]float64
+}
+
+// NewExplainer passes over the model's nodes once.
+func NewExplainer(m *model.Model) *Explainer {
+	const mostRows, mostNumbers = 64, 1 << 20
+	e := &Explainer{model: m, walkRows: mostRows, baselines: map[int]float64{}}
+	byPoints := map[int]quadrature{}
+	for _, t := range m.Trees {
+		features := 1
+		for _, region := range t.Regions() {
+			features = max(features, len(region))
+		}
+		points := (features + 1) / 2
+		if _, found := byPoints[points]; !found {
+			byPoints[points] = gaussLegendre(points)
+		}
+		e.quadratures = append(e.quadratures, byPoints[points])
+		e.walkRows = max(1, min(e.walkRows, mostNumbers/points/(1+slices.Max(t.Depths()))))
+	}
+	return e
+}
+
+// A term is the trees that add up to what is explained, and what each node adds.
+type term struct {
+	first, stride int
+	start         float64
+	answer        func(*model.Node) float64
+}
+
+func (e *Explainer) term(class int) term {
+	m := e.model
+	t, factor := term{stride: 1}, 1/float64(len(m.Trees))
+	switch {
+	case m.Link == model.Softmax:
+		t.first, t.stride, t.start, factor = class, len(m.Start), m.Start[class], 1
+	case m.Link == model.Logit && class == 0:
+		t.start, factor = -m.Start[0], -1
+	case m.Combine == model.Sum:
+		t.start, factor = m.Start[0], 1
+	}
+	t.answer = func(n *model.Node) float64 { return factor * n.Share(class) }
+	if m.HasMeans(m.Header) {
+		t.answer = func(n *model.Node) float64 { return factor * n.Mean }
+	}
+	return t
+}
+
+// Baseline is the answer when no feature is known. The class of a regression is model.None.
+func (e *Explainer) Baseline(class int) float64 {
+	if baseline, found := e.baselines[class]; found {
+		return baseline
+	}
+	term := e.term(class)
+	baseline := term.start
+	for i := term.first; i < len(e.model.Trees); i += term.stride {
+		t := e.model.Trees[i]
+		reach := make([]float64, len(t))
+		reach[0] = 1
+		for node := range t {
+			if t[node].IsLeaf() {
+				baseline += reach[node] * term.answer(&t[node])
+			}
+			support := branchSupport(t, node)
+			for child := range t.Children(node) {
+				reach[child] = reach[node] * (t[child].Support / support)
+			}
+		}
+	}
+	e.baselines[class] = baseline
+	return baseline
+}
+
+// A Reason is a row to explain, and then the explanation.
+type Reason struct {
+	Row           []float64 // as a predict.Vote has left it
+	Class         int
+	Contributions []float64 // of each feature
+}
+
+// Explain sets the contributions of each reason.
+func (e *Explainer) Explain(ctx context.Context, threads int, reasons []*Reason) error {
+	reasons = slices.Clone(reasons)
+	slices.SortStableFunc(reasons, func(a, b *Reason) int { return a.Class - b.Class })
+	var groups [][]*Reason
+	size := min(e.walkRows, (len(reasons)+threads-1)/threads)
+	for start, end := 0, 1; end <= len(reasons); end++ {
+		if end == len(reasons) || end-start == size || reasons[end].Class != reasons[start].Class {
+			groups, start = append(groups, reasons[start:end]), end
+		}
+	}
+	return work.Each(ctx, threads, len(groups), func(_, i int) error { return e.explainAlike(ctx, groups[i]) })
+}
+
+// explainAlike is for reasons of one class.
+func (e *Explainer) explainAlike(ctx context.Context, reasons []*Reason) error {
+	var rows, contributions [][]float64
+	for _, r := range reasons {
+		r.Contributions = resized(r.Contributions, len(r.Row))
+		clear(r.Contributions)
+		rows, contributions = append(rows, r.Row), append(contributions, r.Contributions)
+	}
+	w, term := newWalk(ctx, rows, contributions), e.term(reasons[0].Class)
+	for i := term.first; i < len(e.model.Trees) && ctx.Err() == nil; i += term.stride {
+		w.add(e.model.Trees[i], e.quadratures[i], term.answer)
+	}
+	return ctx.Err()
+}

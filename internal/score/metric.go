@@ -1,0 +1,57 @@
+package score
+
+import (
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+)
+
+// A Metric is one figure of an Evaluation.
+type Metric struct {
+	Name               string
+	Of                 func(*Evaluation) float64 // NaN where it has no meaning
+	NeedsProbabilities bool
+}
+
+// metrics are those of each task, the default first.
+var metrics = map[string][]Metric{
+	data.Classification: {
+		{"accuracy", (*Evaluation).Score, false},
+		{"balanced_accuracy", (*Evaluation).BalancedAccuracy, false},
+		{"macro_f1", func(e *Evaluation) float64 { _, f1 := e.ByClass(); return f1 }, false},
+		{"auc", func(e *Evaluation) float64 { return e.Probabilities.AUC() }, true},
+		{"log_loss", func(e *Evaluation) float64 { return e.Probabilities.LogLoss() }, true},
+		{"brier", func(e *Evaluation) float64 { return e.Probabilities.Brier() }, true},
+	},
+	data.Regression: {
+		{"r2", (*Evaluation).Score, false},
+		{"rmse", (*Evaluation).RMSE, false},
+		{"mae", (*Evaluation).MAE, false},
+	},
+}
+
+func metricNames(tasks ...string) (names []string) {
+	for _, task := range tasks {
+		for _, metric := range metrics[task] {
+			names = append(names, metric.Name)
+		}
+	}
+	return names
+}
+
+// CheckMetric refuses a name that no task has.
+func CheckMetric(name string) error {
+	return option.OneOf("metric", name, metricNames(data.Classification, data.Regression)...)
+}
+
+// FindMetric is a task's metric of that name, or for "" its default.
+func FindMetric(name, task string) (Metric, error) {
+	for _, metric := range metrics[task] {
+		if name == "" || name == metric.Name {
+			return metric, nil
+		}
+	}
+	return Metric{}, fmt.Errorf(`the metric %q is not for a %s; use one of %s, or set "task"`, name, task, suggest.List(metricNames(task)))
+}

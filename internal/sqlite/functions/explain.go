@@ -1,0 +1,121 @@
+package functions
+
+import (
+	"cmp"
+	"context"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+func treeExplain(p *predictor, _ []data.Value) (data.Value, error) {
+	if p.Combine == model.One {
+		return p.explainPath()
+	}
+	return p.explainContributions()
+}
+
+func (p *predictor) explainPath() (data.Value, error) {
+	type test struct {
+		Feature   string     `json:"feature"`
+		Value     data.Value `json:"value"`
+		Condition string     `json:"condition"`
+	}
+	var e struct {
+		Prediction data.Value `json:"prediction"`
+		Confidence data.Value `json:"confidence"`
+		Support    data.Value `json:"support"`
+		Rule       string     `json:"rule"`
+		Path       []test     `json:"path"`
+		StoppedAt  string     `json:"stopped_at,omitempty"`
+	}
+	t := p.held.Full.Trees[0]
+	var region model.Region
+	e.Path = []test{}
+	for _, node := range t.Path(p.vote.Node()) {
+		feature := int(t[t[node].Parent].Feature)
+		e.Path = append(e.Path, test{p.Features[feature].Name, p.valueOf(feature), sqlgen.Branch(p.held.Full, t, node)})
+		region = region.Narrow(t, node)
+	}
+	reached := &t[p.vote.Node()]
+	e.Prediction, e.Confidence, e.Support = p.vote.Value(), data.Float(p.Confidence(reached)), data.Float(reached.Support)
+	e.Rule = sqlgen.Rule(p.held.Full, region)
+	if !reached.IsLeaf() {
+		e.StoppedAt = p.Features[reached.Feature].Name
+	}
+	return jsonResult(e)
+}
+
+// explainContributions is for the class that is predicted.
+func (p *predictor) explainContributions() (result data.Value, err error) {
+	type part struct {
+		Feature      string     `json:"feature"`
+		Value        data.Value `json:"value"`
+		Contribution data.Value `json:"contribution"`
+	}
+	var e struct {
+		Prediction    data.Value `json:"prediction"`
+		Confidence    data.Value `json:"confidence"`
+		Baseline      data.Value `json:"baseline"`
+		Contributions []part     `json:"contributions"`
+	}
+	if p.explainer == nil {
+		if p.explainer, err = newExplainer(p.session, p.held.Full); err != nil {
+			return result, err
+		}
+	}
+	reason := &explain.Reason{Row: slices.Clone(p.encoded), Class: model.None}
+	if !p.IsRegression() {
+		reason.Class, e.Confidence = p.vote.Class(), data.Float(p.vote.Share(p.vote.Class()))
+	}
+	if err := p.session.explain(p.explainer, []*explain.Reason{reason}); err != nil {
+		return result, err
+	}
+	e.Prediction, e.Baseline = p.vote.Value(), data.Float(p.explainer.Baseline(reason.Class))
+	for feature, contribution := range reason.Contributions {
+		e.Contributions = append(e.Contributions, part{p.Features[feature].Name, p.valueOf(feature), data.Float(contribution)})
+	}
+	slices.SortStableFunc(e.Contributions, func(a, b part) int {
+		return cmp.Compare(math.Abs(b.Contribution.Float()), math.Abs(a.Contribution.Float()))
+	})
+	return jsonResult(e)
+}
+
+// valueOf is what the last row gave for a feature.
+func (p *predictor) valueOf(feature int) data.Value {
+	if i := p.names.Index(p.Features[feature].Name); i >= 0 && p.fields[i].Form != row.Nested {
+		return p.fields[i].Value
+	}
+	return data.Value{}
+}
+
+func treeDependence(s *session, m *predict.Model, args []data.Value) (host.Rows, error) {
+	name, err := text(args[1], "the feature's name")
+	if err != nil {
+		return nil, err
+	}
+	feature, featureErr := m.FindFeature(name)
+	class, classErr := m.OneClass(args[2])
+	if err := cmp.Or(featureErr, classErr); err != nil {
+		return nil, err
+	}
+	limits := data.MachineLimits()
+	rows, err := withSource(s, args[0], func(src *source) (*explain.Rows, error) { return explain.ReadRows(m, src, feature, limits) })
+	if err != nil {
+		return nil, err
+	}
+	points, err := work.Supervise(s.context(), func(ctx context.Context) ([]explain.Point, error) {
+		return rows.Dependence(ctx, limits.Threads, feature)
+	})
+	return host.List(len(points), func(i int) []data.Value {
+		return []data.Value{points[i].Value, data.Float(points[i].Support), data.Float(points[i].Answers[max(0, class)])}
+	}), err
+}
