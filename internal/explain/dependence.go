@@ -102,6 +102,8 @@ func (r *Rows) grid(feature int) []Point {
 	for _, x := range values {
 		p := Point{Encoded: x, Support: supports[x]}
 		switch {
+		case f.Kind == data.Categorical && x < 0 && r.unseen == nil: // rows that were only Set
+			p.Value = data.Text("any new value")
 		case f.Kind == data.Categorical && x < 0:
 			p.Value, p.Encoded = r.unseen[int(data.Unseen-x)], data.Unseen
 		case f.Kind == data.Numeric && areWhole:

@@ -164,14 +164,6 @@ func (v *Vote) AppendShares(shares []model.Count) []model.Count {
 	return shares
 }
 
-// ShareOrNumber is a class's share, or the number that a regression predicts.
-func (v *Vote) ShareOrNumber(class int) float64 {
-	if v.model.IsRegression() {
-		return v.Encoded()
-	}
-	return v.Share(class)
-}
-
 // An Ending is where a row ended in a single tree. Rows with equal endings have the same answer.
 type Ending struct {
 	tree *Tree

@@ -41,6 +41,8 @@ func bound(f *data.Feature, t float64, digits uint8) string {
 func Outcome(f *data.Feature, c *model.Condition, most int) (relation string, values []string) {
 	relation = "="
 	switch {
+	case f.Traits.Has(data.ZeroOne) && c.Holds(0) != c.Holds(1):
+		return "=", []string{data.Bool(c.Holds(1)).String()}
 	case c.HasLow() && c.HasHigh():
 		relation, values = ">", []string{bound(f, c.Low, c.Digits) + " and ≤ " + bound(f, c.High, c.Digits)}
 	case c.HasLow():

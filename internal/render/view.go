@@ -14,13 +14,18 @@ type View struct {
 	Number   int // of the tree
 	MaxDepth int // model.None for no limit
 	tree     model.Tree
+
+	// Pictures also follow these.
+	Title string
+	Class int // whose rate shades the nodes, or model.None
+	Lit   int // the node to which a row's path is lit, or model.None
 }
 
 // Whole is all of a model's first tree.
 func Whole(m *model.Model) View { return viewOf(m, 0) }
 
 func viewOf(m *model.Model, number int) View {
-	v := View{m.OfTree(number), number, model.None, m.Trees[number]}
+	v := View{Model: m.OfTree(number), Number: number, MaxDepth: model.None, tree: m.Trees[number], Class: model.None, Lit: model.None}
 	if m.Combine == model.Sum {
 		v.tree = v.tree.Reachable()
 	}
@@ -52,3 +57,6 @@ func (v View) WhichTree() string {
 	}
 	return fmt.Sprintf(", tree %d of a %s of %d", v.Number, v.Model.Kind(), len(v.Model.Trees))
 }
+
+// IsLit reports whether a node is on the row's path.
+func (v View) IsLit(node int) bool { return node <= v.Lit && v.Lit < int(v.tree[node].End) }

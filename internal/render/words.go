@@ -5,6 +5,8 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/dustin/go-humanize"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 )
@@ -51,10 +53,26 @@ func Percent(share float64) string {
 	return strconv.Itoa(int(math.Round(100*share))) + "%"
 }
 
+// FinePercent keeps two digits of a small share, too.
+func FinePercent(share float64) string {
+	if share > 0 && share < 0.095 {
+		return data.FormatNumber(data.Round(100*share, 2)) + "%"
+	}
+	return Percent(share)
+}
+
 // Plural is a count with its noun.
 func Plural(n int, one, many string) string {
 	if n == 1 {
 		return "1 " + one
 	}
 	return strconv.Itoa(n) + " " + many
+}
+
+// Grouped is a number with commas between its thousands.
+func Grouped(x float64) string {
+	if size := math.Abs(x); size < 1000 || size >= 1e15 {
+		return data.FormatNumber(x + 0)
+	}
+	return humanize.Commaf(x)
 }

@@ -2,7 +2,6 @@ package score
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
@@ -52,15 +51,6 @@ func (r *Ranking) Add(score float64, rows Counts) {
 // Len is the number of distinct scores.
 func (r *Ranking) Len() int { return len(r.byScore) }
 
-// A Cutoff flags the rows whose score is at or above its threshold.
-type Cutoff struct {
-	Threshold float64
-	Flagged   Counts
-}
-
-// A Curve is a cut-off at each distinct score, the highest first.
-type Curve []Cutoff
-
 // Curve sorts the scores, and sums their rows from the top.
 func (r *Ranking) Curve() Curve {
 	curve := make(Curve, 0, r.Len())
@@ -72,29 +62,4 @@ func (r *Ranking) Curve() Curve {
 		curve[i].Flagged = curve[i].Flagged.plus(curve[i-1].Flagged)
 	}
 	return curve
-}
-
-// All is the counts of all rows.
-func (c Curve) All() Counts {
-	if len(c) == 0 {
-		return Counts{}
-	}
-	return c[len(c)-1].Flagged
-}
-
-// AUC is the chance that a positive row scores above a negative one, with a tie
-// counting half. It is NaN unless there are both.
-func (c Curve) AUC() float64 {
-	all := c.All()
-	if all.Positive <= 0 || all.Negative <= 0 {
-		return math.NaN()
-	}
-	var area info.Sum
-	var before Counts
-	for _, cutoff := range c {
-		now := cutoff.Flagged
-		area.Add((now.Negative - before.Negative) / all.Negative * (now.Positive + before.Positive) / 2 / all.Positive)
-		before = now
-	}
-	return max(0, min(1, area.Value()))
 }

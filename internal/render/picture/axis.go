@@ -81,8 +81,8 @@ type tick struct {
 	text string
 }
 
-// ticks are the categories, or about six round numbers or days.
-func (a *axis) ticks() (ticks []tick) {
+// ticks are the categories, or up to about that many round numbers or days.
+func (a *axis) ticks(most float64) (ticks []tick) {
 	for code, category := range a.Categories {
 		ticks = append(ticks, tick{a.at(float64(code)), shorten(render.Word(category), widestLabel)})
 	}
@@ -95,7 +95,7 @@ func (a *axis) ticks() (ticks []tick) {
 	} else if a.Kind == data.Date {
 		unit = 1000
 	}
-	rough := (a.high - a.low) / unit / 7
+	rough := (a.high - a.low) / unit / most
 	step := math.Pow(10, math.Floor(math.Log10(rough)))
 	for _, factor := range []float64{1, 2, 5, 10} {
 		if step*factor >= rough {

@@ -53,7 +53,7 @@ func (c *canvas) header(title string, notes []string, legend []key, width float6
 		if i == 0 || x+size > width {
 			x, y = 0, y+21
 		}
-		c.rect(margin+x, y-10.5, swatch, swatch, `rx="2" `+fill(k.colour))
+		c.rect(margin+x, y-10.5, swatch, swatch, `rx="2" stroke="`+line+`" stroke-width="0.5" `+fill(k.colour))
 		c.text(margin+x+swatch+5, y, labelSize, normal, k.text)
 		right, x = max(right, x+size), x+size+14
 	}

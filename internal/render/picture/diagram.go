@@ -27,8 +27,12 @@ type box struct {
 	tooltip  string
 	bar      []segment
 	colour   colour
+	fill     colour
 	isAnswer bool
 	isFolded bool
+	isShaded bool
+	isLit    bool
+	number   string // of the node
 
 	parent   *box
 	children []*box
@@ -52,15 +56,26 @@ const (
 
 func newDiagram(v render.View) diagram {
 	m, t := v.Model, v.Tree()
-	branches, drawn := unfold(v)
+	room := mostAsked
+	if v.MaxDepth == model.None && t.Leaves() > mostLeaves {
+		room = foldedLeaves
+	}
+	drawn, branches := v.Unfold(room, mostBranches, shownBranches)
 	colours, leaves := newPalette(m, t, drawn), t.LeavesBelow()
-	d := diagram{title: shorten(sqltext.Visible(m.Label.Name), widestTitle), legend: colours.legend()}
+	if v.Class != model.None {
+		colours.shadeBy(v.Class, t, drawn)
+	}
+	d := diagram{title: shorten(sqltext.Visible(cmp.Or(v.Title, m.Label.Name)), widestTitle), legend: colours.legend()}
 
 	boxes, folded := map[int]*box{}, false
 	for _, node := range drawn {
 		n := &t[node]
-		b := &box{bar: colours.bar(n), colour: colours.ofNode(n), isAnswer: branches[node] == nil, tooltip: render.StatsText(m, t, node)}
+		b := &box{bar: colours.bar(n), colour: colours.ofNode(n), fill: colours.fill(n), isAnswer: branches[node] == nil, tooltip: render.StatsText(m, t, node)}
 		b.heading, b.details = boxText(m, t, node, b.isAnswer)
+		b.number, b.isLit, b.isShaded = fmt.Sprint("#", node), v.IsLit(node), b.isAnswer || v.Class != model.None
+		if v.Class != model.None {
+			b.details = append(b.details, render.FinePercent(n.RawShare(v.Class))+" are "+colours.className(v.Class))
+		}
 		if b.isFolded = b.isAnswer && !n.IsLeaf(); b.isFolded {
 			b.details, folded = append(b.details, fmt.Sprintf("%d leaves folded", leaves[node])), true
 		}
@@ -79,6 +94,12 @@ func newDiagram(v render.View) diagram {
 		}
 	}
 	d.subtitle = render.Rows(t[0].Support) + ", " + render.Plural(leaves[0], "leaf", "leaves") + v.WhichTree()
+	if v.Class != model.None {
+		d.subtitle += "; shaded by the rate of " + colours.className(v.Class)
+	}
+	if v.Lit != model.None {
+		d.subtitle += fmt.Sprintf("; the row ends at #%d", v.Lit)
+	}
 	if folded {
 		d.subtitle += "; dashed boxes are folded"
 	}
@@ -88,33 +109,6 @@ func newDiagram(v render.View) diagram {
 func (d *diagram) attach(b, parent *box) {
 	b.parent, b.depth = parent, parent.depth+1
 	parent.children, d.boxes = append(parent.children, b), append(d.boxes, b)
-}
-
-// unfold chooses the nodes to draw, in preorder, and the branches shown of each.
-func unfold(v render.View) (branches map[int][]int, drawn []int) {
-	t := v.Tree()
-	room, depths := mostAsked, t.Depths()
-	if v.MaxDepth == model.None && t.Leaves() > mostLeaves {
-		room = foldedLeaves
-	}
-	bySupport := func(a, b int) int { return cmp.Or(cmp.Compare(t[b].Support, t[a].Support), a-b) }
-	branches, drawn = map[int][]int{}, []int{0}
-	for waiting, tips := []int{0}, 1; len(waiting) > 0; {
-		slices.SortFunc(waiting, bySupport)
-		node := waiting[0]
-		waiting = waiting[1:]
-		children := slices.Collect(t.Children(node))
-		if len(children) > min(mostBranches, room) {
-			slices.SortFunc(children, bySupport)
-			children = children[:shownBranches]
-		}
-		if len(children) > 0 && depths[node] != v.MaxDepth && tips+len(children)-1 <= room {
-			branches[node], tips = children, tips+len(children)-1
-			waiting, drawn = append(waiting, children...), append(drawn, children...)
-		}
-	}
-	slices.Sort(drawn)
-	return branches, drawn
 }
 
 // otherBranches is a box for a test's branches that are not shown, if any.

@@ -27,13 +27,13 @@ func DOT(v render.View) string {
 	numbers := map[*box]int{}
 	for i, b := range d.boxes {
 		numbers[b] = i
-		fmt.Fprintf(&out, "  n%d [%slabel=<%s>];\n", i, dotStyle(b), dotTable(b))
+		fmt.Fprintf(&out, "  n%d [%slabel=<%s>];\n", i, dotStyle(b)+dotLight(b), dotTable(b))
 		if b.parent != nil {
 			lines := make([]string, len(b.branch))
 			for i, text := range b.branch {
 				lines[i] = " " + dotText(text) + " "
 			}
-			fmt.Fprintf(&out, "  n%d -> n%d [label=<%s>];\n", numbers[b.parent], i, strings.Join(lines, "<BR/>"))
+			fmt.Fprintf(&out, "  n%d -> n%d [%slabel=<%s>];\n", numbers[b.parent], i, dotLight(b), strings.Join(lines, "<BR/>"))
 		}
 	}
 	return out.String() + "}"
@@ -49,19 +49,33 @@ func dotText(text string) string {
 }
 
 func dotStyle(b *box) string {
-	dashed := ""
+	style, colours := "solid", ""
+	if b.isAnswer {
+		style, colours = "rounded", fmt.Sprintf(`color="%v", `, b.colour)
+	}
+	if b.isShaded {
+		style, colours = style+",filled", colours+fmt.Sprintf(`fillcolor="%v", `, b.fill)
+	}
 	if b.isFolded {
-		dashed = ",dashed"
+		style += ",dashed"
 	}
-	if !b.isAnswer {
-		return fmt.Sprintf(`style="solid%s", `, dashed)
+	return fmt.Sprintf(`style="%s", %s`, style, colours)
+}
+
+func dotLight(b *box) string {
+	if !b.isLit {
+		return ""
 	}
-	return fmt.Sprintf(`style="rounded,filled%s", color="%v", fillcolor="%v", `, dashed, b.colour, b.colour.tint())
+	return `color="` + litInk + `", penwidth=3, `
 }
 
 func dotTable(b *box) string {
 	const barWidth = 72
-	table := `<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1"><TR><TD><B>` + dotText(b.heading) + `</B></TD></TR>`
+	table := `<TABLE BORDER="0" CELLSPACING="0" CELLPADDING="1">`
+	if b.number != "" {
+		table += fmt.Sprintf(`<TR><TD ALIGN="LEFT"><FONT POINT-SIZE="9" COLOR="%s">%s</FONT></TD></TR>`, faintInk, b.number)
+	}
+	table += `<TR><TD><B>` + dotText(b.heading) + `</B></TD></TR>`
 	for _, detail := range b.details {
 		table += fmt.Sprintf(`<TR><TD><FONT POINT-SIZE="11" COLOR="%s">%s</FONT></TD></TR>`, faintInk, dotText(detail))
 	}

@@ -10,6 +10,7 @@ import "slices"
 // Sizes, in pixels.
 const (
 	headingSize, detailSize, labelSize = 14.0, 11.0, 12.0
+	numberSize                         = 9.0
 	lineHeight                         = 15.0
 	padding, barHeight                 = 10.0, 7.0
 	siblingGap, stem                   = 14.0, 14.0
@@ -45,7 +46,7 @@ func layOut(boxes []*box) (width, height float64) {
 		labels[b.depth], heights[b.depth] = max(labels[b.depth], b.labelHeight()), max(heights[b.depth], b.height)
 	}
 	for depth := 1; depth < depths; depth++ {
-		tops[depth] = tops[depth-1] + heights[depth-1] + 2*stem + labels[depth] + 4
+		tops[depth] = tops[depth-1] + heights[depth-1] + 2*stem + labels[depth] + 9
 	}
 	boxes[0].x = -left
 	for _, b := range boxes[1:] {

@@ -38,25 +38,27 @@ var classColours = []colour{
 // numberColours run from low to high, ever darker, so they work in grey too.
 var numberColours = []colour{rgb(0xdcc51f), rgb(0x5ec962), rgb(0x21918c), rgb(0x3b528b), rgb(0x482475)}
 
-var otherColour = rgb(0xa8adb3)
+var otherColour, rateColour = rgb(0xa8adb3), rgb(0xa84300)
 
 const (
 	ink      = "#1f2328"
 	faintInk = "#59636e"
 	line     = "#8c959f"
 	track    = "#e6e8eb"
+	litInk   = "#0b57d0"
 )
 
 // A palette colours a model's answers.
 type palette struct {
 	model     *model.Model
 	classes   []int32 // that have a colour of their own, in order
-	low, high float64 // the range of the means that are drawn
+	low, high float64 // the range of the means, or rates, that are drawn
+	rated     int     // the class whose rate gives the colour, or model.None
 }
 
 // newPalette gives the commonest classes a colour each, or spans the nodes' means.
 func newPalette(m *model.Model, t model.Tree, drawn []int) palette {
-	p := palette{model: m, low: math.Inf(1), high: math.Inf(-1)}
+	p := palette{model: m, low: math.Inf(1), high: math.Inf(-1), rated: model.None}
 	for _, node := range drawn {
 		p.low, p.high = min(p.low, t[node].Mean), max(p.high, t[node].Mean)
 	}
@@ -66,6 +68,30 @@ func newPalette(m *model.Model, t model.Tree, drawn []int) palette {
 	}
 	slices.Sort(p.classes)
 	return p
+}
+
+// shadeBy colours nodes by a class's rate, from none to the highest that is drawn.
+func (p *palette) shadeBy(class int, t model.Tree, drawn []int) {
+	p.rated, p.low, p.high = class, 0, 0
+	for _, node := range drawn {
+		p.high = max(p.high, t[node].RawShare(class))
+	}
+	p.high = cmp.Or(p.high, 1)
+}
+
+func (p palette) className(class int) string {
+	return shorten(render.Word(p.model.Label.Categories[class]), widestName)
+}
+
+// ofRate is a fill for a place in the range of rates. Dark text can be read on all of them.
+func ofRate(place float64) colour { return rgb(0xffffff).towards(rgb(0xf0914a), place) }
+
+// fill is the ground of a box that is shaded.
+func (p palette) fill(n *model.Node) colour {
+	if p.rated != model.None {
+		return ofRate(p.place(n.RawShare(p.rated)))
+	}
+	return p.ofNode(n).tint()
 }
 
 func (p palette) ofClass(class int32) colour {
@@ -90,6 +116,9 @@ func ofPlace(place float64) colour {
 }
 
 func (p palette) ofNode(n *model.Node) colour {
+	if p.rated != model.None {
+		return rateColour
+	}
 	if p.model.IsRegression() {
 		return ofPlace(p.place(n.Mean))
 	}
@@ -104,6 +133,9 @@ type segment struct {
 
 // bar is a node's mix of classes, or how far up the range its mean is.
 func (p palette) bar(n *model.Node) []segment {
+	if p.rated != model.None {
+		return []segment{{n.RawShare(p.rated), rateColour}}
+	}
 	if p.model.IsRegression() {
 		return []segment{{0.04 + 0.96*p.place(n.Mean), p.ofNode(n)}}
 	}
@@ -127,6 +159,12 @@ type key struct {
 }
 
 func (p palette) legend() (keys []key) {
+	if p.rated != model.None {
+		for _, place := range []float64{0, 0.25, 0.5, 0.75, 1} {
+			keys = append(keys, key{render.FinePercent(place * p.high), ofRate(place)})
+		}
+		return keys
+	}
 	if p.model.IsRegression() {
 		if p.high <= p.low {
 			return nil
@@ -138,7 +176,7 @@ func (p palette) legend() (keys []key) {
 		return keys
 	}
 	for _, class := range p.classes {
-		keys = append(keys, key{shorten(render.Word(p.model.Label.Categories[class]), widestName), p.ofClass(class)})
+		keys = append(keys, key{p.className(int(class)), p.ofClass(class)})
 	}
 	if others := len(p.model.Label.Categories) - len(p.classes); others > 0 {
 		keys = append(keys, key{render.Plural(others, "other class", "other classes"), otherColour})

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -13,7 +14,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 )
 
-const plotWidth, plotHeight = 640.0, 460.0
+const plotWidth, plotHeight, plotTicks = 640.0, 460.0, 7
 
 // A plot is the plane of two features.
 type plot struct {
@@ -52,15 +53,17 @@ func Regions(m *model.Model, xName, yName string, source data.Source) (string, e
 
 	title := shorten(sqltext.Visible(m.Label.Name), widestName) + " by " + x.title() + " and " + y.title()
 	left := 36.0
-	for _, tick := range y.ticks() {
+	for _, tick := range y.ticks(plotTicks) {
 		left = max(left, 36+ems(tick.text)*detailSize)
 	}
 	headerWidth, top := p.header(title, p.notes(held, points), p.colours.legend(), left+plotWidth)
 	p.add(`<g transform="translate(%.1f %.1f)">`, margin+left, top)
+	var tiles []tile
 	for _, area := range areas {
-		p.patch(area)
+		tiles = append(tiles, p.patch(area)...)
 	}
 	p.points(points)
+	p.label(tiles)
 	below := p.axes(left)
 	p.add("</g>")
 	return p.svg(title, max(headerWidth, left+plotWidth+margin)+2*margin, top+plotHeight+below+margin), nil
@@ -74,9 +77,7 @@ func (p *plot) fit(areas []patch, points sample) {
 		p.x.include(row[p.x.number])
 		p.y.include(row[p.y.number])
 	}
-	var nodes []int
 	for _, area := range areas {
-		nodes = append(nodes, area.node)
 		for a, c := range map[*axis]*model.Condition{p.x: area.x, p.y: area.y} {
 			if points.rows == nil && c != nil && c.HasHigh() {
 				a.include(c.High)
@@ -89,7 +90,8 @@ func (p *plot) fit(areas []patch, points sample) {
 	}
 	p.x.pad(room)
 	p.y.pad(room)
-	p.colours = newPalette(p.model, p.model.Trees[0], nodes)
+	// The points have answers from all of the tree, not only from this slice.
+	p.colours = newPalette(p.model, p.model.Trees[0], data.UpTo(len(p.model.Trees[0])))
 }
 
 func (p *plot) notes(held map[int]float64, points sample) []string {
@@ -120,20 +122,40 @@ func (p *plot) notes(held map[int]float64, points sample) []string {
 	return notes
 }
 
-func (p *plot) patch(area patch) {
-	t := p.model.Trees[0]
-	colour := p.colours.ofNode(&t[area.node])
+// A tile is one rectangle of a patch, in pixels.
+type tile struct {
+	node                int
+	x, y, width, height float64
+}
+
+func (p *plot) patch(area patch) (tiles []tile) {
+	colour := p.colours.ofNode(&p.model.Trees[0][area.node])
 	for _, xs := range p.x.spans(area.x) {
 		for _, ys := range p.y.spans(area.y) {
-			x, y, width, height := xs[0]*plotWidth, (1-ys[1])*plotHeight, (xs[1]-xs[0])*plotWidth, (ys[1]-ys[0])*plotHeight
-			if width < 0.2 || height < 0.2 {
-				continue
+			t := tile{area.node, xs[0] * plotWidth, (1 - ys[1]) * plotHeight, (xs[1] - xs[0]) * plotWidth, (ys[1] - ys[0]) * plotHeight}
+			if t.width >= 0.2 && t.height >= 0.2 {
+				p.rect(t.x, t.y, t.width, t.height, fill(colour.towards(rgb(0xffffff), 0.68))+` stroke="#ffffff" stroke-width="1.2"`)
+				tiles = append(tiles, t)
 			}
-			p.rect(x, y, width, height, fill(colour.towards(rgb(0xffffff), 0.68))+` stroke="#ffffff" stroke-width="1.2"`)
-			text := shorten(render.Answer(p.model, t, area.node), widestName)
-			if t[area.node].IsLeaf() && height > 22 && width > ems(text)*labelSize+10 {
-				p.text(x+5, y+15, labelSize, faint, text)
-			}
+		}
+	}
+	return tiles
+}
+
+// label writes the answer on the largest tile, and on each that has room for it.
+func (p *plot) label(tiles []tile) {
+	tree := p.model.Trees[0]
+	tiles = slices.DeleteFunc(tiles, func(t tile) bool { // others may lie over these
+		feature := int(tree[t.node].Feature)
+		return feature == p.x.number && p.x.Cuts != nil || feature == p.y.number && p.y.Cuts != nil
+	})
+	slices.SortStableFunc(tiles, func(a, b tile) int { return cmp.Compare(b.width*b.height, a.width*a.height) })
+	for i, t := range tiles {
+		text := shorten(render.Answer(p.model, tree, t.node), widestName)
+		if width := ems(text)*labelSize + 6; i == 0 || t.height > 22 && t.width > width+4 {
+			x, y := min(t.x+2, plotWidth-width), min(t.y+3, plotHeight-16)
+			p.rect(x, y, width, 16, `rx="3" fill="#ffffff" fill-opacity="0.8"`)
+			p.text(x+3, y+12, labelSize, normal, text)
 		}
 	}
 }
@@ -170,12 +192,12 @@ func (p *plot) points(points sample) {
 // axes draws the frame, ticks and titles, and returns the room taken below.
 func (p *plot) axes(left float64) (below float64) {
 	p.rect(0, 0, plotWidth, plotHeight, `fill="none" stroke="`+line+`"`)
-	for _, tick := range p.y.ticks() {
+	for _, tick := range p.y.ticks(plotTicks) {
 		y := (1 - tick.at) * plotHeight
 		p.add(`<path d="M0 %.1fh-5" stroke="%s"/>`, y, line)
 		p.text(-8, y+4, detailSize, `text-anchor="end" `+faint, tick.text)
 	}
-	ticks, widest := p.x.ticks(), 0.0
+	ticks, widest := p.x.ticks(plotTicks), 0.0
 	for _, tick := range ticks {
 		widest = max(widest, ems(tick.text)*detailSize)
 	}

@@ -91,20 +91,55 @@ type patch struct {
 	x, y *model.Condition // nil for all values
 }
 
-// patches lists the nodes that the slice reaches, each after its parent, which
-// shows through wherever no branch covers it.
+// patches lists the nodes at which rows of the slice end, each after its parent.
 func patches(t model.Tree, x, y *axis, held map[int]float64) []patch {
 	var list []patch
 	for node, region := range t.Regions() {
-		outside := slices.ContainsFunc(region, func(b model.Bound) bool {
+		isOutside := slices.ContainsFunc(region, func(b model.Bound) bool {
 			value, isHeld := held[b.Feature]
 			return isHeld && !b.Holds(value)
 		})
-		if !outside {
-			region = slices.Clone(region)
-			list = append(list, patch{node, region.On(x.number), region.On(y.number)})
+		if isOutside {
+			continue
 		}
+		region = slices.Clone(region)
+		area := patch{node, region.On(x.number), region.On(y.number)}
+		switch feature := int(t[node].Feature); feature {
+		case model.None:
+		case x.number:
+			area.x = x.withoutBranch(t, node, area.x)
+		case y.number:
+			area.y = y.withoutBranch(t, node, area.y)
+		default:
+			if hasBranch(t, node, held[feature]) {
+				continue
+			}
+		}
+		list = append(list, area)
 	}
 	slices.Reverse(list)
 	return list
+}
+
+func hasBranch(t model.Tree, node int, x float64) bool {
+	for child := range t.Children(node) {
+		if t[child].When.Holds(x) {
+			return true
+		}
+	}
+	return false
+}
+
+// withoutBranch is the values within a condition that stop at a split on the axis.
+func (a *axis) withoutBranch(t model.Tree, node int, within *model.Condition) *model.Condition {
+	stopping := &model.Condition{}
+	for code := range a.Categories {
+		if x := float64(code); (within == nil || within.Holds(x)) && !hasBranch(t, node, x) {
+			stopping.Codes = append(stopping.Codes, int32(code))
+		}
+	}
+	if a.Cuts != nil { // an interval that no row had has no branch, and its neighbours are drawn over the rest
+		return within
+	}
+	return stopping
 }

@@ -2,7 +2,6 @@ package functions
 
 import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
@@ -120,17 +119,17 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Name: "tree_text", Args: []string{"model"}, Optional: []string{"options"},
 	Description: "The tree as indented text, with counts.",
 	Example:     "SELECT tree_text('passing')",
-	Safety:      host.Harmless, scalar: drawing(outline.Tree),
+	Safety:      host.Harmless, scalar: ofModel(full, treeText),
 }, {
 	Name: "tree_svg", Args: []string{"model"}, Optional: []string{"options"},
 	Description: "The tree as a finished picture.",
 	Example:     `SELECT substr(tree_svg('passing', '{"max_depth": 3}'), 1, 4) AS start`,
-	Safety:      host.Harmless, scalar: drawing(picture.SVG),
+	Safety:      host.Harmless, scalar: ofPicture(picture.SVG),
 }, {
 	Name: "tree_dot", Args: []string{"model"}, Optional: []string{"options"},
 	Description: "The same picture as Graphviz source.",
 	Example:     "SELECT substr(tree_dot('passing'), 1, 7) AS start",
-	Safety:      host.Harmless, scalar: drawing(picture.DOT),
+	Safety:      host.Harmless, scalar: ofPicture(picture.DOT),
 }, {
 	Name: "tree_regions", Args: []string{"model", "x", "y"}, Optional: []string{"source"},
 	Description: "An SVG of the regions that the tree cuts two features into, with the source's points.",
@@ -227,6 +226,11 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     "SELECT threshold, tp, fp, fn, tn, recall FROM tree_thresholds('passing', 'grades')",
 	Columns:     []string{"threshold", "tp", "fp", "fn", "tn", "precision", "recall", "fpr", "lift"},
 	Safety:      host.Direct, table: rowsOfModel(compact, treeThresholds),
+}, {
+	Name: "tree_report", Args: []string{"model", "source"}, Optional: []string{"options"},
+	Description: "One HTML page to hand over: how good the model is, how it decides, and where to cut off.",
+	Example:     "SELECT substr(tree_report('passing', 'grades'), 1, 15) AS start",
+	Safety:      host.Direct, scalar: plain(treeReport),
 }, {
 	Name: "roc_auc", Args: []string{"actual", "score"}, Optional: []string{"weight"},
 	Description: "The chance that a true row has a higher score than a false one; a tie counts half.",

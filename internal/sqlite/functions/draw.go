@@ -3,29 +3,101 @@ package functions
 import (
 	"cmp"
 	"encoding/json"
+	"errors"
+	"fmt"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
 )
 
-// drawing makes a scalar that takes the drawing options.
-func drawing(draw func(render.View) string) scalar {
-	return ofModel(full, func(s *session, m *model.Model, args []data.Value) (data.Value, error) {
-		var number int
-		var maxDepth *int
-		if err := parseOptions(optional(args, 0), option.Fields{"tree": &number, "max_depth": &maxDepth}); err != nil {
-			return data.Value{}, err
-		}
-		view, err := render.NewView(m, number, maxDepth)
+// viewOptions choose the part of a model to draw.
+type viewOptions struct {
+	tree     int
+	maxDepth *int
+}
+
+func (o *viewOptions) fields() option.Fields {
+	return option.Fields{"tree": &o.tree, "max_depth": &o.maxDepth}
+}
+
+func treeText(s *session, m *model.Model, args []data.Value) (data.Value, error) {
+	var o viewOptions
+	if err := parseOptions(optional(args, 0), o.fields()); err != nil {
+		return data.Value{}, err
+	}
+	view, err := render.NewView(m, o.tree, o.maxDepth)
+	if err != nil {
+		return data.Value{}, err
+	}
+	return textResult(interruptibly(s, m, func() (string, error) { return outline.Tree(view), nil }))
+}
+
+// ofPicture makes a scalar that takes the options of pictures.
+func ofPicture(draw func(render.View) string) scalar {
+	return ofModel(bothForms, func(s *session, m *store.Model, args []data.Value) (data.Value, error) {
+		view, err := pictureView(s, m, optional(args, 0))
 		if err != nil {
 			return data.Value{}, err
 		}
-		return textResult(interruptibly(s, m, func() (string, error) { return draw(view), nil }))
+		return textResult(interruptibly(s, m.Full, func() (string, error) { return draw(view), nil }))
 	})
+}
+
+func pictureView(s *session, m *store.Model, options data.Value) (view render.View, err error) {
+	var o viewOptions
+	var title string
+	var class, litRow json.RawMessage
+	fields := o.fields()
+	fields["title"], fields["class"], fields["row"] = &title, &class, &litRow
+	if err := parseOptions(options, fields); err != nil {
+		return view, err
+	}
+	if view, err = render.NewView(m.Full, o.tree, o.maxDepth); err != nil {
+		return view, err
+	}
+	view.Title = title
+	if view.Class, err = shadingClass(m.Full, class); err != nil {
+		return view, err
+	}
+	if view.Lit, err = s.newPredictor(m).nodeOf(litRow, o.tree); err != nil {
+		return view, fmt.Errorf(`option "row": %w`, err)
+	}
+	return view, nil
+}
+
+func shadingClass(m *model.Model, text json.RawMessage) (int, error) {
+	class, err := classOption(text)
+	switch {
+	case err != nil || data.IsNull(class):
+		return model.None, err
+	case m.Combine == model.Sum && !m.IsRegression():
+		return model.None, errors.New(`option "class" needs the counts of classes, which a boosted tree lacks; use tree_dependence or tree_report`)
+	}
+	return m.FindClass(class)
+}
+
+// nodeOf is where an option's row ends in one tree, or model.None without a row.
+func (p *predictor) nodeOf(object json.RawMessage, tree int) (node int, err error) {
+	var quoted *string // SQL makes a string of JSON that has passed through a column
+	if object == nil || json.Unmarshal(object, &quoted) == nil && quoted == nil {
+		return model.None, nil
+	} else if object[0] == '"' {
+		object = []byte(*quoted)
+	}
+	if p.fields, err = new(row.Parser).Parse(data.TextBytes(object)); err != nil {
+		return 0, err
+	}
+	if err := p.predict(); err != nil {
+		return 0, err
+	}
+	return p.Trees[tree].Node(p.Trees[tree].Reach(p.encoded)), nil
 }
 
 func treeRegions(s *session, m *model.Model, args []data.Value) (data.Value, error) {

@@ -45,7 +45,7 @@ SELECT (SELECT max(importance) FROM tree_permutation('p', 'p')) = (SELECT max(im
 
 -- case: folds are stratified, and held out
 SELECT tree_cv('SELECT 1 AS x, i % 4 = 0 AS y FROM n', 'y');
---> {"mean":0.75,"stddev":0.0,"scores":[0.75,0.75,0.75,0.75,0.75],"leaves":1.0,"warnings":[]}
+--> {"metric":"accuracy","mean":0.75,"stddev":0.0,"scores":[0.75,0.75,0.75,0.75,0.75],"leaves":1.0,"warnings":[]}
 SELECT tree_cv('SELECT i AS x, r % 2 AS y FROM n', 'y', '{"algorithm": "id3", "folds": 10}') ->> 'mean' BETWEEN 0.42 AND 0.58;
 --> 1
 SELECT tree_cv('weather', 'play', '{"folds": 15}');

@@ -1,3 +1,5 @@
+-- The search for the best tree.
+
 -- case: the search sees past a decoy that the greedy tree takes
 CREATE TABLE decoy AS SELECT i % 2 AS a, i / 2 % 2 AS b, (i % 2 <> i / 2 % 2) <> (i % 5 = 0) AS hint, i % 2 <> i / 2 % 2 AS y FROM n WHERE i <= 40;
 SELECT tree_train('m', 'decoy', 'y', '{"algorithm": "id3", "max_depth": 2}') ->> 'training_score';

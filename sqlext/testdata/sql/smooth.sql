@@ -1,3 +1,5 @@
+-- Hierarchical shrinkage.
+
 -- case: each node moves from its parent by the change in shares, over 1 + smooth / the parent's support
 SELECT tree_train('m', 'weather', 'play', '{"algorithm": "id3", "smooth": 14}');
 SELECT tree_proba('m', '{"outlook": "overcast", "humidity": 70, "windy": "true"}', 'yes'), 9 / 14.0 + (1 - 9 / 14.0) / 2;

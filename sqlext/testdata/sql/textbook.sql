@@ -1,3 +1,5 @@
+-- The working of C4.5 and CART, and unknown values.
+
 -- case: the measures of C4.5 and CART for Quinlan's table
 SELECT tree_train('m', 'weather', 'play', '{"algorithm": "c45", "exclude": ["humidity"]}');
 SELECT feature, threshold, gain, split_info, gain_ratio, gini, score, chosen, note FROM tree_splits('m', 'weather') WHERE node = 0;

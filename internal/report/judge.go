@@ -1,0 +1,130 @@
+package report
+
+import (
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A judgement is how a model did, or models like it on the rows that they did not see.
+type judgement struct {
+	*Request
+	*score.Evaluation
+	class int // of the model, whose chance is followed; or model.None
+
+	folds      int  // 0 unless the figures are cross-validated
+	isTraining bool // the source is taken for the training rows
+	isWeighted bool
+
+	byChance score.Ranking
+	answers  []answer      // in a regression
+	sample   *explain.Rows // for the dependence on features
+	sampled  int           // the rows that it was drawn from
+}
+
+// An answer is a predicted number beside the truth.
+type answer struct{ predicted, actual, weight float64 }
+
+func judge(ctx context.Context, r *Request) (j *judgement, err error) {
+	if r.Folds != nil && *r.Folds != 0 && *r.Folds < 2 {
+		return nil, fmt.Errorf(`option "folds" must be 2 or more, or 0 to judge the model as it is, not %d`, *r.Folds)
+	}
+	j = &judgement{Request: r}
+	if j.class, err = r.Model.RankedClass(r.Class); err != nil {
+		return nil, err
+	}
+	work.Phase(ctx, "scoring")
+	if err := r.Read(j.judgeAsItIs); err != nil {
+		return nil, err
+	}
+	const rounding = 1e-9
+	trained := &r.Model.Report
+	j.isTraining = int64(j.Rows) == trained.Rows && math.Abs(j.Score()-trained.TrainingScore) <= rounding
+	if j.folds = j.chooseFolds(); j.folds == 0 {
+		return j, nil
+	}
+	if err := r.Read(func(source data.Source) error { return j.crossValidate(ctx, source) }); err != nil {
+		return nil, fmt.Errorf(`cross-validating, which "folds": 0 would leave out: %w`, err)
+	}
+	return j, nil
+}
+
+func (j *judgement) chooseFolds() int {
+	most := j.Rows
+	if j.Model.IsRegression() {
+		most /= 2
+	}
+	switch {
+	case j.Folds != nil:
+		return *j.Folds
+	case j.isTraining && most >= 2:
+		return min(most, learn.DefaultFolds)
+	}
+	return 0
+}
+
+func (j *judgement) judgeAsItIs(source data.Source) error {
+	// The dependence scores the sample some hundred times over, so a larger model gets a smaller one.
+	size := max(200, min(20_000, 100_000/len(j.Model.Trees), 2_000_000/max(1, len(j.Compact.Tested))))
+	random := rand.New(rand.NewPCG(0, 0))
+	j.sample = explain.NewRows(j.Compact)
+	rows, err := score.Each(j.Compact, source, func(row []float64, weight float64) {
+		j.sampled++
+		j.isWeighted = j.isWeighted || weight != 1
+		if j.sample.Len() < size {
+			j.sample.Set(j.sample.Len(), row, weight)
+		} else if slot := random.IntN(j.sampled); slot < size {
+			j.sample.Set(slot, row, weight)
+		}
+	}, j.start(j.Model.Header, j.class))
+	if err == nil {
+		j.Classes, j.Warnings = rows.Classes, rows.Warnings()
+	}
+	return err
+}
+
+func (j *judgement) crossValidate(ctx context.Context, source data.Source) error {
+	options, err := learn.OptionsOf(j.Model.Header)
+	if err != nil {
+		return err
+	}
+	v, err := learn.NewValidation(ctx, source, j.Model.Label.Name, options, learn.Folding{Folds: j.folds})
+	if err != nil {
+		return err
+	}
+	// The source's classes may be others than the model's.
+	header, class := v.Header(), model.None
+	if j.class != model.None {
+		if class, err = header.FindClass(j.Model.Label.Categories[j.class]); err != nil {
+			return err
+		}
+	}
+	add := j.start(header, class)
+	if err := v.Run(ctx, func(_ int, row int32, vote *predict.Vote) { add(vote, v.Outcome(row)) }); err != nil {
+		return err
+	}
+	j.Warnings = v.Warnings
+	return nil
+}
+
+// start forgets what has been counted, and returns a function that counts a row.
+func (j *judgement) start(h *model.Header, class int) func(*predict.Vote, data.Outcome) {
+	j.Evaluation, j.byChance, j.answers = score.NewEvaluation(h, false), score.Ranking{}, j.answers[:0]
+	return func(vote *predict.Vote, o data.Outcome) {
+		j.Add(vote, o)
+		if h.IsRegression() {
+			j.answers = append(j.answers, answer{vote.Encoded(), o.Actual, o.Weight})
+		} else if class != model.None {
+			j.byChance.Add(vote.Share(class), score.Row(int(o.Actual) == class, o.Weight))
+		}
+	}
+}

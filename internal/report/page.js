@@ -1,0 +1,178 @@
+"use strict";
+
+/**
+ * A node of the tree; they are listed in preorder. It takes its parent's feature
+ * where that is among `codes`, or a number with low < x ≤ high, or blank.
+ * @typedef {object} TreeNode
+ * @property {string} way
+ * @property {string} answer
+ * @property {number} end the node after its subtree
+ * @property {number} feature that it splits on, or -1
+ * @property {boolean} [numbers]
+ * @property {number} [low]
+ * @property {number} [high]
+ * @property {number[]} [codes]
+ * @property {boolean} [blank]
+ */
+
+/** @typedef {{chance: string, caught: number, alarms: number, missed: number, cleared: number}} Cutoff */
+/** @typedef {HTMLInputElement | HTMLSelectElement} Field */
+
+/**
+ * @template {HTMLElement} T
+ * @param {string} id
+ * @param {new () => T} type
+ * @returns {T}
+ */
+function element(id, type) {
+  const found = document.getElementById(id);
+  if (!(found instanceof type)) throw new Error(`the page has no ${id}`);
+  return found;
+}
+
+/**
+ * @param {string} id
+ * @param {string} text
+ */
+function say(id, text) {
+  element(id, HTMLElement).textContent = text;
+}
+
+/**
+ * A field's number, date or category code, and NaN where it is blank.
+ * @param {Field} field
+ * @returns {number}
+ */
+function valueOf(field) {
+  if (field instanceof HTMLSelectElement) return parseFloat(field.value);
+  const missing = (field.dataset.missing ?? "").split(" ").map(parseFloat);
+  return missing.includes(field.valueAsNumber) ? NaN : field.valueAsNumber;
+}
+
+/**
+ * @param {TreeNode} node
+ * @param {number} x
+ * @returns {boolean}
+ */
+function takes(node, x) {
+  if (Number.isNaN(x)) return node.blank ?? false;
+  if (node.numbers) return (node.low ?? -Infinity) < x && x <= (node.high ?? Infinity);
+  return node.codes?.includes(x) ?? false;
+}
+
+/**
+ * The nodes that a row passes, up to a leaf or to one with no branch for it.
+ * @param {TreeNode[]} nodes
+ * @param {Map<number, Field>} fields
+ * @returns {number[]}
+ */
+function pathOf(nodes, fields) {
+  const path = [0];
+  for (let at = 0, next = 1; next < nodes[at].end; ) {
+    const field = fields.get(nodes[at].feature);
+    if (field && takes(nodes[next], valueOf(field))) {
+      at = next++;
+      path.push(at);
+    } else {
+      next = nodes[next].end;
+    }
+  }
+  return path;
+}
+
+/** @param {HTMLFormElement} form */
+function tryRows(form) {
+  /** @type {TreeNode[]} */
+  const nodes = JSON.parse(element("nodes", HTMLScriptElement).text);
+  /** @type {NodeListOf<Field>} */
+  const inputs = form.querySelectorAll("[data-feature]");
+  const fields = new Map([...inputs].map((field) => [Number(field.dataset.feature), field]));
+  const answer = element("answer", HTMLOutputElement);
+  const hint = element("why", HTMLElement).textContent ?? "";
+
+  const darken = () => {
+    for (const marked of document.querySelectorAll(".lit, .asked")) marked.classList.remove("lit", "asked");
+    delete answer.dataset.node;
+  };
+  form.addEventListener("reset", () => {
+    darken();
+    say("why", hint);
+  });
+  form.addEventListener("input", () => {
+    darken();
+    const unreadable = [...inputs].find((field) => field.validity.badInput);
+    if (unreadable) {
+      answer.value = "No answer";
+      say("why", `${unreadable.previousElementSibling?.textContent} cannot be read yet.`);
+      return;
+    }
+    const path = pathOf(nodes, fields);
+    for (const node of path) {
+      const item = document.getElementById(`n${node}`);
+      item?.classList.add("lit");
+      item?.querySelector(":scope > details")?.setAttribute("open", "");
+      fields.get(nodes[node].feature)?.parentElement?.classList.add("asked");
+    }
+    const last = path[path.length - 1];
+    const steps = path.slice(1).map((node) => nodes[node].way);
+    const stop = fields.get(nodes[last].feature);
+    const name = stop?.previousElementSibling?.textContent;
+    const end = !stop ? "" : stop.value === "" ? `Fill in ${name} to go further.` : `No training row here had that ${name}, so it stops.`;
+    answer.value = nodes[last].answer;
+    answer.dataset.node = String(last);
+    say("why", steps.length ? `Because ${steps.join("; ")}. ${end}` : end);
+  });
+}
+
+/** @param {HTMLFormElement} form */
+function chooseCutoff(form) {
+  /** @type {Cutoff[]} */
+  const cutoffs = JSON.parse(element("cutoffs", HTMLScriptElement).text);
+  const [slider, miss, alarm] = ["slider", "miss", "alarm"].map((id) => element(id, HTMLInputElement));
+  /** @param {number} x */
+  const brief = (x) => x.toLocaleString("en", x < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
+
+  /** @param {boolean} toCheapest */
+  const show = (toCheapest) => {
+    const hasCosts = miss.valueAsNumber >= 0 && alarm.valueAsNumber >= 0;
+    const costs = cutoffs.map((c) => c.missed * miss.valueAsNumber + c.alarms * alarm.valueAsNumber);
+    const cheapest = costs.indexOf(Math.min(...costs));
+    if (toCheapest && hasCosts) slider.valueAsNumber = cheapest;
+    const at = slider.valueAsNumber;
+    slider.setAttribute("aria-valuetext", cutoffs[at].chance);
+    say("chance", cutoffs[at].chance);
+    say("caught", brief(cutoffs[at].caught));
+    say("missed", brief(cutoffs[at].missed));
+    say("alarms", brief(cutoffs[at].alarms));
+    say("cost", hasCosts ? brief(costs[at]) : "–");
+    if (!hasCosts) {
+      say("advice", "Give both costs, as numbers that are not negative.");
+      return;
+    }
+    const best = costs[at] === costs[cheapest] ? "This is the cheapest cut-off." : `The cheapest cut-off (${cutoffs[cheapest].chance}) costs ${brief(costs[cheapest])}.`;
+    say("advice", `${best} Flagging no row costs ${brief(costs[costs.length - 1])}, and flagging all ${brief(costs[0])}.`);
+  };
+  slider.max = String(cutoffs.length - 1);
+  form.addEventListener("input", (event) => show(event.target !== slider));
+  show(true);
+}
+
+/**
+ * @param {string} id of a button
+ * @param {boolean} open
+ */
+function foldOnClick(id, open) {
+  document.getElementById(id)?.addEventListener("click", () => {
+    for (const details of document.querySelectorAll(".tree ul details")) details.toggleAttribute("open", open);
+    document.querySelector(".tree details")?.setAttribute("open", "");
+  });
+}
+
+for (const part of document.querySelectorAll(".scripted")) part.removeAttribute("hidden");
+for (const form of document.forms) {
+  form.addEventListener("submit", (event) => event.preventDefault());
+  if (form.id === "row") tryRows(form);
+  if (form.id === "costs") chooseCutoff(form);
+}
+foldOnClick("unfold", true);
+foldOnClick("fold", false);

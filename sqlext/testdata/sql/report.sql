@@ -1,0 +1,56 @@
+-- What tree_report says. sqlext/browser_test.go has how it behaves.
+
+-- case: training rows are cross-validated, and others are not
+CREATE TABLE u AS SELECT i AS id, r % 100 AS x, r % 100 + i % 60 > 80 AS y FROM n WHERE i <= 500;
+SELECT tree_train('m', 'u', 'y', '{"algorithm": "id3"}');
+SELECT r LIKE '%cross-validated on 500 rows of u%5 folds%',
+    r LIKE '%It is right for ' || replace(round(100 * tree_cv('u', 'y', '{"algorithm": "id3"}') ->> 'mean', 1), '.0', '') || '% of rows%'
+FROM (SELECT tree_report('m', 'u') AS r);
+--> 1|1
+SELECT r LIKE '%so they flatter it%', r LIKE '%cross-validated%' FROM (SELECT tree_report('m', 'u', '{"folds": 0}') AS r);
+--> 1|0
+SELECT r LIKE '%figures are from 100 rows.%', r LIKE '%cross-validated%' FROM (SELECT tree_report('m', 'SELECT * FROM u LIMIT 100') AS r);
+--> 1|0
+SELECT tree_report('m', 'SELECT x, 1 - y AS y FROM u') LIKE '%cross-validated%';
+--> 0
+SELECT tree_report('m', 'SELECT * FROM u LIMIT 100', '{"folds": 3}') LIKE '%cross-validated on 100 rows%3 folds%';
+--> 1
+
+-- case: a column that the model lacks does not enter the folds
+CREATE TABLE u AS SELECT r % 7 AS x, i % 2 AS y, i % 2 AS leak FROM n;
+SELECT tree_report(tree_train('m', 'SELECT x, y FROM u', 'y') ->> 'name', 'u') LIKE '%no better than guessing%cross-validated%';
+--> 1
+
+-- case: each kind of model has its parts
+CREATE TABLE u AS SELECT r % 100 AS x, r % 100 > 50 AS two, r % 100 / 30 AS four, r % 100 * 1.5 AS number FROM n WHERE i <= 100;
+SELECT r LIKE '%id="tree"%', r LIKE '%id="cutoff"%', r LIKE '%id="classes"%', r LIKE '%id="numbers"%', r LIKE '%id="features"%<polyline%'
+FROM (SELECT tree_report(tree_train('m', 'u', column1, json_object('features', json_array('x'), 'algorithm', column2, 'trees', column3)) ->> 'name', 'u', json_object('class', column4)) AS r
+    FROM (VALUES ('two', 'auto', NULL, NULL), ('four', 'forest', 3, NULL), ('four', 'boost', 3, 2), ('number', 'auto', NULL, NULL)));
+--> 1|1|1|0|1
+--> 0|0|1|0|1
+--> 0|1|1|0|1
+--> 1|0|0|1|1
+
+-- case: a page holds no rows, even those written in the source
+SELECT tree_train('m', 'weather', 'play');
+SELECT tree_report('m', 'SELECT *, ''secret'' AS note FROM weather') LIKE '%secret%';
+--> 0
+
+-- case: tables at the edge give a page without NaN
+SELECT count(*), sum(r GLOB '*NaN*<script>*' OR r GLOB '*Inf*<script>*')
+FROM (SELECT tree_report(tree_train('m', column1, 'y') ->> 'name', column1) AS r FROM (VALUES
+    ('SELECT 1 AS x, ''a'' AS y'), ('SELECT 1 AS x, 0.5 AS y'), ('SELECT i % 9 AS x, 0.5 AS y FROM n'), ('SELECT i % 9 AS x, ''a'' AS y FROM n'),
+    ('SELECT i % 9 AS x, (i % 9 - 4) * 1e300 + 0.5 AS y FROM n'), ('SELECT i % 9 * 1e-300 AS x, i % 9 * 1e-300 AS y FROM n'),
+    ('SELECT NULL AS x, i % 2 AS y FROM n'), ('SELECT i % 9 AS x, i = 1 AS y FROM n'), ('SELECT i % 40 AS x, ''c'' || (i % 40) AS y FROM n')));
+--> 9|0
+
+-- case: bad options
+SELECT tree_train('m', 'weather', 'play');
+SELECT tree_report('m', 'weather', '{"folds": 1}');
+--! tree_report; folds; 0
+SELECT tree_report('m', 'weather', '{"class": "Yes"}');
+--! no class; "yes"
+SELECT tree_report('m', 'weather', '{"titel": "x"}');
+--! title
+SELECT tree_report(NULL, 'weather');
+--> NULL
