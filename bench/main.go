@@ -16,7 +16,7 @@ var (
 	rows   = flag.Int("rows", 1_000_000, "rows in the table")
 	runs   = flag.Int("runs", 3, "runs of each case, of which the median counts")
 	python = flag.String("python", "", "a Python with pandas, scikit-learn and lightgbm; without one the peers are left out")
-	parts  = flag.String("parts", "speed,boosting,large,cliffs", "what to measure")
+	parts  = flag.String("parts", "speed,boosting,judging,large,cliffs", "what to measure")
 )
 
 // A bench is a folder with the programs and tables to measure.
@@ -39,7 +39,7 @@ func main() {
 		b.extension = ""
 	}
 	for part := range strings.SplitSeq(*parts, ",") {
-		measure, known := map[string]func(){"speed": b.speed, "boosting": b.boosting, "large": b.large, "cliffs": b.cliffs}[part]
+		measure, known := map[string]func(){"speed": b.speed, "boosting": b.boosting, "judging": b.judging, "large": b.large, "cliffs": b.cliffs}[part]
 		if !known {
 			log.Panicf("no part %q", part)
 		}

@@ -1,6 +1,6 @@
 """One peer on the benchmark table: peers.py DATABASE PEER.
 
-Prints the seconds to load, to fit and to predict the same rows, and the accuracy on the holdout.
+Prints the seconds to load, to fit and to predict the same rows (or explain the holdout), and the accuracy on the holdout.
 """
 import sqlite3
 import sys
@@ -15,7 +15,7 @@ def read(table: str) -> tuple[pd.DataFrame, pd.Series]:
     x = pd.read_sql_query(f"SELECT * FROM {table}", sqlite3.connect(database))
     y = x.pop("label")
     x = x.astype({name: "category" for name in x if name.startswith("c")})
-    if peer == "lightgbm":
+    if peer in ("lightgbm", "lightgbm contributions"):
         # It grows a tree for each class, so one tree gets the easier yes-or-no question.
         return x, y == "high"
     if peer.startswith("scikit-learn"):
@@ -26,7 +26,7 @@ def read(table: str) -> tuple[pd.DataFrame, pd.Series]:
 if peer == "lightgbm":
     from lightgbm import LGBMClassifier
     model = LGBMClassifier(n_estimators=1, learning_rate=1, max_depth=10, num_leaves=2**10, n_jobs=2, verbose=-1)
-elif peer == "lightgbm boost":
+elif peer in ("lightgbm boost", "lightgbm contributions"):
     from lightgbm import LGBMClassifier
     model = LGBMClassifier(n_estimators=100, learning_rate=0.1, num_leaves=31, n_jobs=2, verbose=-1)
 elif peer == "xgboost boost":
@@ -45,5 +45,10 @@ features, labels = read("t")
 loaded = time.monotonic()
 model.fit(features, labels)
 fitted = time.monotonic()
-model.predict(features)
-print(loaded - started, fitted - loaded, time.monotonic() - fitted, model.score(*read("holdout")))
+holdout, answers = read("holdout")
+predicting = time.monotonic()
+if peer == "lightgbm contributions":
+    model.predict(holdout, pred_contrib=True)
+else:
+    model.predict(features)
+print(loaded - started, fitted - loaded, time.monotonic() - predicting, model.score(holdout, answers))

@@ -20,8 +20,10 @@ func TestDocs(t *testing.T) {
 	for _, example := range []string{"grades", "rents", "restaurant"} {
 		testenv.Run(t, "", sqlrun, examples, "--file", testenv.Root("examples", example+".sql"))
 	}
+	testenv.Run(t, "", sqlrun, examples, "--import", testenv.Root("examples", "loans.csv"), "SELECT 1")
+	t.Chdir(t.TempDir()) // for the files that examples write
 	pages := map[string]string{"docs/functions.md": reference()}
-	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/choosing.md", "docs/sql.md", "docs/export.md"} {
+	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/choosing.md", "docs/sql.md", "docs/export.md", "docs/analyst.md", "docs/judging.md"} {
 		pages[page] = readFile(t, testenv.Root(page))
 	}
 	for page, text := range pages {

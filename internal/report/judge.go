@@ -74,7 +74,7 @@ func (j *judgement) chooseFolds() int {
 
 func (j *judgement) judgeAsItIs(source data.Source) error {
 	// The dependence scores the sample some hundred times over, so a larger model gets a smaller one.
-	size := max(200, min(20_000, 100_000/len(j.Model.Trees), 2_000_000/max(1, len(j.Compact.Tested))))
+	size := max(500, min(20_000, 100_000/len(j.Model.Trees), 2_000_000/max(1, len(j.Compact.Tested))))
 	random := rand.New(rand.NewPCG(0, 0))
 	j.sample = explain.NewRows(j.Compact)
 	rows, err := score.Each(j.Compact, source, func(row []float64, weight float64) {

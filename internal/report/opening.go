@@ -58,12 +58,12 @@ func (j *judgement) openOnClasses(o *opening, r *ranking) {
 		}
 	}
 	ours, guessing := percent(j.Score()), percent(right/all)
-	o.Verdict = fmt.Sprintf("It is right for %s of rows. Always guessing %s is right for %s", ours, word(guess), guessing)
+	o.Verdict = fmt.Sprintf("It is right for %s of rows. Always guessing %s is right for %s", ours, quoted(word(guess)), guessing)
 	if ours == guessing || j.Score() < right/all {
 		o.Verdict += ", so by this measure the model is no better than guessing"
 	}
 	o.Verdict += "."
-	o.Figures = []headline{{ours, "predicted right"}, {guessing, "right by always guessing " + word(guess)}}
+	o.Figures = []headline{{ours, "predicted right"}, {guessing, "right by always guessing " + quoted(word(guess))}}
 	if r == nil {
 		o.Figures = append(o.Figures, headline{percent(j.BalancedAccuracy()), "of a class is found, on average"})
 		return

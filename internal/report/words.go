@@ -49,6 +49,8 @@ func word(v data.Value) string {
 	return render.Word(v)
 }
 
+func quoted(text string) string { return "“" + text + "”" }
+
 // className puts the label before a class that would say little alone, as 1 or Yes.
 func className(label *data.Feature, class int) string {
 	name := word(label.Categories[class])
@@ -78,8 +80,12 @@ func condition(f *data.Feature, c *model.Condition) string {
 	case relation == "=" || relation == "in":
 		relation = "is"
 	}
-	if len(c.Codes) > mostValues {
-		values[mostValues-1] = strings.TrimPrefix(values[mostValues-1], "+")
+	for i := range min(len(c.Codes), mostValues) {
+		if i == mostValues-1 && len(c.Codes) > mostValues {
+			values[i] = strings.TrimPrefix(values[i], "+")
+		} else if strings.Contains(values[i], " ") { // which could be read as part of the list
+			values[i] = quoted(strings.Trim(values[i], "'"))
+		}
 	}
 	if render.OrNull(c) != "" {
 		values = append(values, "blank")

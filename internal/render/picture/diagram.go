@@ -74,7 +74,7 @@ func newDiagram(v render.View) diagram {
 		b.heading, b.details = boxText(m, t, node, b.isAnswer)
 		b.number, b.isLit, b.isShaded = fmt.Sprint("#", node), v.IsLit(node), b.isAnswer || v.Class != model.None
 		if v.Class != model.None {
-			b.details = append(b.details, render.FinePercent(n.RawShare(v.Class))+" are "+colours.className(v.Class))
+			b.details = []string{render.Rows(n.Support), render.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
 		}
 		if b.isFolded = b.isAnswer && !n.IsLeaf(); b.isFolded {
 			b.details, folded = append(b.details, fmt.Sprintf("%d leaves folded", leaves[node])), true

@@ -84,7 +84,7 @@ func (p palette) className(class int) string {
 }
 
 // ofRate is a fill for a place in the range of rates. Dark text can be read on all of them.
-func ofRate(place float64) colour { return rgb(0xffffff).towards(rgb(0xf0914a), place) }
+func ofRate(place float64) colour { return rgb(0xffffff).towards(rgb(0xf7ad72), place) }
 
 // fill is the ground of a box that is shaded.
 func (p palette) fill(n *model.Node) colour {
