@@ -43,7 +43,7 @@ function say(id, text) {
  * @param {Field} field
  * @returns {number}
  */
-function valueOf(field) {
+function encoded(field) {
   if (field instanceof HTMLSelectElement) return parseFloat(field.value);
   const missing = (field.dataset.missing ?? "").split(" ").map(parseFloat);
   return missing.includes(field.valueAsNumber) ? NaN : field.valueAsNumber;
@@ -70,7 +70,7 @@ function pathOf(nodes, fields) {
   const path = [0];
   for (let at = 0, next = 1; next < nodes[at].end; ) {
     const field = fields.get(nodes[at].feature);
-    if (field && takes(nodes[next], valueOf(field))) {
+    if (field && takes(nodes[next], encoded(field))) {
       at = next++;
       path.push(at);
     } else {
