@@ -4,7 +4,7 @@
 // gradient of the [Loss] at each row's score, grows a tree that steps against
 // it, and adds that tree to the scores. The tree is grown by package grow,
 // through the binned Splitter: counter.go counts gradients, and choose.go picks
-// a split from them.
+// a split from them. The rows and their scores are in memory.go or file.go.
 //
 // Gradients are rounded to integers before they are summed, so a model is the
 // same in any row order and on any number of threads.
@@ -19,7 +19,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
 // Settings say how each round goes.
@@ -47,52 +46,58 @@ type Booster struct {
 	settings Settings
 	rounds   int
 
-	fitted, heldOut []int32
-	state           *state
-	counter         *counter
-	chooser         *chooser
+	store   store
+	counter *counter
+	chooser *chooser
+
+	heldOut []int32
+}
+
+// A store keeps a booster's rows and their scores, and counts their gradients.
+type store interface {
+	binned.Counter[histogram]
+	// startRound draws the rows that the round's trees see.
+	startRound(ctx context.Context, seed uint64) error
+	startTree(ctx context.Context, growing *grow.Settings, score int) error
+	// errors are those of a node's rows.
+	errors(ctx context.Context, n *node, score int) residuals
+	// add adds a tree's answers to the scores of all rows.
+	add(ctx context.Context, t model.Tree, nodes []*node, score int) error
+	// appendScores lists the scores of rows, row by row. On file the rows must ascend.
+	appendScores(ctx context.Context, scores []float64, rows []int32) []float64
 }
 
 // New starts a booster that fits some of a table's rows, and keeps the scores of
-// others too. Both lists are in an order that the rows' content decides.
-func New(table *Table, loss Loss, fitted, heldOut []int32, settings Settings) *Booster {
-	b := &Booster{Start: loss.start(table, fitted), table: table, loss: loss, settings: settings, heldOut: heldOut}
-	b.fitted, b.state = ascending(table.Len(), fitted), newState(table, loss.Link(), b.Start)
+// others too. Both lists are in an order that the rows' content decides. On file,
+// fitted is nil: all rows are fitted that are not held out.
+func New(ctx context.Context, table *Table, loss Loss, fitted, heldOut []int32, settings Settings) *Booster {
+	b := &Booster{table: table, loss: loss, settings: settings, heldOut: heldOut}
 	b.counter = newCounter(table, &b.settings)
 	b.chooser = newChooser(b.counter)
+	if table.file == nil {
+		b.Start = loss.start(table, table.part(fitted))
+		b.store = newMemoryStore(b, fitted)
+	} else {
+		b.Start = loss.start(table, table.windows(ctx, heldOut))
+		b.store = newFileStore(b)
+	}
 	return b
-}
-
-// ascending sorts rows, so that the table is read from front to back.
-func ascending(n int, rows []int32) []int32 {
-	isListed, sorted := make([]bool, n), make([]int32, 0, len(rows))
-	for _, row := range rows {
-		isListed[row] = true
-	}
-	for row, listed := range isListed {
-		if listed {
-			sorted = append(sorted, int32(row))
-		}
-	}
-	return sorted
 }
 
 // Round adds a tree to each score.
 func (b *Booster) Round(ctx context.Context) error {
 	seed := data.Mix(b.settings.Seed, uint64(b.rounds))
 	b.rounds++
-	sampled, others := b.sample(seed)
-	if err := b.state.startRound(ctx, b.settings.Limits.Threads); err != nil {
+	if err := b.store.startRound(ctx, seed); err != nil {
 		return err
 	}
 	for score := range b.Start {
-		if err := b.counter.start(ctx, b.loss, b.state, score, sampled, others); err != nil {
-			return err
-		}
 		settings := b.settings.Settings
 		settings.Seed = data.Mix(seed, uint64(score))
-		b.counter.growing = &settings
-		t, err := grow.Tree(ctx, binned.NewSplitter(b.counter, b.chooser, 1), &settings)
+		if err := b.store.startTree(ctx, &settings, score); err != nil {
+			return err
+		}
+		t, err := grow.Tree(ctx, binned.NewSplitter(b.store, b.chooser, 1, binned.RoomIn(settings.Limits.Memory)), &settings)
 		if err != nil {
 			return err
 		}
@@ -103,33 +108,17 @@ func (b *Booster) Round(ctx context.Context) error {
 	return nil
 }
 
-// sample draws a round's rows. The others are only taken along, to keep their scores.
-func (b *Booster) sample(seed uint64) (sampled, others []int32) {
-	if b.settings.Subsample >= 1 {
-		return b.fitted, b.heldOut
-	}
-	sampled, others = b.counter.spareSampled[:0], append(b.counter.spareOthers[:0], b.heldOut...)
-	limit := uint64(b.settings.Subsample * (1 << 63))
-	for _, row := range b.fitted {
-		if data.Mix(seed, uint64(b.table.places[row]))>>1 < limit {
-			sampled = append(sampled, row)
-		} else {
-			others = append(others, row)
-		}
-	}
-	b.counter.spareSampled, b.counter.spareOthers = sampled, others
-	if len(sampled) == 0 {
-		return b.fitted, b.heldOut
-	}
-	return sampled, others
+// isDrawn reports whether a round sees the row at a place.
+func (s *Settings) isDrawn(seed uint64, place int32) bool {
+	return s.Subsample >= 1 || data.Mix(seed, uint64(place))>>1 < uint64(s.Subsample*(1<<63))
 }
 
 // add gives a grown tree its answers, and adds them to the rows' scores.
 func (b *Booster) add(ctx context.Context, t model.Tree, score int) error {
-	nodes := b.counter.preorder()
+	nodes := b.counter.root.preorder()
 	if refitter, ok := b.loss.(refitter); ok {
 		for i, n := range nodes {
-			t[i].Mean = refitter.refit(b.table, b.state.scores[score], b.counter.rowsOf(n))
+			t[i].Mean = refitter.refit(b.table, b.store.errors(ctx, n, score))
 		}
 		restoreOrder(t, &b.settings.Rule)
 	}
@@ -138,22 +127,7 @@ func (b *Booster) add(ctx context.Context, t model.Tree, score int) error {
 		b.Bytes += 220 + 6*int64(len(t[i].When.Codes))
 	}
 	b.Trees = append(b.Trees, t)
-	// Each thread takes a part of the table, as leaves' rows would share lines of the cache.
-	threads := b.counter.threadsFor(len(b.fitted))
-	return work.Each(ctx, threads, threads, func(_, part int) error {
-		for i, n := range nodes {
-			if t[i].IsLeaf() {
-				rows := b.counter.rowsOf(n)
-				from, _ := slices.BinarySearch(rows, int32(part*b.table.Len()/threads))
-				to, _ := slices.BinarySearch(rows, int32((part+1)*b.table.Len()/threads))
-				b.state.add(score, rows[from:to], t[i].Mean)
-				if part == 0 {
-					b.state.add(score, b.counter.othersOf(n), t[i].Mean)
-				}
-			}
-		}
-		return nil
-	})
+	return b.store.add(ctx, t, nodes, score)
 }
 
 // restoreOrder makes a tree monotone again after its answers were fitted anew.
@@ -172,17 +146,17 @@ func restoreOrder(t model.Tree, rule *split.Rule) {
 }
 
 // Scores appends the scores of those rows, which were fitted or held out, row by row.
-func (b *Booster) Scores(scores []float64, rows []int32) []float64 {
-	for _, row := range rows {
-		for score := range b.Start {
-			scores = append(scores, b.state.score(score, row))
-		}
-	}
-	return scores
+// On file the rows must ascend.
+func (b *Booster) Scores(ctx context.Context, scores []float64, rows []int32) []float64 {
+	return b.store.appendScores(ctx, scores, rows)
 }
 
 // Bytes estimates the memory that a booster takes, apart from its trees.
-func Bytes(table *Table, scores, leaves, threads int) int64 {
-	histograms := min(leaves, 1+(1<<20)/table.cells) + 2*threads + 2
-	return int64(table.Len())*int64(8*scores+48) + 16*int64(histograms)*int64(table.cells)
+func Bytes(table *Table, scores, leaves int, limits data.Limits) int64 {
+	histograms := min(leaves, 1+binned.RoomIn(limits.Memory).Kept/table.cells) + 2*limits.Threads + 2
+	rows := int64(table.Len()) * int64(8*scores+48)
+	if table.file != nil {
+		rows = min(2*rows, 6*int64(table.Space.BlockBytes))
+	}
+	return rows + 16*int64(histograms)*int64(table.cells)
 }

@@ -11,14 +11,20 @@ import (
 
 // classShares is each class's share of the rows' weight. One that they lack
 // still gets a little, as its logarithm is needed.
-func (t *Table) classShares(rows []int32) []float64 {
-	shares := make([]float64, len(t.Label.Categories))
-	for _, row := range rows {
-		shares[t.Classes[row]] += t.weight(row)
+func classShares(all parts) (shares []float64) {
+	count := 0
+	for t, rows := range all {
+		if shares == nil {
+			shares = make([]float64, len(t.Label.Categories))
+		}
+		for _, row := range rows {
+			shares[t.Classes[row]] += t.weight(row)
+		}
+		count += len(rows)
 	}
 	total := info.Total(shares)
 	for class, weight := range shares {
-		shares[class] = cmp.Or(weight/total, 0.1/float64(len(rows)))
+		shares[class] = cmp.Or(weight/total, 0.1/float64(count))
 	}
 	return shares
 }
@@ -29,8 +35,8 @@ type Logistic struct{}
 func (Logistic) Link() model.Link                                           { return model.Logit }
 func (Logistic) bounds(*Table, *state, []int32) (gradient, hessian float64) { return 1, 0.25 }
 
-func (Logistic) start(t *Table, rows []int32) []float64 {
-	shares := t.classShares(rows)
+func (Logistic) start(_ *Table, fitted parts) []float64 {
+	shares := classShares(fitted)
 	return []float64{math.Log(shares[1] / shares[0])}
 }
 
@@ -53,8 +59,8 @@ type Multinomial struct{}
 func (Multinomial) Link() model.Link                                           { return model.Softmax }
 func (Multinomial) bounds(*Table, *state, []int32) (gradient, hessian float64) { return 1, 0.25 }
 
-func (Multinomial) start(t *Table, rows []int32) []float64 {
-	scores := t.classShares(rows)
+func (Multinomial) start(_ *Table, fitted parts) []float64 {
+	scores := classShares(fitted)
 	for class, share := range scores {
 		scores[class] = math.Log(share)
 	}

@@ -49,7 +49,7 @@ func TestAssemblyCountsAsThePlainLoopDoes(t *testing.T) {
 }
 
 func TestABlockOfExtremeRowsFitsOneWord(t *testing.T) {
-	c, rows := &counter{Table: &Table{unitBits: 20}, words: make([]uint64, 1)}, make([]int32, blockRows)
+	c, rows := &counter{Table: &Table{unitBits: 20}}, make([]int32, blockRows)
 	for exact, want := range map[derivatives][2]int64{
 		{1, 0.25}: {32768, 4096}, {-1, 0.25}: {-32768, 4096}, {-0.3, 0.21}: {-9830, 3441}, {1e-9, 1e-9}: {0, 1},
 	} {

@@ -14,7 +14,7 @@ type Loss interface {
 	Of(t *Table, row int32, scores []float64) float64
 
 	// start is the best constant scores for rows.
-	start(t *Table, rows []int32) []float64
+	start(t *Table, fitted parts) []float64
 	// derive gives the rows' derivatives by one score.
 	derive(t *Table, s *state, score int, rows []int32, out []derivatives)
 	// bounds are at least the size of any of the rows' derivatives.
@@ -25,7 +25,7 @@ type derivatives struct{ gradient, hessian float64 }
 
 // A refitter is a Loss without a second derivative, so a node's answer comes from its rows.
 type refitter interface {
-	refit(t *Table, scores []float64, rows []int32) float64
+	refit(t *Table, errors residuals) float64
 }
 
 // Total is the weighted loss of rows, whose scores lie end to end.
@@ -37,12 +37,17 @@ func Total(loss Loss, t *Table, rows []int32, scores []float64) (total float64) 
 	return total
 }
 
-func (t *Table) mean(rows []int32) float64 {
+func mean(all parts) float64 {
 	var sum, weight info.Sum
-	origin := t.labels[rows[0]]
-	for _, row := range rows {
-		sum.Add(t.weight(row) * (t.labels[row] - origin))
-		weight.Add(t.weight(row))
+	origin := math.NaN()
+	for t, rows := range all {
+		for _, row := range rows {
+			if origin != origin {
+				origin = t.labels[row]
+			}
+			sum.Add(t.weight(row) * (t.labels[row] - origin))
+			weight.Add(t.weight(row))
+		}
 	}
 	return origin + sum.Value()/weight.Value()
 }
@@ -51,7 +56,7 @@ func (t *Table) mean(rows []int32) float64 {
 type Squared struct{}
 
 func (Squared) Link() model.Link                       { return model.Identity }
-func (Squared) start(t *Table, rows []int32) []float64 { return []float64{t.mean(rows)} }
+func (Squared) start(_ *Table, fitted parts) []float64 { return []float64{mean(fitted)} }
 
 func (Squared) Of(t *Table, row int32, scores []float64) float64 {
 	miss := scores[0] - t.labels[row]
@@ -80,8 +85,8 @@ type Poisson struct {
 
 func (Poisson) Link() model.Link { return model.Log }
 
-func (p Poisson) start(t *Table, rows []int32) []float64 {
-	return []float64{math.Log(max(t.mean(rows), 1e-15) * p.Scale)}
+func (p Poisson) start(_ *Table, fitted parts) []float64 {
+	return []float64{math.Log(max(mean(fitted), 1e-15) * p.Scale)}
 }
 
 func (p Poisson) Of(t *Table, row int32, scores []float64) float64 {

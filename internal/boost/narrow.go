@@ -23,11 +23,10 @@ type narrowBins [256 + 8]uint64
 
 // canBeNarrow reports whether the table is large enough to gain, and its
 // derivatives all of one size: those of classes, none rare, without weights.
-func (t *Table) canBeNarrow(rows []int32) bool {
+func (t *Table) canBeNarrow(all parts) bool {
 	const leastRows, mostRows, leastShare = 100_000, 1 << 25, 0.01
-	_, hasBytes := t.codes.(*matrix[uint8])
-	return hasBytes && len(rows) > leastRows && len(rows) < mostRows && t.Classes != nil && t.weights == nil &&
-		slices.Min(t.classShares(rows)) >= leastShare
+	return t.hasByteCodes() && t.rows > leastRows && t.rows < mostRows && t.Classes != nil && t.Weights == nil && t.weighing.ClassWeights == nil &&
+		slices.Min(classShares(all)) >= leastShare
 }
 
 func unpack(word uint64, unitBits int) sums {
@@ -36,10 +35,10 @@ func unpack(word uint64, unitBits int) sums {
 }
 
 // roundNarrowly is round for at most a block of rows.
-func (c *counter) roundNarrowly(rows []int32, exact []derivatives) sums {
+func (c *counter) roundNarrowly(rows []int32, exact []derivatives, words []uint64) sums {
 	// Adding this to a float leaves the nearest integer in its low bits.
 	const rounder = 1 << 52
-	total, words := uint64(0), c.words
+	total := uint64(0)
 	for i, row := range rows {
 		gradient := math.Float64bits(exact[i].gradient*(1<<narrowGradientBits) + 1.5*rounder)
 		hessian := uint64(uint16(math.Float64bits(exact[i].hessian*(4<<narrowHessianBits) + rounder)))
@@ -51,8 +50,8 @@ func (c *counter) roundNarrowly(rows []int32, exact []derivatives) sums {
 }
 
 // countNarrowly adds a block of rows to a histogram, and leaves room as empty as it found it.
-func (c *counter) countNarrowly(h histogram, room []narrowBins, rows []int32) {
-	countWords(room, c.codes.(*matrix[uint8]).byRow, rows, c.words)
+func (c *counter) countNarrowly(h histogram, room []narrowBins, codes codes, rows []int32, words []uint64) {
+	countWords(room, codes.(*matrix[uint8]).byRow, rows, words)
 	for feature := range room {
 		words := room[feature][:c.bins[feature].Count+1]
 		cells, unitBits := h[c.starts[feature]:][:len(words)], c.unitBits

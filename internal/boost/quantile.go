@@ -1,7 +1,9 @@
 package boost
 
 import (
+	"iter"
 	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -14,8 +16,14 @@ type Quantile float64
 func (Quantile) Link() model.Link                                           { return model.Identity }
 func (Quantile) bounds(*Table, *state, []int32) (gradient, hessian float64) { return 1, 1 }
 
-func (q Quantile) start(t *Table, rows []int32) []float64 {
-	return []float64{q.OfErrors(t, rows, func(int) float64 { return 0 })}
+func (q Quantile) start(t *Table, fitted parts) []float64 {
+	return []float64{q.refit(t, func(yield func([]weighed) bool) {
+		for part, rows := range fitted {
+			if !yield(part.errorsOf(rows, func(int) float64 { return 0 })) {
+				return
+			}
+		}
+	})}
 }
 
 func (q Quantile) Of(t *Table, row int32, scores []float64) float64 {
@@ -32,31 +40,76 @@ func (q Quantile) derive(t *Table, s *state, _ int, rows []int32, out []derivati
 	}
 }
 
-func (q Quantile) refit(t *Table, scores []float64, rows []int32) float64 {
-	return q.OfErrors(t, rows, func(i int) float64 { return scores[rows[i]] })
+// OfErrors is the quantile of the rows' labels less their scores.
+func (q Quantile) OfErrors(t *Table, rows []int32, score func(i int) float64) float64 {
+	return q.refit(t, slices.Values([][]weighed{t.errorsOf(rows, score)}))
 }
 
-// OfErrors is the quantile of the rows' labels less their scores. Between two
-// errors it is interpolated, as if a row of weight 3 were three rows.
-func (q Quantile) OfErrors(t *Table, rows []int32, score func(i int) float64) float64 {
-	errors, total := make([]weighed, len(rows)), int64(0)
-	one := max(1, int64(math.Round(t.rowSupport/t.unitSupport)))
+// residuals are errors, a list at a time. They can be gone through again.
+type residuals = iter.Seq[[]weighed]
+
+type weighed struct {
+	x     float64
+	units int64
+}
+
+func (t *Table) errorsOf(rows []int32, score func(i int) float64) []weighed {
+	errors := make([]weighed, len(rows))
 	for i, row := range rows {
 		errors[i] = weighed{t.labels[row] - score(i), 1}
 		if t.units != nil {
 			errors[i].units = int64(t.units[row])
 		}
-		total += errors[i].units
+	}
+	return errors
+}
+
+// refit interpolates between two errors, as if a row of weight 3 were three rows.
+func (q Quantile) refit(t *Table, errors residuals) float64 {
+	one, total := max(1, int64(math.Round(t.weighing.Unit/t.unitSupport))), int64(0)
+	for list := range errors {
+		for _, e := range list {
+			total += e.units
+		}
 	}
 	place := float64(q) * float64(max(0, total-one))
 	below := int64(place) / one * one
-	low, high := selectAt(errors, below+min(one, total)/2), selectAt(errors, min(below+one+one/2, total-1))
+	find := func(units int64) float64 { return selectAmong(errors, units) }
+	if t.file == nil {
+		list := slices.Collect(errors)[0]
+		find = func(units int64) float64 { return selectAt(list, units) + 0 }
+	}
+	low, high := find(below+min(one, total)/2), find(min(below+one+one/2, total-1))
 	return low + (high-low)*(place-float64(below))/float64(one)
 }
 
-type weighed struct {
-	x     float64
-	units int64
+// selectAmong is selectAt for errors that need not fit in memory. Each pass learns
+// more of the answer's leading bits, until the errors that have those are few.
+func selectAmong(errors residuals, units int64) float64 {
+	const mostKept, digitBits = 1 << 15, 8
+	prefix, known := uint64(0), 0
+	for {
+		var byDigit [1 << digitBits]int64
+		var kept []weighed
+		for list := range errors {
+			for _, e := range list {
+				if key := data.OrderedBits(e.x + 0); known == 0 || key>>(64-known) == prefix {
+					byDigit[key<<known>>(64-digitBits)] += e.units
+					if len(kept) <= mostKept {
+						kept = append(kept, e)
+					}
+				}
+			}
+		}
+		if len(kept) <= mostKept || known == 64 {
+			return selectAt(kept, units) + 0
+		}
+		digit := 0
+		for ; units >= byDigit[digit]; digit++ {
+			units -= byDigit[digit]
+		}
+		prefix, known = prefix<<digitBits|uint64(digit), known+digitBits
+	}
 }
 
 // selectAt is the x that has that many units below it. It is quickselect, and reorders list.

@@ -21,15 +21,20 @@ type state struct {
 func newState(t *Table, link model.Link, start []float64) *state {
 	s := &state{link: link}
 	for _, score := range start {
-		if link != model.Identity {
-			score = math.Exp(score)
-		}
-		s.scores = append(s.scores, slices.Repeat([]float64{score}, t.Len()))
+		s.scores = append(s.scores, slices.Repeat([]float64{s.kept(score)}, t.Len()))
 	}
 	if link == model.Softmax {
 		s.perTotal = make([]float64, t.Len())
 	}
 	return s
+}
+
+// kept is the form in which a score is kept.
+func (s *state) kept(score float64) float64 {
+	if s.link == model.Identity {
+		return score
+	}
+	return math.Exp(score)
 }
 
 func (s *state) startRound(ctx context.Context, threads int) error {

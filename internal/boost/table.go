@@ -2,6 +2,7 @@ package boost
 
 import (
 	"context"
+	"iter"
 	"math"
 	"math/bits"
 	"slices"
@@ -16,6 +17,8 @@ import (
 // A Table is rows as boosting reads them. Boosters may share one.
 type Table struct {
 	*data.Table
+	rows     int
+	file     *binned.File // if set, the rows are there, and only a window has the slices below
 	bins     []binned.Bins
 	starts   []uint32 // of each feature's cells in a histogram
 	cells    int
@@ -30,59 +33,100 @@ type Table struct {
 	// A row's support is a whole number of units, so that it can be summed with its gradient.
 	units       []uint32 // nil for 1
 	unitSupport float64
-	rowSupport  float64 // that counts as one row
-	unitBits    int     // that the sum of all units takes
+	unitBits    int // that the sum of all units takes
+	weighing    model.Weighing
+	scale       float64
 }
 
-// NewTable bins a table. Its rows are listed in an order that their content decides.
-func NewTable(ctx context.Context, table *data.Table, rows []int32, bins []binned.Bins, s *grow.Settings) (t *Table, err error) {
-	t = &Table{Table: table, bins: bins, heaviest: 1, places: make([]int32, len(rows))}
+// MostRows leaves a sum of second derivatives enough bits beside the count of its rows.
+const MostRows = 1<<28 - 1
+
+// Len is the number of rows.
+func (t *Table) Len() int { return t.rows }
+
+// parts are some rows, a table at a time. In memory there is just one.
+type parts = iter.Seq2[*Table, []int32]
+
+func (t *Table) part(rows []int32) parts {
+	return func(yield func(*Table, []int32) bool) { yield(t, rows) }
+}
+
+func newTable(table *data.Table, bins []binned.Bins, s *grow.Settings) *Table {
+	t := &Table{Table: table, rows: table.Len(), bins: bins, weighing: s.Weighing, scale: s.Scale}
 	for i := range bins {
 		t.starts, t.cells = append(t.starts, uint32(t.cells)), t.cells+bins[i].Count+1
 	}
+	return t
+}
+
+// NewTable bins a table in memory. Its rows are listed in an order that their content decides.
+func NewTable(ctx context.Context, table *data.Table, rows []int32, bins []binned.Bins, s *grow.Settings) (t *Table, err error) {
+	t = newTable(table, bins, s)
+	t.places = make([]int32, len(rows))
 	for place, row := range rows {
 		t.places[row] = int32(place)
 	}
 	for row := 0; table.Classes == nil && row < table.Len(); row++ {
 		t.labels = append(slices.Grow(t.labels, table.Len()-row), table.Label.Values.At(row)/s.Scale)
 	}
-	t.weigh(rows, s.Weighing)
-	if binned.MostBins(bins) <= math.MaxUint8 {
+	t.weigh()
+	t.measure(t.part(rows))
+	t.countUnits()
+	if t.hasByteCodes() {
 		t.codes, err = newCodes[uint8](ctx, t, s.Limits.Threads)
 	} else {
 		t.codes, err = newCodes[uint16](ctx, t, s.Limits.Threads)
 	}
-	t.isNarrow = err == nil && t.canBeNarrow(rows)
 	return t, err
 }
 
-func (t *Table) weigh(rows []int32, weighing model.Weighing) {
-	rowBits := bits.Len(uint(len(rows)))
-	t.unitSupport, t.rowSupport, t.unitBits = 1, weighing.Unit, rowBits
-	if t.Weights == nil && weighing.ClassWeights == nil {
+func (t *Table) hasByteCodes() bool { return binned.MostBins(t.bins) <= math.MaxUint8 }
+
+// weigh gives each row its weight in the loss.
+func (t *Table) weigh() {
+	if t.Weights == nil && t.weighing.ClassWeights == nil {
 		return
 	}
-	t.weights = make([]float64, len(rows))
-	total := 0.0
-	for _, row := range rows {
-		total += t.Weight(int(row))
-		t.weights[row] = t.Weight(int(row)) / weighing.Unit
-		if weighing.ClassWeights != nil {
-			t.weights[row] *= weighing.ClassWeights[t.Classes[row]]
+	t.weights = slices.Grow(t.weights[:0], t.rows)[:t.rows]
+	for row := range t.weights {
+		t.weights[row] = t.Weight(row) / t.weighing.Unit
+		if t.weighing.ClassWeights != nil {
+			t.weights[row] *= t.weighing.ClassWeights[t.Classes[row]]
 		}
 	}
-	t.heaviest = slices.Max(t.weights)
-	if t.Weights == nil {
-		return
+}
+
+// measure sets what depends on all the rows.
+func (t *Table) measure(all parts) {
+	rowBits, total, heaviest := bits.Len(uint(t.rows)), 0.0, 0.0
+	for part, rows := range all {
+		for _, row := range rows {
+			total, heaviest = total+part.Weight(int(row)), max(heaviest, part.weight(row))
+		}
 	}
-	// The units share 64 bits with the second derivatives, which keep 18 or more
-	// for each row where they can. A unit is a power of two, so counts stay exact.
-	t.unitBits = min(32, max(rowBits+2, min(rowBits+20, 46-rowBits)))
-	_, exponent := math.Frexp(total)
-	t.unitSupport, t.units = math.Ldexp(1, exponent-t.unitBits+1), make([]uint32, len(rows))
-	for row, weight := range t.Weights {
-		t.units[row] = max(1, uint32(math.Round(weight/t.unitSupport)))
+	t.unitSupport, t.unitBits, t.heaviest, t.isNarrow = 1, rowBits, heaviest, t.canBeNarrow(all)
+	if t.Weights != nil {
+		// The units share 64 bits with the second derivatives, which keep 18 or more
+		// for each row where they can. A unit is a power of two, so counts stay exact.
+		t.unitBits = min(32, max(rowBits+2, min(rowBits+20, 46-rowBits)))
+		_, exponent := math.Frexp(total)
+		t.unitSupport = math.Ldexp(1, exponent-t.unitBits+1)
 	}
+}
+
+func (t *Table) countUnits() {
+	t.units = slices.Grow(t.units[:0], len(t.Weights))
+	for _, weight := range t.Weights {
+		t.units = append(t.units, max(1, uint32(math.Round(weight/t.unitSupport))))
+	}
+}
+
+// Outcome is a row's label and support.
+func (t *Table) Outcome(row int32) data.Outcome {
+	if t.Classes != nil {
+		return data.Outcome{Actual: float64(t.Classes[row]), Weight: t.Weight(int(row))}
+	}
+	return data.Outcome{Actual: t.labels[row] * t.scale, Weight: t.Weight(int(row))}
 }
 
 func (t *Table) weight(row int32) float64 {
@@ -99,9 +143,11 @@ type codes interface {
 	// divide moves the rows whose bin of a feature has the branch 1 behind the
 	// others, keeps the order of both, and says how many are in front.
 	divide(rows, spare []int32, feature int, branches []uint8) int
+	// route notes the branch of every row, and says how many have the branch 1.
+	route(into []uint32, feature int, branches []uint8) int
 }
 
-// A matrix has the codes twice: by row for counting, and by feature for dividing.
+// A matrix has the codes by row for counting. In memory it has them again by feature, for dividing.
 type matrix[C binned.Code] struct {
 	byRow     []C
 	byFeature [][]C
@@ -147,12 +193,23 @@ func countPlainly[C binned.Code](h histogram, starts []uint32, codes []C, rows [
 // divide writes each row to both sides and advances only one, as a jump would
 // be mispredicted half the time.
 func (m *matrix[C]) divide(rows, spare []int32, feature int, branches []uint8) int {
-	column, behind := m.byFeature[feature], 0
+	column, stride, behind := m.byRow[feature:], len(m.starts), 0
+	if m.byFeature != nil {
+		column, stride = m.byFeature[feature], 1
+	}
 	spare = spare[:len(rows)]
 	for i, row := range rows {
 		rows[i-behind], spare[behind] = row, row
-		behind += int(branches[column[row]])
+		behind += int(branches[column[int(row)*stride]])
 	}
 	copy(rows[len(rows)-behind:], spare)
 	return len(rows) - behind
+}
+
+func (m *matrix[C]) route(into []uint32, feature int, branches []uint8) (behind int) {
+	for row := range into {
+		into[row] = uint32(branches[m.byRow[row*len(m.starts)+feature]])
+		behind += int(into[row])
+	}
+	return behind
 }

@@ -28,12 +28,16 @@ type Stopping struct {
 func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threads int, spent func(round int, bytes int64) error) (*Validated, error) {
 	v, least, worthwhile := &Validated{Boosters: boosters}, math.Inf(1), 0.0
 	scores, losses := make([][]float64, len(boosters)), make([]float64, len(boosters))
+	judged, heldOut := make([]*Table, len(boosters)), make([][]int32, len(boosters))
+	for i, b := range boosters {
+		judged[i], heldOut[i] = b.table.InMemory(ctx, b.heldOut)
+	}
 	for round := 1; round <= stopping.Most && (stopping.Patience == 0 || round-v.Rounds <= stopping.Patience); round++ {
 		err := work.Each(ctx, threads, len(boosters), func(_, i int) error {
 			b := boosters[i]
 			err := b.Round(ctx)
-			scores[i] = b.Scores(scores[i][:0], b.heldOut)
-			losses[i] = Total(b.loss, b.table, b.heldOut, scores[i])
+			scores[i] = b.Scores(ctx, scores[i][:0], b.heldOut)
+			losses[i] = Total(b.loss, judged[i], heldOut[i], scores[i])
 			return err
 		})
 		var bytes int64
@@ -56,7 +60,10 @@ func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threa
 		}
 	}
 	for _, b := range boosters {
-		b.Trees, b.state, b.counter, b.chooser = b.Trees[:v.Rounds*len(b.Start)], nil, nil, nil
+		if onFile, ok := b.store.(*fileStore); ok {
+			onFile.Close()
+		}
+		b.Trees, b.store, b.counter, b.chooser = b.Trees[:v.Rounds*len(b.Start)], nil, nil, nil
 	}
 	return v, nil
 }

@@ -49,8 +49,21 @@ func (b *Budget) Refuse(how string, bytes int64) error {
 	if b.MaxMB == 0 {
 		limit = fmt.Sprintf("this machine can spare %d MB", b.limitMB())
 	}
-	return fmt.Errorf(`this needs %s %d MB of memory, and %s; use fewer rows (a WHERE or LIMIT), fewer "features", `+
-		`a smaller model ("max_depth", "min_leaf", "trees"), or raise "max_memory_mb"`, how, inMB(bytes), limit)
+	return Refusal(fmt.Sprintf(`this needs %s %d MB of memory, and %s; use fewer rows (a WHERE or LIMIT), fewer "features", `+
+		`a smaller model ("max_depth", "min_leaf", "trees"), or raise "max_memory_mb"`, how, inMB(bytes), limit))
+}
+
+// A Refusal is the error of a job that does not fit.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
+
+// Part is the memory for one kind of buffer: one of that many parts of the budget, and at most some bytes.
+func (b *Budget) Part(parts, most int64) int64 {
+	if b.Fits(parts * most) {
+		return most
+	}
+	return b.limitMB() * megabyte / parts
 }
 
 func (b *Budget) limitMB() int64 {

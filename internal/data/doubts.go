@@ -21,9 +21,10 @@ func (c *Column) doubt() string {
 
 // mergedIntegers finds two integers past 2⁵³ that f encodes alike.
 func (c *rawColumn) mergedIntegers(f *Feature) []int64 {
+	const mostCompared = 1 << 19
 	var long []int64
-	for i := 0; f.Kind == Numeric && i < c.pool.Len(); i++ {
-		if n, _ := AsNumber(c.pool.At(i)); n.kind == IntType && math.Abs(n.Float()) >= 1<<53 && !f.isMissing(n) {
+	for i := 0; f.Kind == Numeric && len(long) < mostCompared && i < c.pool.length; i++ {
+		if n, _ := AsNumber(c.pool.at(i)); n.kind == IntType && math.Abs(n.Float()) >= 1<<53 && !f.isMissing(n) {
 			long = append(long, n.Int())
 		}
 	}
@@ -83,7 +84,7 @@ func (f *Feature) strayWords() string {
 			numbers++
 		} else if IsDate(v) {
 			dates++
-		} else if isCode := countDigits(v.bytes) == len(v.bytes); !isCode && !isBlank(v) {
+		} else if isWord(v) {
 			words = append(words, TextBytes(v.bytes[:min(len(v.bytes), 80)]))
 		}
 		if len(words) > fewWords {
@@ -104,4 +105,10 @@ func (f *Feature) strayWords() string {
 	list, _ := Marshal(words)
 	return fmt.Sprintf(`%s holds %s and a few words, so it is read as categories; if the words mean NULL, add the option "missing": %s.`,
 		suggest.Quote(f.Name), what, list)
+}
+
+// isWord reports whether v is no number, date, code of digits or blank.
+func isWord(v Value) bool {
+	_, isNumber := AsNumber(v)
+	return !isNumber && !IsDate(v) && countDigits(v.bytes) < len(v.bytes) && !isBlank(v)
 }

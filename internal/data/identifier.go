@@ -1,6 +1,10 @@
 package data
 
 import (
+	"context"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+
 	"math"
 	"regexp"
 	"slices"
@@ -17,36 +21,90 @@ var unnamed = regexp.MustCompile(`(?i)^(column1|\.\.\.1|\?|#|)$`)
 
 // numbersRows reports whether a key, or a column named like one, holds distinct
 // integers. An unnamed column's must be consecutive, but for the rows that were skipped.
-func (c *rawColumn) numbersRows(skipped int) bool {
-	isNamedSo := c.isKey || idName.MatchString(c.name)
-	if !isNamedSo && !unnamed.MatchString(c.name) {
+func (c *rawColumn) numbersRows(ctx context.Context, skipped int, space *spill.Space) bool {
+	if !MayNumberRows(c.name, c.isKey) {
 		return false
 	}
-	numbers := make([]int64, c.cells.Len())
-	for row := range numbers {
+	number := func(row int) (int64, bool) {
 		n, isNumber := AsNumber(c.at(row))
-		var isWhole bool
-		if numbers[row], isWhole = whole(n); !isNumber || !isWhole {
+		integer, isWhole := whole(n)
+		return integer, isNumber && isWhole
+	}
+	least, most, ascends := int64(math.MaxInt64), int64(math.MinInt64), true
+	for row := range c.cells.Len() {
+		n, isInteger := number(row)
+		if !isInteger {
 			return false
 		}
+		least, most, ascends = min(least, n), max(most, n), ascends && (n > most || row == 0)
 	}
-	slices.Sort(numbers)
-	isConsecutive := uint64(numbers[len(numbers)-1]-numbers[0]) < uint64(len(numbers)+skipped)
-	return len(slices.Compact(numbers)) == c.cells.Len() && (isNamedSo || isConsecutive)
+	if !NumbersRows(c.name, c.isKey, uint64(most-least), c.cells.Len()+skipped) {
+		return false
+	}
+	return ascends || areDistinct(ctx, space, c.cells.Len(), func(row int) uint64 {
+		n, _ := number(row)
+		return Mix(0, uint64(n)) // which gives no two numbers the same hash
+	})
+}
+
+// MayNumberRows reports whether a column's name lets distinct integers be taken for the numbers of rows.
+func MayNumberRows(name string, isKey bool) bool { return NumbersRows(name, isKey, 0, 1) }
+
+// NumbersRows reports whether distinct integers that span so much only number that many rows.
+func NumbersRows(name string, isKey bool, span uint64, rows int) bool {
+	return isKey || idName.MatchString(name) || unnamed.MatchString(name) && span < uint64(rows)
+}
+
+// areDistinct sorts n hashes: on file if there is a space.
+func areDistinct(ctx context.Context, space *spill.Space, n int, hash func(i int) uint64) bool {
+	if space == nil {
+		hashes := make([]uint64, n)
+		for i := range hashes {
+			hashes[i] = hash(i)
+		}
+		slices.Sort(hashes)
+		return len(slices.Compact(hashes)) == n
+	}
+	table, block := space.NewTable(n, 8), new(spill.Block)
+	defer table.Close()
+	for start := 0; start < n; start += block.Len {
+		table.Size(block, start, min(n-start, table.BlockRows()))
+		for i := range block.Len {
+			spill.Column[uint64](block, 0)[i] = hash(start + i)
+		}
+		table.Write(block)
+	}
+	table.Sort(ctx, 0)
+	var last uint64
+	for b := range table.Blocks(ctx, block, 0, n) {
+		for i, h := range spill.Column[uint64](b, 0) {
+			if h == last && b.Start+i > 0 {
+				return false
+			}
+			last = h
+		}
+	}
+	return true
 }
 
 // namesRows reports whether a column has nearly as many categories as rows.
 func (c *Column) namesRows() bool {
 	rows, distinct := c.Values.Len(), len(c.Categories)
-	return 2*distinct > rows && (distinct > 50 || distinct >= 5 && distinct == rows-c.Nulls())
+	return c.unread != nil || 2*distinct > rows && NamesRows(distinct, rows, c.Nulls())
+}
+
+// NamesRows reports whether that many categories are nearly one for each row.
+func NamesRows(distinct, rows, nulls int) bool {
+	return 2*distinct > rows && (distinct > 50 || distinct >= 5 && distinct == rows-nulls)
 }
 
 // Nulls counts the rows that are NULL.
-func (c *Column) Nulls() int {
-	nulls := 0
-	for row := range c.Values.Len() {
-		if math.IsNaN(c.Values.At(row)) {
-			nulls++
+func (c *Column) Nulls() (nulls int) {
+	for _, cells := range c.Values.All() {
+		for _, x := range cells {
+			if math.IsNaN(x) {
+				nulls++
+			}
 		}
 	}
 	return nulls

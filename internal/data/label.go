@@ -23,14 +23,14 @@ const (
 	plainlyClasses     = 10
 )
 
-// labelled lists the rows that have a label, and says whether all are numbers.
-func (c *rawColumn) labelled(missing []string) (rows []int32, numeric bool) {
+// labelled marks the rows that have a label with 1, and says whether all are numbers.
+func (c *rawColumn) labelled(missing []string) (isKept *Numbers, numeric bool) {
 	f := c.feature(Numeric, missing)
 	numeric = true
-	for i := 0; numeric && i < c.pool.Len(); i++ {
-		_, _, numeric = f.encodeOrdered(c.pool.At(i))
+	for i := 0; numeric && i < c.pool.length; i++ {
+		_, _, numeric = f.encodeOrdered(c.pool.at(i))
 	}
-	rows = make([]int32, 0, c.cells.Len())
+	isKept = c.newNumbers()
 	for row := range c.cells.Len() {
 		v := c.at(row)
 		unknown := IsNull(v) || f.isMissing(v)
@@ -38,17 +38,20 @@ func (c *rawColumn) labelled(missing []string) (rows []int32, numeric bool) {
 			x, _, _ := f.encodeOrdered(v)
 			unknown = x != x
 		}
-		if !unknown {
-			rows = append(rows, int32(row))
-		}
+		isKept.Append(Bool(!unknown).Float())
 	}
-	return rows, numeric
+	return isKept, numeric
 }
 
 // asLabel encodes a column without NULLs for a task, which it guesses if need be.
 func (c *rawColumn) asLabel(task string, numeric bool, missing []string) (label *Column, warnings []string, err error) {
 	if task == "" && numeric {
 		task, warnings = c.guessTask()
+	}
+	if task != Regression {
+		if distinct := c.sampleDistinct(missing).count; distinct > 8*MaxClasses {
+			return nil, nil, errTooManyClasses(c.name, fmt.Sprint("about ", FormatNumber(Round(float64(distinct), 2))))
+		}
 	}
 	switch {
 	case task == Regression:
@@ -70,10 +73,13 @@ func (c *rawColumn) asLabel(task string, numeric bool, missing []string) (label 
 		label = c.asCategories(missing)
 	}
 	if len(label.Categories) > MaxClasses {
-		return nil, nil, fmt.Errorf(`the label %s has %d classes, and the limit is %d; group them, or for a quantity set "task" to "regression"`,
-			suggest.Quote(c.name), len(label.Categories), MaxClasses)
+		return nil, nil, errTooManyClasses(c.name, fmt.Sprint(len(label.Categories)))
 	}
 	return label, warnings, nil
+}
+
+func errTooManyClasses(label, classes string) error {
+	return fmt.Errorf(`the label %s has %s classes, and the limit is %d; group them, or for a quantity set "task" to "regression"`, suggest.Quote(label), classes, MaxClasses)
 }
 
 func (c *rawColumn) guessTask() (task string, warnings []string) {

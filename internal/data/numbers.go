@@ -1,6 +1,11 @@
 package data
 
 import (
+	"cmp"
+	"sync"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+
 	"iter"
 	"math"
 	"slices"
@@ -11,12 +16,16 @@ import (
 type Numbers struct {
 	chunks []numberChunk
 	length int
+	file   *spill.File // if set, full chunks go there
 }
 
-// A numberChunk has one of its two forms.
+// A numberChunk has one of its two forms, in memory or on file.
 type numberChunk struct {
 	wide   []float64
 	narrow []uint16
+
+	isStored, isNarrow bool
+	offset             int64
 }
 
 // narrowNull is NaN in a narrow chunk.
@@ -27,7 +36,7 @@ var nan = math.NaN()
 // Len is the number of cells.
 func (n *Numbers) Len() int { return n.length }
 
-// At is cell i.
+// At is cell i of a column in memory. A Cursor reads any column.
 func (n *Numbers) At(i int) float64 {
 	c := &n.chunks[i>>chunkBits]
 	if c.narrow == nil {
@@ -63,7 +72,9 @@ func (n *Numbers) startChunk() {
 	if len(n.chunks) > 0 {
 		full := &n.chunks[len(n.chunks)-1]
 		wide = full.wide[:0]
-		if !full.pack(full.wide) {
+		if n.file != nil {
+			full.store(n.file, full.wide)
+		} else if !full.pack(full.wide) {
 			wide = make([]float64, 0, chunkSize)
 		}
 	}
@@ -90,18 +101,86 @@ func (c *numberChunk) pack(cells []float64) bool {
 // Chunks is the number of chunks. Columns of one length have the same chunks.
 func (n *Numbers) Chunks() int { return len(n.chunks) }
 
+// Span is the index of a chunk's first cell, and its size.
+func (n *Numbers) Span(chunk int) (first, cells int) {
+	return chunk << chunkBits, min(chunkSize, n.length-chunk<<chunkBits)
+}
+
 // Chunk is the cells of one chunk, which may lie in scratch, and the index of the first.
 func (n *Numbers) Chunk(chunk int, scratch *[]float64) (first int, cells []float64) {
 	c := &n.chunks[chunk]
-	if c.narrow == nil {
+	if c.narrow == nil && !c.isStored {
 		return chunk << chunkBits, c.wide
 	}
-	cells = slices.Grow((*scratch)[:0], chunkSize)[:len(c.narrow)]
-	for i, cell := range c.narrow {
+	cells = slices.Grow((*scratch)[:0], chunkSize)[:min(chunkSize, n.length-chunk<<chunkBits)]
+	*scratch = cells
+	narrow := c.narrow
+	if c.isStored && c.isNarrow {
+		room := narrowRoom.Get().(*[chunkSize]uint16)
+		defer narrowRoom.Put(room)
+		narrow = room[:len(cells)]
+		spill.Read(n.file, narrow, c.offset)
+	} else if c.isStored {
+		spill.Read(n.file, cells, c.offset)
+	}
+	for i, cell := range narrow {
 		cells[i] = widen(cell)
 	}
-	*scratch = cells
 	return chunk << chunkBits, cells
+}
+
+var narrowRoom = sync.Pool{New: func() any { return new([chunkSize]uint16) }}
+
+// store writes cells to the chunk's place on file.
+func (c *numberChunk) store(file *spill.File, cells []float64) {
+	if !c.isStored {
+		c.offset = file.Reserve(8 * chunkSize)
+	}
+	room := narrowRoom.Get().(*[chunkSize]uint16)
+	defer narrowRoom.Put(room)
+	packed := numberChunk{narrow: room[:0]}
+	*c = numberChunk{isStored: true, isNarrow: packed.pack(cells), offset: c.offset}
+	if c.isNarrow {
+		spill.Write(file, packed.narrow, c.offset)
+	} else {
+		spill.Write(file, cells, c.offset)
+	}
+}
+
+// spillTo moves all but the last chunk to a file, where later ones will go too.
+func (n *Numbers) spillTo(file *spill.File) {
+	var scratch []float64
+	for chunk := 0; n.file == nil && chunk < len(n.chunks)-1; chunk++ {
+		_, cells := n.Chunk(chunk, &scratch)
+		n.chunks[chunk].store(file, cells)
+	}
+	n.file = cmp.Or(n.file, file)
+}
+
+// A Cursor reads cells of a column that may be on file. It is quick as long as
+// the cells past the first chunk are read in order.
+type Cursor struct {
+	first, latest cachedChunk
+}
+
+type cachedChunk struct {
+	start          int
+	cells, scratch []float64
+}
+
+// At is cell i of n, which must be the same unchanged column in each call.
+func (c *Cursor) At(n *Numbers, i int) float64 {
+	if !n.chunks[i>>chunkBits].isStored {
+		return n.At(i)
+	}
+	cached := &c.latest
+	if i < chunkSize {
+		cached = &c.first
+	}
+	if uint(i-cached.start) >= uint(len(cached.cells)) {
+		cached.start, cached.cells = n.Chunk(i>>chunkBits, &cached.scratch)
+	}
+	return cached.cells[i-cached.start]
 }
 
 // All yields each chunk as Chunk does.
@@ -117,17 +196,10 @@ func (n *Numbers) All() iter.Seq2[int, []float64] {
 func (n *Numbers) update(change func(first int, cells []float64)) {
 	for first, cells := range n.All() {
 		change(first, cells)
-		if c := &n.chunks[first>>chunkBits]; c.narrow != nil && !c.pack(cells) {
+		if c := &n.chunks[first>>chunkBits]; c.isStored {
+			c.store(n.file, cells)
+		} else if c.narrow != nil && !c.pack(cells) {
 			*c = numberChunk{wide: slices.Clone(cells)}
 		}
 	}
-}
-
-// keep drops all but the cells at those ascending indexes.
-func (n *Numbers) keep(indexes []int32) {
-	var kept Numbers
-	for _, i := range indexes {
-		kept.Append(n.At(int(i)))
-	}
-	*n = kept
 }

@@ -1,6 +1,8 @@
 package data
 
 import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+
 	"cmp"
 	"context"
 	"math"
@@ -21,25 +23,58 @@ func UpTo[N int | int32](n N) []N {
 // Rows lists the table's rows as they were read.
 func (t *Table) Rows() []int32 { return UpTo(int32(t.Len())) }
 
-// Hashes gives each row a number that looks random, and that its content alone decides.
-func (t *Table) Hashes(ctx context.Context, threads int) ([]uint64, error) {
-	hashes := make([]uint64, t.Len())
-	columns := append([]*Column{t.Label}, t.Features...)
-	scratch := make([][]float64, threads)
-	return hashes, work.Each(ctx, threads, t.Label.Values.Chunks(), func(thread, chunk int) error {
-		first, labels := t.Label.Values.Chunk(chunk, &scratch[thread])
-		hashes := hashes[first:][:len(labels)]
-		for i := range hashes {
-			hashes[i] = Mix(0, math.Float64bits(t.Weight(first+i)))
+// Hashes give each row a number that looks random, and that its content alone decides.
+type Hashes struct {
+	All  []uint64 // of a table in memory
+	file *spill.Table
+}
+
+// Of is the hashes of some rows, which may lie in scratch.
+func (h *Hashes) Of(first, rows int, scratch *spill.Block) []uint64 {
+	if h.file == nil {
+		return h.All[first:][:rows]
+	}
+	h.file.Read(scratch, first, rows)
+	return spill.Column[uint64](scratch, 0)
+}
+
+// Hash keeps the hashes where the table is.
+func (t *Table) Hash(ctx context.Context, threads int) (*Hashes, error) {
+	h := &Hashes{}
+	if t.Space == nil {
+		h.All = make([]uint64, t.Len())
+	} else {
+		h.file = t.Space.NewTable(t.Len(), 8)
+	}
+	scratch, blocks := make([][]float64, threads), make([]spill.Block, threads)
+	return h, work.Each(ctx, threads, t.Label.Values.Chunks(), func(thread, chunk int) error {
+		first, rows := t.Label.Values.Span(chunk)
+		if h.file == nil {
+			t.hashChunk(chunk, h.All[first:][:rows], &scratch[thread])
+			return nil
 		}
-		for _, column := range columns {
-			_, values := column.Values.Chunk(chunk, &scratch[thread])
-			for i, x := range values {
-				hashes[i] = Mix(hashes[i], math.Float64bits(x))
-			}
-		}
+		h.file.Size(&blocks[thread], first, rows)
+		t.hashChunk(chunk, spill.Column[uint64](&blocks[thread], 0), &scratch[thread])
+		h.file.Write(&blocks[thread])
 		return nil
 	})
+}
+
+func (t *Table) hashChunk(chunk int, hashes []uint64, scratch *[]float64) {
+	weight := func(i int) float64 { return t.Weight(chunk<<chunkBits + i) }
+	if t.FileWeights != nil {
+		_, weights := t.FileWeights.Chunk(chunk, scratch)
+		weight = func(i int) float64 { return weights[i] }
+	}
+	for i := range hashes {
+		hashes[i] = Mix(0, math.Float64bits(weight(i)))
+	}
+	for _, column := range append([]*Column{t.Label}, t.Features...) {
+		_, values := column.Values.Chunk(chunk, scratch)
+		for i, x := range values {
+			hashes[i] = Mix(hashes[i], math.Float64bits(x))
+		}
+	}
 }
 
 // RowsByContent lists the rows in an order that their content alone decides.

@@ -1,6 +1,10 @@
 package data
 
-import "math"
+import (
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+)
 
 // A rawColumn holds values as they were read, until all have been seen and
 // the column's kind is known. A number lies in its cell; for any other value
@@ -11,13 +15,13 @@ type rawColumn struct {
 	traits Traits
 
 	cells Numbers
-	first Type         // of the first cell
-	types Chunks[Type] // of every cell; empty while all are like the first
+	first Type    // of the first cell
+	types Numbers // of every cell; empty while all are like the first
 
-	pool      Chunks[Value]
-	shared    Dictionary // pooled values that later rows may point to again
-	arena     []byte
-	poolBytes int64
+	pool   pool
+	shared Dictionary // pooled values that later rows may point to again
+
+	cellCursor, typeCursor Cursor
 }
 
 const (
@@ -27,8 +31,6 @@ const (
 	// mostShared stops a column of ever new texts from filling a hash table.
 	mostShared = 1 << 12
 
-	// pooledValueBytes covers a Value, and its place in the tables that encode it.
-	pooledValueBytes = 64
 	// categoryBytes covers one category while its column is being encoded.
 	categoryBytes = 200
 )
@@ -72,16 +74,16 @@ func (c *rawColumn) noteType(kind Type, row int) {
 		return
 	}
 	for c.types.Len() < row {
-		c.types.Append(c.first)
+		c.types.Append(float64(c.first))
 	}
-	c.types.Append(kind)
+	c.types.Append(float64(kind))
 }
 
 func (c *rawColumn) typeAt(row int) Type {
 	if c.types.Len() == 0 {
 		return c.first
 	}
-	return c.types.At(row)
+	return Type(c.typeCursor.At(&c.types, row))
 }
 
 func (c *rawColumn) addToPool(v Value) int {
@@ -89,16 +91,7 @@ func (c *rawColumn) addToPool(v Value) int {
 	if found {
 		return index
 	}
-	if len(v.bytes) > cap(c.arena)-len(c.arena) {
-		c.arena = make([]byte, 0, max(len(v.bytes), min(2*cap(c.arena), 1<<20)))
-	}
-	start := len(c.arena)
-	c.arena = append(c.arena, v.bytes...)
-	v.bytes, v.subtype = c.arena[start:len(c.arena):len(c.arena)], 0
-
-	index = c.pool.Len()
-	c.pool.Append(v)
-	c.poolBytes += int64(pooledValueBytes + len(v.bytes))
+	index = c.pool.add(v)
 	if index < mostShared && len(v.bytes) <= 256 {
 		c.shared.Set(v, index)
 	}
@@ -106,7 +99,9 @@ func (c *rawColumn) addToPool(v Value) int {
 }
 
 // at is the value of a row.
-func (c *rawColumn) at(row int) Value { return c.valueOf(c.cells.At(row), c.typeAt(row)) }
+func (c *rawColumn) at(row int) Value {
+	return c.valueOf(c.cellCursor.At(&c.cells, row), c.typeAt(row))
+}
 
 func (c *rawColumn) valueOf(cell float64, kind Type) Value {
 	switch kind {
@@ -115,26 +110,33 @@ func (c *rawColumn) valueOf(cell float64, kind Type) Value {
 	case FloatType:
 		return Float(cell)
 	case pooled:
-		return c.pool.At(int(cell))
+		return c.pool.at(int(cell))
 	}
 	return Value{}
 }
 
-// keep drops all but those rows, and the pooled values that only others had.
-func (c *rawColumn) keep(rows []int32) {
-	for i := 0; c.types.Len() > 0 && i < len(rows); i++ {
-		c.types.Set(i, c.types.At(int(rows[i])))
+// keep drops the rows that have a 0 in isKept, and the pooled values that only they had.
+func (c *rawColumn) keep(isKept *Numbers) {
+	kept := rawColumn{name: c.name, isKey: c.isKey, traits: c.traits}
+	if c.cells.file != nil {
+		kept.spillTo(c.cells.file)
 	}
-	c.cells.keep(rows)
-	used := make([]bool, c.pool.Len())
-	for row := range rows {
-		if c.typeAt(row) == pooled {
-			used[int(c.cells.At(row))] = true
+	for first, flags := range isKept.All() {
+		for i, flag := range flags {
+			if flag != 0 {
+				v := c.at(first + i)
+				kept.add(&v)
+			}
 		}
 	}
-	for i := range used {
-		if !used[i] {
-			c.pool.Set(i, Value{})
-		}
-	}
+	*c = kept
 }
+
+func (c *rawColumn) spillTo(file *spill.File) {
+	c.cells.spillTo(file)
+	c.types.spillTo(file)
+	c.pool.spillTo(file)
+}
+
+// newNumbers starts a list that is kept where the column is.
+func (c *rawColumn) newNumbers() *Numbers { return &Numbers{file: c.cells.file} }

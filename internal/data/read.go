@@ -1,6 +1,8 @@
 package data
 
 import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+
 	"context"
 	"errors"
 	"fmt"
@@ -46,19 +48,34 @@ type rawTable struct {
 	skipped           int
 	places            []int // of the rows in the source, if they were asked for
 	isBinned, isGroup bool
+	space             *spill.Space // once it is on file
 }
 
 // TrainingBytes estimates the memory for training on a table without texts:
 // each cell raw and in a sorted list, and the grower's notes on each row.
 func TrainingBytes(rows, columns int) int64 { return int64(rows) * int64(17*columns+64) }
 
+// SortedBytes is the part of TrainingBytes that training with bins does not need.
+func SortedBytes(rows, columns int) int64 { return int64(rows) * int64(8*columns) }
+
+func (t *rawTable) spill(space *spill.Space) {
+	file := space.NewFile()
+	t.space = space
+	for _, column := range t.columns {
+		column.spillTo(file)
+	}
+}
+
 func (t *rawTable) bytes() int64 {
-	total := TrainingBytes(t.columns[0].cells.Len(), len(t.columns))
-	if t.isBinned {
-		total -= int64(t.columns[0].cells.Len()) * int64(8*len(t.columns))
+	rows := t.columns[0].cells.Len()
+	total := TrainingBytes(rows, len(t.columns))
+	if t.space != nil {
+		total = fileBytes(t.space, len(t.columns))
+	} else if t.isBinned {
+		total -= SortedBytes(rows, len(t.columns))
 	}
 	for _, column := range t.columns {
-		total += column.poolBytes
+		total += column.pool.bytes
 	}
 	return total
 }
@@ -91,7 +108,13 @@ func readRaw(ctx context.Context, source Source, columns []int, choices Choices,
 	errFull := errors.New("the table has outgrown its memory")
 	queue := NewQueue(limits.Threads, func(values []Value) error {
 		table.add(values)
+		if choices.Space != nil && table.space == nil && !limits.Memory.Fits(table.bytes()) {
+			table.spill(choices.Space)
+		}
 		if !limits.Memory.Fits(table.bytes()) {
+			if table.space != nil {
+				return limits.Memory.Check(table.bytes())
+			}
 			return errFull
 		}
 		return nil
@@ -103,7 +126,7 @@ func readRaw(ctx context.Context, source Source, columns []int, choices Choices,
 		} else if rows++; rows == MaxRows {
 			return fmt.Errorf("the source has more than %d rows; train on a sample", MaxRows-1)
 		} else if !queue.Put(row) {
-			if onlyCounted += len(row) + 8; onlyCounted > mostCellsOnlyCounted {
+			if onlyCounted += len(row) + 8; onlyCounted > mostCellsOnlyCounted || choices.Space != nil {
 				return errEnough
 			}
 		}
@@ -118,6 +141,9 @@ func readRaw(ctx context.Context, source Source, columns []int, choices Choices,
 	})
 	if failed := queue.Close(); failed != nil && failed != errFull {
 		return nil, failed
+	}
+	if table.space != nil {
+		return table, err
 	}
 	need := int64(float64(table.bytes()) * float64(rows) / float64(max(1, table.columns[0].cells.Len())))
 	switch {

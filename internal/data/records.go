@@ -77,9 +77,9 @@ func (r *Records) End(label Value) error {
 }
 
 func (r *Records) store(column *rawColumn, v Value) {
-	before := column.poolBytes
+	before := column.pool.bytes
 	column.add(&v)
-	r.pool += column.poolBytes - before
+	r.pool += column.pool.bytes - before
 }
 
 func (r *Records) checkMemory() error {

@@ -45,7 +45,7 @@ func ReadAs(ctx context.Context, source Source, label *Feature, features []Featu
 	} else if t.Len() == 0 {
 		return nil, fmt.Errorf("%w: the source is empty, or every label is NULL", ErrNoRows)
 	}
-	t.noteClasses()
+	t.noteOutcomes(nil)
 	return t, nil
 }
 

@@ -1,6 +1,8 @@
 package data
 
 import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+
 	"cmp"
 	"fmt"
 	"maps"
@@ -20,6 +22,8 @@ type Choices struct {
 	Order, Monotone, Missing []string
 	Cuts                     map[string][]float64
 	IsBinned                 bool // so no sorted lists will be made
+
+	Space *spill.Space // if set, a table that outgrows its memory goes there
 
 	Group, Time string // at most one: a column that decides the folds, and is no feature
 	KeepsPlaces bool   // asks for Table.Places

@@ -13,17 +13,32 @@ type Column struct {
 	Feature
 	Values Numbers
 
-	merged []int64 // two integers that are encoded as one number, if there are such
+	merged []int64    // two integers that are encoded as one number, if there are such
+	unread *rawColumn // if set, the column names its rows, and has only a sample of its categories
+}
+
+// At is a column in memory that has those ascending rows.
+func (c *Column) At(rows []int32) *Column {
+	some, cursor := &Column{Feature: c.Feature}, Cursor{}
+	for _, row := range rows {
+		some.Values.Append(cursor.At(&c.Values, int(row)))
+	}
+	return some
 }
 
 // infer types a column by all its values: numeric, else date, else categorical.
 func (c *rawColumn) infer(missing []string) *Column {
-	for _, kind := range []Kind{Numeric, Date} {
-		if column, ok := c.asOrdered(kind, missing); ok {
-			return column
-		}
+	if column, ok := c.asAnyOrdered(missing); ok {
+		return column
 	}
 	return c.asCategories(missing)
+}
+
+func (c *rawColumn) asAnyOrdered(missing []string) (*Column, bool) {
+	if column, ok := c.asOrdered(Numeric, missing); ok {
+		return column, true
+	}
+	return c.asOrdered(Date, missing)
 }
 
 // asNumbers types a column that has to be numeric, or names a value that is not.
@@ -50,9 +65,9 @@ func (c *rawColumn) feature(kind Kind, missing []string) Feature {
 // asOrdered encodes the column as numbers or dates, if every value is one.
 func (c *rawColumn) asOrdered(kind Kind, missing []string) (*Column, bool) {
 	f := c.feature(kind, missing)
-	var encodedPool Chunks[float64]
-	for i := range c.pool.Len() {
-		x, traits, ok := f.encodeOrdered(c.pool.At(i))
+	encodedPool, inPool := c.newNumbers(), Cursor{}
+	for i := range c.pool.length {
+		x, traits, ok := f.encodeOrdered(c.pool.at(i))
 		if !ok {
 			return nil, false
 		}
@@ -71,7 +86,7 @@ func (c *rawColumn) asOrdered(kind Kind, missing []string) (*Column, bool) {
 			cellType := c.typeAt(first + i)
 			switch {
 			case cellType == pooled:
-				x = encodedPool.At(int(x))
+				x = inPool.At(encodedPool, int(x))
 			case cellType == NullType || len(missing) > 0 || math.Abs(x) >= 1<<53:
 				x, _, _ = f.encodeOrdered(c.valueOf(x, cellType))
 			}
@@ -82,7 +97,7 @@ func (c *rawColumn) asOrdered(kind Kind, missing []string) (*Column, bool) {
 	if zeroOne {
 		f.Traits |= ZeroOne
 	}
-	return &Column{f, c.cells, c.mergedIntegers(&f)}, true
+	return &Column{Feature: f, Values: c.cells, merged: c.mergedIntegers(&f)}, true
 }
 
 // asCategories encodes each value as its place among the distinct values.
@@ -115,20 +130,20 @@ func (c *rawColumn) group(f Feature, keyOf func(Value) Value) *Column {
 		}
 		met := keys.Code(key)
 		if met == len(categories) {
-			categories = append(categories, category{key, v, met})
+			categories = append(categories, category{Clone(key), Clone(v), met})
 		} else if shown := categories[met].shown; v.kind < shown.kind || v.kind == shown.kind && Compare(v, shown) < 0 {
-			categories[met].shown = v // the same spelling wins in any row order
+			categories[met].shown = Clone(v) // the same spelling wins in any row order
 		}
 		return float64(met)
 	}
-	metInPool := make([]float64, c.pool.Len())
-	for i := range metInPool {
-		metInPool[i] = meet(c.pool.At(i))
+	metInPool, inPool := c.newNumbers(), Cursor{}
+	for i := range c.pool.length {
+		metInPool.Append(meet(c.pool.at(i)))
 	}
 	c.cells.update(func(first int, cells []float64) {
 		for i, cell := range cells {
 			if cellType := c.typeAt(first + i); cellType == pooled {
-				cells[i] = metInPool[int(cell)]
+				cells[i] = inPool.At(metInPool, int(cell))
 			} else {
 				cells[i] = meet(c.valueOf(cell, cellType))
 			}

@@ -32,10 +32,15 @@ type Splitter interface {
 	Apply(ctx context.Context, nodes []*Open) error
 }
 
-// A Sample is rows of a table, made ready for one kind of Splitter.
-type Sample interface {
-	// Splitter starts a tree, which uses the sample up.
+// Rows are ready for one kind of Splitter.
+type Rows interface {
+	// Splitter starts a tree, which may use the rows up.
 	Splitter(settings *Settings) Splitter
+}
+
+// A Sample is Rows of a table in memory.
+type Sample interface {
+	Rows
 	// Draw copies the sample, with each row of the table taken that many times. It
 	// may take over the memory of spent, an earlier draw that a tree has used up.
 	Draw(ctx context.Context, times []uint8, threads int, spent Sample) (Sample, error)
@@ -46,6 +51,14 @@ type Forker interface {
 	IsSmall(o *Open) bool
 	// Forks are a Splitter for each thread. They may work at once, on different nodes.
 	Forks() []Splitter
+}
+
+// A Fetcher is a Splitter whose rows are far away. A node is better grown in memory once it fits.
+type Fetcher interface {
+	// Room is how many rows fit.
+	Room() int
+	// Fetch gives a Splitter that has the rows of those nodes.
+	Fetch(ctx context.Context, nodes []*Open) (Splitter, error)
 }
 
 // Settings say how a tree is grown.
@@ -98,12 +111,17 @@ func Tree(ctx context.Context, splitter Splitter, settings *Settings) (model.Tre
 	g.nodes.Store(1)
 	g.bytes.Store(settings.BytesUsed)
 	top := root.growing
-	if forker, forks := splitter.(Forker); settings.MaxLeaves > 0 {
+	forker, forks := splitter.(Forker)
+	fetcher, fetches := splitter.(Fetcher)
+	switch {
+	case settings.MaxLeaves > 0:
 		err = g.bestFirst(ctx, splitter, root)
-	} else if forks {
+	case forks:
 		err = g.bySubtree(ctx, splitter, forker, root)
-	} else {
-		_, err = g.byLevel(ctx, splitter, root, nil)
+	case fetches:
+		err = g.byFetching(ctx, splitter, fetcher, root)
+	default:
+		_, err = g.byLevel(ctx, splitter, []*Open{root}, nil)
 	}
 	if err != nil {
 		return nil, err
@@ -116,9 +134,9 @@ type grower struct {
 	nodes, bytes atomic.Int64
 }
 
-// byLevel grows a subtree, except for the nodes that it is told to put aside.
-func (g *grower) byLevel(ctx context.Context, splitter Splitter, top *Open, putAside func(*Open) bool) (aside []*Open, err error) {
-	for branches := []*Open{top}; len(branches) > 0; {
+// byLevel grows subtrees, except for the nodes that it is told to put aside.
+func (g *grower) byLevel(ctx context.Context, splitter Splitter, tops []*Open, putAside func(*Open) bool) (aside []*Open, err error) {
+	for branches := tops; len(branches) > 0; {
 		var level []*Open
 		for _, o := range branches {
 			switch {
@@ -142,15 +160,34 @@ func (g *grower) byLevel(ctx context.Context, splitter Splitter, top *Open, putA
 // bySubtree lets the threads share each level while its nodes are large, and
 // then gives each small node's whole subtree to one of them.
 func (g *grower) bySubtree(ctx context.Context, splitter Splitter, forker Forker, root *Open) error {
-	small, err := g.byLevel(ctx, splitter, root, forker.IsSmall)
+	small, err := g.byLevel(ctx, splitter, []*Open{root}, forker.IsSmall)
 	if err != nil {
 		return err
 	}
 	forks := forker.Forks()
 	return work.Each(ctx, len(forks), len(small), func(thread, i int) error {
-		_, err := g.byLevel(ctx, forks[thread], small[i], nil)
+		_, err := g.byLevel(ctx, forks[thread], small[i:i+1], nil)
 		return err
 	})
+}
+
+// byFetching grows the large nodes where their rows are, and the others in memory,
+// as many at a time as fit. A node's last split is not worth fetching it for.
+func (g *grower) byFetching(ctx context.Context, splitter Splitter, fetcher Fetcher, root *Open) error {
+	room := fetcher.Room()
+	small, err := g.byLevel(ctx, splitter, []*Open{root}, func(o *Open) bool { return o.Rows.Len() <= room && o.Depth+1 != g.MaxDepth })
+	for err == nil && len(small) > 0 {
+		n := 0
+		for rows := 0; n < len(small) && rows+small[n].Rows.Len() <= room; n++ {
+			rows += small[n].Rows.Len()
+		}
+		var near Splitter
+		if near, err = fetcher.Fetch(ctx, small[:n]); err == nil {
+			_, err = g.byLevel(ctx, near, small[:n], nil)
+		}
+		small = small[n:]
+	}
+	return err
 }
 
 // bestFirst always divides the leaf whose split gains most; the older wins a tie.

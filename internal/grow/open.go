@@ -26,6 +26,8 @@ type Open struct {
 	Totals  split.Totals
 	IsMixed bool // the rows differ in their label
 
+	Origin, Shift float64 // in a regression, Totals.Mean in two parts, which keep more digits
+
 	// Splitter.Find sets these.
 	Split    split.Split
 	Branches []*Open

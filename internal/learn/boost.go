@@ -13,6 +13,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -32,7 +33,7 @@ func (o *Options) subsamples() bool {
 // summary's options train the same model again.
 func (j *Job) fillBoostDefaults() error {
 	o := &j.Options
-	o.Bins = cmp.Or(o.Bins, new(255))
+	o.Bins = cmp.Or(o.Bins, new(usualBins))
 	if o.Task == data.Regression {
 		o.Loss = cmp.Or(o.Loss, squared)
 	}
@@ -52,10 +53,8 @@ func (j *Job) checkBoostLabel() error {
 	if j.Table.Classes != nil {
 		return nil
 	}
-	least, most, name := math.Inf(1), math.Inf(-1), suggest.Quote(j.Table.Label.Name)
-	for _, labels := range j.Table.Label.Values.All() {
-		least, most = min(least, slices.Min(labels)), max(most, slices.Max(labels))
-	}
+	least, most := j.labelRange()
+	name := suggest.Quote(j.Table.Label.Name)
 	switch isPoisson := j.Options.Loss == poisson; {
 	case isPoisson && least < 0:
 		return fmt.Errorf(`the loss "poisson" is for counts, and %s holds the negative number %v; use another loss`, name, least)
@@ -75,14 +74,29 @@ type boostLearner struct {
 	last  *boost.Booster // the last model's, if that is just one booster's work on all its rows
 }
 
-func (j *Job) newBoostLearner(ctx context.Context) (learner, error) {
-	l := &boostLearner{Job: j, loss: j.boostLoss()}
+// fitForBoosting keeps a table within what a histogram of gradients can hold.
+func (j *Job) fitForBoosting() error {
+	if j.Table.Len() > boost.MostRows {
+		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, j.Table.Len())
+	}
 	for _, column := range j.Table.Features {
-		if most := max(255, *j.Options.Bins); len(column.Categories) > most {
+		if most := max(usualBins, valueOr(j.Options.Bins, 0)); len(column.Categories) > most {
 			j.Table.Warnings = append(j.Table.Warnings, fmt.Sprintf(`Of the %d categories of %s, boosting tells the commonest %d apart, and reads the rest as NULL; "bins" raises that.`,
 				len(column.Categories), suggest.Quote(column.Name), most))
 			column.KeepCommonest(most)
 		}
+	}
+	return nil
+}
+
+func (j *Job) newBoostLearner(ctx context.Context) (learner, error) {
+	l := &boostLearner{Job: j, loss: j.boostLoss()}
+	if !j.isInMemory() {
+		if err := j.binToFile(ctx); err != nil {
+			return nil, err
+		}
+		l.table = boost.NewFileTable(ctx, j.Table, j.file, new(j.GrowSettings()))
+		return l, nil
 	}
 	bins, err := j.cutBins(ctx)
 	if err != nil {
@@ -125,7 +139,7 @@ func (l *boostLearner) fit(ctx context.Context, rows []int32) (m *model.Model, e
 	if m.Report.Options, err = options.MarshalJSON(); err != nil {
 		return nil, err
 	}
-	plan := l.plan(len(rows))
+	plan := l.plan(l.count(rows))
 	l.last = nil
 	var held *heldOut
 	if plan.folds > 0 {
@@ -151,7 +165,7 @@ func (l *boostLearner) boostAll(ctx context.Context, m *model.Model, plan boostP
 	if err != nil {
 		return err
 	}
-	b := boost.New(l.table, l.loss, rows, nil, settings)
+	b := boost.New(ctx, l.table, l.loss, rows, nil, settings)
 	for round := range plan.stopping.Most {
 		work.Phase(ctx, fmt.Sprintf("boosting: round %d of %d", round+1, plan.stopping.Most))
 		if err := cmp.Or(b.Round(ctx), l.Limits.Memory.CheckSoFar(base+b.Bytes)); err != nil {
@@ -167,7 +181,7 @@ func (l *boostLearner) boostAll(ctx context.Context, m *model.Model, plan boostP
 
 // checkBoosters refuses boosters that will not fit, and gives the memory in use with them.
 func (l *boostLearner) checkBoosters(n int, s boost.Settings) (int64, error) {
-	bytes := l.bytes + int64(n)*boost.Bytes(l.table, l.scores(), s.MaxLeaves, s.Limits.Threads)
+	bytes := l.bytes + int64(n)*boost.Bytes(l.table, l.scores(), s.MaxLeaves, s.Limits)
 	return bytes, l.Limits.Memory.Check(bytes)
 }
 
@@ -229,20 +243,40 @@ func (l *boostLearner) answer(scores []float64) float64 {
 }
 
 func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
-	var scores []float64
-	answer := func(_ int, row int32) float64 {
-		scores = l.last.Scores(scores[:0], []int32{row})
-		return l.answer(scores)
-	}
-	if l.last == nil {
-		work.Phase(ctx, "scoring")
-		answers, err := predict.Compile(m).Answers(ctx, l.Limits.Threads, l.Table.Len(), l.Table.Row)
-		if err != nil {
-			return nil, err
+	work.Phase(ctx, "scoring")
+	t, compact := l.newTally(), predict.Compile(m)
+	// add scores some rows: by the scores that the last booster has kept, if it is the model.
+	add := func(rows []int32, values func(i int, x []float64), outcome func(i int) data.Outcome) (err error) {
+		var answers []float64
+		if l.last == nil {
+			answers, err = compact.Answers(ctx, l.Limits.Threads, len(rows), values)
+		} else {
+			for scores := range slices.Chunk(l.last.Scores(ctx, nil, rows), l.scores()) {
+				answers = append(answers, l.answer(scores))
+			}
 		}
-		answer = func(_ int, row int32) float64 { return answers[row] }
+		for i, answer := range answers {
+			t.add(outcome(i), answer)
+		}
+		return err
 	}
-	tally, predicted := l.tally(l.summingOrder(), answer)
-	m.Report.TrainingScore = tally.Score()
-	return predicted, nil
+	if l.file == nil {
+		for rows := range slices.Chunk(l.summingOrder(), 1<<14) {
+			if err := add(rows, func(i int, x []float64) { l.Table.Row(int(rows[i]), x) }, func(i int) data.Outcome { return l.outcome(rows[i]) }); err != nil {
+				return nil, err
+			}
+		}
+	} else {
+		for b := range l.file.Blocks(ctx, new(spill.Block), 0, l.file.Len) {
+			rows := data.UpTo(int32(b.Len))
+			for i := range rows {
+				rows[i] += int32(b.Start)
+			}
+			if err := add(rows, func(i int, x []float64) { l.file.Values(b, i, x) }, func(i int) data.Outcome { return l.file.Outcome(b, i) }); err != nil {
+				return nil, err
+			}
+		}
+	}
+	m.Report.TrainingScore = t.Score()
+	return t.predicted, nil
 }

@@ -15,15 +15,19 @@ import (
 // heldOut is what boosters made of the rows that they did not fit.
 type heldOut struct {
 	kinds  []*boost.Validated
-	shares []float64 // of each kind in the blend
+	shares []float64    // of each kind in the blend
+	table  *boost.Table // in memory
 	rows   []int32
 	scores []float64 // of the blend, row by row
 }
 
 // validate runs each kind of booster on each fold, and blends the kinds.
 func (l *boostLearner) validate(ctx context.Context, plan boostPlan, rows []int32) (*heldOut, error) {
-	folds := l.stratifiedFolds(rows, plan.folds, 0)[:plan.boosters]
-	h := &heldOut{rows: slices.Concat(folds...)}
+	h, foldOf, folds := &heldOut{}, l.foldsOf(ctx, rows, plan.folds, 0), make([][]int32, plan.boosters)
+	for i := range folds {
+		folds[i] = l.inFold(rows, foldOf, i)
+	}
+	h.table, h.rows = l.table.InMemory(ctx, slices.Concat(folds...))
 	atOnce := min(l.Limits.Threads, len(folds))
 	var treeBytes int64
 	for kind, settings := range plan.kinds {
@@ -35,7 +39,7 @@ func (l *boostLearner) validate(ctx context.Context, plan boostPlan, rows []int3
 		var boosters []*boost.Booster
 		for i, fold := range folds {
 			settings.Seed = data.Mix(uint64(l.Options.Seed), uint64(kind*len(folds)+i))
-			boosters = append(boosters, boost.New(l.table, l.loss, l.except(rows, fold), fold, settings))
+			boosters = append(boosters, boost.New(ctx, l.table, l.loss, l.except(rows, fold), fold, settings))
 		}
 		base += treeBytes
 		v, err := boost.Validate(ctx, boosters, plan.stopping, atOnce, func(round int, bytes int64) error {
@@ -64,7 +68,7 @@ func (l *boostLearner) blend(h *heldOut) {
 		for i := range scores {
 			scores[i] = (1-share)*h.kinds[0].Scores[i] + share*h.kinds[1].Scores[i]
 		}
-		if loss := boost.Total(l.loss, l.table, h.rows, scores); loss < least {
+		if loss := boost.Total(l.loss, h.table, h.rows, scores); loss < least {
 			least, h.shares, h.scores = loss, []float64{1 - share, share}, scores
 		}
 	}
@@ -86,13 +90,15 @@ func (h *heldOut) addTo(m *model.Model) {
 // it holds for them, as trees fit their own rows too closely.
 func (l *boostLearner) calibrate(m *model.Model, h *heldOut) {
 	if q, ok := l.loss.(boost.Quantile); ok && l.Options.Loss == quantile {
-		shift := q.OfErrors(l.table, h.rows, func(i int) float64 { return h.scores[i] })
+		shift := q.OfErrors(h.table, h.rows, func(i int) float64 { return h.scores[i] })
 		m.Start[0] += shift
 		for i := range h.scores {
 			h.scores[i] += shift
 		}
 	}
-	width := l.scores()
-	tally, _ := l.tally(h.rows, func(i int, _ int32) float64 { return l.answer(h.scores[i*width:][:width]) })
-	m.Report.ValidationScore = new(tally.Score())
+	t, width := l.newTally(), l.scores()
+	for i, row := range h.rows {
+		t.add(h.table.Outcome(row), l.answer(h.scores[i*width:][:width]))
+	}
+	m.Report.ValidationScore = new(t.Score())
 }

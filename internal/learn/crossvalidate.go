@@ -38,9 +38,7 @@ func NewValidation(ctx context.Context, source data.Source, label string, option
 }
 
 // Outcome is a row's label and weight.
-func (v *Validation) Outcome(row int32) data.Outcome {
-	return data.Outcome{Actual: v.Table.Label.Values.At(int(row)), Weight: v.Table.Weight(int(row))}
-}
+func (v *Validation) Outcome(row int32) data.Outcome { return v.outcome(row) }
 
 // Run learns a model for each fold in turn, as [Train] would, and shows visit
 // its answer for each row of the fold. It can be called once.

@@ -15,7 +15,9 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/pushdown"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -24,15 +26,18 @@ import (
 // A Job is a table, and options that are complete and fit it.
 type Job struct {
 	Table   *data.Table
-	Rows    []int32 // all of them; sorted by content if their order could change the model
+	Rows    []int32 // of a table in memory; sorted by content if their order could change the model
 	Options Options
 	Limits  data.Limits
 
-	bytes     int64    // the memory that is spoken for
-	order     []int    // the features of the option "order"
-	monotone  []int8   // the direction of each feature, if any has one
-	hashes    []uint64 // of the rows' content, once needed
-	isOrdered bool     // Rows follow the hashes
+	bytes     int64        // the memory that is spoken for
+	order     []int        // the features of the option "order"
+	monotone  []int8       // the direction of each feature, if any has one
+	hashes    *data.Hashes // of the rows' content, once needed
+	isOrdered bool         // Rows, or the file, follow the hashes
+
+	file *binned.File    // of a table on file, once needed
+	away *pushdown.Table // of a table that stays with its engine
 
 	weighing   model.Weighing
 	evidence   float64   // how many rows the table is worth
@@ -47,10 +52,21 @@ func Load(ctx context.Context, source data.Source, label string, o Options) (*Jo
 }
 
 func load(ctx context.Context, source data.Source, label string, o Options, folding Folding) (*Job, error) {
-	if err := o.checkValues(); err != nil {
+	j, err := newJob(o)
+	if err != nil {
 		return nil, err
 	}
-	if o.Loss != "" {
+	choices := j.choices(label)
+	choices.Group, choices.Time, choices.KeepsPlaces = folding.Group, folding.Time, folding.KeepsPlaces
+	if err := j.read(ctx, source, choices); err != nil {
+		return nil, err
+	}
+	return work.Supervise(ctx, j.complete)
+}
+
+// newJob checks the options, before any row is read.
+func newJob(o Options) (*Job, error) {
+	if o.Loss != "" && o.Task == "" {
 		o.Task = data.Regression
 	}
 	j := &Job{Options: o, Limits: data.MachineLimits()}
@@ -58,30 +74,46 @@ func load(ctx context.Context, source data.Source, label string, o Options, fold
 	if o.Threads > 0 {
 		j.Limits.Threads = min(o.Threads, 4*runtime.NumCPU())
 	}
-	var err error
-	j.Table, err = data.Read(ctx, source, data.Choices{
+	return j, o.checkValues()
+}
+
+func (j *Job) choices(label string) data.Choices {
+	o := &j.Options
+	return data.Choices{
 		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
 		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts,
 		Monotone: slices.Sorted(maps.Keys(o.Monotone)), IsBinned: o.Bins != nil || o.Algorithm == boosted,
-		Group: folding.Group, Time: folding.Time, KeepsPlaces: folding.KeepsPlaces,
-	}, j.Limits)
-	if err != nil {
-		return nil, err
 	}
-	if len(j.Table.Features) == 0 {
-		return nil, errors.New("no column is left to learn from; the source needs a feature beside the label")
-	}
-	return work.Supervise(ctx, j.complete)
 }
 
+func (j *Job) read(ctx context.Context, source data.Source, choices data.Choices) (err error) {
+	if j.Table, err = data.Read(ctx, source, choices, j.Limits); err != nil {
+		return err
+	}
+	if len(j.Table.Features) == 0 {
+		return errNoFeatures
+	}
+	if j.Options.Algorithm == boosted {
+		return work.Do(ctx, func(context.Context) error { return j.fitForBoosting() })
+	}
+	return nil
+}
+
+var errNoFeatures = errors.New("no column is left to learn from; the source needs a feature beside the label")
+
+func (j *Job) isInMemory() bool { return j.Table.Space == nil && j.away == nil }
+
 func (j *Job) complete(ctx context.Context) (*Job, error) {
-	j.Rows, j.bytes, j.labelScale = j.Table.Rows(), j.Table.Bytes, j.scale()
+	if j.bytes += j.Table.Bytes; j.isInMemory() {
+		j.Rows = j.Table.Rows()
+	}
+	j.labelScale = j.scale()
 	if j.Table.Weights != nil || j.Table.Classes == nil {
 		if err := j.orderByContent(ctx); err != nil {
 			return nil, err
 		}
 	}
-	j.weighRows()
+	j.weighRows(ctx)
 	for _, step := range []func() error{j.fillDefaults, j.weighClasses, j.findOrder, j.findMonotone, j.checkMaxFeatures} {
 		if err := step(); err != nil {
 			return nil, err
@@ -120,7 +152,7 @@ func Reload(ctx context.Context, h *model.Header, source data.Source) (j *Job, e
 		return nil, err
 	}
 	j.bytes = j.Table.Bytes
-	j.weighRows()
+	j.weighRows(ctx)
 	j.weighing.ClassWeights = h.ClassWeights
 	return j, j.Reserve(j.groupingBytes())
 }

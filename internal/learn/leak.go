@@ -20,9 +20,12 @@ import (
 // leakRows is the size from which such a feature is more likely a leak than a discovery.
 const leakRows = 100
 
+// mostLeakRows bounds the search's memory where memory may be short.
+const mostLeakRows = 1 << 16
+
 // findLeaks names the leaks. A few rows clear nearly every feature, so only the
-// suspects are tried on more rows, and at last on all.
-func findLeaks(ctx context.Context, table *data.Table, threads int) (names []string, err error) {
+// suspects are tried on more rows, and at last on all, or on about most.
+func findLeaks(ctx context.Context, table *data.Table, most, threads int) (names []string, err error) {
 	n := table.Len()
 	if n < leakRows {
 		return nil, nil
@@ -30,15 +33,16 @@ func findLeaks(ctx context.Context, table *data.Table, threads int) (names []str
 	suspects, random := slices.Clone(table.Features), rand.New(rand.NewPCG(0, 0))
 	// Among this many rows, a feature with n/10 values repeats one but for a chance of e⁻⁴⁵.
 	for size := 50 + 3*int(math.Sqrt(float64(n))); len(suspects) > 0; size *= 8 {
-		rows := someRows(random, n, size)
+		rows := someRows(random, n, min(size, most))
+		labels, isLast := table.Label.At(rows), len(rows) == n || size >= most
 		err := work.Each(ctx, grow.ThreadsFor(len(rows)*len(suspects), threads), len(suspects), func(_, i int) error {
-			if !mayDecide(table, suspects[i], rows) {
+			if !mayDecide(labels, suspects[i].At(rows), isLast) {
 				suspects[i] = nil
 			}
 			return nil
 		})
 		suspects = slices.DeleteFunc(suspects, func(c *data.Column) bool { return c == nil })
-		if err != nil || len(rows) == n {
+		if err != nil || isLast {
 			for _, column := range suspects {
 				names = append(names, column.Name)
 			}
@@ -61,10 +65,10 @@ func someRows(random *rand.Rand, n, size int) []int32 {
 	return slices.Compact(rows)
 }
 
-// mayDecide reports whether a feature can be a leak, as far as those rows show.
-func mayDecide(table *data.Table, column *data.Column, rows []int32) bool {
-	list := exact.SortColumn(column, rows)
-	label := func(e split.Entry) float64 { return table.Label.Values.At(int(rows[e.Row])) }
+// mayDecide reports whether a feature can be a leak, as far as some rows show.
+func mayDecide(labels, column *data.Column, isLast bool) bool {
+	list := exact.SortColumn(column, data.UpTo(int32(column.Values.Len())))
+	label := func(e split.Entry) float64 { return labels.Values.At(int(e.Row)) }
 	values, rises, falls := 1, 0, 0
 	for i := 1; i < len(list); i++ {
 		before, now := label(list[i-1]), label(list[i])
@@ -79,9 +83,9 @@ func mayDecide(table *data.Table, column *data.Column, rows []int32) bool {
 			falls++
 		}
 	}
-	isOrdered := rises+falls < len(table.Label.Categories) || table.Classes == nil && (rises == 0 || falls == 0)
-	if len(rows) < table.Len() {
-		return isOrdered || values < len(rows)
+	isOrdered := rises+falls < len(labels.Categories) || labels.Kind != data.Categorical && (rises == 0 || falls == 0)
+	if !isLast {
+		return isOrdered || values < len(list)
 	}
-	return rises+falls > 0 && (isOrdered || values <= len(rows)/10)
+	return rises+falls > 0 && (isOrdered || values <= len(list)/10)
 }

@@ -13,8 +13,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
-// newSample makes all the rows ready for the Splitter that the options ask for.
-// This is the one place that chooses how rows are counted.
+// newSample makes rows in memory ready for the Splitter that the options ask for.
 func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
 	if j.SharesNulls() {
 		return fractional.Sample{Sample: partition.Sample{Table: j.Table, Rows: j.Rows}}, nil
@@ -27,7 +26,7 @@ func (j *Job) newSample(ctx context.Context) (grow.Sample, error) {
 	if err != nil {
 		return nil, err
 	}
-	if err := j.Reserve(binned.Bytes(bins, j.Table, j.Limits.Threads)); err != nil {
+	if err := j.Reserve(binned.Bytes(bins, j.Table, j.Limits)); err != nil {
 		return nil, err
 	}
 	return binned.NewSample(ctx, j.Table, j.summingOrder(), bins, j.Limits.Threads)
@@ -38,12 +37,15 @@ func (j *Job) SharesNulls() bool {
 	return j.Options.Nulls == shareNulls && slices.ContainsFunc(j.Table.Features, func(c *data.Column) bool { return c.Nulls() > 0 })
 }
 
+// usualBins is as many as a byte can number, beside NULL.
+const usualBins = 255
+
 func (j *Job) cutBins(ctx context.Context) ([]binned.Bins, error) {
 	work.Phase(ctx, "binning")
 	if err := j.hashRows(ctx); err != nil {
 		return nil, err
 	}
-	return binned.CutTable(ctx, j.Table, j.hashes, *j.Options.Bins, j.Limits.Threads)
+	return binned.CutTable(ctx, j.Table, j.hashes, valueOr(j.Options.Bins, usualBins), j.Limits.Threads)
 }
 
 // drawBytes is the memory of one more draw from the sample.
@@ -57,21 +59,41 @@ func (j *Job) drawBytes() int64 {
 
 func (j *Job) hashRows(ctx context.Context) (err error) {
 	if j.hashes == nil {
-		j.hashes, err = j.Table.Hashes(ctx, j.Limits.Threads)
+		j.hashes, err = j.Table.Hash(ctx, j.Limits.Threads)
 	}
 	return err
 }
 
 // orderByContent puts the rows in an order that their content alone decides.
 func (j *Job) orderByContent(ctx context.Context) error {
-	if j.isOrdered {
+	if j.isOrdered || j.away != nil {
 		return nil
 	}
 	if err := j.hashRows(ctx); err != nil {
 		return err
 	}
-	j.Rows, j.isOrdered = data.RowsByContent(j.hashes), true
+	if j.isOrdered = true; j.Table.Space != nil {
+		return j.binToFile(ctx)
+	}
+	j.Rows = data.RowsByContent(j.hashes.All)
 	return nil
+}
+
+// binToFile writes the bins of a table on file, unless that has been done.
+func (j *Job) binToFile(ctx context.Context) error {
+	if j.file != nil {
+		return nil
+	}
+	bins, err := j.cutBins(ctx)
+	if err != nil {
+		return err
+	}
+	var order *data.Hashes
+	if j.isOrdered {
+		order = j.hashes
+	}
+	j.file, err = binned.NewFile(ctx, j.Table, bins, order, j.Limits.Threads)
+	return err
 }
 
 // countsAreWhole reports whether every sum is exact, and so the same in any order.

@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/prune"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 )
 
 // choosesSmoothing reports whether the option "smooth" is left to auto.
@@ -12,7 +13,7 @@ func (j *Job) choosesSmoothing() bool {
 	return j.Options.Smooth == nil && j.Options.Algorithm == auto && j.evidence >= textbookRows
 }
 
-// finish smooths a model's trees, and notes the options that give it again.
+// finish smooths a model's trees, and notes a single tree's score and the options that give it again.
 func (j *Job) finish(m *model.Model, settings treeSettings) (err error) {
 	shares := int64(0)
 	for _, t := range m.Trees {
@@ -24,6 +25,10 @@ func (j *Job) finish(m *model.Model, settings treeSettings) (err error) {
 		if shares <= model.MostShares {
 			o.Smooth = new(prune.SuitableSmoothing(m.Trees[0], m.Header, j.weighing.Unit))
 		}
+	}
+	var rawMeans []float64
+	for i := 0; m.IsRegression() && i < len(m.Trees[0]); i++ {
+		rawMeans = append(rawMeans, m.Trees[0][i].Mean)
 	}
 	if smooth := valueOr(o.Smooth, 0); smooth > 0 {
 		if shares > model.MostShares {
@@ -39,6 +44,9 @@ func (j *Job) finish(m *model.Model, settings treeSettings) (err error) {
 		if !m.IsRegression() {
 			m.Smooth = smooth
 		}
+	}
+	if m.Combine == model.One {
+		m.Report.TrainingScore = score.OfLeaves(m, rawMeans)
 	}
 	m.Report.Options, err = o.MarshalJSON()
 	return err

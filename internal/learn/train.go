@@ -13,14 +13,25 @@ import (
 
 // Train learns to predict the column label from the source's other columns.
 func Train(ctx context.Context, source data.Source, label string, options Options) (*model.Model, error) {
-	j, err := Load(ctx, source, label, options)
+	j, err := newJob(options)
 	if err != nil {
 		return nil, err
 	}
-	return work.Supervise(ctx, j.train)
+	choices := j.choices(label)
+	if _, isGroup := source.(*data.Records); !isGroup && options.canBin() {
+		choices.IsBinned, choices.Space = true, j.newSpace()
+		defer choices.Space.Close()
+	}
+	if err := j.read(ctx, source, choices); err != nil {
+		return nil, err
+	}
+	return work.Supervise(ctx, func(ctx context.Context) (*model.Model, error) { return j.trainWithin(ctx, choices.Space) })
 }
 
 func (j *Job) train(ctx context.Context) (*model.Model, error) {
+	if _, err := j.complete(ctx); err != nil {
+		return nil, err
+	}
 	l, err := j.newLearner(ctx)
 	if err != nil {
 		return nil, err
@@ -58,6 +69,9 @@ func (j *Job) newLearner(ctx context.Context) (learner, error) {
 	if j.Options.Algorithm == boosted {
 		return j.newBoostLearner(ctx)
 	}
+	if !j.isInMemory() {
+		return j.newDistantLearner(ctx)
+	}
 	all, err := j.newSample(ctx)
 	greedy := treeLearner{Job: j, all: all}
 	switch j.Options.Algorithm {
@@ -70,15 +84,28 @@ func (j *Job) newLearner(ctx context.Context) (learner, error) {
 }
 
 // tally scores answers for rows, and says which classes are among them. NaN is no answer.
-func (j *Job) tally(rows []int32, answer func(i int, row int32) float64) (t *score.Tally, predicted []bool) {
-	t, predicted = score.NewTally(j.Header()), make([]bool, len(j.Table.Label.Categories))
+func (j *Job) tally(rows []int32, answer func(i int, row int32) float64) (*score.Tally, []bool) {
+	t := j.newTally()
 	for i, row := range rows {
-		if x := answer(i, row); !math.IsNaN(x) {
-			t.Add(j.Table.Label.Values.At(int(row)), x, j.Table.Weight(int(row)))
-			if j.Table.Classes != nil {
-				predicted[int(x)] = true
-			}
-		}
+		t.add(j.outcome(row), answer(i, row))
 	}
-	return t, predicted
+	return t.Tally, t.predicted
+}
+
+type tally struct {
+	*score.Tally
+	predicted []bool
+}
+
+func (j *Job) newTally() tally {
+	return tally{score.NewTally(j.Header()), make([]bool, len(j.Table.Label.Categories))}
+}
+
+func (t tally) add(o data.Outcome, answer float64) {
+	if math.IsNaN(answer) {
+		return
+	}
+	if t.Add(o.Actual, answer, o.Weight); len(t.predicted) > 0 {
+		t.predicted[int(answer)] = true
+	}
 }

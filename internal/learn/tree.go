@@ -5,10 +5,10 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/prune"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
 )
 
 // A treeLearner grows one greedy tree.
@@ -40,15 +40,14 @@ func (l *treeLearner) start(ctx context.Context, rows []int32) (m *model.Model, 
 		l.drawn = sample
 	}
 	if err == nil && l.Options.needsTuning() {
-		settings, err = l.tune(ctx, settings, sample, rows)
+		settings, err = l.tune(ctx, settings, &memoryHoldout{Job: l.Job, rows: rows, all: sample}, len(rows))
 	}
 	return m, sample, settings, err
 }
 
 func (l *treeLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
-	// The leaves know the score, unless rows stop short of them or their means have been moved.
-	if isSmoothed := l.choosesSmoothing() || l.Options.Smooth != nil; l.Options.Nulls != shareNulls && !(m.IsRegression() && isSmoothed) {
-		m.Report.TrainingScore = score.OfLeaves(m)
+	// The leaves have given the score, unless rows stop short of them.
+	if l.Options.Nulls != shareNulls {
 		return leafClasses(m), nil
 	}
 	answers, err := predict.Compile(m).Answers(ctx, l.Limits.Threads, l.Table.Len(), l.Table.Row)
@@ -58,6 +57,42 @@ func (l *treeLearner) judge(ctx context.Context, m *model.Model) ([]bool, error)
 	tally, predicted := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return answers[row] })
 	m.Report.TrainingScore = tally.Score()
 	return predicted, nil
+}
+
+// A distantLearner grows one greedy tree on rows that are not in memory.
+type distantLearner struct {
+	*Job
+	all     grow.Rows
+	holdout holdout
+}
+
+func (j *Job) newDistantLearner(ctx context.Context) (learner, error) {
+	if j.away != nil {
+		return &distantLearner{j, j.away, &remoteHoldout{Job: j}}, j.Reserve(binned.Bytes(j.away.Bins, j.Table, j.Limits))
+	}
+	if err := j.binToFile(ctx); err != nil {
+		return nil, err
+	}
+	return &distantLearner{j, j.file, &fileHoldout{Job: j}}, j.Reserve(binned.Bytes(j.file.Bins, j.Table, j.Limits))
+}
+
+func (l *distantLearner) fit(ctx context.Context, _ []int32) (m *model.Model, err error) {
+	m, settings := &model.Model{Header: l.Header()}, l.newTreeSettings()
+	if l.Options.needsTuning() {
+		if settings, err = l.tune(ctx, settings, l.holdout, l.Table.Len()); err != nil {
+			return nil, err
+		}
+	}
+	t, err := settings.tree(ctx, l.all)
+	if err != nil {
+		return nil, err
+	}
+	m.Trees = []model.Tree{t}
+	return m, l.finish(m, settings)
+}
+
+func (l *distantLearner) judge(_ context.Context, m *model.Model) ([]bool, error) {
+	return leafClasses(m), nil
 }
 
 // treeSettings say how one tree is grown, pruned and merged.
@@ -108,12 +143,12 @@ func (s treeSettings) chosen() Options {
 }
 
 // unpruned grows a tree on a sample, which it uses up.
-func (s treeSettings) unpruned(ctx context.Context, sample grow.Sample) (model.Tree, error) {
+func (s treeSettings) unpruned(ctx context.Context, sample grow.Rows) (model.Tree, error) {
 	return grow.Tree(ctx, sample.Splitter(&s.Settings), &s.Settings)
 }
 
 // tree grows, prunes and merges.
-func (s treeSettings) tree(ctx context.Context, sample grow.Sample) (model.Tree, error) {
+func (s treeSettings) tree(ctx context.Context, sample grow.Rows) (model.Tree, error) {
 	t, err := s.unpruned(ctx, sample)
 	if err != nil {
 		return nil, err

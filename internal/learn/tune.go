@@ -7,9 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/prune"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -40,7 +39,7 @@ type sweep struct {
 }
 
 // tune chooses alpha, and min_leaf and smooth if those are open too.
-func (j *Job) tune(ctx context.Context, s treeSettings, sample grow.Sample, rows []int32) (treeSettings, error) {
+func (j *Job) tune(ctx context.Context, s treeSettings, h holdout, rows int) (treeSettings, error) {
 	minLeaves, smoothings := []float64{s.Rule.MinLeaf}, []float64{valueOr(s.options.Smooth, 0)}
 	if s.options.MinLeaf == nil {
 		minLeaves = j.supportsOf(regressionLeaves)
@@ -50,42 +49,45 @@ func (j *Job) tune(ctx context.Context, s treeSettings, sample grow.Sample, rows
 		smoothings = j.supportsOf(regressionSmoothing)
 	}
 	// Few rows need many folds, for the folds' trees to be like the final one.
-	folds := min(len(rows), 10)
-	if len(rows) > 10_000 {
-		folds = 3
+	folds := min(rows, 10)
+	if rows > 10_000 || j.away != nil {
+		folds = min(rows, 3)
 	}
 	best, mostSaved := s, math.Inf(-1)
 	best.Rule.MinLeaf = minLeaves[0]
 	if folds < 2 {
 		return best, nil
 	}
-	s.BytesUsed += j.drawBytes()
+	if j.isInMemory() {
+		s.BytesUsed += j.drawBytes()
+	}
 	if err := j.Limits.Memory.Check(s.BytesUsed); err != nil {
 		return s, err
 	}
-	heldOuts, leafPrice := j.stratifiedFolds(rows, folds, 0), 0.0
+	trials, leafPrice := folds, 0.0
 	if j.Options.Algorithm == auto && j.Table.Classes == nil {
 		// It has more to choose than cart, which on few rows takes more folds.
-		for shuffle := uint64(1); shuffle < 5 && len(heldOuts)*len(rows) < 30_000; shuffle++ {
-			heldOuts = append(heldOuts, j.stratifiedFolds(rows, folds, shuffle)...)
+		for trials < 5*folds && trials*rows < 30_000 && j.away == nil {
+			trials += folds
 		}
-		leafPrice = rowsPerLeaf / float64(len(rows)*len(heldOuts))
+		leafPrice = rowsPerLeaf / float64(rows*trials)
 	}
-	var training grow.Sample
-	var err error
 	for _, minLeaf := range minLeaves {
 		s.Rule.MinLeaf = minLeaf
 		sweeps := make([]sweep, len(smoothings))
-		for i, heldOut := range heldOuts {
-			work.Phase(ctx, fmt.Sprintf("choosing alpha: fold %d of %d", i+1, len(heldOuts)))
-			if training, err = sample.Draw(ctx, j.without(rows, heldOut), j.Limits.Threads, training); err != nil {
+		for i := range trials {
+			work.Phase(ctx, fmt.Sprintf("choosing alpha: fold %d of %d", i+1, trials))
+			training, err := h.without(ctx, fold{i % folds, folds, uint64(i / folds)})
+			if err != nil {
 				return s, err
 			}
 			t, err := s.unpruned(ctx, training)
 			if err != nil {
 				return s, err
 			}
-			j.addFold(sweeps, smoothings, t, heldOut)
+			if err := j.addFold(ctx, sweeps, smoothings, t, h); err != nil {
+				return s, err
+			}
 		}
 		for i := range sweeps {
 			if alpha, saved := sweeps[i].bestAlpha(leafPrice); saved > mostSaved {
@@ -100,34 +102,36 @@ func (j *Job) tune(ctx context.Context, s treeSettings, sample grow.Sample, rows
 }
 
 // addFold adds what a tree's splits save on its held-out rows to the sweep of each smoothing.
-func (j *Job) addFold(sweeps []sweep, smoothings []float64, t model.Tree, heldOut []int32) {
-	compact, x, reached := predict.CompileTree(j.Header(), t), make([]float64, len(j.Table.Features)), make([]int32, len(heldOut))
-	for i, row := range heldOut {
-		j.Table.Row(int(row), x)
-		reached[i] = int32(compact.Node(compact.Reach(x)))
-	}
+func (j *Job) addFold(ctx context.Context, sweeps []sweep, smoothings []float64, t model.Tree, h holdout) error {
 	alphas, parents, branches := prune.Alphas(t, j.weighing), make([]int32, len(t)), make([]float64, len(t))
 	for node := 1; node < len(t); node++ {
 		parents[node] = t[node].Parent
 		branches[t[node].Parent]++
 	}
+	answers, saved := make([][]float64, len(sweeps)), make([][]float64, len(sweeps))
 	for k, smooth := range smoothings {
-		answers, saved := j.nodeAnswers(t, smooth), make([]float64, len(t))
-		for i, node := range reached {
-			lossOf := j.lossOn(heldOut[i])
+		answers[k], saved[k] = j.nodeAnswers(t, smooth), make([]float64, len(t))
+	}
+	err := h.reach(ctx, t, func(a arrival) {
+		lossOf := j.lossOn(a.Outcome)
+		for k := range sweeps {
+			answers, saved, node := answers[k], saved[k], int32(a.node)
 			loss := lossOf(answers[node])
 			for ; node > 0; node = parents[node] {
 				above := lossOf(answers[parents[node]])
 				saved[parents[node]], loss = saved[parents[node]]+above-loss, above
 			}
-			sweeps[k].unsplit += loss
+			sweeps[k].unsplit += loss + a.spread/j.weighing.Unit
 		}
+	})
+	for k := range sweeps {
 		for node, alpha := range alphas {
 			if alpha > 0 {
-				sweeps[k].savings = append(sweeps[k].savings, saving{alpha, saved[node], branches[node] - 1})
+				sweeps[k].savings = append(sweeps[k].savings, saving{alpha, saved[k][node], branches[node] - 1})
 			}
 		}
 	}
+	return err
 }
 
 // nodeAnswers is each node's class, or its smoothed and scaled mean.
@@ -143,8 +147,8 @@ func (j *Job) nodeAnswers(t model.Tree, smooth float64) []float64 {
 }
 
 // lossOn says what an answer costs on a row: its squared error, or 1 if wrong.
-func (j *Job) lossOn(row int32) func(answer float64) float64 {
-	label, weight := j.Table.Label.Values.At(int(row))/j.labelScale, j.Table.Weight(int(row))/j.weighing.Unit
+func (j *Job) lossOn(o data.Outcome) func(answer float64) float64 {
+	label, weight := o.Actual/j.labelScale, o.Weight/j.weighing.Unit
 	if j.weighing.ClassWeights != nil {
 		weight *= j.weighing.ClassWeights[int(label)]
 	}

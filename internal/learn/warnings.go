@@ -3,6 +3,7 @@ package learn
 import (
 	"context"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -22,7 +23,14 @@ func (j *Job) tableWarnings(ctx context.Context, holdsOut bool) ([]string, error
 		warnings = append(warnings, fmt.Sprintf(`If the weights in %s count rows, scores on held-out rows will mislead: folds and bootstraps take a row with all its count. `+
 			`Repeat each row that many times instead.`, suggest.Quote(j.Options.Weight)))
 	}
-	leaks, err := findLeaks(ctx, j.Table, j.Limits.Threads)
+	if j.away != nil {
+		return warnings, nil // leaks are looked for in rows
+	}
+	most := math.MaxInt
+	if j.Options.Bins != nil {
+		most = mostLeakRows
+	}
+	leaks, err := findLeaks(ctx, j.Table, most, j.Limits.Threads)
 	if leaks != nil {
 		warnings = append(warnings, fmt.Sprintf(
 			`A possible leak: %s alone predicts the label perfectly. If that is only known afterwards, list it in "exclude".`, suggest.List(leaks)))

@@ -1,7 +1,9 @@
 package learn
 
 import (
+	"context"
 	"fmt"
+	"iter"
 	"maps"
 	"math"
 	"slices"
@@ -14,20 +16,44 @@ import (
 // weighRows decides how much evidence the rows are. Whole-number weights count
 // rows, so a table of counts is as good evidence as the rows it counts. Others
 // only say how rows compare, so their mean counts as one row.
-func (j *Job) weighRows() {
-	total, counts := 0.0, true
-	j.support, j.lightest = make([]float64, len(j.Table.Label.Categories)), math.Inf(1)
-	for _, row := range j.Rows {
-		weight := j.Table.Weight(int(row))
-		total, counts, j.lightest = total+weight, counts && weight == math.Trunc(weight), min(j.lightest, weight)
+func (j *Job) weighRows(ctx context.Context) {
+	if j.away != nil {
+		j.setWeights(j.away.Weights)
+		return
+	}
+	w := data.WeightSummary{Support: make([]float64, len(j.Table.Label.Categories)), Lightest: math.Inf(1), AreWhole: true}
+	for o := range j.outcomes(ctx) {
+		w.Total, w.AreWhole, w.Lightest = w.Total+o.Weight, w.AreWhole && o.Weight == math.Trunc(o.Weight), min(w.Lightest, o.Weight)
 		if j.Table.Classes != nil {
-			j.support[j.Table.Classes[row]] += weight
+			w.Support[int(o.Actual)] += o.Weight
 		}
 	}
-	j.weighing, j.evidence = model.Weighing{Unit: 1}, total
-	if !counts || total > 1<<53 {
-		j.weighing.Unit, j.evidence = total/float64(len(j.Rows)), float64(len(j.Rows))
+	j.setWeights(w)
+}
+
+func (j *Job) setWeights(w data.WeightSummary) {
+	j.support, j.lightest, j.weighing, j.evidence = w.Support, w.Lightest, model.Weighing{Unit: 1}, w.Total
+	if rows := float64(j.Table.Len()); !w.AreWhole || w.Total > 1<<53 {
+		j.weighing.Unit, j.evidence = w.Total/rows, rows
 	}
+}
+
+// outcomes yields each row's label and weight, in the order of the Rows or the file.
+func (j *Job) outcomes(ctx context.Context) iter.Seq[data.Outcome] {
+	if j.file != nil {
+		return j.file.Outcomes(ctx)
+	}
+	return func(yield func(data.Outcome) bool) {
+		for i := 0; i < len(j.Rows) && yield(j.outcome(j.Rows[i])); i++ {
+		}
+		var cursor data.Cursor // on file, where only a table without weights is not yet binned
+		for row := 0; j.Rows == nil && row < j.Table.Len() && yield(data.Outcome{Actual: cursor.At(&j.Table.Label.Values, row), Weight: 1}); row++ {
+		}
+	}
+}
+
+func (j *Job) outcome(row int32) data.Outcome {
+	return data.Outcome{Actual: j.Table.Label.Values.At(int(row)), Weight: j.Table.Weight(int(row))}
 }
 
 // supportOf is the support that stands for a number of rows in a default.
@@ -89,12 +115,21 @@ func (j *Job) weighClasses() error {
 // keeps the squares of huge and tiny labels in range.
 func (j *Job) scale() float64 {
 	largest := 0.0
-	for row := 0; j.Table.Classes == nil && row < j.Table.Len(); row++ {
-		largest = max(largest, math.Abs(j.Table.Label.Values.At(row)))
+	if j.Table.Classes == nil {
+		least, most := j.labelRange()
+		largest = max(-least, most)
 	}
 	if largest == 0 {
 		return 1
 	}
 	_, exponent := math.Frexp(largest)
 	return math.Ldexp(1, exponent-1)
+}
+
+func (j *Job) labelRange() (least, most float64) {
+	least, most = math.Inf(1), math.Inf(-1)
+	for _, labels := range j.Table.Label.Values.All() {
+		least, most = min(least, slices.Min(labels)), max(most, slices.Max(labels))
+	}
+	return least, most
 }

@@ -44,6 +44,8 @@ type Report struct {
 	*Proof
 	Warnings []string        `json:"warnings"`
 	Options  json.RawMessage `json:"options"`
+
+	Notes []string `json:"-"` // warnings about this run, which are not stored
 }
 
 // A Proof is what a search for the optimal tree has shown.

@@ -72,13 +72,15 @@ func (t *Tally) RMSE() float64 { return math.Sqrt(t.squared.Value()/t.weight) * 
 // MAE is the mean absolute error.
 func (t *Tally) MAE() float64 { return t.absolute.Value() / t.weight * t.scale }
 
-// OfLeaves is a single tree's score on its training rows, which its leaves know.
-func OfLeaves(m *model.Model) float64 {
+// OfLeaves is a single tree's score on its training rows, which its leaves know. In a
+// regression it needs each node's mean as it was before smoothing.
+func OfLeaves(m *model.Model, rawMeans []float64) float64 {
 	t := m.Trees[0]
 	var right, squared info.Sum
 	for i := range t {
 		if n := &t[i]; n.IsLeaf() && m.IsRegression() {
-			squared.Add(n.Impurity * (n.Support / t[0].Support))
+			moved := n.Mean/m.Scale - rawMeans[i]/m.Scale
+			squared.Add((n.Impurity + moved*moved) * (n.Support / t[0].Support))
 		} else if n.IsLeaf() {
 			right.Add(n.SupportOf(int(n.Class)))
 		}

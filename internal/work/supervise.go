@@ -19,6 +19,7 @@ func WithPoll(ctx context.Context, poll func() error) context.Context {
 func Supervise[T any](ctx context.Context, job func(context.Context) (T, error)) (none T, err error) {
 	poll, polls := ctx.Value(pollKey{}).(func() error)
 	if !polls {
+		defer Recover(&err)
 		return job(ctx)
 	}
 	ctx, cancel := context.WithCancel(context.WithValue(ctx, pollKey{}, nil))

@@ -44,7 +44,21 @@ func inTurn(ctx context.Context, n int, job func(worker, i int) error) (err erro
 
 // Recover, when deferred, turns a panic into an error.
 func Recover(err *error) {
-	if cause := recover(); cause != nil {
+	switch cause := recover().(type) {
+	case nil:
+	case aborted:
+		*err = cause.error
+	default:
 		*err = fmt.Errorf("internal error, please report it: %v", cause)
+	}
+}
+
+type aborted struct{ error }
+
+// Abort ends the job that [Supervise] or [Each] is running, if err is not nil. It
+// is for a failing disk under loops that otherwise cannot fail.
+func Abort(err error) {
+	if err != nil {
+		panic(aborted{err})
 	}
 }

@@ -36,84 +36,33 @@ func (b *Bins) Cut(column *data.Column, bin int) (left, right model.Condition) {
 	return b.cuts[bin].Load()[0], b.cuts[bin].Load()[1]
 }
 
+// Value stands for the values of a bin.
+func (b *Bins) Value(bin int) float64 {
+	switch {
+	case bin == b.Count:
+		return math.NaN()
+	case b.Low == nil:
+		return float64(bin)
+	}
+	return b.Low[bin]
+}
+
 // newBins cuts a number or a date into at most that many bins of about equal
-// size. If it has no more values than that, each has a bin of its own.
-func newBins(column *data.Column, hashes []uint64, most int, scratch *tally) Bins {
+// size. If it has no more values than that, each has a bin of its own. sample
+// gives distinct values, ascending, and their counts.
+func newBins(column *data.Column, most int, sample func() (values []float64, counts []int)) Bins {
 	b := Bins{Count: len(column.Categories)}
 	if column.Kind == data.Categorical {
 		return b
 	}
 	b.tops = column.Cuts
 	if b.tops == nil {
-		values, counts := scratch.sample(column, hashes, most)
+		values, counts := sample()
 		b.tops = equalTops(values, counts, most)
 	}
 	b.Count, b.cuts = len(b.tops)+1, make([]atomic.Pointer[[2]model.Condition], len(b.tops))
 	b.Low, b.High = slices.Repeat([]float64{math.Inf(1)}, b.Count), slices.Repeat([]float64{math.Inf(-1)}, b.Count)
 	return b
-}
-
-// sample gives the distinct values of some rows, ascending, and their counts.
-// The rows are chosen by their hashes, so that the table's order cannot matter. If
-// they show few values, more rows are taken, up to all.
-func (t *tally) sample(column *data.Column, hashes []uint64, bins int) (values []float64, counts []int) {
-	const rowsPerBin, valuesPerBin = 128, 4
-	for rows := max(1<<15, rowsPerBin*bins); ; rows *= 32 {
-		limit := uint64(math.MaxUint64)
-		if rows < len(hashes) {
-			limit = limit / uint64(len(hashes)) * uint64(rows)
-		}
-		*t = tally{others: t.others[:0], counts: t.counts[:0]}
-		for first, numbers := range column.Values.All() {
-			for i, hash := range hashes[first:][:len(numbers)] {
-				if hash <= limit && numbers[i] == numbers[i] {
-					t.add(numbers[i])
-				}
-			}
-		}
-		values, counts = t.sorted()
-		if rows >= len(hashes) || len(values) > valuesPerBin*bins {
-			return values, counts
-		}
-	}
-}
-
-// A tally counts numbers. Small whole ones, which are most of those that
-// repeat, need no sorting.
-type tally struct {
-	small  [1 << 10]int
-	others []float64
-	counts []int
-}
-
-func (t *tally) add(x float64) {
-	if i := uint(int(x)); i < uint(len(t.small)) && float64(i) == x {
-		t.small[i]++
-	} else {
-		t.others = append(t.others, x)
-	}
-}
-
-func (t *tally) sorted() (values []float64, counts []int) {
-	for i, count := range t.small {
-		if count > 0 {
-			t.others = append(t.others, float64(i))
-		}
-	}
-	slices.Sort(t.others)
-	values, counts = t.others[:0], t.counts
-	for _, x := range t.others {
-		if len(values) == 0 || x != values[len(values)-1] {
-			values, counts = append(values, x), append(counts, 0)
-		}
-		if i := uint(int(x)); i < uint(len(t.small)) && float64(i) == x {
-			counts[len(counts)-1] += t.small[i]
-		} else {
-			counts[len(counts)-1]++
-		}
-	}
-	t.counts = counts
-	return values, counts
 }
 
 // equalTops ends each bin once it has its share of the rows that are left. A

@@ -2,6 +2,7 @@ package binned
 
 import (
 	"context"
+	"iter"
 	"math/bits"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
@@ -23,16 +24,27 @@ type grid struct {
 // mostGridCells keeps a grid small, as far as counting fewer features at a time can.
 const mostGridCells = 1 << 18
 
-func countNode[C Code](ctx context.Context, g *grid, m *Matrix[C], o *grow.Open, rows []int32, targets split.Targets) (*Histogram, error) {
+// A batch is some of a node's rows: their bins among codes, and what they add.
+type batch[C Code] struct {
+	codes   []C
+	rows    []int32
+	targets split.Targets
+}
+
+// countNode passes over the batches once for each grid full of features.
+func countNode[C Code](ctx context.Context, g *grid, bins []Bins, o *grow.Open, batches iter.Seq[batch[C]]) (*Histogram, error) {
 	slots, cells := len(o.Totals.Stats), 0
-	for i := range m.Bins {
-		cells += min(len(rows), (m.Bins[i].Count+1)*slots)
+	for i := range bins {
+		cells += min(o.Rows.Len(), (bins[i].Count+1)*slots)
 	}
 	h := NewHistogram(o, cells)
-	for first := 0; first < len(m.Bins) && ctx.Err() == nil; {
-		features := g.layOut(m.Bins[first:], slots, &targets)
-		addRows(g, m.Codes[first:], len(m.Bins), slots, rows, &targets)
-		g.moveTo(h, m.Bins[first:][:features], slots)
+	for first := 0; first < len(bins) && ctx.Err() == nil; {
+		features := 0
+		for b := range batches {
+			features = g.layOut(bins[first:], slots, &b.targets)
+			addRows(g, b.codes[first:], len(bins), slots, b.rows, &b.targets)
+		}
+		g.moveTo(h, bins[first:][:features], slots)
 		first += features
 	}
 	return h, ctx.Err()

@@ -12,21 +12,24 @@ import (
 type LabelCounter interface {
 	Counter[*Histogram]
 	// Pairs counts a node's rows by two features at once, for lookahead.
-	Pairs(thread int, o *grow.Open, candidates []split.Candidate) split.PairCounter
-	// IsExact reports whether its sums have no rounding, so that they can be subtracted.
-	IsExact() bool
+	Pairs(ctx context.Context, thread int, o *grow.Open, candidates []split.Candidate) split.PairCounter
 }
 
 // NewLabelSplitter makes the Splitter for single trees and forests.
-func NewLabelSplitter(counter LabelCounter, columns []*data.Column, bins []Bins, settings *grow.Settings) grow.Splitter {
-	r := &labelReader{counter: counter, bins: bins}
+func NewLabelSplitter(counter LabelCounter, table *data.Table, bins []Bins, settings *grow.Settings, room Room) grow.Splitter {
+	r := &labelReader{counter: counter, bins: bins, isExact: !IsWeighted(table, settings)}
 	for i := range bins {
 		r.allBins += bins[i].Count + 1
 	}
 	for range settings.Limits.Threads {
-		r.choosers = append(r.choosers, grow.NewChooser(settings, columns, 1))
+		r.choosers = append(r.choosers, grow.NewChooser(settings, table.Features, 1))
 	}
-	return NewSplitter(counter, r, settings.Limits.Threads)
+	return NewSplitter(counter, r, settings.Limits.Threads, room)
+}
+
+// IsWeighted reports whether a row may add other than 1 to a histogram.
+func IsWeighted(table *data.Table, settings *grow.Settings) bool {
+	return table.Classes == nil || table.Weights != nil || settings.ClassWeights != nil
 }
 
 // A labelReader implements Reader.
@@ -34,11 +37,12 @@ type labelReader struct {
 	counter  LabelCounter
 	bins     []Bins
 	allBins  int
+	isExact  bool // sums have no rounding, so they can be subtracted
 	choosers []*grow.Chooser
 }
 
 func (r *labelReader) Choose(ctx context.Context, thread int, o *grow.Open, h *Histogram) (route Route, err error) {
-	err = r.choosers[thread].Choose(ctx, o, &view{r, thread, o, h})
+	err = r.choosers[thread].Choose(ctx, o, &view{r, ctx, thread, o, h})
 	if o.Branches == nil {
 		return nil, err
 	}
@@ -57,7 +61,7 @@ func (r *labelReader) Cells(o *grow.Open) int {
 
 func (r *labelReader) Subtracts(o *grow.Open) bool {
 	const rowsPerCell = 8 // a cell costs about as much to subtract as this many rows to count
-	return r.counter.IsExact() && o.Rows.Len()*len(r.bins) > rowsPerCell*r.allBins
+	return r.isExact && o.Rows.Len()*len(r.bins) > rowsPerCell*r.allBins
 }
 
 func (r *labelReader) Subtract(parent, sibling *Histogram, o *grow.Open) *Histogram {
@@ -70,6 +74,7 @@ func (r *labelReader) Release(h *Histogram) { spareHistograms.Put(h) }
 // A view implements grow.View.
 type view struct {
 	*labelReader
+	ctx       context.Context
 	thread    int
 	node      *grow.Open
 	histogram *Histogram
@@ -82,5 +87,5 @@ func (v *view) Values(feature int, e split.Entry) (low, high float64) {
 }
 
 func (v *view) Pairs(candidates []split.Candidate) split.PairCounter {
-	return v.counter.Pairs(v.thread, v.node, candidates)
+	return v.counter.Pairs(v.ctx, v.thread, v.node, candidates)
 }

@@ -24,10 +24,11 @@ type Matrix[C Code] struct {
 func (m *Matrix[C]) Row(row int32) []C { return m.Codes[int(row)*len(m.Bins):][:len(m.Bins)] }
 
 // CutTable makes the bins of every feature.
-func CutTable(ctx context.Context, table *data.Table, hashes []uint64, most, threads int) ([]Bins, error) {
+func CutTable(ctx context.Context, table *data.Table, hashes *data.Hashes, most, threads int) ([]Bins, error) {
 	bins, scratch := make([]Bins, len(table.Features)), make([]tally, threads)
 	return bins, work.Each(ctx, grow.ThreadsFor(table.Len()*len(bins), threads), len(bins), func(thread, feature int) error {
-		bins[feature] = newBins(table.Features[feature], hashes, most, &scratch[thread])
+		column := table.Features[feature]
+		bins[feature] = newBins(column, most, func() ([]float64, []int) { return scratch[thread].sample(column, hashes, most) })
 		return nil
 	})
 }
@@ -39,8 +40,13 @@ func MostBins(bins []Bins) int {
 
 // NewMatrix sorts a table's cells into their bins, and notes the range of each bin.
 func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins, threads int) (*Matrix[C], error) {
+	m := &Matrix[C]{bins, make([]C, columns[0].Values.Len()*len(bins))}
+	return m, binChunks(ctx, columns, bins, threads, func(_, _, first, _ int, fill func([]C)) { fill(m.Codes[first*len(bins):]) })
+}
+
+// binChunks calls keep for each chunk of the rows, which has their bins filled in where it wants them.
+func binChunks[C Code](ctx context.Context, columns []*data.Column, bins []Bins, threads int, keep func(thread, chunk, first, rows int, fill func([]C))) error {
 	values, width := &columns[0].Values, len(bins)
-	m := &Matrix[C]{bins, make([]C, values.Len()*width)}
 	threads = min(values.Chunks(), threads)
 	// Each thread notes the ranges that it sees in a copy of its own.
 	finders, scratch := make([][]binFinder, threads), make([][]float64, threads)
@@ -48,10 +54,13 @@ func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins,
 		for feature := len(finders[thread]); feature < width; feature++ {
 			finders[thread] = append(finders[thread], newBinFinder(&bins[feature]))
 		}
-		for feature, column := range columns {
-			first, numbers := column.Values.Chunk(chunk, &scratch[thread])
-			binInto(m.Codes[first*width+feature:], width, numbers, &finders[thread][feature])
-		}
+		first, rows := values.Span(chunk)
+		keep(thread, chunk, first, rows, func(codes []C) {
+			for feature, column := range columns {
+				_, numbers := column.Values.Chunk(chunk, &scratch[thread])
+				binInto(codes[feature:], width, numbers, &finders[thread][feature])
+			}
+		})
 		return nil
 	})
 	for _, own := range finders {
@@ -62,7 +71,14 @@ func NewMatrix[C Code](ctx context.Context, columns []*data.Column, bins []Bins,
 			}
 		}
 	}
-	return m, err
+	return err
+}
+
+// values fills x with what stands for a row's bins.
+func values[C Code](x []float64, bins []Bins, row []C) {
+	for feature, bin := range row {
+		x[feature] = bins[feature].Value(int(bin))
+	}
 }
 
 // A binFinder finds the bins of numbers. A binary search would wait for memory and

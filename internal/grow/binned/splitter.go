@@ -7,6 +7,8 @@
 package binned
 
 import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
+
 	"context"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
@@ -46,15 +48,31 @@ type Reader[H any] interface {
 	Release(histogram H)
 }
 
-// These limit the histograms that are in memory for one call of Count, and those
-// that are kept for subtracting from.
-const mostCounted, mostKept = 1 << 17, 1 << 20
+// A Postponer is a Counter that answers no question about a single node at once.
+// It notes the questions, and answers them all together.
+type Postponer interface {
+	// CountPostponed gives the nodes that should be chosen for again.
+	CountPostponed(ctx context.Context) (map[*grow.Open]bool, error)
+}
+
+// Room limits the cells of the histograms that are in memory for one call of
+// Count, and of those that are kept for subtracting from.
+type Room struct{ Counted, Kept int }
+
+const cellBytes = 30
+
+// RoomIn is the usual room, as far as a budget allows.
+func RoomIn(memory *budget.Budget) Room {
+	kept := int(memory.Part(8, cellBytes<<20) / cellBytes)
+	return Room{Counted: kept / 8, Kept: kept}
+}
 
 // A splitter implements grow.Splitter.
 type splitter[H any] struct {
 	counter Counter[H]
 	reader  Reader[H]
 	threads int
+	room    Room
 
 	routes    map[*grow.Open]Route
 	kept      map[*grow.Open]*family[H] // under a node until it is divided, and then under its larger branch
@@ -69,8 +87,8 @@ type family[H any] struct {
 }
 
 // NewSplitter makes a Splitter that has a counter's histograms read by reader.
-func NewSplitter[H any](counter Counter[H], reader Reader[H], threads int) grow.Splitter {
-	return &splitter[H]{counter: counter, reader: reader, threads: threads, routes: map[*grow.Open]Route{}, kept: map[*grow.Open]*family[H]{}}
+func NewSplitter[H any](counter Counter[H], reader Reader[H], threads int, room Room) grow.Splitter {
+	return &splitter[H]{counter: counter, reader: reader, threads: threads, room: room, routes: map[*grow.Open]Route{}, kept: map[*grow.Open]*family[H]{}}
 }
 
 func (s *splitter[H]) Root(ctx context.Context) (*grow.Open, error) { return s.counter.Root(ctx) }
@@ -86,7 +104,7 @@ func (s *splitter[H]) Find(ctx context.Context, nodes []*grow.Open) error {
 	tasks := s.plan(nodes)
 	for len(tasks) > 0 {
 		n, cells := 0, 0
-		for ; n < len(tasks) && (cells < mostCounted || n < s.threads); n++ {
+		for ; n < len(tasks) && (cells < s.room.Counted || n < s.threads); n++ {
 			cells += s.reader.Cells(tasks[n].node)
 		}
 		if err := s.run(ctx, tasks[:n], grow.ThreadsFor(cells, s.threads)); err != nil {
@@ -155,6 +173,15 @@ func (s *splitter[H]) run(ctx context.Context, tasks []task[H], threads int) err
 		f.route, err = s.reader.Choose(ctx, thread, f.node, f.histogram)
 		return err
 	})
+	if postponer, ok := s.counter.(Postponer); ok && err == nil {
+		var again map[*grow.Open]bool
+		again, err = postponer.CountPostponed(ctx)
+		for i := 0; i < len(findings) && err == nil; i++ {
+			if f := &findings[i]; again[f.node] {
+				f.route, err = s.reader.Choose(ctx, 0, f.node, f.histogram)
+			}
+		}
+	}
 	for i, f := range findings {
 		switch {
 		case f.route != nil:
@@ -175,7 +202,7 @@ func (s *splitter[H]) keep(o *grow.Open, histogram H) {
 	if f.smaller.Rows.Len() > f.larger.Rows.Len() {
 		f.smaller, f.larger = f.larger, f.smaller
 	}
-	if len(o.Branches) == 2 && s.reader.Subtracts(f.larger) && s.keptCells < mostKept {
+	if len(o.Branches) == 2 && s.reader.Subtracts(f.larger) && s.keptCells < s.room.Kept {
 		s.kept[o], s.keptCells = f, s.keptCells+f.cells
 	} else {
 		s.reader.Release(histogram)

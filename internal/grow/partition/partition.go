@@ -102,18 +102,7 @@ func (p *Partition) Divide(w *Worker, o *grow.Open, places []uint32) {
 	for _, branch := range o.Branches {
 		p.Summarise(w, branch)
 	}
-	if direction := p.settings.Rule.Direction(o.Split.Feature); direction != 0 && o.Branches[1].When.HasNumbers() {
-		first, second := o.Branches[0], o.Branches[1]
-		first.Totals.Bounds, second.Totals.Bounds = o.Totals.Bounds.Divide(direction, p.answer(first), p.answer(second))
-	}
-}
-
-// answer is a node's answer as split.Bounds measure it.
-func (p *Partition) answer(o *grow.Open) float64 {
-	if p.Table.Classes == nil {
-		return o.Totals.Mean
-	}
-	return o.SupportOf(1) / p.settings.SupportPer(1) / o.Totals.Weight
+	Bound(o, p.settings)
 }
 
 // Pairs counts a node's rows for lookahead. noteQuarters gives each row's

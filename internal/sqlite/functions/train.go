@@ -3,6 +3,7 @@ package functions
 import (
 	"context"
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
@@ -37,7 +38,7 @@ func treeTrain(s *session, args []data.Value) (data.Value, error) {
 	if err != nil {
 		return data.Value{}, err
 	}
-	s.warn(trained.Report.Warnings...)
+	s.warn(slices.Concat(trained.Report.Warnings, trained.Report.Notes)...)
 	stored, err := work.Supervise(s.context(), func(ctx context.Context) ([]byte, error) {
 		work.Phase(ctx, "storing")
 		return trained.Encode()
@@ -45,7 +46,7 @@ func treeTrain(s *session, args []data.Value) (data.Value, error) {
 	if err != nil {
 		return data.Value{}, err
 	}
-	return s.save(args[0], stored, args[1])
+	return s.save(args[0], stored, args[1], trained.Report.Notes...)
 }
 
 func treeSave(s *session, args []data.Value) (data.Value, error) {
@@ -81,7 +82,7 @@ func (s *session) checkMayStore(name data.Value) error {
 }
 
 // save checks a model, so that nothing is stored that could not be read again.
-func (s *session) save(name data.Value, stored []byte, source data.Value) (data.Value, error) {
+func (s *session) save(name data.Value, stored []byte, source data.Value, notes ...string) (data.Value, error) {
 	summary, err := model.Summarise(stored)
 	if err != nil {
 		return data.Value{}, err
@@ -93,6 +94,7 @@ func (s *session) save(name data.Value, stored []byte, source data.Value) (data.
 	if isChanged {
 		s.changes++
 	}
+	summary.Warnings = append(summary.Warnings, notes...)
 	return jsonResult(struct {
 		Name    data.Value `json:"name"`
 		Version int64      `json:"version"`

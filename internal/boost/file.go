@@ -1,0 +1,266 @@
+package boost
+
+import (
+	"context"
+	"iter"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// A fileStore keeps a booster's rows on disk. Their scores stay in the table's
+// order. For each tree, the drawn rows are copied with their gradients, and
+// those copies are divided among the nodes.
+type fileStore struct {
+	*counter
+	loss    Loss
+	heldOut []int32 // ascending
+	isDrawn func(place int32) bool
+
+	scores *spill.Table    // a column for each score, and then one for state.perTotal
+	drawn  [2]*spill.Table // a node's rows lie in the one of its depth's parity
+	width  int             // the number of scores
+
+	window            *window
+	state             state
+	scoreBlock, block spill.Block
+	scatterer         spill.Scatterer
+	all               []int32 // the rows of a block
+}
+
+// The columns of the drawn rows.
+const (
+	codesColumn = iota
+	gradientsColumn
+	errorsColumn // only for a refitter
+)
+
+func newFileStore(b *Booster) *fileStore {
+	t := b.table
+	c := &fileStore{counter: b.counter, loss: b.loss, heldOut: b.heldOut, width: len(b.Start), window: t.newWindow()}
+	c.state = state{link: b.loss.Link(), scores: make([][]float64, c.width)}
+	widths := []int{2 * len(t.bins), 16, 0}
+	if t.hasByteCodes() {
+		widths[codesColumn] = len(t.bins)
+	}
+	if t.isNarrow {
+		widths[gradientsColumn] = 8
+	}
+	if _, refits := b.loss.(refitter); refits {
+		widths[errorsColumn] = 16
+	}
+	c.drawn = [2]*spill.Table{t.Space.NewTable(t.rows, widths...), t.Space.NewTable(t.rows, widths...)}
+	c.scores = t.Space.NewTable(t.rows, slices.Repeat([]int{8}, c.width+1)...)
+	c.all = data.UpTo(int32(min(t.rows, c.drawn[0].BlockRows())))
+	for start, rows := range t.spans(context.Background(), c.scores.BlockRows()) {
+		c.scores.Size(&c.scoreBlock, start, rows)
+		for score, first := range b.Start {
+			copy(spill.Column[float64](&c.scoreBlock, score), slices.Repeat([]float64{c.state.kept(first)}, rows))
+		}
+		c.scores.Write(&c.scoreBlock)
+	}
+	return c
+}
+
+// Close frees the disk.
+func (c *fileStore) Close() {
+	for _, table := range []*spill.Table{c.scores, c.drawn[0], c.drawn[1]} {
+		table.Close()
+	}
+}
+
+// eachSpan cuts the table into blocks that suit all the files.
+func (c *fileStore) eachSpan(ctx context.Context) iter.Seq2[int, int] {
+	return c.spans(ctx, min(len(c.all), c.scores.BlockRows()))
+}
+
+// readState reads those columns of the scores, or all.
+func (c *fileStore) readState(start, rows int, columns ...int) {
+	c.scores.Read(&c.scoreBlock, start, rows, columns...)
+	for score := range c.state.scores {
+		c.state.scores[score] = spill.Column[float64](&c.scoreBlock, score)
+	}
+	c.state.perTotal = spill.Column[float64](&c.scoreBlock, c.width)
+}
+
+func (c *fileStore) startRound(ctx context.Context, seed uint64) error {
+	c.isDrawn = nil
+	for place := int32(0); c.settings.Subsample < 1 && c.isDrawn == nil && int(place) < c.rows; place++ {
+		// A round that would draw no row sees all.
+		if _, isHeldOut := slices.BinarySearch(c.heldOut, place); !isHeldOut && c.settings.isDrawn(seed, place) {
+			c.isDrawn = func(place int32) bool { return c.settings.isDrawn(seed, place) }
+		}
+	}
+	if c.state.link != model.Softmax {
+		return nil
+	}
+	for start, rows := range c.eachSpan(ctx) {
+		c.readState(start, rows)
+		if err := c.state.startRound(ctx, 1); err != nil {
+			return err
+		}
+		c.scores.Write(&c.scoreBlock, c.width)
+	}
+	return nil
+}
+
+// eachDrawn moves the window and the state over the table, and yields the rows that the round sees.
+func (c *fileStore) eachDrawn(ctx context.Context, score int) iter.Seq[[]int32] {
+	return func(yield func([]int32) bool) {
+		for start, rows := range c.eachSpan(ctx) {
+			c.window.read(start, rows)
+			if c.readState(start, rows, score, c.width); !yield(c.window.pick(c.heldOut, c.isDrawn)) {
+				return
+			}
+		}
+	}
+}
+
+func (c *fileStore) startTree(ctx context.Context, growing *grow.Settings, score int) error {
+	w, drawn, mostGradient, mostHessian := c.window, 0, 0.0, 0.0
+	for rows := range c.eachDrawn(ctx, score) {
+		gradient, hessian := c.loss.bounds(&w.Table, &c.state, rows)
+		drawn, mostGradient, mostHessian = drawn+len(rows), max(mostGradient, gradient), max(mostHessian, hessian)
+	}
+	c.start(growing, drawn, mostGradient, mostHessian)
+
+	cursors := []int{0, spill.Nowhere}
+	for rows := range c.eachDrawn(ctx, score) {
+		b := &c.block
+		c.drawn[0].Size(b, w.block.Start, w.block.Len)
+		c.file.Read(&w.block, b.Start, b.Len, binned.CodesColumn)
+		copy(spill.Column[byte](b, codesColumn), spill.Column[byte](&w.block, binned.CodesColumn))
+		if err := c.derive(ctx, c.loss, &w.Table, &c.state, score, rows, c.gradientsOf(b)); err != nil {
+			return err
+		}
+		if errors := spill.Column[weighed](b, errorsColumn); len(errors) > 0 {
+			copy(errors, w.errorsOf(c.all[:b.Len], func(row int) float64 { return c.state.scores[score][row] }))
+		}
+		if len(rows) == b.Len {
+			b.Start, cursors[0] = cursors[0], cursors[0]+b.Len
+			c.drawn[0].Write(b)
+			continue
+		}
+		parts := c.scatterer.Start(b)
+		for row := range parts {
+			parts[row] = 1
+		}
+		for _, row := range rows {
+			parts[row] = 0
+		}
+		c.scatterer.Scatter(b, c.drawn[0], cursors)
+	}
+	return nil
+}
+
+func (c *fileStore) gradientsOf(b *spill.Block) gradients {
+	if c.isNarrow {
+		return gradients{words: spill.Column[uint64](b, gradientsColumn)}
+	}
+	return gradients{sums: spill.Column[sums](b, gradientsColumn)}
+}
+
+func (c *fileStore) codesOf(b *spill.Block, column int) codes {
+	if c.hasByteCodes() {
+		return &matrix[uint8]{byRow: spill.Column[uint8](b, column), starts: c.starts}
+	}
+	return &matrix[uint16]{byRow: spill.Column[uint16](b, column), starts: c.starts}
+}
+
+func (c *fileStore) blocksOf(ctx context.Context, n *node, columns ...int) iter.Seq[*spill.Block] {
+	return c.drawn[n.depth%2].Blocks(ctx, &c.block, n.rows.Start, n.rows.End, columns...)
+}
+
+func (c *fileStore) Count(ctx context.Context, nodes []*grow.Open) (histograms []histogram, err error) {
+	for _, o := range nodes {
+		n := c.nodes[o]
+		h, err := c.count(ctx, n.rows.Len(), func(add func(codes, []int32, gradients) error) error {
+			for b := range c.blocksOf(ctx, n, codesColumn, gradientsColumn) {
+				if err := add(c.codesOf(b, codesColumn), c.all[:b.Len], c.gradientsOf(b)); err != nil {
+					return err
+				}
+			}
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+		histograms = append(histograms, h)
+	}
+	return histograms, nil
+}
+
+// Divide fills a node's range from both ends, as the sizes of its branches are not
+// known. Sums of gradients do not depend on the order.
+func (c *fileStore) Divide(ctx context.Context, nodes []*grow.Open, routes []binned.Route) error {
+	for i, o := range nodes {
+		n, first, second := c.nodes[o], c.nodes[o.Branches[0]], c.nodes[o.Branches[1]]
+		n.children, n.feature, n.branches = []*node{first, second}, o.Split.Feature, make([]uint8, len(routes[i]))
+		for _, turn := range routes[i] {
+			n.branches[turn.Bin] = uint8(turn.Branch)
+		}
+		front, back := n.rows.Start, n.rows.End
+		for b := range c.blocksOf(ctx, n) {
+			behind := c.codesOf(b, codesColumn).route(c.scatterer.Start(b), n.feature, n.branches)
+			c.scatterer.Scatter(b, c.drawn[(n.depth+1)%2], []int{front, back - behind})
+			front, back = front+b.Len-behind, back-behind
+		}
+		first.rows, second.rows = n.rows.Cut(front - n.rows.Start)
+		first.depth, second.depth = n.depth+1, n.depth+1
+	}
+	return nil
+}
+
+func (c *fileStore) errors(ctx context.Context, top *node, _ int) residuals {
+	return func(yield func([]weighed) bool) {
+		for _, n := range top.preorder() {
+			if n.children != nil {
+				continue // its rows have been overwritten by those of its leaves
+			}
+			for b := range c.blocksOf(ctx, n, errorsColumn) {
+				if !yield(spill.Column[weighed](b, errorsColumn)) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func (c *fileStore) add(ctx context.Context, t model.Tree, nodes []*node, score int) error {
+	rows, spare := make([]int32, len(c.all)), make([]int32, len(c.all))
+	ranges := make([]grow.Range, len(t))
+	for start, n := range c.eachSpan(ctx) {
+		c.file.Read(&c.window.block, start, n, binned.CodesColumn)
+		c.readState(start, n, score)
+		codes := c.codesOf(&c.window.block, binned.CodesColumn)
+		ranges[0].End = copy(rows, c.all[:n])
+		for i, node := range nodes {
+			if own := rows[ranges[i].Start:ranges[i].End]; t[i].IsLeaf() {
+				c.state.add(score, own, t[i].Mean)
+			} else {
+				ranges[i+1], ranges[t[i+1].End] = ranges[i].Cut(codes.divide(own, spare, node.feature, node.branches))
+			}
+		}
+		c.scores.Write(&c.scoreBlock, score)
+	}
+	return nil
+}
+
+func (c *fileStore) appendScores(ctx context.Context, scores []float64, rows []int32) []float64 {
+	for len(rows) > 0 {
+		work.Abort(ctx.Err())
+		start := int(rows[0])
+		size := min(c.scores.BlockRows(), int(rows[len(rows)-1])+1-start)
+		for c.readState(start, size); len(rows) > 0 && int(rows[0]) < start+size; rows = rows[1:] {
+			for score := range c.width {
+				scores = append(scores, c.state.score(score, rows[0]-int32(start)))
+			}
+		}
+	}
+	return scores
+}
