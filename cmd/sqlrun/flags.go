@@ -48,6 +48,7 @@ func parseCall(args []string) (*call, error) {
 	flags.Usage = func() { fmt.Print(usage, shell.FlagUsages(flags)) }
 	flags.StringArrayVarP(&c.files, "file", "f", nil, "run the script `FILE`; repeatable")
 	imports := flags.StringArrayP("import", "i", nil, "load `FILE[:TABLE]` first: CSV, TSV, JSON, JSON Lines, XLSX, Parquet or ARFF; repeatable; - is standard input")
+	remotes := flags.StringArray("remote", nil, "let sources be NAME:TABLE on the server at `NAME=URL`: postgres://… or sc://…; repeatable")
 	flags.StringVarP(&c.settings.OutputFile, "output", "o", "", "write results to `FILE`, in the format of its extension")
 	formats := map[output.Format]*bool{}
 	for _, format := range output.Formats[1:] {
@@ -82,6 +83,12 @@ func parseCall(args []string) (*call, error) {
 	}
 	if c.version {
 		return &call{version: true, settings: shell.Settings{Style: output.Style{Format: output.List}}}, nil
+	}
+	for _, arg := range *remotes {
+		name, url, _ := strings.Cut(arg, "=")
+		if err := shell.Remote(name, url); err != nil {
+			return nil, fmt.Errorf("--remote NAME=URL: %w", err)
+		}
 	}
 	for _, arg := range *imports {
 		c.imports = append(c.imports, splitImport(arg))

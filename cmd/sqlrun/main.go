@@ -13,6 +13,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/editor"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/shell"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 )
 
 // Exit codes.
@@ -31,7 +32,7 @@ func run(args []string) int {
 	if errors.Is(err, pflag.ErrHelp) {
 		return 0
 	} else if err != nil {
-		fmt.Fprintf(os.Stderr, "sqlrun: %v\nTry 'sqlrun --help'.\n", err)
+		fmt.Fprintf(os.Stderr, "sqlrun: %v\nTry 'sqlrun --help'.\n", remote.Redact(err.Error()))
 		return wrongCall
 	}
 	sh, err := shell.Open(c.database, c.settings)

@@ -53,7 +53,7 @@ func TestABlockOfExtremeRowsFitsOneWord(t *testing.T) {
 	for exact, want := range map[derivatives][2]int64{
 		{1, 0.25}: {32768, 4096}, {-1, 0.25}: {-32768, 4096}, {-0.3, 0.21}: {-9830, 3441}, {1e-9, 1e-9}: {0, 1},
 	} {
-		got := c.roundNarrowly(rows, slices.Repeat([]derivatives{exact}, blockRows))
+		got := c.roundNarrowly(rows, slices.Repeat([]derivatives{exact}, blockRows), make([]uint64, 1))
 		if got != (sums{want[0] * blockRows, uint64(want[1])*blockRows<<20 | blockRows}) {
 			t.Errorf("%v sums to %v", exact, got)
 		}

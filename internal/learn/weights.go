@@ -18,7 +18,7 @@ import (
 // only say how rows compare, so their mean counts as one row.
 func (j *Job) weighRows(ctx context.Context) {
 	if j.away != nil {
-		j.setWeights(j.away.Weights)
+		j.setWeights(j.away.Summary)
 		return
 	}
 	w := data.WeightSummary{Support: make([]float64, len(j.Table.Label.Categories)), Lightest: math.Inf(1), AreWhole: true}

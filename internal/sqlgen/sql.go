@@ -34,7 +34,7 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 		return "", err
 	}
 	w := &writer{Model: m, dialect: exactSQLite{}, arithmetic: sqliteArithmetic}
-	remote, name := &warehouse{engine: engines[o.Dialect], engineName: o.Dialect, holdsText: map[*data.Feature]bool{}}, sqltext.Quoted
+	remote, name := &warehouse{engine: engines[o.Dialect], engineName: o.Dialect, holdsText: map[*data.Feature]bool{}, hadNulls: featuresWithNulls(m)}, sqltext.Quoted
 	if remote.name != nil {
 		w.dialect, w.arithmetic, name = remote, remote.arithmetic, remote.name
 	}

@@ -1,6 +1,7 @@
 package sqlgen
 
 import (
+	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -20,28 +21,29 @@ type engine struct {
 	text            func(string) string
 	blob            string // a format for hexadecimal digits
 	double, anyText string // names of types
+	binary          string // makes a text be compared byte by byte
 	arithmetic      arithmetic
 }
 
 var engines = map[string]engine{
-	"postgres": {sqltext.Quoted, postgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT",
+	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`,
 		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]"}},
-	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT",
+	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`,
 		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]"}},
-	"spark": {sqltext.Backticked, sparkText, "X'%x'", "DOUBLE", "STRING",
+	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "",
 		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)"}},
 }
 
-// postgresText means the same whatever standard_conforming_strings is.
-func postgresText(text string) string {
+// PostgresText means the same whatever standard_conforming_strings is.
+func PostgresText(text string) string {
 	if escaped := escape(text, `\`); escaped != text {
 		return "E" + sqltext.String(escaped)
 	}
 	return sqltext.String(text)
 }
 
-// sparkText escapes $ too, as Spark substitutes ${…} even inside a string.
-func sparkText(text string) string { return "'" + escape(text, `\'$`) + "'" }
+// SparkText escapes $ too, as Spark substitutes ${…} even inside a string.
+func SparkText(text string) string { return "'" + escape(text, `\'$`) + "'" }
 
 // escape writes control characters and those in special as \uXXXX.
 func escape(text, special string) string {
@@ -61,6 +63,7 @@ type warehouse struct {
 	engine
 	engineName string
 	holdsText  map[*data.Feature]bool
+	hadNulls   map[*data.Feature]bool
 	err        error // the first thing that the engine cannot spell
 }
 
@@ -74,6 +77,11 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 		x = "CASE " + printed + " WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE CAST(" + printed + " AS " + w.double + ") END"
 	} else if f.Kind != data.Date && !w.isText(f) && misleadsAsFloat32(f, c) {
 		x = "CAST(" + printed + " AS " + w.double + ")"
+	} else if w.isText(f) {
+		x = printed + w.binary
+	}
+	if w.mayBeNaN(f, c) {
+		x = "NULLIF(" + x + ", CAST('NaN' AS " + w.double + "))"
 	}
 	for _, v := range f.NullSpellings() {
 		if f.Kind == data.Numeric && data.IsNumber(v) {
@@ -83,6 +91,30 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 		}
 	}
 	return x
+}
+
+// mayBeNaN reports whether training may have read NaN as NULL. The engines take it
+// for the greatest of numbers. Huge integers are left alone, as a double would round them.
+func (w *warehouse) mayBeNaN(f *data.Feature, c *model.Condition) bool {
+	isHuge := func(x float64) bool { return 1<<53 <= math.Abs(x) && math.Abs(x) <= 1<<63 }
+	isFloat := func(v data.Value) bool { return v.Type() == data.FloatType }
+	return w.hadNulls[f] && !mayBeBoolean(f) && !isHuge(c.Low) && !isHuge(c.High) &&
+		(f.Kind == data.Numeric || !w.isText(f) && slices.ContainsFunc(f.Categories, isFloat))
+}
+
+// featuresWithNulls are those for which a split has met NULL.
+func featuresWithNulls(m *model.Model) map[*data.Feature]bool {
+	var options struct{ Nulls string }
+	json.Unmarshal(m.Report.Options, &options) // a model without a report has none
+	found := map[*data.Feature]bool{}
+	for _, t := range m.Trees {
+		for i := 1; i < len(t); i++ {
+			if t[i].When.Null || options.Nulls == "share" {
+				found[&m.Features[t[t[i].Parent].Feature]] = true
+			}
+		}
+	}
+	return found
 }
 
 // mayBeBoolean reports whether training saw only the integers 0 and 1.

@@ -32,12 +32,32 @@ func Supervise[T any](ctx context.Context, job func(context.Context) (T, error))
 		defer Recover(&err)
 		result, err = job(ctx)
 	}()
+	failure, err := await(poll, done)
+	if err != nil {
+		return none, err
+	}
+	return result, failure
+}
+
+// Await receives from a channel, and polls meanwhile as Supervise does.
+func Await[T any](ctx context.Context, from <-chan T) (none T, err error) {
+	poll, polls := ctx.Value(pollKey{}).(func() error)
+	if !polls {
+		poll = ctx.Err
+	}
+	if err := poll(); err != nil {
+		return none, err
+	}
+	return await(poll, from)
+}
+
+func await[T any](poll func() error, from <-chan T) (none T, err error) {
 	ticker := time.NewTicker(20 * time.Millisecond)
 	defer ticker.Stop()
 	for {
 		select {
-		case err := <-done:
-			return result, err
+		case item := <-from:
+			return item, nil
 		case <-ticker.C:
 			if err := poll(); err != nil {
 				return none, err

@@ -140,8 +140,7 @@ func (c *fileCounter[C]) Pairs(ctx context.Context, thread int, o *grow.Open, ca
 	w, grids := c.workers[thread], map[[2]int]split.Stats{}
 	quartersOf := make([][]uint32, len(candidates))
 	for i := range candidates {
-		quartersOf[i] = make([]uint32, c.Bins[candidates[i].Feature].Count+1)
-		noteQuarters(quartersOf[i], c.Bins, &candidates[i])
+		quartersOf[i] = Quarters(c.Bins, &candidates[i])
 	}
 	return func(grid split.Stats, a, b int) {
 		if grids[[2]int{a, b}] == nil {

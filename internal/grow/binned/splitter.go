@@ -7,6 +7,8 @@
 package binned
 
 import (
+	"slices"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
 
 	"context"
@@ -51,8 +53,8 @@ type Reader[H any] interface {
 // A Postponer is a Counter that answers no question about a single node at once.
 // It notes the questions, and answers them all together.
 type Postponer interface {
-	// CountPostponed gives the nodes that should be chosen for again.
-	CountPostponed(ctx context.Context) (map[*grow.Open]bool, error)
+	// CountPostponed answers some, and gives their nodes, whose splits should be chosen again.
+	CountPostponed(ctx context.Context) ([]*grow.Open, error)
 }
 
 // Room limits the cells of the histograms that are in memory for one call of
@@ -173,14 +175,15 @@ func (s *splitter[H]) run(ctx context.Context, tasks []task[H], threads int) err
 		f.route, err = s.reader.Choose(ctx, thread, f.node, f.histogram)
 		return err
 	})
-	if postponer, ok := s.counter.(Postponer); ok && err == nil {
-		var again map[*grow.Open]bool
+	for postponer, postpones := s.counter.(Postponer); postpones && err == nil; {
+		var again []*grow.Open
 		again, err = postponer.CountPostponed(ctx)
 		for i := 0; i < len(findings) && err == nil; i++ {
-			if f := &findings[i]; again[f.node] {
+			if f := &findings[i]; slices.Contains(again, f.node) {
 				f.route, err = s.reader.Choose(ctx, 0, f.node, f.histogram)
 			}
 		}
+		postpones = again != nil
 	}
 	for i, f := range findings {
 		switch {

@@ -33,7 +33,7 @@ func (s *session) openKeyed(arg, keyName data.Value) (*keyedSource, error) {
 }
 
 func withKey(src *source, keyName data.Value) (*keyedSource, error) {
-	k := &keyedSource{source: src, column: rowIDColumn, hasKey: src.rowID() != ""}
+	k := &keyedSource{source: src, column: rowIDColumn, hasKey: src.rowID != ""}
 	if data.IsNull(keyName) {
 		return k, nil
 	}
@@ -44,7 +44,7 @@ func withKey(src *source, keyName data.Value) (*keyedSource, error) {
 	column, err := data.NamesOf(src).Find(name)
 	if err == nil {
 		k.column, k.hasKey = column, true
-	} else if !k.hasKey || data.Fold(name) != src.rowID() {
+	} else if !k.hasKey || data.Fold(name) != src.rowID {
 		return nil, err
 	}
 	return k, nil
@@ -91,6 +91,6 @@ func (k *keyedSource) doubtingKeys(rows host.Rows, advice string) host.Rows {
 		return rows
 	}
 	return host.DoubtfulKeys{Rows: rows, Warn: func() {
-		k.warn(fmt.Sprintf("There is no rowid in %s, so key only counts its rows from 1, and a join on it can mismatch them. %s", k.name, advice))
+		k.warn(fmt.Sprintf("There is no rowid in %s, so key only counts its rows from 1, and a join on it can mismatch them. %s", k.Name(), advice))
 	}}
 }

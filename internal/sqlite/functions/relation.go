@@ -1,6 +1,7 @@
 package functions
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"regexp"
@@ -8,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
@@ -31,12 +33,9 @@ var (
 	anyBlank  = regexp.MustCompile(`(?s)` + blank + `|;`)
 )
 
-// resolve reads text as a table's exact name, else as a query, else as a name
+// resolve reads text that is no table's exact name as a query, else as a name
 // with its schema or in quotes.
 func (s *session) resolve(text string) (relation, error) {
-	if r, found, err := s.findTable("", text); found || err != nil {
-		return r, err
-	}
 	word := ""
 	if match := firstWord.FindStringSubmatch(text); match != nil {
 		word = strings.ToUpper(match[1])
@@ -60,7 +59,7 @@ func (s *session) resolve(text string) (relation, error) {
 	if slices.Contains(otherStatements, word) && strings.ContainsAny(text, " \n") {
 		return relation{}, fmt.Errorf("the source must be a table, a view or one read-only SELECT, but got %s", suggest.Quote(text))
 	}
-	return relation{}, s.noSuchTable(text)
+	return relation{}, cmp.Or(remote.Unknown(text), s.noSuchTable(text))
 }
 
 func unquote(name string) string {

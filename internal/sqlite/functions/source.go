@@ -2,28 +2,25 @@ package functions
 
 import (
 	"fmt"
-	"slices"
-	"strings"
+	"io"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 )
 
 // maxNesting stops a source that calls itself before it overflows the C stack.
 const maxNesting = 8
 
-// A source is a source argument being read. It implements data.Relation.
+// A source is a source argument being read.
 type source struct {
+	data.Relation
+	io.Closer
 	*session
-	relation
-	columns []string
-	stmt    host.Stmt
-	keys    map[[2]string]string // schema and table → its integer primary key
-}
 
-// rowIDColumn may be passed to Select if the source has a rowid.
-const rowIDColumn = -1
+	table  string         // its name, unless it is a query
+	rowID  string         // the name of its rowid, if it has one
+	remote *remote.Source // if it is one
+}
 
 // openSource prepares to read a source argument. The caller must close it.
 func (s *session) openSource(arg data.Value) (*source, error) {
@@ -34,15 +31,28 @@ func (s *session) openSource(arg data.Value) (*source, error) {
 	if s.nesting == maxNesting {
 		return nil, fmt.Errorf("sources are nested more than %d deep; does one call itself?", maxNesting)
 	}
-	src := &source{session: s, keys: map[[2]string]string{}}
-	if src.relation, err = s.resolve(spelled); err != nil {
+	r, isTable, err := s.findTable("", spelled)
+	if err != nil {
 		return nil, err
 	}
-	if err := src.prepare("*", ""); err != nil {
+	if engine, name, rest, isRemote := remote.Find(spelled); isRemote && !isTable {
+		far, err := remote.Open(s.context(), engine, name, rest)
+		src := &source{Relation: far, Closer: far, session: s, remote: far}
+		if _, isQuery := remote.Query(rest); !isQuery {
+			src.table = spelled
+		}
+		return src, err
+	}
+	if !isTable {
+		if r, err = s.resolve(spelled); err != nil {
+			return nil, err
+		}
+	}
+	local, err := s.openLocal(r)
+	if err != nil {
 		return nil, err
 	}
-	src.columns = src.stmt.Columns()
-	return src, nil
+	return &source{Relation: local, Closer: local, session: s, table: r.table, rowID: local.rowID()}, nil
 }
 
 // withSource is openSource for work that is done when body returns.
@@ -53,98 +63,4 @@ func withSource[T any](s *session, arg data.Value, body func(*source) (T, error)
 	}
 	defer src.Close()
 	return body(src)
-}
-
-// prepareSource compiles SQL that a user gave. That may already call
-// functions, as the planner evaluates constant ones.
-func (s *session) prepareSource(sql string) (host.Stmt, string, error) {
-	s.nesting++
-	defer func() { s.nesting-- }()
-	stmt, tail, err := s.conn.Prepare(sql)
-	if err != nil {
-		return nil, "", fmt.Errorf("the source cannot be read: %w", err)
-	}
-	return stmt, tail, nil
-}
-
-func (src *source) prepare(results, where string) (err error) {
-	src.Close()
-	src.stmt, _, err = src.prepareSource("SELECT " + results + " FROM " + src.from + where)
-	return err
-}
-
-func (src *source) Name() string { return src.name }
-
-func (src *source) Columns() []string {
-	if src.written != nil {
-		return src.written
-	}
-	return src.columns
-}
-
-// rowID is a name for the rowid that no column has taken, or "".
-func (src *source) rowID() string {
-	for _, name := range []string{"rowid", "_rowid_", "oid"} {
-		if src.hasRowID && !slices.ContainsFunc(src.columns, func(column string) bool { return data.Fold(column) == name }) {
-			return name
-		}
-	}
-	return ""
-}
-
-func (src *source) Select(columns []int) error {
-	var results []string
-	for _, column := range columns {
-		// Qualified, a name that SQLite cannot find is an error and not a string.
-		if column == rowIDColumn {
-			results = append(results, "source."+src.rowID())
-		} else {
-			results = append(results, "source."+sqltext.Quoted(src.columns[column]))
-		}
-	}
-	if results == nil {
-		return src.prepare("NULL", "")
-	}
-	// Where a row's header spills from its page, SQLite reads all of it again
-	// for each further column. Asking about the last one first makes that once.
-	const wide = 200
-	where := ""
-	if len(columns) > wide {
-		where = " WHERE typeof(source." + sqltext.Quoted(src.columns[slices.Max(columns)]) + ") <> ''"
-	}
-	return src.prepare(strings.Join(results, ", "), where)
-}
-
-func (src *source) IsKey(column int) (bool, error) {
-	schema, table, name := src.schema, src.table, src.columns[column]
-	if s, t, n := src.stmt.Origin(column); t != "" {
-		schema, table, name = s, t, n
-	}
-	key, known := src.keys[[2]string{schema, table}]
-	if !known && table != "" {
-		rows, err := host.Query(src.conn, "SELECT name FROM pragma_table_info(?, ?) WHERE pk > 0", data.Text(table), data.Text(schema))
-		if err != nil {
-			return false, err
-		}
-		if len(rows) == 1 {
-			key = rows[0][0].String()
-		}
-		src.keys[[2]string{schema, table}] = key
-	}
-	return key != "" && name == key, nil
-}
-
-func (src *source) Next() ([]data.Value, error) {
-	src.nesting++
-	row, err := src.stmt.Next()
-	src.nesting--
-	return row, err
-}
-
-func (src *source) Close() error {
-	if src.stmt != nil {
-		src.stmt.Close() // which only repeats the error of the last step
-		src.stmt = nil
-	}
-	return nil
 }

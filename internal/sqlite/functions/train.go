@@ -1,8 +1,11 @@
 package functions
 
 import (
+	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -21,18 +24,31 @@ func withTraining[T any](s *session, args []data.Value, extra option.Fields,
 	if err != nil {
 		return result, err
 	}
-	options, err := trainingOptions(optional(args, 2), extra)
-	if err != nil {
+	// Only a learner that asks for the option "fetch" can do without the rows.
+	var fetch string
+	fields := option.Fields{"fetch": &fetch}
+	maps.Copy(fields, extra)
+	options, err := trainingOptions(optional(args, 2), fields)
+	if err := cmp.Or(err, learn.CheckFetch(*fields["fetch"].(*string))); err != nil {
 		return result, err
 	}
-	return withSource(s, args[0], func(src *source) (T, error) { return learner(s.context(), src, label, options) })
+	return withSource(s, args[0], func(src *source) (T, error) {
+		if src.remote != nil && fetch == learn.FetchNone {
+			return result, errors.New(`this reads the rows, so it cannot go with "fetch": "none", which is for tree_train; judge a model where the rows are, with tree_sql`)
+		}
+		return learner(s.context(), src, label, options)
+	})
 }
 
 func treeTrain(s *session, args []data.Value) (data.Value, error) {
 	if err := s.checkMayStore(args[0]); err != nil {
 		return data.Value{}, err
 	}
-	trained, err := withTraining(s, args[1:], nil, func(ctx context.Context, src *source, label string, o learn.Options) (*model.Model, error) {
+	var fetch string
+	trained, err := withTraining(s, args[1:], option.Fields{"fetch": &fetch}, func(ctx context.Context, src *source, label string, o learn.Options) (*model.Model, error) {
+		if src.remote != nil {
+			return learn.TrainRemote(ctx, src.remote, label, o, fetch)
+		}
 		return learn.Train(ctx, src, label, o)
 	})
 	if err != nil {

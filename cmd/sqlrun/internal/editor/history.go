@@ -6,6 +6,8 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 )
 
 // A history is past statements, one quoted string to a line of its file. The
@@ -43,6 +45,7 @@ func openHistory() *history {
 }
 
 func (h *history) Write(entry string) (int, error) {
+	entry = remote.Redact(entry)
 	h.entries = append(h.entries, strings.TrimSpace(entry))
 	if len(entry) > largestEntry {
 		return h.Len(), nil

@@ -17,6 +17,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/progress"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 )
 
 // ErrInterrupted is the end of work that Ctrl-C stopped.
@@ -25,7 +26,7 @@ var ErrInterrupted = errors.New("interrupted")
 var errQuit = errors.New("quit")
 
 // Report prints an error.
-func Report(err error) { output.Tell("error: " + err.Error()) }
+func Report(err error) { output.Tell("error: " + remote.Redact(err.Error())) }
 
 // RunFile runs a script up to its first error; "-" is standard input.
 func (sh *Shell) RunFile(path string) error {
@@ -75,7 +76,7 @@ func (sh *Shell) run(name string, input io.Reader) error {
 
 func (sh *Shell) runPiece(piece script.Piece) error {
 	if sh.Echo {
-		if err := sh.say(piece.Text); err != nil {
+		if err := sh.say(remote.Redact(piece.Text)); err != nil {
 			return err
 		}
 	}
