@@ -16,7 +16,11 @@ var (
 	rows   = flag.Int("rows", 1_000_000, "rows in the table")
 	runs   = flag.Int("runs", 3, "runs of each case, of which the median counts")
 	python = flag.String("python", "", "a Python with pandas, scikit-learn and lightgbm; without one the peers are left out")
-	parts  = flag.String("parts", "speed,boosting,judging,large,cliffs", "what to measure")
+	parts  = flag.String("parts", "speed,boosting,judging,large,cliffs,file,remote", "what to measure")
+
+	postgres = flag.String("postgres", "", "the URL of a PostgreSQL in which the table dtree_bench may be made and dropped")
+	spark    = flag.String("spark", "", "the URL of a Spark Connect server on this machine")
+	pyspark  = flag.String("pyspark", "python3", "a Python with pyspark, for MLlib")
 )
 
 // A bench is a folder with the programs and tables to measure.
@@ -33,13 +37,13 @@ func main() {
 	defer os.RemoveAll(folder)
 
 	b := &bench{folder: folder, sqlrun: filepath.Join(folder, "sqlrun"), extension: filepath.Join(folder, "dtree.so")}
-	must("go", "build", "-o", b.sqlrun, "./cmd/sqlrun")
+	must("go", "build", "-tags", "spark", "-o", b.sqlrun, "./cmd/sqlrun")
 	if _, err := run("go", "build", "-tags", "loadable", "-buildmode=c-shared", "-o", b.extension, "./sqlext/loadable"); err != nil || !hasShell() {
 		log.Print("leaving out dtree.so, which needs gcc, libsqlite3-dev and sqlite3")
 		b.extension = ""
 	}
 	for part := range strings.SplitSeq(*parts, ",") {
-		measure, known := map[string]func(){"speed": b.speed, "boosting": b.boosting, "judging": b.judging, "large": b.large, "cliffs": b.cliffs}[part]
+		measure, known := map[string]func(){"speed": b.speed, "boosting": b.boosting, "judging": b.judging, "large": b.large, "cliffs": b.cliffs, "file": b.onFile, "remote": b.remote}[part]
 		if !known {
 			log.Panicf("no part %q", part)
 		}

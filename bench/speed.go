@@ -31,8 +31,10 @@ func (b *bench) peer(name string) func() result {
 	}
 }
 
-func (b *bench) accuracy(model string) string {
-	return b.inGo("speed.db", "SELECT round(tree_evaluate('"+model+"', 'holdout') ->> 'accuracy', 3)")().printed
+func (b *bench) accuracy(model string) string { return b.accuracyIn("speed.db", model) }
+
+func (b *bench) accuracyIn(database, model string) string {
+	return b.inGo(database, "SELECT round(tree_evaluate('"+model+"', 'holdout') ->> 'accuracy', 4)")().printed
 }
 
 func (b *bench) loadSpeed() {

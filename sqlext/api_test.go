@@ -20,7 +20,7 @@ import (
 // The golden file may be added to, but nothing in it changed or removed.
 func TestExportedGoAPI(t *testing.T) {
 	var api []string
-	for _, pkg := range []string{"id3", "sqlext", "migrations"} {
+	for _, pkg := range []string{"id3", "sqlext", "sqlext/remote/postgres", "sqlext/remote/spark", "migrations"} {
 		paths, err := filepath.Glob(testenv.Root(pkg, "*.go"))
 		check(t, err)
 		for _, path := range slices.DeleteFunc(paths, func(path string) bool { return strings.HasSuffix(path, "_test.go") }) {

@@ -19,16 +19,14 @@ type engine struct {
 }
 
 var engines = map[string]engine{
-	"postgres": {`"`, "convert_from(decode('%x', 'hex'), 'UTF8')", "DOUBLE PRECISION", "REAL", "TEXT", startPostgres},
+	"postgres": {`"`, "convert_from(decode('%x', 'hex'), 'UTF8')", "DOUBLE PRECISION", "REAL", "TEXT", func(t *testing.T) []string {
+		return testenv.StartPostgres(t, nil).Psql
+	}},
 	"duckdb": {`"`, "decode(unhex('%x'))", "DOUBLE", "FLOAT", "TEXT", func(t *testing.T) []string {
 		return []string{testenv.Tool(t, "duckdb"), "-init", os.DevNull, "-bail", "-list", "-noheader"}
 	}},
 	"spark": {"`", "CAST(X'%x' AS STRING)", "DOUBLE", "FLOAT", "STRING", func(t *testing.T) []string {
-		python := os.Getenv("DTREE_SPARK_PYTHON")
-		if python == "" {
-			t.Skip("set DTREE_SPARK_PYTHON to a python that has pyspark")
-		}
-		return []string{python, "testdata/spark.py"}
+		return []string{testenv.SparkPython(t), "testdata/spark.py"}
 	}},
 }
 

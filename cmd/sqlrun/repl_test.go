@@ -5,6 +5,7 @@ package main
 import (
 	"os"
 	"os/exec"
+	"path/filepath"
 	"strings"
 	"sync"
 	"testing"
@@ -106,8 +107,12 @@ func TestREPL(t *testing.T) {
 	term.expect("growing: ")
 	term.enter(ctrlC, "error: interrupted")
 	term.enter("COMMIT; SELECT y + 500 FROM 成绩表;\r", "505")
+	term.enter(".remote wh postgres://me:hunter2@127.0.0.1/shop\r", "")
 	term.enter("SELECT 600 + 6;\r", "606")
 	term.leave()
+	if history, _ := os.ReadFile(filepath.Join(folder, ".sqlrun_history")); !strings.Contains(string(history), ".remote wh") || strings.Contains(string(history), "hunter2") {
+		t.Errorf("the history is %s", history)
+	}
 
 	// History outlives the run, and can be searched.
 	term = startTerminal(t, folder)

@@ -29,6 +29,11 @@ type counter struct {
 func (c *counter) Root(ctx context.Context) (*grow.Open, error) {
 	root := grow.NewRoot(c.settings, c.Len(), len(c.Bins))
 	c.paths[root] = &path{}
+	if !c.isPart && !binned.IsWeighted(c.Table.Table, c.settings) {
+		for class, support := range c.Summary.Support {
+			root.Counts = append(root.Counts, model.Count{Class: int32(class), Support: support})
+		}
+	}
 	origin := 0.0
 	if c.Classes == nil {
 		origin = c.Label.Values.At(c.Label.Values.Len()/2) / c.settings.Scale
@@ -60,8 +65,17 @@ func (c *counter) Divide(ctx context.Context, nodes []*grow.Open, routes []binne
 	return nil
 }
 
-func (c *counter) summarise(ctx context.Context, nodes []*grow.Open, origins []float64) error {
-	groups, err := c.groups(ctx, c.rowsOf(nodes), c.settings.Scale, origins)
+func (c *counter) summarise(ctx context.Context, nodes []*grow.Open, origins []float64) (err error) {
+	// Plain counts are known from the parent's histogram, a bin and a class at a time.
+	var groups []group
+	for i, o := range nodes {
+		for _, count := range o.Counts {
+			groups = append(groups, group{node: i, rows: int(count.Support), Outcome: data.Outcome{Actual: float64(count.Class), Weight: count.Support}})
+		}
+	}
+	if groups == nil {
+		groups, err = c.groups(ctx, c.rowsOf(nodes), c.settings.Scale, origins)
+	}
 	for i := 0; err == nil && i < len(nodes); i++ {
 		n := 0
 		for n < len(groups) && groups[n].node == i {

@@ -56,7 +56,7 @@ func Open(ctx context.Context, source *remote.Source, choices data.Choices, bins
 	if err != nil {
 		return nil, err
 	}
-	if t.relation, err = source.Bin(ctx, s.where(), binnings); err != nil {
+	if t.relation, err = source.Bin(ctx, s.where(), s.rows, binnings); err != nil {
 		return nil, err
 	}
 	t.Summary = s.weights

@@ -40,7 +40,7 @@ type Dialect interface {
 	Tally(relation string, keys []string, aggregates string) string
 	// Bin is a relation of the source's rows that meet a condition, with the
 	// columns that binnings name. It is read many times.
-	Bin(ctx context.Context, where string, binnings []Binning) (string, error)
+	Bin(ctx context.Context, where string, rows int, binnings []Binning) (string, error)
 	// Route is a relation that has the columns b0, b1, … with the column node added, of
 	// the rows that some steps take to one.
 	Route(relation string, features int, steps []Step) string

@@ -74,7 +74,7 @@ func Register(name string, e Engine) error {
 func Find(text string) (e Engine, name, source string, found bool) {
 	name, source, hasName := strings.Cut(text, ":")
 	registered, found := engines.Load(name)
-	if !hasName || !found {
+	if !hasName || !found || strings.HasPrefix(source, "//") {
 		return nil, "", "", false
 	}
 	return registered.(Engine), name, strings.TrimSpace(source), true
@@ -112,7 +112,12 @@ func Aliased(relation string, columns int) string {
 	return relation + " AS source (" + strings.Join(names, ", ") + ")"
 }
 
-var secrets = regexp.MustCompile(`(?i)(\w://[^\s:/]*:).*(@)|((?:://|\.remote\b).*?(?:password|token)\s*=).*`)
+var (
+	namedSecret = regexp.MustCompile(`(?i)((?:\.remote\b|\b(?:postgres|postgresql|sc)://).*?(?:password|token)\s*=).*`)
+	urlPassword = regexp.MustCompile(`(?i)((?:\.remote\b.*?|\b(?:postgres|postgresql|sc))://[^\s:/]*:).*@`)
+)
 
-// Redact hides the password or the token of any URL in a text.
-func Redact(text string) string { return secrets.ReplaceAllString(text, "$1$3…$2") }
+// Redact hides the password or the token of any remote's URL in a text.
+func Redact(text string) string {
+	return urlPassword.ReplaceAllString(namedSecret.ReplaceAllString(text, "$1…"), "$1…@")
+}

@@ -22,15 +22,16 @@ type engine struct {
 	blob            string // a format for hexadecimal digits
 	double, anyText string // names of types
 	binary          string // makes a text be compared byte by byte
+	withoutNaN      string // a format that makes NaN NULL
 	arithmetic      arithmetic
 }
 
 var engines = map[string]engine{
-	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`,
+	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS FLOAT8))",
 		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]"}},
-	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`,
+	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS DOUBLE))",
 		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]"}},
-	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "",
+	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "", "nanvl(CAST(%s AS DOUBLE), NULL)",
 		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)"}},
 }
 
@@ -81,7 +82,7 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 		x = printed + w.binary
 	}
 	if w.mayBeNaN(f, c) {
-		x = "NULLIF(" + x + ", CAST('NaN' AS " + w.double + "))"
+		x = fmt.Sprintf(w.withoutNaN, x)
 	}
 	for _, v := range f.NullSpellings() {
 		if f.Kind == data.Numeric && data.IsNumber(v) {

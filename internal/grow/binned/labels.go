@@ -5,6 +5,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 )
 
@@ -17,7 +18,7 @@ type LabelCounter interface {
 
 // NewLabelSplitter makes the Splitter for single trees and forests.
 func NewLabelSplitter(counter LabelCounter, table *data.Table, bins []Bins, settings *grow.Settings, room Room) grow.Splitter {
-	r := &labelReader{counter: counter, bins: bins, isExact: !IsWeighted(table, settings)}
+	r := &labelReader{counter: counter, bins: bins, isExact: !IsWeighted(table, settings), isRemote: table.RemoteRows > 0}
 	for i := range bins {
 		r.allBins += bins[i].Count + 1
 	}
@@ -38,6 +39,7 @@ type labelReader struct {
 	bins     []Bins
 	allBins  int
 	isExact  bool // sums have no rounding, so they can be subtracted
+	isRemote bool
 	choosers []*grow.Chooser
 }
 
@@ -50,6 +52,10 @@ func (r *labelReader) Choose(ctx context.Context, thread int, o *grow.Open, h *H
 	for run := range o.Split.Runs(entries) {
 		for i := run.Start; i < run.End; i = split.RunEnd(entries, i) {
 			route = append(route, Turn{r.bins[o.Split.Feature].ofRank(entries[i].Rank), uint32(run.Branch)})
+		}
+		for i := run.Start; r.isRemote && r.isExact && i < run.End; i++ { // which spares the engine a scan
+			cell, branch := h.cell(int(entries[i].Row)), o.Branches[run.Branch]
+			branch.Counts = append(branch.Counts, model.Count{Class: o.Counts[cell.Slot].Class, Support: cell.Amount})
 		}
 	}
 	return route, err

@@ -59,7 +59,7 @@ func (*session) Tally(relation string, keys []string, aggregates string) string 
 }
 
 // Bin is only a subquery, as nothing may be written. The server works out a bin where it is used.
-func (s *session) Bin(ctx context.Context, where string, binnings []remote.Binning) (string, error) {
+func (s *session) Bin(ctx context.Context, where string, _ int, binnings []remote.Binning) (string, error) {
 	// The planner cannot know how few the groups are, and would sort the rows for each.
 	for _, setting := range []string{"SET LOCAL work_mem = '256MB'", "SET LOCAL enable_sort = off"} {
 		if err := s.Query(ctx, setting, nil); err != nil {

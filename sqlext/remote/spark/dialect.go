@@ -1,12 +1,7 @@
 package spark
 
 import (
-	"context"
-	"encoding/json"
 	"fmt"
-	"maps"
-	"math/bits"
-	"slices"
 	"strconv"
 	"strings"
 
@@ -16,10 +11,8 @@ import (
 )
 
 // A large CASE passes the limits of Spark's code generator, and is then many
-// times slower. So both binning and routing look numbers up in arrays, with a
-// subquery for each step. An array is written as JSON, which is quick to parse.
-
-const cachedBins = "sqlite_dtree_bins"
+// times slower. So routing looks numbers up in arrays, with a subquery for each
+// level. An array is written as JSON, which is quick to parse.
 
 func (*session) Literal(text string) string { return sqlgen.SparkText(text) }
 func (*session) Double(x float64) string    { return "CAST('" + remote.Digits(x) + "' AS DOUBLE)" }
@@ -64,51 +57,6 @@ func (*session) Fence(query string) string { return "(" + query + ")" }
 
 func (*session) Tally(relation string, keys []string, aggregates string) string {
 	return fmt.Sprintf("(SELECT k, %s FROM %s AS r LATERAL VIEW explode(array(%s)) AS k WHERE k IS NOT NULL GROUP BY k)", aggregates, relation, strings.Join(keys, ", "))
-}
-
-// A search finds how many of some ascending items lie below a value.
-type search struct {
-	name, items string // items is an array
-	count       int
-	bin         string // from the columns x and p with the name appended: the value, and that count
-}
-
-func (s *session) newSearch(b remote.Binning) search {
-	x, p := "x"+b.Name, "p"+b.Name
-	if b.IsOrdered {
-		return search{b.Name, s.array("DOUBLE", remote.Join(b.Tops, remote.Digits)), len(b.Tops), fmt.Sprintf("IF(%s IS NULL, %d, %s)", x, b.Null, p)}
-	} else if b.Texts == nil {
-		return search{name: b.Name, bin: x}
-	}
-	texts := slices.Sorted(maps.Keys(b.Texts))
-	items := s.array("STRING", remote.Join(texts, func(text string) string {
-		quoted, _ := json.Marshal(text) // a string always marshals
-		return string(quoted)
-	}))
-	bins := s.array("INT", remote.Join(texts, func(text string) string { return strconv.Itoa(b.Texts[text]) }))
-	return search{b.Name, items, len(texts), fmt.Sprintf("CASE WHEN %s IS NULL THEN %d WHEN %[1]s = get(%[3]s, %[4]s) THEN %[5]s[%[4]s] ELSE %[2]d + 1 END", x, b.Null, items, p, bins)}
-}
-
-// Bin finds the bins by binary search, and caches them on the cluster.
-func (s *session) Bin(ctx context.Context, where string, binnings []remote.Binning) (string, error) {
-	var searches []search
-	most := 0
-	for _, b := range binnings {
-		searches = append(searches, s.newSearch(b))
-		most = max(most, searches[len(searches)-1].count)
-	}
-	query := "SELECT " + remote.Join(binnings, func(b remote.Binning) string { return fmt.Sprintf("%s AS x%s, 0 AS p%[2]s", b.X, b.Name) }) + " FROM " + s.from + " WHERE " + where
-	for stride := 1 << bits.Len(uint(most)) / 2; stride > 0; stride /= 2 {
-		query = "SELECT " + remote.Join(searches, func(h search) string {
-			if stride > h.count {
-				return fmt.Sprintf("x%s, p%[1]s", h.name)
-			}
-			return fmt.Sprintf("x%s, p%[1]s + IF(x%[1]s > get(%[2]s, p%[1]s + %[3]d), %[3]d + 1, 0) AS p%[1]s", h.name, h.items, stride-1)
-		}) + " FROM (" + query + ")"
-	}
-	query = "SELECT " + remote.Join(searches, func(h search) string { return h.bin + " AS " + h.name }) + " FROM (" + query + ")"
-	s.turns.Take(ctx, func(context.Context, func()) error { s.isCached = true; return nil })
-	return cachedBins, s.Query(ctx, "CACHE LAZY TABLE "+cachedBins+" AS "+query, func([]data.Value) error { return nil })
 }
 
 // Route lays each level's steps end to end in an array: a feature, and where each

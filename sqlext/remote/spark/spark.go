@@ -62,9 +62,12 @@ func parse(text string) (*server, error) {
 
 // settings hold for one session only.
 var settings = map[string]string{
-	"spark.sql.session.timeZone":       "UTC",
-	"spark.sql.variable.substitute":    "false",
-	"spark.sql.analyzer.maxIterations": "10000", // a deep tree nests as many subqueries
+	"spark.sql.inMemoryColumnarStorage.compressed":        "false",
+	"spark.sql.codegen.aggregate.fastHashMap.capacityBit": "19",
+	"spark.sql.session.timeZone":                          "UTC",
+	"spark.sql.variable.substitute":                       "false",
+	"spark.sql.codegen.hugeMethodLimit":                   "8000",  // the JVM does not compile a longer method
+	"spark.sql.analyzer.maxIterations":                    "10000", // a deep tree nests as many subqueries
 }
 
 func (e *server) Open(ctx context.Context, source string) (_ remote.Session, err error) {

@@ -151,7 +151,7 @@ SELECT tree_fit(y, x, '{"lable": "y"}') FROM t;
 
 -- case: training that will not fit is refused
 CREATE VIEW large AS SELECT a.r AS x, b.r AS z, a.i % 2 AS y FROM n AS a, n AS b WHERE b.i <= 200;
-SELECT tree_train('m', 'large', 'y', '{"max_memory_mb": 2}');
+SELECT tree_train('m', 'large', 'y', '{"max_memory_mb": 2, "algorithm": "forest"}');
 --! tree_train; needs about 22 MB; max_memory_mb is 2; fewer rows
 SELECT tree_fit(y, tree_row('x', x), '{"max_memory_mb": 2}') FROM large;
 --! tree_fit; needs more than; max_memory_mb is 2
@@ -179,3 +179,24 @@ SELECT tree_fit(play, tree_row('label', outlook)) FROM weather;
 SELECT tree_info(tree_fit(y, row)) ->> 'leaves' <= 3 FROM (
     SELECT a.i % 2 AS y, json_group_object('x' || b.i, a.r * b.r % 2147483647 * (a.i + b.i) % 1009) AS row FROM n AS a, n AS b WHERE a.i <= 200 GROUP BY a.i);
 --> 1
+
+-- case: a table past the memory is binned, and the summary gives the same tree again
+CREATE VIEW large AS SELECT a.r AS x, b.r % 50 AS z, a.r / 1e8 + b.r % 50 > 30 AS y FROM n AS a, n AS b WHERE b.i <= 200;
+SELECT s ->> 'warnings' LIKE '%does not fit%', s ->> '$.options.bins' FROM (SELECT tree_train('m', 'large', 'y', '{"max_memory_mb": 5, "max_depth": 4}') AS s);
+--> 1|255
+SELECT tree_train('again', 'large', 'y', tree_info('m') -> 'options') -> 'warnings';
+--> []
+SELECT tree_json('again') -> 'nodes' = tree_json('m') -> 'nodes';
+--> 1
+SELECT tree_train('b', 'large', 'y', '{"algorithm": "boost", "trees": 1, "max_memory_mb": 5}') ->> 'warnings' LIKE '%temporary file%';
+--> 1
+SELECT tree_info('b') -> 'warnings';
+--> []
+
+-- case: SQL cannot reach a server that the program has not registered
+SELECT tree_train('m', 'wh:customers', 'y');
+--! no remote "wh"; --remote
+SELECT tree_train('m', 'postgres://127.0.0.1/shop', 'y');
+--! cannot be a URL
+SELECT tree_train('m', 'weather', 'play', '{"fetch": "some"}');
+--! fetch; "none"

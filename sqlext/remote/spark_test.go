@@ -1,0 +1,66 @@
+package remote_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/google/go-cmp/cmp"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext/remote/spark"
+)
+
+// In the table NULL is NaN where it can be, and the colours ignore case.
+var sparkQuery = strings.ReplaceAll(`SELECT id AS user_id, name, coalesce(a, double('NaN')) AS ~a "b"~, CAST(s AS SMALLINT) AS ~select~, c COLLATE UTF8_LCASE AS ~颜色~,
+    CAST(d AS DATE) AS day, CAST(t AS TIMESTAMP) AS at, f = 1 AS flag, CAST(o AS DECIMAL(1)) AS other, CAST(h AS FLOAT) AS short, CAST(p AS DECIMAL(5, 2)) AS price,
+    w, y, m AS amount, x AS parity FROM json.~%s~`, "~", "`")
+
+func TestSpark(t *testing.T) {
+	url, kill := testenv.StartSpark(t)
+	c, folder := newClient(t), t.TempDir()
+	rows := filepath.Join(folder, "rows.json")
+	check(t, os.WriteFile(rows, []byte(c.rows()), 0o666))
+	check(t, spark.Register("spark", url))
+	c.testEngine("spark", fmt.Sprintf(sparkQuery, rows))
+
+	c.run("small nodes are fetched", func(c client) {
+		const large = "spark:SELECT abs(hash(id)) % 40 AS k, 'c' || (id % 300) AS c, abs(hash(id)) % 40 + id % 300 / 10 + id % 7 > 35 AS y FROM range(200000)"
+		want := c.tree(large, "y", `"bins": 50, "min_leaf": 200`, `, "fetch": "all"`)
+		if diff := cmp.Diff(want, c.tree(large, "y", `"bins": 50, "min_leaf": 200`, `, "max_memory_mb": 10`)); diff != "" {
+			c.Errorf("(-all +auto):\n%s", diff)
+		}
+	})
+	c.run("cuts at quantiles, and alpha", func(c client) {
+		const source = "spark:SELECT exp(hash(id) / 2e8) AS x, IF(hash(id) > 0, 10, 0) + hash(id, 1) / 2e9 AS y FROM range(5000)"
+		c.tree(source, "y", `"fetch": "none", "algorithm": "cart", "max_depth": 2`, "")
+		if got := c.get("SELECT abs(tree_evaluate('m', ?) ->> 'r2' - training_score) < 1e-9 AND training_score > 0.9 FROM models", source); got != "1" {
+			c.Error("the model scores otherwise than its counts say")
+		}
+	})
+	c.run("counts that drift", func(c client) {
+		c.wantError(c.train(c.Context(), "spark:SELECT id % 9 AS x, id % 2 AS y FROM range(100000) WHERE rand() < 0.5", "y", `{"fetch": "none"}`), "changed while")
+	})
+
+	// Each task of this source marks its start with a file, and then sleeps on its executor's only core.
+	slow := func() (source string, hasStarted func() bool) {
+		marks := t.TempDir()
+		source = fmt.Sprintf(`spark:SELECT id AS x, id AS y FROM range(0, 2, 1, 2) WHERE concat(
+			reflect('org.apache.spark.util.Utils', 'createTempDir', '%s', string(id)), reflect('java.lang.Thread', 'sleep', 600000L + id)) <> ''`, marks)
+		return source, func() bool { found, _ := os.ReadDir(marks); return len(found) == 2 }
+	}
+	c.run("an interruption ends the job", func(c client) {
+		source, hasStarted := slow()
+		c.wantError(c.testEnding(source, `{"fetch": "none"}`, hasStarted, func(cancel func()) { cancel() }), "")
+		ctx, cancel := context.WithTimeout(c.Context(), time.Minute)
+		defer cancel()
+		check(c, c.train(ctx, "spark:SELECT id % 3 AS x, id % 2 AS y FROM range(10)", "y", "{}"))
+	})
+	c.run("a server that is killed", func(c client) {
+		source, hasStarted := slow()
+		c.wantError(c.testEnding(source, `{"fetch": "all"}`, hasStarted, func(func()) { kill() }), "connection to Spark")
+	})
+}
