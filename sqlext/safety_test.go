@@ -13,7 +13,7 @@ import (
 // values in the others.
 func TestOddArgumentsGiveAValueOrAClearError(t *testing.T) {
 	good := map[string]string{
-		"label": "'play'", "feature": "1", "number": "1", "weight": "1", "p": "0.5", "base": "2", "source": "'weather'", "options": "'{}'",
+		"actual": "1", "score": "1", "probability": "0.5", "label": "'play'", "feature": "'windy'", "number": "1", "weight": "1", "p": "0.5", "base": "2", "source": "'weather'", "options": "'{}'",
 		"name": "'other'", "value": "1", "model": "'m'", "class": "'yes'", "key": "'play'", "x": "'humidity'", "y": "'outlook'",
 		"row": `'{"outlook": "sunny", "humidity": 70, "windy": "true"}'`, "…": "'more', 1",
 	}

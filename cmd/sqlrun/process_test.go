@@ -59,13 +59,22 @@ func TestReadOnlyExplainsAHotJournal(t *testing.T) {
 	testenv.Run(t, "", "sqlrun", "--readonly", path, "SELECT 1")
 }
 
-func TestTrainingPastAUlimitIsRefused(t *testing.T) {
+func TestTrainingPastAUlimit(t *testing.T) {
 	if runtime.GOOS != "linux" || testing.Short() {
 		t.Skip("this needs Linux, and no race detector")
 	}
-	const train = `SELECT tree_train('m', 'WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 9e6) SELECT i + .5 AS a, i + .5 AS b, i % 2 AS y FROM n', 'y')`
-	said, _ := exec.Command("sh", "-c", `ulimit -d 400000 && exec sqlrun "$0"`, train).CombinedOutput()
-	if !strings.Contains(string(said), "this machine can spare") {
-		t.Errorf("sqlrun said %.300q", said)
+	const train = `SELECT tree_train('m', 'WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5e6) SELECT i + .5 AS a, i + .5 AS b, i % 2 AS y FROM n', 'y', '$')`
+	for _, c := range []struct{ limits, options, says string }{
+		{"ulimit -d 400000", `{"algorithm": "forest"}`, "this machine can spare"},
+		{"ulimit -d 400000", `{}`, `"rows": 5000000`},
+		{"ulimit -f 2000", `{"max_memory_mb": 10}`, "the temporary file in"}, // which fails as a full disk does
+	} {
+		folder := t.TempDir()
+		cmd := exec.Command("sh", "-c", c.limits+` && exec sqlrun "$0"`, strings.Replace(train, "$", c.options, 1))
+		cmd.Env = append(os.Environ(), "TMPDIR="+folder)
+		said, _ := cmd.CombinedOutput()
+		if left, _ := os.ReadDir(folder); !strings.Contains(string(said), c.says) || len(left) > 0 {
+			t.Errorf("after %s, sqlrun left %v and said %.300q", c.limits, left, said)
+		}
 	}
 }

@@ -1,12 +1,11 @@
-"""Train and predict from Python: python3 examples/python/grades.py ./dtree.so"""
+"""Train and predict from Python, once the wheel is installed."""
 import json
 import sqlite3
-import sys
+
+import sqlite_dtree
 
 db = sqlite3.connect(":memory:")
-db.enable_load_extension(True)
-db.load_extension(sys.argv[1])
-db.enable_load_extension(False)
+sqlite_dtree.load(db)
 
 db.execute("CREATE TABLE students (hours, attendance, label)")
 db.executemany("INSERT INTO students VALUES (?, ?, ?)", [

@@ -1,0 +1,30 @@
+"""Decision trees inside SQLite: load(connection) adds the SQL functions."""
+import sqlite3
+from pathlib import Path
+
+__all__ = ["load", "loadable_path"]
+
+
+def loadable_path() -> str:
+    """The path of the extension, for any library that can load one."""
+    return str(Path(__file__).resolve().with_name("dtree.so"))
+
+
+def load(connection: sqlite3.Connection) -> None:
+    """Adds the functions to a connection. Loading extensions stays as allowed or forbidden as it was."""
+    if not hasattr(connection, "load_extension"):
+        raise sqlite3.NotSupportedError(
+            "sqlite_dtree.load: this Python was built so that it cannot load SQLite extensions. "
+            "Use your system's (/usr/bin/python3), conda-forge's or uv's; or with pyenv, install it again with "
+            'PYTHON_CONFIGURE_OPTS="--enable-loadable-sqlite-extensions".'
+        )
+    try:
+        connection.load_extension(loadable_path())
+    except sqlite3.OperationalError as error:
+        if "not authorized" not in str(error):
+            raise
+        connection.enable_load_extension(True)
+        try:
+            connection.load_extension(loadable_path())
+        finally:
+            connection.enable_load_extension(False)
