@@ -1,7 +1,10 @@
 package sqlext_test
 
 import (
+	"cmp"
 	"fmt"
+	"os"
+	"path/filepath"
 	"regexp"
 	"strings"
 	"testing"
@@ -23,7 +26,10 @@ func TestDocs(t *testing.T) {
 	testenv.Run(t, "", sqlrun, examples, "--import", testenv.Root("examples", "loans.csv"), "SELECT 1")
 	t.Chdir(t.TempDir()) // for the files that examples write
 	pages := map[string]string{"docs/functions.md": reference()}
-	for _, page := range []string{"README.md", "docs/tutorial.md", "docs/choosing.md", "docs/sql.md", "docs/export.md", "docs/analyst.md", "docs/judging.md"} {
+	for _, page := range []string{
+		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
+		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md",
+	} {
 		pages[page] = readFile(t, testenv.Root(page))
 	}
 	for page, text := range pages {
@@ -40,13 +46,59 @@ func TestDocs(t *testing.T) {
 	testenv.Golden(t, testenv.Root("docs", "rents.svg"), testenv.Run(t, "", sqlrun, examples, "SELECT tree_regions('rent', 'area', 'district', 'flats')"))
 }
 
+var (
+	shellLine   = regexp.MustCompile(`(?m)^\./sqlrun .*`)
+	pythonBlock = regexp.MustCompile("(?s)```python\n(.*?)```")
+)
+
+func TestTheCommandsAndPythonOfTheDocs(t *testing.T) {
+	python, folder := testenv.Python(t), t.TempDir()
+	check(t, os.Symlink(testenv.Sqlrun(t), filepath.Join(folder, "sqlrun")))
+	check(t, os.Symlink(testenv.Root("examples"), filepath.Join(folder, "examples")))
+	usePackage(t, testenv.Extension(t))
+	t.Chdir(folder)
+	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md"} {
+		text := readFile(t, testenv.Root(page))
+		for _, command := range shellLine.FindAllString(text, -1) {
+			testenv.Run(t, "", "sh", "-c", command)
+		}
+		for _, block := range pythonBlock.FindAllStringSubmatch(text, -1) {
+			if testenv.Run(t, block[1], python) == "" {
+				t.Errorf("the Python of %s prints nothing", page)
+			}
+		}
+	}
+}
+
+var (
+	link       = regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	heading    = regexp.MustCompile(`(?m)^#+ (.*)`)
+	notInLinks = regexp.MustCompile(`[^\pL\pN _-]`)
+)
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	pages, _ := filepath.Glob(testenv.Root("*", "*.md"))
+	for _, page := range append(pages, testenv.Root("README.md"), testenv.Root("README.zh.md")) {
+		for _, to := range link.FindAllStringSubmatch(readFile(t, page), -1) {
+			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(to[1], filepath.Base(page))))
+			isFound := err == nil && to[2] == ""
+			for _, h := range heading.FindAllStringSubmatch(string(target), -1) {
+				isFound = isFound || strings.ReplaceAll(notInLinks.ReplaceAllString(strings.ToLower(h[1]), ""), " ", "-") == to[2]
+			}
+			if !isFound {
+				t.Errorf("%s has the dead link %s", filepath.Base(page), to[0])
+			}
+		}
+	}
+}
+
 func reference() string {
 	var page strings.Builder
 	page.WriteString(`# SQL functions
 
 <!-- Made from the catalogue by: go test ./sqlext -run TestDocs -update -->
 
-[sql.md](sql.md) explains the arguments *source*, *model* and *row*, and the results in detail; [options.md](options.md) lists the *options*. Arguments in brackets may be left out. A direct-only function cannot be used in a view, a trigger or a schema. The examples run after ` + "`examples/grades.sql`.\n")
+[sql.md](sql.md) explains the arguments *source*, *model* and *row*, and the results in detail; [options.md](options.md) lists the *options*. [words.md](words.md) has the terms. Arguments in brackets may be left out. A *direct-only* function can be called in your own statement, but not from a view, a trigger or a schema. The examples run after ` + "`examples/grades.sql`.\n")
 	for _, family := range functions.Catalogue {
 		fmt.Fprintf(&page, "\n## %s\n", family.Name)
 		for _, e := range family.Entries {

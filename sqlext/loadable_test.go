@@ -1,6 +1,8 @@
 package sqlext_test
 
 import (
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -20,11 +22,42 @@ func TestHostsGiveTheSameBytesAndOpenEachOthersFiles(t *testing.T) {
 	runSteps(t, shell, fromGo, comparison(fromShell))
 }
 
+// usePackage lets Python import sqlite_dtree, as if the wheel were installed.
+func usePackage(t *testing.T, extension string) {
+	folder := t.TempDir()
+	check(t, os.CopyFS(folder, os.DirFS(testenv.Root("packages", "python"))))
+	check(t, os.Symlink(extension, filepath.Join(folder, "sqlite_dtree", "dtree.so")))
+	t.Setenv("PYTHONPATH", folder)
+}
+
+func TestThePythonPackage(t *testing.T) {
+	usePackage(t, testenv.Extension(t))
+	said := testenv.Run(t, `
+import sqlite3, sqlite_dtree
+for allowed in (False, True):
+    db = sqlite3.connect(":memory:")
+    db.enable_load_extension(allowed)
+    sqlite_dtree.load(db)
+    try:
+        db.load_extension(sqlite_dtree.loadable_path())
+    except sqlite3.OperationalError as error:
+        print(allowed, error)
+try:
+    sqlite_dtree.load(object())  # as a connection is where Python cannot load extensions
+except sqlite3.Error as error:
+    print(error)
+`, testenv.Python(t))
+	if !strings.HasPrefix(said, "False not authorized\nsqlite_dtree.load: this Python") {
+		t.Errorf("Python said %s", said)
+	}
+}
+
 func TestFromPython(t *testing.T) {
 	python, extension := testenv.Python(t), testenv.Extension(t)
 	testenv.Run(t, "", python, "testdata/host_test.py", extension, newFile(t))
+	usePackage(t, extension)
 	const want = "leaves: 2\nlabel (6 rows; fail: 3, pass: 3)\n├─ hours ≤ 5 → fail (3 rows)\n└─ hours > 5 → pass (3 rows)\n6 hours: pass\n"
-	if got := testenv.Run(t, "", python, testenv.Root("examples", "python", "grades.py"), extension); got != want {
+	if got := testenv.Run(t, "", python, testenv.Root("examples", "python", "grades.py")); got != want {
 		t.Errorf("the example printed\n%s", got)
 	}
 }

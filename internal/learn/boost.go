@@ -6,65 +6,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/boost"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
-
-// isTextbook reports whether boosting is to do exactly as it is told, and no more.
-func (o *Options) isTextbook() bool { return o.Trees != nil && o.LearningRate != nil }
-
-// validates reports whether boosting holds rows out: to choose its rounds, or to calibrate a quantile.
-func (o *Options) validates() bool { return o.Trees == nil || o.Loss == quantile && !o.isTextbook() }
-
-// subsamples reports whether rounds of boosting may see only some rows.
-func (o *Options) subsamples() bool {
-	return valueOr(o.Subsample, 1) < 1 || o.Algorithm == boosted && !o.isTextbook()
-}
-
-// fillBoostDefaults fills only what is the same for any table, so that the
-// summary's options train the same model again.
-func (j *Job) fillBoostDefaults() error {
-	o := &j.Options
-	o.Bins = cmp.Or(o.Bins, new(usualBins))
-	if o.Task == data.Regression {
-		o.Loss = cmp.Or(o.Loss, squared)
-	}
-	if o.isTextbook() {
-		o.MinLeaf, o.L2 = cmp.Or(o.MinLeaf, new(j.supportOf(20))), cmp.Or(o.L2, new(0.0))
-		if o.MaxDepth == nil {
-			o.MaxLeaves = cmp.Or(o.MaxLeaves, new(31))
-		}
-	}
-	if o.Task == data.Regression && (o.BalanceClasses || o.ClassWeight != nil) {
-		return errors.New(`option "class_weight" is for classes, and this is a regression; use "weight", or set "task" to "classification"`)
-	}
-	return j.checkBoostLabel()
-}
-
-func (j *Job) checkBoostLabel() error {
-	if j.Table.Classes != nil {
-		return nil
-	}
-	least, most := j.labelRange()
-	name := suggest.Quote(j.Table.Label.Name)
-	switch isPoisson := j.Options.Loss == poisson; {
-	case isPoisson && least < 0:
-		return fmt.Errorf(`the loss "poisson" is for counts, and %s holds the negative number %v; use another loss`, name, least)
-	case isPoisson && most == 0:
-		return fmt.Errorf(`the loss "poisson" needs a count above 0, and %s is always 0`, name)
-	case isPoisson && most > 1e50 || max(-least, most) > 1e280:
-		return fmt.Errorf("%s holds numbers too large to boost; divide it by a constant", name)
-	}
-	return nil
-}
 
 // A boostLearner adds trees to one another.
 type boostLearner struct {
@@ -72,21 +19,6 @@ type boostLearner struct {
 	table *boost.Table
 	loss  boost.Loss
 	last  *boost.Booster // the last model's, if that is just one booster's work on all its rows
-}
-
-// fitForBoosting keeps a table within what a histogram of gradients can hold.
-func (j *Job) fitForBoosting() error {
-	if j.Table.Len() > boost.MostRows {
-		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, j.Table.Len())
-	}
-	for _, column := range j.Table.Features {
-		if most := max(usualBins, valueOr(j.Options.Bins, 0)); len(column.Categories) > most {
-			j.Table.Warnings = append(j.Table.Warnings, fmt.Sprintf(`Of the %d categories of %s, boosting tells the commonest %d apart, and reads the rest as NULL; "bins" raises that.`,
-				len(column.Categories), suggest.Quote(column.Name), most))
-			column.KeepCommonest(most)
-		}
-	}
-	return nil
 }
 
 func (j *Job) newBoostLearner(ctx context.Context) (learner, error) {
@@ -227,56 +159,4 @@ func (l *boostLearner) finish(m *model.Model) error {
 		return errors.New(`boosting ran away; lower "learning_rate", or raise "l2"`)
 	}
 	return nil
-}
-
-// answer is the class or the number that a booster's scores give. Class weights are in them already.
-func (l *boostLearner) answer(scores []float64) float64 {
-	switch l.loss.Link() {
-	case model.Identity:
-		return scores[0] * l.labelScale
-	case model.Log:
-		return math.Exp(scores[0])
-	case model.Logit:
-		return float64(data.Bool(scores[0] > 1e-12).Int())
-	}
-	return float64(slices.Index(scores, slices.Max(scores)))
-}
-
-func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
-	work.Phase(ctx, "scoring")
-	t, compact := l.newTally(), predict.Compile(m)
-	// add scores some rows: by the scores that the last booster has kept, if it is the model.
-	add := func(rows []int32, values func(i int, x []float64), outcome func(i int) data.Outcome) (err error) {
-		var answers []float64
-		if l.last == nil {
-			answers, err = compact.Answers(ctx, l.Limits.Threads, len(rows), values)
-		} else {
-			for scores := range slices.Chunk(l.last.Scores(ctx, nil, rows), l.scores()) {
-				answers = append(answers, l.answer(scores))
-			}
-		}
-		for i, answer := range answers {
-			t.add(outcome(i), answer)
-		}
-		return err
-	}
-	if l.file == nil {
-		for rows := range slices.Chunk(l.summingOrder(), 1<<14) {
-			if err := add(rows, func(i int, x []float64) { l.Table.Row(int(rows[i]), x) }, func(i int) data.Outcome { return l.outcome(rows[i]) }); err != nil {
-				return nil, err
-			}
-		}
-	} else {
-		for b := range l.file.Blocks(ctx, new(spill.Block), 0, l.file.Len) {
-			rows := data.UpTo(int32(b.Len))
-			for i := range rows {
-				rows[i] += int32(b.Start)
-			}
-			if err := add(rows, func(i int, x []float64) { l.file.Values(b, i, x) }, func(i int) data.Outcome { return l.file.Outcome(b, i) }); err != nil {
-				return nil, err
-			}
-		}
-	}
-	m.Report.TrainingScore = t.Score()
-	return t.predicted, nil
 }

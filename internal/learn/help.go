@@ -37,5 +37,5 @@ var OptionHelp = []struct{ Key, Meaning string }{
 	{"max_features", "the random features that each node tries"},
 	{"seed", "for all that is random"},
 	{"threads", "all cores unless given; never changes the model"},
-	{"max_memory_mb", "training that needs more is refused"},
+	{"max_memory_mb", "past it a table is binned and read from a temporary file, or else refused"},
 }

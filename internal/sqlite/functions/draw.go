@@ -12,7 +12,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
 )
@@ -110,25 +109,4 @@ func treeRegions(s *session, m *model.Model, args []data.Value) (data.Value, err
 		return textResult(picture.Regions(m, x, y, nil))
 	}
 	return textResult(withSource(s, args[2], func(src *source) (string, error) { return picture.Regions(m, x, y, src) }))
-}
-
-func treeDNF(s *session, m *model.Model, args []data.Value) (data.Value, error) {
-	class, err := m.FindClass(args[0])
-	if err != nil {
-		return data.Value{}, err
-	}
-	return textResult(interruptibly(s, m, func() (string, error) { return sqlgen.DNF(m, class) }))
-}
-
-func treeSQL(s *session, m *model.Model, args []data.Value) (data.Value, error) {
-	var o sqlgen.SQLOptions
-	var class json.RawMessage
-	if err := parseOptions(optional(args, 0), option.Fields{"dialect": &o.Dialect, "output": &o.Output, "class": &class, "from": &o.From}); err != nil {
-		return data.Value{}, err
-	}
-	var err error
-	if o.Class, err = classOption(class); err != nil {
-		return data.Value{}, err
-	}
-	return textResult(interruptibly(s, m, func() (string, error) { return sqlgen.SQL(m, o) }))
 }

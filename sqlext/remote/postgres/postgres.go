@@ -39,7 +39,7 @@ func parse(url string) (*pgconn.Config, error) {
 		if failed, ok := errors.AsType[*fs.PathError](err); ok {
 			return nil, fmt.Errorf("a file that the URL or a PG* variable names cannot be read: %w", failed)
 		}
-		return nil, errors.New("the URL cannot be read; write it as postgres://USER:PASSWORD@HOST:PORT/DATABASE?sslmode=MODE, with any @ / : # ? or % in the password as %XX")
+		return nil, errors.New("the URL cannot be read; write it as postgres://USER@HOST:PORT/DATABASE, and give the password in PGPASSWORD or .pgpass, or in the URL with its special characters as %XX")
 	}
 	config.RuntimeParams["client_encoding"] = "UTF8"
 	config.RuntimeParams["application_name"] = cmp.Or(config.RuntimeParams["application_name"], "sqlite-dtree")

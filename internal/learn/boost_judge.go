@@ -1,0 +1,66 @@
+package learn
+
+import (
+	"context"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+)
+
+// answer is the class or the number that a booster's scores give. Class weights are in them already.
+func (l *boostLearner) answer(scores []float64) float64 {
+	switch l.loss.Link() {
+	case model.Identity:
+		return scores[0] * l.labelScale
+	case model.Log:
+		return math.Exp(scores[0])
+	case model.Logit:
+		return float64(data.Bool(scores[0] > 1e-12).Int())
+	}
+	return float64(slices.Index(scores, slices.Max(scores)))
+}
+
+func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
+	work.Phase(ctx, "scoring")
+	t, compact := l.newTally(), predict.Compile(m)
+	var scores, answers []float64
+	// add scores some rows: by the scores that the last booster has kept, if it is the model.
+	add := func(rows []int32, values func(i int, x []float64), outcome func(i int) data.Outcome) (err error) {
+		if l.last == nil {
+			answers, err = compact.Answers(ctx, l.Limits.Threads, len(rows), values)
+		} else {
+			scores, answers = l.last.Scores(ctx, scores[:0], rows), answers[:0]
+			for own := range slices.Chunk(scores, l.scores()) {
+				answers = append(answers, l.answer(own))
+			}
+		}
+		for i, answer := range answers {
+			t.add(outcome(i), answer)
+		}
+		return err
+	}
+	if l.file == nil {
+		for rows := range slices.Chunk(l.summingOrder(), 1<<14) {
+			if err := add(rows, func(i int, x []float64) { l.Table.Row(int(rows[i]), x) }, func(i int) data.Outcome { return l.outcome(rows[i]) }); err != nil {
+				return nil, err
+			}
+		}
+	} else {
+		for b := range l.file.Blocks(ctx, new(spill.Block), 0, l.file.Len) {
+			rows := data.UpTo(int32(b.Len))
+			for i := range rows {
+				rows[i] += int32(b.Start)
+			}
+			if err := add(rows, func(i int, x []float64) { l.file.Values(b, i, x) }, func(i int) data.Outcome { return l.file.Outcome(b, i) }); err != nil {
+				return nil, err
+			}
+		}
+	}
+	m.Report.TrainingScore = t.Score()
+	return t.predicted, nil
+}
