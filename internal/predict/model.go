@@ -66,7 +66,7 @@ func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
 func (m *Model) Bind(columns data.Names) (*data.Binding, error) {
 	b, err := data.Bind(columns, m.Features, m.Tested)
 	if err != nil {
-		return nil, fmt.Errorf("the model tests a feature that is missing: %w", err)
+		return nil, fmt.Errorf("the model tests a feature that is missing (pass NULL if it is unknown): %w", err)
 	}
 	return b, nil
 }

@@ -27,7 +27,7 @@ func (j *judgement) opening(p *page) opening {
 	if trees := brief(float64(len(m.Trees))); m.Combine == model.Mean {
 		o.Kind = "forest of " + trees + " decision trees"
 	} else if m.Combine == model.Sum {
-		o.Kind = "boosted model of " + trees + " small trees"
+		o.Kind = "boosted model of " + trees + " decision trees"
 	}
 	const fewClasses = 4
 	if classes := m.Label.Categories; len(classes) > fewClasses {
