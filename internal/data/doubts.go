@@ -65,7 +65,7 @@ func (f *Feature) amounts() string {
 	if IsNull(example) || tried < fewValues || 10*alike < 8*tried {
 		return ""
 	}
-	return fmt.Sprintf(`%s holds amounts such as %s, which are text and have no order. Import it with --number, or take the signs off with replace().`,
+	return fmt.Sprintf(`%s holds amounts such as %s, which are text and have no order. Import it with --number, or make numbers of it in the source's query, with replace() or a cast.`,
 		suggest.Quote(f.Name), Describe(example))
 }
 

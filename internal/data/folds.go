@@ -2,9 +2,19 @@ package data
 
 import (
 	"fmt"
+	"regexp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
+
+// Texts of one shape that start with the year sort as time does, such as 2024-05 or
+// 2024-Q2. 5/1/2024 and 2024-May do not.
+var (
+	yearFirst = regexp.MustCompile(`^\d{4}(\D+\d{1,3})*\D*$`)
+	digit     = regexp.MustCompile(`\d`)
+)
+
+func shapeOf(text Value) string { return digit.ReplaceAllString(text.String(), "0") }
 
 // asFolds encodes the column of the option "group" or "time".
 func (c *rawColumn) asFolds(choices Choices) (*Column, error) {
@@ -15,9 +25,8 @@ func (c *rawColumn) asFolds(choices Choices) (*Column, error) {
 	if nulls := times.Nulls(); nulls > 0 {
 		return nil, fmt.Errorf(`option "time": %s is NULL or blank in %d of the rows, which so have no place in time; leave them out of the source`, suggest.Quote(c.name), nulls)
 	}
-	// Texts such as 2024-05 or 2024-Q2 sort as time does. 5/1/2024 does not.
 	for _, text := range times.Categories {
-		if !hasShape(text.bytes, "0000") || len(text.bytes) != len(times.Categories[0].bytes) {
+		if !yearFirst.Match(text.bytes) || shapeOf(text) != shapeOf(times.Categories[0]) {
 			return nil, fmt.Errorf(`option "time": %s holds %s, whose order is not plain; give it numbers, or dates such as '2024-05-31' or '2024-05'`, suggest.Quote(c.name), Describe(text))
 		}
 	}

@@ -139,7 +139,11 @@ func CrossValidate(ctx context.Context, source data.Source, label string, option
 	}
 	known := slices.DeleteFunc(slices.Clone(cv.Scores), math.IsNaN)
 	if len(known) < len(folds) {
-		cv.Warnings = append(cv.Warnings, fmt.Sprintf(`%d of the %d folds hold only one class, so they have no %s and are left out of the mean; lower "folds".`, len(folds)-len(known), len(folds), metric.Name))
+		lone := "class"
+		if v.Header().IsRegression() {
+			lone = "row"
+		}
+		cv.Warnings = append(cv.Warnings, fmt.Sprintf(`%d of the %d folds hold only one %s, so they have no %s and are left out of the mean; lower "folds".`, len(folds)-len(known), len(folds), lone, metric.Name))
 	}
 	cv.Mean, cv.Stddev = score.MeanAndStddev(known)
 	return cv, nil

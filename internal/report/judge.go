@@ -19,13 +19,15 @@ import (
 type judgement struct {
 	*Request
 	*score.Evaluation
-	class int // of the model, whose chance is followed; or model.None
+	options learn.Options // that train the model again
+	class   int           // of the model, whose chance is followed; or model.None
 
 	folds      int  // 0 unless the figures are cross-validated
 	isTraining bool // the source is taken for the training rows
 	isWeighted bool
 
 	byChance score.Ranking
+	asItIs   score.Curve   // of a single tree itself, where the figures are cross-validated
 	answers  []answer      // in a regression
 	sample   *explain.Rows // for the dependence on features
 	sampled  int           // the rows that it was drawn from
@@ -42,6 +44,9 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	if j.class, err = r.Model.RankedClass(r.Class); err != nil {
 		return nil, err
 	}
+	if j.options, err = learn.OptionsOf(r.Model.Header); err != nil {
+		return nil, err
+	}
 	work.Phase(ctx, "scoring")
 	if err := r.Read(j.judgeAsItIs); err != nil {
 		return nil, err
@@ -51,6 +56,9 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	j.isTraining = int64(j.Rows) == trained.Rows && math.Abs(j.Score()-trained.TrainingScore) <= rounding
 	if j.folds = j.chooseFolds(); j.folds == 0 {
 		return j, nil
+	}
+	if r.Model.Combine == model.One {
+		j.asItIs = j.byChance.Curve()
 	}
 	if err := r.Read(func(source data.Source) error { return j.crossValidate(ctx, source) }); err != nil {
 		return nil, fmt.Errorf(`cross-validating, which "folds": 0 would leave out: %w`, err)
@@ -93,11 +101,7 @@ func (j *judgement) judgeAsItIs(source data.Source) error {
 }
 
 func (j *judgement) crossValidate(ctx context.Context, source data.Source) error {
-	options, err := learn.OptionsOf(j.Model.Header)
-	if err != nil {
-		return err
-	}
-	v, err := learn.NewValidation(ctx, source, j.Model.Label.Name, options, learn.Folding{Folds: j.folds})
+	v, err := learn.NewValidation(ctx, source, j.Model.Label.Name, j.options, learn.Folding{Folds: j.folds})
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,9 @@ func (j *judgement) opening(p *page) opening {
 		o.What = list(names, "or")
 	}
 	o.What = "(" + o.What + ") from " + render.Plural(len(m.Features), "column", "columns")
-	if p.Numbers != nil {
+	if share := j.options.Quantile; share != nil {
+		j.openOnQuantile(&o, *share)
+	} else if p.Numbers != nil {
 		j.openOnNumbers(&o, p.Numbers)
 	} else {
 		j.openOnClasses(&o, p.Ranking)
@@ -83,6 +85,27 @@ func (j *judgement) openOnNumbers(o *opening, n *numbers) {
 	o.Figures = []headline{
 		{brief(j.MAE()), "average error"}, {brief(n.guessingError), "error of always guessing"},
 		{fmt.Sprintf("%#.3g", j.Score()), "R²: 0 is guessing, 1 is perfect"},
+	}
+}
+
+// openOnQuantile judges a bound, which is meant to be off on average.
+func (j *judgement) openOnQuantile(o *opening, share float64) {
+	guess := j.quantiles(func(a answer) float64 { return a.actual }, share)[0]
+	pinball := func(miss float64) float64 { return max(share*miss, (share-1)*miss) }
+	var total, covered, ours, guessing float64
+	for _, a := range j.answers {
+		total += a.weight
+		ours += a.weight * pinball(a.actual-a.predicted)
+		guessing += a.weight * pinball(a.actual-guess)
+		if a.actual <= a.predicted {
+			covered += a.weight
+		}
+	}
+	o.Verdict = fmt.Sprintf("It aims at a bound that %s of rows do not exceed, and %s do not. Its error, weighted for that aim, is %s; that of always guessing %s is %s.",
+		percent(share), percent(covered/total), brief(ours/total), brief(guess), brief(guessing/total))
+	o.Figures = []headline{
+		{percent(covered / total), "within the bound; the aim is " + percent(share)},
+		{brief(ours / total), "weighted error (pinball loss)"}, {brief(guessing / total), "weighted error of always guessing"},
 	}
 }
 

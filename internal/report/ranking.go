@@ -1,12 +1,9 @@
 package report
 
 import (
-	"cmp"
 	"fmt"
 	"math"
-	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
@@ -23,17 +20,6 @@ type ranking struct {
 	all, topTenth score.Counts
 }
 
-// A cutoff is also read by the script.
-type cutoff struct {
-	Chance  string  `json:"chance"`
-	Caught  float64 `json:"caught"`
-	Alarms  float64 `json:"alarms"`
-	Missed  float64 `json:"missed"`
-	Cleared float64 `json:"cleared"`
-}
-
-type choice struct{ Cost, Chance, Flagged, Caught, Right string }
-
 // ranking is nil unless a class is followed, and some rows have it and some do not.
 func (j *judgement) ranking() *ranking {
 	curve := j.byChance.Curve()
@@ -41,34 +27,11 @@ func (j *judgement) ranking() *ranking {
 	if math.IsNaN(r.auc) {
 		return nil
 	}
-	const mostCutoffs = 200
-	thinned := curve.Thinned(mostCutoffs)
 	r.Class, r.topTenth = className(&j.Model.Label, j.class), curve.Top(0.1)
-	r.Figures = []figure{r.lift(curve), r.roc(thinned), r.calibration(curve)}
-
-	for _, c := range slices.Backward(thinned) {
-		passed := r.all.Minus(c.Flagged)
-		r.Cutoffs = append(r.Cutoffs, cutoff{atLeast(c.Threshold), c.Flagged.Positive, c.Flagged.Negative, passed.Positive, passed.Negative})
-	}
-	r.Cutoffs = append(r.Cutoffs, cutoff{Chance: "flag none", Missed: r.all.Positive, Cleared: r.all.Negative})
-	for _, cost := range []float64{1, 2, 5, 10, 20} {
-		c := slices.MinFunc(r.Cutoffs, func(a, b cutoff) int { return cmp.Compare(cost*a.Missed+a.Alarms, cost*b.Missed+b.Alarms) })
-		flagged, right := c.Caught+c.Alarms, "–"
-		if flagged > 0 {
-			right = render.FinePercent(c.Caught / flagged)
-		}
-		r.Choices = append(r.Choices, choice{render.Plural(int(cost), "false alarm", "false alarms"), c.Chance, render.FinePercent(flagged / r.all.Total()), render.FinePercent(c.Caught / r.all.Positive), right})
-	}
+	r.Figures = []figure{r.lift(curve), r.roc(curve.Thinned(mostCutoffs)), r.calibration(curve)}
+	r.Cutoffs = j.cutoffs(curve)
+	r.Choices = choices(r.Cutoffs, r.all)
 	return r
-}
-
-// atLeast rounds a threshold down, so that the rows at it are still flagged.
-func atLeast(threshold float64) string {
-	if threshold < 1e-8 {
-		return "0%"
-	}
-	unit := math.Pow(10, math.Floor(math.Log10(100*threshold))-2)
-	return data.FormatNumber(data.Round(math.Floor(100*threshold/unit+1e-9)*unit, 3)) + "%"
 }
 
 func percentScale(title string, high float64) picture.Scale {

@@ -105,10 +105,16 @@ func (j *judgement) page(ctx context.Context) (p page, err error) {
 	return p, nil
 }
 
-func (r *Request) training() string {
+// training lists the features, as the table may have columns that the model was not shown.
+func (j *judgement) training() string {
+	table := "your_table"
+	if j.isTraining {
+		table = cmp.Or(j.Table, table)
+	}
+	compact, _ := j.options.MarshalJSON() // options that were read can be written
 	var indented bytes.Buffer
-	json.Indent(&indented, r.Model.Report.Options, "", "") // a model without options has none to show
+	json.Indent(&indented, compact, "", "")
 	options := strings.NewReplacer(",\n", ", ", "\n", "").Replace(indented.String())
-	return fmt.Sprintf("SELECT tree_train(%s, %s, %s, %s);", sqltext.String(cmp.Or(r.Name, "model")), sqltext.String(cmp.Or(r.Table, "your_table")),
-		sqltext.String(r.Model.Label.Name), sqltext.String(options))
+	return fmt.Sprintf("SELECT tree_train(%s, %s, %s, %s);", sqltext.String(cmp.Or(j.Name, "model")), sqltext.String(table),
+		sqltext.String(j.Model.Label.Name), sqltext.String(options))
 }

@@ -2,6 +2,7 @@ package score
 
 import (
 	"fmt"
+	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
@@ -19,17 +20,36 @@ type Metric struct {
 var metrics = map[string][]Metric{
 	data.Classification: {
 		{"accuracy", (*Evaluation).Score, false},
-		{"balanced_accuracy", (*Evaluation).BalancedAccuracy, false},
-		{"macro_f1", func(e *Evaluation) float64 { _, f1 := e.ByClass(); return f1 }, false},
+		{"balanced_accuracy", ifTwoClasses((*Evaluation).BalancedAccuracy), false},
+		{"macro_f1", ifTwoClasses(func(e *Evaluation) float64 { _, f1 := e.ByClass(); return f1 }), false},
 		{"auc", func(e *Evaluation) float64 { return e.Probabilities.AUC() }, true},
 		{"log_loss", func(e *Evaluation) float64 { return e.Probabilities.LogLoss() }, true},
 		{"brier", func(e *Evaluation) float64 { return e.Probabilities.Brier() }, true},
 	},
 	data.Regression: {
-		{"r2", (*Evaluation).Score, false},
+		{"r2", ifTwoRows((*Evaluation).Score), false},
 		{"rmse", (*Evaluation).RMSE, false},
 		{"mae", (*Evaluation).MAE, false},
 	},
+}
+
+// ifTwoClasses leaves out rows of one class, on which guessing would be perfect.
+func ifTwoClasses(of func(*Evaluation) float64) func(*Evaluation) float64 {
+	return func(e *Evaluation) float64 {
+		if cells := e.Confusion(); len(cells) == 0 || cells[0].Actual == cells[len(cells)-1].Actual {
+			return math.NaN()
+		}
+		return of(e)
+	}
+}
+
+func ifTwoRows(of func(*Evaluation) float64) func(*Evaluation) float64 {
+	return func(e *Evaluation) float64 {
+		if e.Rows < 2 {
+			return math.NaN()
+		}
+		return of(e)
+	}
 }
 
 func metricNames(tasks ...string) (names []string) {

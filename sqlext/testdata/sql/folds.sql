@@ -74,7 +74,17 @@ SELECT c -> 'scores', c ->> 'mean', c ->> 'warnings' LIKE '%only one class%' FRO
 SELECT tree_cv('u', 'y', '{"time": "at", "folds": 6}');
 --! 7 different times; has 6
 
+-- case: a fold that cannot be judged does not enter the mean
+SELECT c ->> 'mean', c ->> 'warnings' LIKE '%3 of the 5 folds hold only one class%' FROM (SELECT tree_cv('SELECT i % 2 AS x, i <= 2 AS y FROM n', 'y', '{"metric": "balanced_accuracy"}') AS c);
+--> 0.5|1
+SELECT tree_cv('SELECT i % 2 AS x, r / 7.0 AS y, min(i, 5) AS g FROM n', 'y', '{"group": "g"}') ->> 'warnings' LIKE '%4 of the 5 folds hold only one row%';
+--> 1
+
 -- case: what cannot order or judge the rows
+SELECT tree_cv('SELECT ''2024-'' || substr(''JanFebMarApr'', 1 + i % 4 * 3, 3) AS month, r, i % 2 AS y FROM n', 'y', '{"time": "month", "folds": 3}');
+--! time; 2024-Feb; not plain
+SELECT tree_cv('SELECT format(''%02d15-%d'', 1 + i % 12, 2020 + i % 5) AS day, r, i % 2 AS y FROM n', 'y', '{"time": "day"}');
+--! time; not plain
 SELECT tree_cv('SELECT (i % 12) || ''/1/2024'' AS day, r, i % 2 AS y FROM n', 'y', '{"time": "day"}');
 --! time; /1/2024; 2024-05-31
 SELECT tree_cv('SELECT nullif(i, 3) AS day, r, i % 2 AS y FROM n', 'y', '{"time": "day"}');

@@ -1,4 +1,4 @@
--- What tree_report says. sqlext/browser_test.go has how it behaves.
+-- What tree_report says. internal/report/browser_test.go has how it behaves.
 
 -- case: training rows are cross-validated, and others are not
 CREATE TABLE u AS SELECT i AS id, r % 100 AS x, r % 100 + i % 60 > 80 AS y FROM n WHERE i <= 500;
@@ -30,6 +30,34 @@ FROM (SELECT tree_report(tree_train('m', 'u', column1, json_object('features', j
 --> 0|0|1|0|1
 --> 0|1|1|0|1
 --> 1|0|0|1|1
+
+-- case: each cut-off flags as many rows with the model as the page says
+CREATE TABLE u AS SELECT r % 100 AS x, r % 100 + i % 60 > 80 AS y FROM n WHERE i <= 500;
+CREATE TABLE pages (model, html);
+INSERT INTO pages SELECT 'tree', tree_report(tree_train('tree', 'u', 'y') ->> 'name', 'u');
+INSERT INTO pages SELECT 'sure', tree_report(tree_train('sure', 'u', 'y', '{"algorithm": "boost", "trees": 200, "learning_rate": 0.5, "l2": 0}') ->> 'name', 'u', '{"folds": 0}');
+UPDATE pages SET html = substr(html, instr(html, 'id="cutoffs">') + 13);
+CREATE VIEW listed AS SELECT model, CAST(value ->> 'chance' AS REAL) AS chance, (value ->> 'caught') + (value ->> 'alarms') AS flagged
+FROM pages, json_each(substr(html, 1, instr(html, '</script>') - 1)) WHERE flagged > 0;
+CREATE TABLE scored AS SELECT model, probability FROM pages, tree_score(model, 'u');
+SELECT model, count(*) > 2, sum(flagged <> (SELECT count(*) FROM scored s WHERE s.model = listed.model AND 100 * probability >= chance)) FROM listed GROUP BY model;
+--> sure|1|0
+--> tree|1|0
+
+-- case: the statement that trains again has the model's columns, and no table of other rows
+CREATE TABLE u AS SELECT r % 7 AS x, i % 2 AS y, i % 2 AS leak FROM n;
+SELECT tree_train('m', 'SELECT x, y FROM u', 'y');
+SELECT replace(replace(tree_report('m', 'u'), '&#39;', '`'), '&#34;', '"') LIKE '%tree_train(`m`, `u`, `y`, %"features": ["x"]%';
+--> 1
+DELETE FROM u WHERE x = 0;
+SELECT tree_report('m', 'u') LIKE '%tree_train(%your_table%';
+--> 1
+
+-- case: a quantile is judged as a bound
+CREATE TABLE u AS SELECT i % 10 AS x, i % 10 + r % 100 / 10.0 AS y FROM n WHERE i <= 500;
+SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "loss": "quantile", "quantile": 0.9, "trees": 20}');
+SELECT tree_report('m', 'u', '{"folds": 0}') LIKE '%90% of rows do not exceed, and ' || (SELECT replace(round(100 * avg(y <= prediction), 1), '.0', '') FROM tree_score('m', 'u') JOIN u ON u.rowid = key) || '% do not%';
+--> 1
 
 -- case: a page holds no rows, even those written in the source
 SELECT tree_train('m', 'weather', 'play');
