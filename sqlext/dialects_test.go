@@ -47,6 +47,7 @@ var typedColumns = []typedColumn{
 	{"short", "FLOAT4", []any{2.4, 2.5, -99.9, 0.1, 0.3, 2.45, 0.2}},
 	{"code", "FLOAT4", []any{0.1, 0.7, -99.9, 0.2, nil}},
 	{"flag", "double", []any{0, 1, 0.5, int64(3_000_000_000)}},
+	{"spelled", "text", []any{"1", "2", "10", "", "NA", " 4.5", "-999", nil, "3", "20"}},
 	{"deep", "BIGINT", nil},
 }
 
@@ -76,6 +77,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		run(t, db, "INSERT INTO t VALUES (?"+strings.Repeat(", ?", len(names))+")", slices.Concat([]any{id}, rows[id], []any{[]string{"it's", `b\`, "丙"}[random.IntN(3)]})...)
 	}
 	run(t, db, `SELECT tree_train('multiway', 'training', 'y', '{"algorithm": "id3", "exclude": ["deep"], "missing": ["NA", "-999"]}'),
+		tree_train('spelled', 'training', 'y', '{"algorithm": "id3", "features": ["spelled"], "merge": false, "missing": ["NA", "-999"]}'),
 		tree_train('floats', 'training', 'y', '{"order": ["flag", "code", "short"], "merge": false, "categorical": ["code"], "missing": [-99.9]}'),
 		tree_train('short', 'training', 'y', '{"algorithm": "id3", "features": ["short", "at"], "merge": false}'),
 		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "exclude": ["deep"]}'),
@@ -88,6 +90,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	checks := []struct{ model, options, column, kind string }{
 		{"multiway", "", "prediction", "text"}, {"multiway", `, "output": "node"`, "node", "BIGINT"},
+		{"spelled", `, "output": "node"`, "node", "BIGINT"},
 		{"floats", `, "output": "node"`, "node", "BIGINT"}, {"short", `, "output": "node"`, "node", "BIGINT"},
 		{"binary", `, "output": "node"`, "node", "BIGINT"}, {"deep", "", "prediction", "BIGINT"}, {"leaf", "", "prediction", "text"},
 		{"binary", `, "output": "probability", "class": "丙"`, "probability", "double"}, {"number", "", "prediction", "double"},

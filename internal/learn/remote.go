@@ -56,7 +56,6 @@ func (j *Job) trainThere(ctx context.Context, source *remote.Source, label strin
 			return nil, err
 		}
 	}
-	choosesBins := j.Options.Bins == nil
 	j.Options.Bins = cmp.Or(j.Options.Bins, new(remoteBins))
 	if j.away, err = pushdown.Open(ctx, source, j.choices(label), *j.Options.Bins); err != nil {
 		return nil, err
@@ -64,9 +63,9 @@ func (j *Job) trainThere(ctx context.Context, source *remote.Source, label strin
 	if j.Table, j.away.MayFetch = j.away.Table, mayFetch; len(j.Table.Features) == 0 {
 		return nil, errNoFeatures
 	}
-	if m, err = j.train(ctx); err == nil && mayFetch && choosesBins {
+	if m, err = j.train(ctx); err == nil && mayFetch {
 		m.Report.Warnings = append(m.Report.Warnings, fmt.Sprintf(
-			`The table does not fit in memory, so its engine counted it, with numbers cut into at most %d intervals. "bins" changes that number.`, remoteBins))
+			`The table does not fit in memory, so its engine counted it, with numbers cut into at most %d intervals. "fetch": "none" has it do so on any machine, without this warning.`, *j.Options.Bins))
 	}
 	return m, err
 }

@@ -48,10 +48,16 @@ type column struct {
 // mostCategories keeps the queries that spell every category within bounds.
 const mostCategories = 20_000
 
+// mostFeatures leaves room for the counting's own columns among the 1,664 that PostgreSQL allows.
+const mostFeatures = 1_400
+
 func newSurvey(source *remote.Source, choices data.Choices, bins int) (s *survey, err error) {
 	s = &survey{source: source, choices: choices, bins: bins}
 	if s.Outline, err = data.NewOutline(source, choices); err != nil {
 		return nil, err
+	}
+	if len(s.Features) > mostFeatures {
+		return nil, Uncountable(fmt.Sprintf(`an engine can count %d features, and there are %d; choose some with "features"`, mostFeatures, len(s.Features)))
 	}
 	s.label = s.newColumn(s.Label)
 	s.label.isListed, s.label.isCategorical = true, choices.Task == data.Classification

@@ -39,7 +39,7 @@ type Uncountable string
 
 func (u Uncountable) Error() string { return string(u) }
 
-var errDrift = errors.New("the source changed while it was being counted; train on a table that stands still, or on one version of it, and on a query without random()")
+var errDrift = errors.New("the source changed while it was being counted; train on a table that stands still, or on one version of it, and on a query without random() or a LIMIT that lacks ORDER BY")
 
 // Open surveys a source, and has its features cut into at most that many bins.
 func Open(ctx context.Context, source *remote.Source, choices data.Choices, bins int) (*Table, error) {

@@ -95,12 +95,15 @@ func Unknown(text string) error {
 
 var startsAsQuery = regexp.MustCompile(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(\(|(select|with|values|table)[\s(*'"])`)
 
+// closing is a semicolon and the comments after it. One with a quote in it may be part of a text.
+var closing = regexp.MustCompile(`;(\s|;|--[^\n'"$*\x60]*|/\*[^'"$*\x60]*\*/)*$`)
+
 // Query is a source in brackets, if it is a query. If not, it is a table's name.
 func Query(source string) (query string, isQuery bool) {
 	if !startsAsQuery.MatchString(source) {
 		return "", false
 	}
-	return "(" + strings.TrimRight(source, "; \t\r\n") + "\n)", true
+	return "(" + closing.ReplaceAllString(source, "") + "\n)", true
 }
 
 // Aliased is an item for FROM that calls a relation's columns c0, c1, …, so that no name needs quoting.
@@ -110,14 +113,4 @@ func Aliased(relation string, columns int) string {
 		names[i] = fmt.Sprint("c", i)
 	}
 	return relation + " AS source (" + strings.Join(names, ", ") + ")"
-}
-
-var (
-	namedSecret = regexp.MustCompile(`(?i)((?:\.remote\b|\b(?:postgres|postgresql|sc)://).*?(?:password|token)\s*=).*`)
-	urlPassword = regexp.MustCompile(`(?i)((?:\.remote\b.*?|\b(?:postgres|postgresql|sc))://[^\s:/]*:).*@`)
-)
-
-// Redact hides the password or the token of any remote's URL in a text.
-func Redact(text string) string {
-	return urlPassword.ReplaceAllString(namedSecret.ReplaceAllString(text, "$1…"), "$1…@")
 }

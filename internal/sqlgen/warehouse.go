@@ -74,9 +74,18 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 	}
 	x := w.name(f.Name)
 	printed := "CAST(" + x + " AS " + w.anyText + ")"
+	mayBeText := f.Kind == data.Numeric && f.Traits.Has(data.FromText) && !isHuge(c.Low) && !isHuge(c.High)
+	if mayBeText {
+		printed = "NULLIF(trim(" + printed + "), '')"
+		for _, v := range f.NullSpellings() {
+			if !data.IsNumber(v) {
+				printed = "NULLIF(" + printed + ", " + w.literal(f, v) + ")"
+			}
+		}
+	}
 	if mayBeBoolean(f) {
 		x = "CASE " + printed + " WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE CAST(" + printed + " AS " + w.double + ") END"
-	} else if f.Kind != data.Date && !w.isText(f) && misleadsAsFloat32(f, c) {
+	} else if mayBeText || f.Kind != data.Date && !w.isText(f) && misleadsAsFloat32(f, c) {
 		x = "CAST(" + printed + " AS " + w.double + ")"
 	} else if w.isText(f) {
 		x = printed + w.binary
@@ -94,10 +103,12 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 	return x
 }
 
+// isHuge reports whether x is likely a BIGINT, which a cast to a double would round.
+func isHuge(x float64) bool { return 1<<53 <= math.Abs(x) && math.Abs(x) <= 1<<63 }
+
 // mayBeNaN reports whether training may have read NaN as NULL. The engines take it
-// for the greatest of numbers. Huge integers are left alone, as a double would round them.
+// for the greatest of numbers.
 func (w *warehouse) mayBeNaN(f *data.Feature, c *model.Condition) bool {
-	isHuge := func(x float64) bool { return 1<<53 <= math.Abs(x) && math.Abs(x) <= 1<<63 }
 	isFloat := func(v data.Value) bool { return v.Type() == data.FloatType }
 	return w.hadNulls[f] && !mayBeBoolean(f) && !isHuge(c.Low) && !isHuge(c.High) &&
 		(f.Kind == data.Numeric || !w.isText(f) && slices.ContainsFunc(f.Categories, isFloat))
@@ -129,8 +140,8 @@ func mayBeBoolean(f *data.Feature) bool {
 // float 2.45 widens to 2.4500000477. Such a column must be read through its text.
 func misleadsAsFloat32(f *data.Feature, c *model.Condition) bool {
 	differs := func(x float64, isEquality bool) bool {
-		if size := math.Abs(x); 1<<53 <= size && size <= 1<<63 {
-			return false // more likely a BIGINT, which its text would round
+		if isHuge(x) {
+			return false
 		}
 		widened := float64(float32(x))
 		printed, _ := strconv.ParseFloat(strconv.FormatFloat(widened, 'g', -1, 32), 64)
@@ -157,11 +168,30 @@ func (w *warehouse) threshold(f *data.Feature, t float64) string {
 		}
 		return "TIMESTAMP " + sqltext.String(last.Format("2006-01-02 15:04:05.000000"))
 	}
-	return w.literal(f, data.Float(t))
+	return w.comparand(f, data.Float(t))
 }
 
 func (w *warehouse) category(f *data.Feature, code int) []string {
-	return []string{w.literal(f, f.Categories[code])}
+	v := f.Categories[code]
+	spellings := []string{w.comparand(f, v)}
+	// Training saw a TIMESTAMPTZ without the zone that its text has.
+	if _, err := time.Parse(time.DateTime, v.String()); err == nil && w.engineName != "spark" {
+		zoned := data.Text(v.String() + "+00")
+		if _, isOther := slices.BinarySearchFunc(f.Categories, zoned, data.Compare); !isOther {
+			spellings = append(spellings, w.literal(f, zoned))
+		}
+	}
+	return spellings
+}
+
+// comparand is a literal that a column is compared with. PostgreSQL would compare
+// a NUMERIC in more digits than the double that training saw.
+func (w *warehouse) comparand(f *data.Feature, v data.Value) string {
+	const sureDigits = 15
+	if w.engineName == "postgres" && v.Type() == data.FloatType && !w.isText(f) && !isHuge(v.Float()) && data.Round(v.Float(), sureDigits) != v.Float() {
+		return "CAST(" + w.literal(f, v) + " AS " + w.double + ")"
+	}
+	return w.literal(f, v)
 }
 
 func (w *warehouse) nulls(f *data.Feature) []string {

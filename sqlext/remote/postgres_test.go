@@ -113,12 +113,21 @@ func TestPostgres(t *testing.T) {
 			c.Errorf("%s leaves", got)
 		}
 	})
-	c.run("500 columns", func(c client) {
-		columns := ""
-		for i := range 500 {
-			columns += fmt.Sprintf("abs(hashint4(n * 500 + %d)) %% 5 AS x%[1]d, ", i)
+	c.run("categories that SQLite has no type for", func(c client) {
+		const query = "SELECT timestamptz '2024-01-01 00:00+00' + n % 4 * interval '1 day' AS t, n % 4 / 7.0 AS x, n % 2 AS y FROM large WHERE n <= 400"
+		for _, feature := range []string{"t", "x"} {
+			c.tree("postgres:"+query, "y", fmt.Sprintf(`"features": [%q], "categorical": [%[1]q]`, feature), "")
+			if got := psql("SET TimeZone = 'UTC'; SELECT count(*) FROM (" + query + ") AS r WHERE y = " + c.get(`SELECT tree_sql('m', '{"dialect": "postgres"}')`)); got != "400" {
+				c.Errorf("by %s, %s rows are right", feature, got)
+			}
 		}
-		source := "postgres:SELECT *, x7 + x499 > 4 AS y FROM (SELECT " + columns + "n % 2 AS last FROM large WHERE n <= 500 OFFSET 0) AS r"
+	})
+	c.run("850 columns", func(c client) {
+		columns := ""
+		for i := range 850 {
+			columns += fmt.Sprintf("abs(hashint4(n * 850 + %d)) %% 5 AS x%[1]d, ", i)
+		}
+		source := "postgres:SELECT *, x7 + x849 > 4 AS y FROM (SELECT " + columns + "n % 2 AS last FROM large WHERE n <= 500 OFFSET 0) AS r"
 		if diff := cmp.Diff(c.tree(source, "y", `"max_depth": 2`, ""), c.tree(source, "y", `"max_depth": 2`, `, "fetch": "none"`)); diff != "" {
 			c.Errorf("(-all +none):\n%s", diff)
 		}

@@ -48,14 +48,19 @@ func (*session) Doubles(list []float64, index string) string {
 func (*session) Fence(query string) string { return "(" + query + " OFFSET 0)" }
 
 // Tally has a grouping set for each key, which takes half the time of unnesting them.
+// A scan's time grows with the square of its sets, so many keys take several scans.
 func (*session) Tally(relation string, keys []string, aggregates string) string {
-	var names, named []string
-	for i, key := range keys {
-		names, named = append(names, fmt.Sprint("k", i)), append(named, fmt.Sprintf("%s AS k%d", key, i))
+	const mostSets = 200
+	var scans []string
+	for some := range slices.Chunk(keys, mostSets) {
+		var names, named []string
+		for i, key := range some {
+			names, named = append(names, fmt.Sprint("k", i)), append(named, fmt.Sprintf("%s AS k%d", key, i))
+		}
+		scans = append(scans, fmt.Sprintf("(SELECT coalesce(%s) AS k, %s FROM (SELECT *, %s FROM %s AS r) AS r GROUP BY GROUPING SETS (%[1]s) OFFSET 0)",
+			strings.Join(names, ", "), aggregates, strings.Join(named, ", "), relation))
 	}
-	all := strings.Join(names, ", ")
-	return fmt.Sprintf("(SELECT * FROM (SELECT coalesce(%s) AS k, %s FROM (SELECT *, %s FROM %s AS r) AS r GROUP BY GROUPING SETS (%[1]s) OFFSET 0) AS r WHERE k IS NOT NULL)",
-		all, aggregates, strings.Join(named, ", "), relation)
+	return "(SELECT * FROM (" + strings.Join(scans, " UNION ALL ") + ") AS r WHERE k IS NOT NULL)"
 }
 
 // Bin is only a subquery, as nothing may be written. The server works out a bin where it is used.

@@ -20,7 +20,7 @@ import (
 // which is then read from the PostgreSQL server at url. It replaces an earlier
 // remote of that name, and does not connect yet.
 //
-// The url is as psql takes it, such as postgres://me@host/shop?sslmode=verify-full.
+// The url is as pgx takes it, such as postgres://me@host/shop?sslmode=verify-full.
 // What it leaves out comes from the PG* variables and the .pgpass file.
 func Register(name, url string) error {
 	if _, err := parse(url); err != nil {
@@ -51,8 +51,8 @@ func parse(url string) (*pgconn.Config, error) {
 	return config, nil
 }
 
-// begin fixes one snapshot, and how dates and floats are spelled.
-const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY;
+// begin fixes one snapshot, the row that each scan starts at, and how dates and floats are spelled.
+const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL synchronize_seqscans = off;
 SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; SET LOCAL extra_float_digits = 3; SET LOCAL jit = off`
 
 func (url server) Open(ctx context.Context, source string) (_ remote.Session, err error) {
