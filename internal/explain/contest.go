@@ -58,14 +58,14 @@ func (c *contest) note(worked *working) string {
 		return "the optimal tree is chosen as a whole, by its errors and leaves"
 	case limit != "":
 		return limit
+	case o.Bins != nil && !c.IsBelowAverage(&worked.seen):
+		return `training tried, and paid for, only the cuts between "bins"`
 	case !c.Pays(&worked.seen):
 		return "its gain does not pay its penalty, and the chosen split pays together with the next"
 	case c.IsBelowAverage(&worked.seen):
 		return "its gain is below the average of the features, so its ratio does not count"
 	case o.Monotone != nil:
 		return `the option "monotone" does not allow it`
-	case o.Bins != nil:
-		return `training tried only the cuts between "bins"`
 	}
 	return "it scores higher on these rows than on those that the model was trained on"
 }

@@ -17,7 +17,7 @@ func (l *optimalLearner) fit(ctx context.Context, rows []int32) (*model.Model, e
 		return nil, err
 	}
 	search := optimal.Settings{Grow: &settings.Settings, Alpha: valueOr(l.Options.Alpha, 0), Seconds: valueOr(l.Options.MaxSeconds, 0)}
-	if search.Bytes, err = l.searchBytes(); err != nil {
+	if search.Bytes, search.Threads, err = l.searchRoom(); err != nil {
 		return nil, err
 	}
 	greedy, err := settings.tree(ctx, sample)
@@ -31,20 +31,33 @@ func (l *optimalLearner) fit(ctx context.Context, rows []int32) (*model.Model, e
 	}
 	m.Trees, m.Report.Proof = []model.Tree{t}, &proof
 	if !proof.Proven {
-		m.Report.Warnings = []string{`The search for the best tree did not finish, so this is the best that it found. ` +
-			`To get a proof, lower "max_depth" or "max_leaves", use fewer "features", or give it more "max_seconds".`}
+		m.Report.Warnings = []string{unproven(search.Bytes)}
 	}
 	return m, l.finish(m, settings)
 }
 
-// searchBytes is the memory for the search's cache and recursion. It is less than
-// usual only where the usual amount would not fit.
-func (j *Job) searchBytes() (int64, error) {
+func unproven(bytes int64) string {
+	warning := `The search for the best tree did not finish, so this is the best that it found. ` +
+		`To get a proof, lower "max_depth" or "max_leaves", use fewer "features", or give it more "max_seconds".`
+	if bytes < optimal.UsualBytes {
+		warning += ` It had less memory than usual, so a higher "max_memory_mb" may give another tree.`
+	}
+	return warning
+}
+
+// searchRoom is the memory for the search's cache and recursion, which is less than usual
+// only where that would not fit. Threads take what is left, as they must not change the tree.
+func (j *Job) searchRoom() (bytes int64, threads int, err error) {
 	const leastBytes = 1 << 18
-	used, bytes := j.bytes+optimal.TableBytes(j.Table, j.Limits.Threads), int64(optimal.UsualBytes)
 	// As much again is garbage between collections.
-	for bytes > leastBytes && !j.Limits.Memory.Fits(used+2*bytes) {
+	needed := func() int64 { return j.bytes + optimal.TableBytes(j.Table, threads) + 2*bytes }
+	bytes, threads = optimal.UsualBytes, 1
+	for bytes > leastBytes && !j.Limits.Memory.Fits(needed()) {
 		bytes /= 2
 	}
-	return bytes, j.Limits.Memory.Check(used + 2*bytes)
+	threads = j.Limits.Threads
+	for threads > 1 && !j.Limits.Memory.Fits(needed()) {
+		threads--
+	}
+	return bytes, threads, j.Limits.Memory.Check(needed())
 }

@@ -40,6 +40,11 @@ func (p *problem) mostLeaves(l limits) int {
 	return int(min(leaves, int64(l.leaves)))
 }
 
+// affordableLeaves is the most leaves that a tree can have, and cost less than toBeat.
+func (p *problem) affordableLeaves(rows *subset, toBeat cost) cost {
+	return (toBeat - 1 - rows.outvoted) / p.leafPrice
+}
+
 // shares yields the ways to share the leaves between two branches.
 func (p *problem) shares(l limits) iter.Seq[[2]limits] {
 	return func(yield func([2]limits) bool) {

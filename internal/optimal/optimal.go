@@ -26,6 +26,7 @@ type Settings struct {
 	Alpha   float64        // the price of a leaf, as a share of all the rows
 	Seconds float64        // if set, a clock ends the search in place of a fixed amount of work
 	Bytes   int64          // the memory for the cache and the recursion
+	Threads int
 }
 
 // UsualBytes is Settings.Bytes where nothing limits it.
@@ -88,14 +89,10 @@ func (s *searcher) improveBranches(rows *subset, known *plan, within limits) (to
 	return total, &plan{axis: known.axis, rank: known.rank, subtrees: subtrees}
 }
 
-// binding drops the limits that every tree cheaper than toBeat keeps anyway.
+// binding drops a limit on leaves that every tree cheaper than toBeat keeps anyway.
 func (s *searcher) binding(rows *subset, within limits, toBeat cost) limits {
-	affordable := (toBeat - 1 - rows.outvoted) / s.leafPrice
-	if affordable <= cost(within.leaves) {
+	if s.affordableLeaves(rows, toBeat) <= cost(within.leaves) {
 		within.leaves = unlimited
-	}
-	if affordable-1 <= cost(within.depth) {
-		within.depth = unlimited
 	}
 	return within
 }

@@ -57,6 +57,12 @@ func (s *searcher) solve(rows *subset, within limits, toBeat cost) result {
 	if best.isSettled(toBeat) {
 		return best
 	}
+	// A deeper tree has more leaves than toBeat pays for, and a known depth has quicker ways.
+	if depth := s.affordableLeaves(rows, toBeat) - 1; depth < cost(within.depth) {
+		best = s.solve(rows, limits{int(depth), within.leaves}, toBeat)
+		best.lower = min(best.lower, rows.outvoted+(depth+2)*s.leafPrice)
+		return best
+	}
 	asked := question{rows.hash, within}
 	if known, isKnown := s.cache[asked]; isKnown {
 		best = known

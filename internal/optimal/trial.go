@@ -36,7 +36,7 @@ func (n *node) runTrials(batch []trial) {
 		}
 		return
 	}
-	for len(n.helpers) < min(n.Grow.Limits.Threads, batchSize) {
+	for len(n.helpers) < min(n.Threads, batchSize) {
 		n.helpers = append(n.helpers, n.newSearcher(n.effort))
 	}
 	var steps atomic.Int64
