@@ -12,7 +12,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 )
 
-const cachedBins = "sqlite_dtree_bins"
+// Two views that only the session sees.
+const sourceValues, cachedBins = "sqlite_dtree_values", "sqlite_dtree_bins"
 
 // A search finds how many of some ascending items lie below a value. It starts from
 // a first guess, and each further subquery halves what is left. Spelling every
@@ -80,7 +81,8 @@ func (s *session) Bin(ctx context.Context, where string, rows int, binnings []re
 		searches = append(searches, s.newSearch(b))
 		longest = max(longest, searches[len(searches)-1].stretch)
 	}
-	query := "SELECT " + remote.Join(binnings, func(b remote.Binning) string { return b.X + " AS x" + b.Name }) + " FROM " + s.from + " WHERE " + where
+	values := "SELECT " + remote.Join(binnings, func(b remote.Binning) string { return b.X + " AS x" + b.Name }) + " FROM " + s.from + " WHERE " + where
+	query := "TABLE " + sourceValues
 	wrap := func(column func(search) string) {
 		query = "SELECT " + remote.Join(searches, column) + " FROM (" + query + ")"
 	}
@@ -96,8 +98,15 @@ func (s *session) Bin(ctx context.Context, where string, rows int, binnings []re
 	wrap(func(h search) string { return h.bin + " AS " + h.name })
 
 	return cachedBins, s.turns.Take(ctx, func(ctx context.Context, _ func()) error {
+		if err := s.createView(ctx, sourceValues, values); err != nil {
+			return err
+		}
+		// No sum of bins can overflow, and checking each would double the time of binning.
+		if err := s.configure(ctx, map[string]string{"spark.sql.ansi.enabled": "false"}); err != nil {
+			return err
+		}
 		s.isCached = true
-		if err := s.execute(ctx, "CACHE LAZY TABLE "+cachedBins+" AS "+query, func([]byte) error { return nil }); err != nil {
+		if err := s.execute(ctx, "CACHE LAZY TABLE "+cachedBins+" AS "+query, nil); err != nil {
 			return err
 		}
 		// From here on the answers are small, and planning each anew would take as long as counting.

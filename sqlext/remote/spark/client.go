@@ -83,9 +83,21 @@ func (c *client) configure(ctx context.Context, settings map[string]string) erro
 	return c.call(ctx, "Config", object{"operation": object{"set": object{"pairs": pairs}}})
 }
 
-// execute shows each batch of a result as it arrives, in Arrow's stream format.
+func sqlPlan(sql string) object { return object{"sql": object{"query": sql}} }
+
+// createView names a query for this session. Unlike CREATE VIEW it keeps the
+// analysed plan, so later settings do not change what the query means.
+func (c *client) createView(ctx context.Context, name, sql string) error {
+	return c.run(ctx, object{"command": object{"createDataframeView": object{"name": name, "input": sqlPlan(sql), "replace": true}}}, nil)
+}
+
+// execute shows each batch of a result as it arrives, in Arrow's stream format. each may be nil.
 func (c *client) execute(ctx context.Context, sql string, each func(batch []byte) error) error {
-	request, response, err := c.messages("ExecutePlan", object{"plan": object{"root": object{"sql": object{"query": sql}}}})
+	return c.run(ctx, object{"root": sqlPlan(sql)}, each)
+}
+
+func (c *client) run(ctx context.Context, plan object, each func(batch []byte) error) error {
+	request, response, err := c.messages("ExecutePlan", object{"plan": plan})
 	if err != nil {
 		return err
 	}
@@ -101,7 +113,7 @@ func (c *client) execute(ctx context.Context, sql string, each func(batch []byte
 		} else if err != nil {
 			return explain(err)
 		}
-		if batch := field(field(response.ProtoReflect(), "arrow_batch").Message(), "data").Bytes(); len(batch) > 0 {
+		if batch := field(field(response.ProtoReflect(), "arrow_batch").Message(), "data").Bytes(); len(batch) > 0 && each != nil {
 			if err := each(batch); err != nil {
 				return err
 			}

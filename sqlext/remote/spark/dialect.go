@@ -59,6 +59,10 @@ func (*session) Tally(relation string, keys []string, aggregates string) string 
 	return fmt.Sprintf("(SELECT k, %s FROM %s AS r LATERAL VIEW explode(array(%s)) AS k WHERE k IS NOT NULL GROUP BY k)", aggregates, relation, strings.Join(keys, ", "))
 }
 
+// levelsAlike is how many depths share one shape of query. Spark compiles each shape
+// anew, and runs it slowly until the JVM has compiled it too.
+const levelsAlike = 8
+
 // Route lays each level's steps end to end in an array: a feature, and where each
 // bin leads. A row's state is its step's place there, or a Target that is no step.
 func (s *session) Route(relation string, features int, steps []remote.Step) string {
@@ -67,7 +71,7 @@ func (s *session) Route(relation string, features int, steps []remote.Step) stri
 	}
 	bins := remote.Join(data.UpTo(features), func(feature int) string { return fmt.Sprint("b", feature) })
 	query, depth := "SELECT *, array("+bins+") AS bins, 0 AS s0 FROM "+relation+" AS r", 0
-	for level := []remote.Target{0}; len(level) > 0; depth++ {
+	for level := []remote.Target{0}; len(level) > 0 || depth%levelsAlike != 0; depth++ {
 		var table []int
 		var below []remote.Target
 		places, size := map[remote.Target]int{}, 0

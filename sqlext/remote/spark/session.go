@@ -30,7 +30,7 @@ func (s *session) From() string             { return s.from }
 func (s *session) Close() {
 	s.turns.Close(func(ctx context.Context) {
 		if s.isCached { // the cache belongs to the cluster, and would outlive the session
-			s.execute(ctx, "UNCACHE TABLE IF EXISTS "+cachedBins, func([]byte) error { return nil })
+			s.execute(ctx, "UNCACHE TABLE IF EXISTS "+cachedBins, nil)
 		}
 		s.close(ctx)
 	})
