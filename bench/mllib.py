@@ -1,7 +1,7 @@
 """MLlib's tree on a CSV file, with two executors: mllib.py FILE BINS DEPTH.
 
-Writes the rows beside the file as Parquet, and prints the seconds of a warm
-training on those, with the indexing of its categories.
+Writes the rows beside the file as Parquet, and prints the seconds of three
+trainings on those, with the indexing of its categories.
 """
 import os
 import sys
@@ -34,5 +34,5 @@ def train() -> float:
     return time.monotonic() - started
 
 
-print(min(train() for _ in range(3)))
+print(train(), train(), train())
 spark.stop()

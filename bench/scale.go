@@ -10,7 +10,6 @@ import (
 	"net"
 	"net/url"
 	"os"
-	"strconv"
 	"strings"
 )
 
@@ -54,16 +53,22 @@ func (b *bench) remote() {
 		b.inPostgres(table, local)
 	}
 	if *spark != "" {
-		mllib, err := strconv.ParseFloat(must(*pyspark, "bench/mllib.py", table, "64", "8").printed, 64)
-		if err != nil {
-			log.Panic(err)
-		}
-		source := "parquet.`" + table + ".parquet`"
-		b.fromRemote(*spark, source, "none")() // to warm it up, as MLlib is
-		r := medians(b.fromRemote(*spark, source, "all"), b.fromRemote(*spark, source, "none"))
-		row("Spark, `all`", r[0].String(), b.accuracy("all"), "", "")
-		row("Spark, `none`", r[1].String(), b.accuracy("none"), fmt.Sprintf("MLlib: %.3g s", mllib), times(r[1].seconds, mllib))
+		b.onSpark(table)
 	}
+}
+
+// onSpark times three trainings in a row on each side, as a JVM gains speed with use.
+func (b *bench) onSpark(table string) {
+	var mllib [3]float64
+	if _, err := fmt.Sscan(must(*pyspark, "bench/mllib.py", table, "64", "8").printed, &mllib[0], &mllib[1], &mllib[2]); err != nil {
+		log.Panic(err)
+	}
+	source := "parquet.`" + table + ".parquet`"
+	for i, peer := range mllib {
+		r := b.fromRemote(*spark, source, "none")()
+		row(fmt.Sprint("Spark, `none`, run ", i+1), r.String(), b.accuracy("none"), fmt.Sprintf("MLlib: %.3g s", peer), times(r.seconds, peer))
+	}
+	row("Spark, `all`", medians(b.fromRemote(*spark, source, "all"))[0].String(), b.accuracy("all"), "", "")
 }
 
 func (b *bench) inPostgres(table string, local result) {
