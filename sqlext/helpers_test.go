@@ -8,15 +8,11 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var check = testenv.Check
 
 func wantError(t *testing.T, err error, words ...string) {
 	t.Helper()

@@ -171,13 +171,27 @@ func (c *counter) newHistogram() histogram {
 	return h
 }
 
-// count gives the histogram of that many rows. each shows add all of them, some at a time.
-func (c *counter) count(ctx context.Context, rows int, each func(add func(codes, []int32, gradients) error) error) (histogram, error) {
-	parts := make([]histogram, c.threadsFor(rows))
+// An adder counts some of a node's rows.
+type adder func(codes, []int32, gradients) error
+
+// countNodes gives each node's histogram. each shows add all of a node's rows, some at a time.
+func (c *counter) countNodes(ctx context.Context, nodes []*grow.Open, each func(n *node, add adder) error) (histograms []histogram, err error) {
+	for _, o := range nodes {
+		h, err := c.count(ctx, c.nodes[o], each)
+		if err != nil {
+			return nil, err
+		}
+		histograms = append(histograms, h)
+	}
+	return histograms, nil
+}
+
+func (c *counter) count(ctx context.Context, n *node, each func(n *node, add adder) error) (histogram, error) {
+	parts := make([]histogram, c.threadsFor(n.rows.Len()))
 	for i := range parts {
 		parts[i] = c.newHistogram()
 	}
-	err := each(func(codes codes, rows []int32, of gradients) error {
+	err := each(n, func(codes codes, rows []int32, of gradients) error {
 		return c.inBlocks(ctx, rows, func(thread int, rows []int32) {
 			if c.isNarrow {
 				c.countNarrowly(parts[thread], c.threads[thread].room, codes, rows, of.words)

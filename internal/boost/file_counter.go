@@ -27,23 +27,15 @@ func (c *fileStore) blocksOf(ctx context.Context, n *node, columns ...int) iter.
 	return c.drawn[n.depth%2].Blocks(ctx, &c.block, n.rows.Start, n.rows.End, columns...)
 }
 
-func (c *fileStore) Count(ctx context.Context, nodes []*grow.Open) (histograms []histogram, err error) {
-	for _, o := range nodes {
-		n := c.nodes[o]
-		h, err := c.count(ctx, n.rows.Len(), func(add func(codes, []int32, gradients) error) error {
-			for b := range c.blocksOf(ctx, n, codesColumn, gradientsColumn) {
-				if err := add(c.codesOf(b, codesColumn), c.all[:b.Len], c.gradientsOf(b)); err != nil {
-					return err
-				}
+func (c *fileStore) Count(ctx context.Context, nodes []*grow.Open) ([]histogram, error) {
+	return c.countNodes(ctx, nodes, func(n *node, add adder) error {
+		for b := range c.blocksOf(ctx, n, codesColumn, gradientsColumn) {
+			if err := add(c.codesOf(b, codesColumn), c.all[:b.Len], c.gradientsOf(b)); err != nil {
+				return err
 			}
-			return nil
-		})
-		if err != nil {
-			return nil, err
 		}
-		histograms = append(histograms, h)
-	}
-	return histograms, nil
+		return nil
+	})
 }
 
 // Divide fills a node's range from both ends, as the sizes of its branches are not

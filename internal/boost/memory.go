@@ -81,16 +81,8 @@ func (c *memoryStore) startTree(ctx context.Context, growing *grow.Settings, sco
 func (c *memoryStore) rowsOf(n *node) []int32   { return c.rows[n.rows.Start:n.rows.End] }
 func (c *memoryStore) othersOf(n *node) []int32 { return c.others[n.others.Start:n.others.End] }
 
-func (c *memoryStore) Count(ctx context.Context, nodes []*grow.Open) (histograms []histogram, err error) {
-	for _, o := range nodes {
-		rows := c.rowsOf(c.nodes[o])
-		h, err := c.count(ctx, len(rows), func(add func(codes, []int32, gradients) error) error { return add(c.codes, rows, c.gradients) })
-		if err != nil {
-			return nil, err
-		}
-		histograms = append(histograms, h)
-	}
-	return histograms, nil
+func (c *memoryStore) Count(ctx context.Context, nodes []*grow.Open) ([]histogram, error) {
+	return c.countNodes(ctx, nodes, func(n *node, add adder) error { return add(c.codes, c.rowsOf(n), c.gradients) })
 }
 
 func (c *memoryStore) Divide(ctx context.Context, nodes []*grow.Open, routes []binned.Route) error {

@@ -109,10 +109,11 @@ func (n *Numbers) Span(chunk int) (first, cells int) {
 // Chunk is the cells of one chunk, which may lie in scratch, and the index of the first.
 func (n *Numbers) Chunk(chunk int, scratch *[]float64) (first int, cells []float64) {
 	c := &n.chunks[chunk]
+	first, size := n.Span(chunk)
 	if c.narrow == nil && !c.isStored {
-		return chunk << chunkBits, c.wide
+		return first, c.wide
 	}
-	cells = slices.Grow((*scratch)[:0], chunkSize)[:min(chunkSize, n.length-chunk<<chunkBits)]
+	cells = slices.Grow((*scratch)[:0], chunkSize)[:size]
 	*scratch = cells
 	narrow := c.narrow
 	if c.isStored && c.isNarrow {
@@ -126,7 +127,7 @@ func (n *Numbers) Chunk(chunk int, scratch *[]float64) (first int, cells []float
 	for i, cell := range narrow {
 		cells[i] = widen(cell)
 	}
-	return chunk << chunkBits, cells
+	return first, cells
 }
 
 var narrowRoom = sync.Pool{New: func() any { return new([chunkSize]uint16) }}

@@ -38,6 +38,11 @@ type Table struct {
 // Len is the number of rows.
 func (t *Table) Len() int { return cmp.Or(t.RemoteRows, t.Label.Values.Len()) }
 
+// Outcome is the label and the weight of a row in memory.
+func (t *Table) Outcome(row int32) Outcome {
+	return Outcome{Actual: t.Label.Values.At(int(row)), Weight: t.Weight(int(row))}
+}
+
 // Weight is the weight of a row.
 func (t *Table) Weight(row int) float64 {
 	if t.Weights == nil {

@@ -27,11 +27,15 @@ func (l *boostLearner) answer(scores []float64) float64 {
 
 func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
 	work.Phase(ctx, "scoring")
-	t, compact := l.newTally(), predict.Compile(m)
+	t := l.newTally()
+	var compact *predict.Model
+	if l.last == nil {
+		compact = predict.Compile(m)
+	}
 	var scores, answers []float64
 	// add scores some rows: by the scores that the last booster has kept, if it is the model.
 	add := func(rows []int32, values func(i int, x []float64), outcome func(i int) data.Outcome) (err error) {
-		if l.last == nil {
+		if compact != nil {
 			answers, err = compact.Answers(ctx, l.Limits.Threads, len(rows), values)
 		} else {
 			scores, answers = l.last.Scores(ctx, scores[:0], rows), answers[:0]
@@ -46,7 +50,7 @@ func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error
 	}
 	if l.file == nil {
 		for rows := range slices.Chunk(l.summingOrder(), 1<<14) {
-			if err := add(rows, func(i int, x []float64) { l.Table.Row(int(rows[i]), x) }, func(i int) data.Outcome { return l.outcome(rows[i]) }); err != nil {
+			if err := add(rows, func(i int, x []float64) { l.Table.Row(int(rows[i]), x) }, func(i int) data.Outcome { return l.Table.Outcome(rows[i]) }); err != nil {
 				return nil, err
 			}
 		}

@@ -37,9 +37,6 @@ func NewValidation(ctx context.Context, source data.Source, label string, option
 	return &Validation{Job: j, folding: folding}, j.Reserve(j.drawBytes())
 }
 
-// Outcome is a row's label and weight.
-func (v *Validation) Outcome(row int32) data.Outcome { return v.outcome(row) }
-
 // Run learns a model for each fold in turn, as [Train] would, and shows visit
 // its answer for each row of the fold. It can be called once.
 func (v *Validation) Run(ctx context.Context, visit func(fold int, row int32, vote *predict.Vote)) error {
@@ -128,7 +125,7 @@ func CrossValidate(ctx context.Context, source data.Source, label string, option
 		if fold == len(folds) {
 			folds = append(folds, score.NewEvaluation(v.Header(), metric.NeedsProbabilities))
 		}
-		folds[fold].Add(vote, v.Outcome(row))
+		folds[fold].Add(vote, v.Table.Outcome(row))
 	})
 	if err != nil {
 		return cv, err

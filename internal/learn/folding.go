@@ -48,7 +48,7 @@ func (j *Job) part(f Folding) (p parting, err error) {
 	case f.Group != "":
 		p.heldOut, err = j.groupFolds(f.Folds)
 	default:
-		p.heldOut = j.stratifiedFolds(j.Rows, f.Folds, 0)
+		p.heldOut = j.stratifiedFolds(f.Folds)
 	}
 	p.training = func(fold int) []int32 { return j.except(j.Rows, p.heldOut[fold]) }
 	return p, err

@@ -10,17 +10,21 @@ import (
 	"slices"
 )
 
-// stratifiedFolds parts rows by [stratify].
-func (j *Job) stratifiedFolds(rows []int32, n int, shuffle uint64) (folds [][]int32) {
+// stratifiedFolds parts all the rows by [stratify].
+func (j *Job) stratifiedFolds(n int) [][]int32 {
+	folds := make([][]int32, n)
+	for i, place := range j.stratify(j.labelsOf(j.Rows), 0) {
+		folds[i%n] = append(folds[i%n], j.Rows[place])
+	}
+	return folds
+}
+
+func (j *Job) labelsOf(rows []int32) []float64 {
 	labels := make([]float64, len(rows))
 	for i, row := range rows {
 		labels[i] = j.Table.Label.Values.At(int(row))
 	}
-	folds = make([][]int32, n)
-	for i, place := range j.stratify(labels, shuffle) {
-		folds[i%n] = append(folds[i%n], rows[place])
-	}
-	return folds
+	return labels
 }
 
 // stratify shuffles the places of labels, and orders them by label. Folds that take
@@ -56,10 +60,7 @@ func (j *Job) foldsOf(ctx context.Context, rows []int32, n int, shuffle uint64) 
 		seed := data.Mix(uint64(j.Options.Seed), shuffle)
 		return func(place int) int { return (place + int(data.Mix(seed, uint64(place/n))%uint64(n))) % n }
 	}
-	var labels []float64
-	for _, row := range rows {
-		labels = append(labels, j.Table.Label.Values.At(int(row)))
-	}
+	labels := j.labelsOf(rows)
 	if rows == nil {
 		for o := range j.outcomes(ctx) {
 			labels = append(labels, o.Actual)

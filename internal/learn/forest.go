@@ -112,8 +112,8 @@ func (l *forestLearner) judge(ctx context.Context, m *model.Model) (predicted []
 	if err != nil {
 		return nil, err
 	}
-	training, predicted := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return byAll[row] })
-	oob, _ := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return outOfBag[row] })
+	training, predicted := l.tally(byAll)
+	oob, _ := l.tally(outOfBag)
 	m.Report.TrainingScore = training.Score()
 	if !oob.IsEmpty() {
 		m.Report.OOBScore = new(oob.Score())

@@ -48,7 +48,7 @@ func (h *memoryHoldout) reach(_ context.Context, t model.Tree, visit func(arriva
 	compact, x := predict.CompileTree(h.Header(), t), make([]float64, len(h.Table.Features))
 	for _, row := range h.heldOut {
 		values(int(row), x)
-		visit(arrival{node: compact.Node(compact.Reach(x)), Outcome: h.outcome(row)})
+		visit(arrival{node: compact.Node(compact.Reach(x)), Outcome: h.Table.Outcome(row)})
 	}
 	return nil
 }

@@ -83,11 +83,11 @@ func (j *Job) newLearner(ctx context.Context) (learner, error) {
 	return &greedy, err
 }
 
-// tally scores answers for rows, and says which classes are among them. NaN is no answer.
-func (j *Job) tally(rows []int32, answer func(i int, row int32) float64) (*score.Tally, []bool) {
+// tally scores the answer of each row, and says which classes are among them. NaN is no answer.
+func (j *Job) tally(answers []float64) (*score.Tally, []bool) {
 	t := j.newTally()
-	for i, row := range rows {
-		t.add(j.outcome(row), answer(i, row))
+	for _, row := range j.summingOrder() {
+		t.add(j.Table.Outcome(row), answers[row])
 	}
 	return t.Tally, t.predicted
 }

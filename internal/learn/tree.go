@@ -53,7 +53,7 @@ func (l *treeLearner) judge(ctx context.Context, m *model.Model) ([]bool, error)
 	if err != nil {
 		return nil, err
 	}
-	tally, predicted := l.tally(l.summingOrder(), func(_ int, row int32) float64 { return answers[row] })
+	tally, predicted := l.tally(answers)
 	m.Report.TrainingScore = tally.Score()
 	return predicted, nil
 }

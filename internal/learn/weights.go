@@ -43,17 +43,24 @@ func (j *Job) outcomes(ctx context.Context) iter.Seq[data.Outcome] {
 	if j.file != nil {
 		return j.file.Outcomes(ctx)
 	}
-	return func(yield func(data.Outcome) bool) {
-		for i := 0; i < len(j.Rows) && yield(j.outcome(j.Rows[i])); i++ {
-		}
-		var cursor data.Cursor // on file, where only a table without weights is not yet binned
-		for row := 0; j.Rows == nil && row < j.Table.Len() && yield(data.Outcome{Actual: cursor.At(&j.Table.Label.Values, row), Weight: 1}); row++ {
+	if j.Table.Space != nil { // only a table without weights is not yet binned
+		return func(yield func(data.Outcome) bool) {
+			for _, labels := range j.Table.Label.Values.All() {
+				for _, label := range labels {
+					if !yield(data.Outcome{Actual: label, Weight: 1}) {
+						return
+					}
+				}
+			}
 		}
 	}
-}
-
-func (j *Job) outcome(row int32) data.Outcome {
-	return data.Outcome{Actual: j.Table.Label.Values.At(int(row)), Weight: j.Table.Weight(int(row))}
+	return func(yield func(data.Outcome) bool) {
+		for _, row := range j.Rows {
+			if !yield(j.Table.Outcome(row)) {
+				return
+			}
+		}
+	}
 }
 
 // supportOf is the support that stands for a number of rows in a default.

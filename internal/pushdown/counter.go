@@ -129,7 +129,7 @@ func (c *counter) cells(ctx context.Context, nodes []*grow.Open, relation string
 		for i, o := range nodes {
 			means[i] = o.Totals.Mean
 		}
-		relation = fmt.Sprintf("(SELECT *, y / %s - %s AS d FROM %s AS r)", c.source.Double(c.settings.Scale), c.source.Doubles(means, "node"), relation)
+		relation = c.withDeviation(relation, c.settings.Scale, means)
 		slot, aggregates = "CASE WHEN d < 0 THEN 1 ELSE 0 END", append(aggregates, c.sum("abs(d)"))
 	}
 	slots, keys := c.slots(), make([]string, len(places))

@@ -34,7 +34,7 @@ func (t *Table) groups(ctx context.Context, relation string, scale float64, orig
 			return nil
 		})
 	} else {
-		relation = fmt.Sprintf("(SELECT *, y / %s - %s AS d FROM %s AS r)", t.source.Double(scale), t.source.Doubles(origins, "node"), relation)
+		relation = t.withDeviation(relation, scale, origins)
 		err = t.tally(ctx, relation, []string{"node"}, []string{"count(*)", t.sum("1"), t.sum("d"), t.sum("d * d"), "min(y)", "max(y)"}, func(node int, sums []data.Value) error {
 			weight, least, most := sums[1].Float(), sums[4].Float(), sums[5].Float()
 			g, shift := group{node: node, rows: int(sums[0].Int()), Outcome: data.Outcome{Actual: least, Weight: weight}}, sums[2].Float()/weight

@@ -75,8 +75,9 @@ func (t *Table) rowsBy(tree model.Tree) string {
 		}
 		find, bins := predict.BranchFinder(conditions), &t.Bins[step.Feature]
 		for bin := range bins.Count + 1 {
-			if step.Next[bin] = remote.ToNode(node); find(bins.Value(bin)) != model.None {
-				step.Next[bin] = targets[children[find(bins.Value(bin))]]
+			step.Next[bin] = remote.ToNode(node)
+			if branch := find(bins.Value(bin)); branch != model.None {
+				step.Next[bin] = targets[children[branch]]
 			}
 		}
 	}

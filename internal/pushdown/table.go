@@ -93,6 +93,11 @@ func (t *Table) sum(x string) string {
 	return "sum(" + x + ")"
 }
 
+// withDeviation adds the column d to a routed relation: the scaled label, less its node's origin.
+func (t *Table) withDeviation(relation string, scale float64, origins []float64) string {
+	return fmt.Sprintf("(SELECT *, y / %s - %s AS d FROM %s AS r)", t.source.Double(scale), t.source.Doubles(origins, "node"), relation)
+}
+
 // tally shows each the key and the aggregates of every group.
 func (t *Table) tally(ctx context.Context, relation string, keys, aggregates []string, each func(key int, sums []data.Value) error) error {
 	var named []string

@@ -17,8 +17,7 @@ type Dialect interface {
 	Literal(text string) string
 	// Double spells a number so that it is read back exactly.
 	Double(x float64) string
-	// AsDouble, AsInteger and AsText cast. Bytes become hexadecimal digits.
-	AsDouble(x string) string
+	// AsInteger and AsText cast. Bytes become hexadecimal digits.
 	AsInteger(x string) string
 	AsText(c Column) string
 	// Matches tests a text against a regular expression.

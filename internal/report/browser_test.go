@@ -34,12 +34,7 @@ SELECT i, CASE r % 13 WHEN 0 THEN NULL WHEN 1 THEN -999 ELSE r % 41 / 4.0 END AS
     date('2024-01-01', '+' || (r % 59) || ' days') AS day, datetime('2024-01-01', '+' || (r % 997) || ' minutes') AS at,
     iif(r % 41 + 3 * (r % 7) + r % 59 / 2 + r % 997 / 50 + i % 20 > 62, 'yes', 'no') AS y FROM n;`
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var check = testenv.Check
 
 // open runs SQL, and shows the report on its model m and its table t.
 func open(t *testing.T, sql string, withScripts bool) *browser {

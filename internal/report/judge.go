@@ -113,7 +113,7 @@ func (j *judgement) crossValidate(ctx context.Context, source data.Source) error
 		}
 	}
 	add := j.start(header, class)
-	if err := v.Run(ctx, func(_ int, row int32, vote *predict.Vote) { add(vote, v.Outcome(row)) }); err != nil {
+	if err := v.Run(ctx, func(_ int, row int32, vote *predict.Vote) { add(vote, v.Table.Outcome(row)) }); err != nil {
 		return err
 	}
 	j.Warnings = v.Warnings

@@ -34,8 +34,9 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 		return "", err
 	}
 	w := &writer{Model: m, dialect: exactSQLite{}, arithmetic: sqliteArithmetic}
-	remote, name := &warehouse{engine: engines[o.Dialect], engineName: o.Dialect, holdsText: map[*data.Feature]bool{}, hadNulls: featuresWithNulls(m)}, sqltext.Quoted
+	remote, name := &warehouse{engine: engines[o.Dialect], engineName: o.Dialect, holdsText: map[*data.Feature]bool{}}, sqltext.Quoted
 	if remote.name != nil {
+		remote.hadNulls = featuresWithNulls(m)
 		w.dialect, w.arithmetic, name = remote, remote.arithmetic, remote.name
 	}
 	sql, err := w.output(o)

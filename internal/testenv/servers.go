@@ -23,16 +23,9 @@ type Postgres struct {
 
 func freePort(t testing.TB) string {
 	listener, err := net.Listen("tcp", "127.0.0.1:0")
-	check(t, err)
+	Check(t, err)
 	defer listener.Close()
 	return fmt.Sprint(listener.Addr().(*net.TCPAddr).Port)
-}
-
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
 }
 
 // StartPostgres starts one, which also speaks TLS if it is given a certificate and its key.
@@ -46,9 +39,9 @@ func StartPostgres(t testing.TB, certificateAndKey []byte) *Postgres {
 		asOwner = []string{Tool(t, "runuser"), "-u", "nobody", "--"}
 	}
 	folder, err := os.MkdirTemp("", "postgres")
-	check(t, err)
+	Check(t, err)
 	t.Cleanup(func() { os.RemoveAll(folder) })
-	check(t, os.Chmod(folder, 0o777))
+	Check(t, os.Chmod(folder, 0o777))
 	run := func(input []byte, command ...string) ([]byte, error) {
 		cmd := exec.Command(asOwner[0], slices.Concat(asOwner[1:], command)...)
 		cmd.Dir, cmd.Stdin = folder, bytes.NewReader(input)
@@ -102,11 +95,11 @@ func StartSpark(t testing.TB) (url string, kill func()) {
 		"--conf", "spark.connect.grpc.binding.address=127.0.0.1", "--conf", "spark.connect.grpc.binding.port="+port,
 		"--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "spark-internal")
 	log, err := os.Create(filepath.Join(folder, "log"))
-	check(t, err)
+	Check(t, err)
 	defer log.Close()
 	cmd.Dir, cmd.Stdout, cmd.Stderr = folder, log, log
 	cmd.Env = append(os.Environ(), "SPARK_HOME="+home, "SPARK_LOCAL_IP=127.0.0.1", "SPARK_SCALA_VERSION=2.13")
-	check(t, cmd.Start())
+	Check(t, cmd.Start())
 	kill = sync.OnceFunc(func() { // the executors end when they lose their driver
 		cmd.Process.Kill()
 		cmd.Wait()

@@ -112,3 +112,11 @@ func Sqlrun(t testing.TB) string {
 	Run(t, "", "go", "build", "-C", Root(), "-o", path, "./cmd/sqlrun")
 	return path
 }
+
+// Check ends the test on an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

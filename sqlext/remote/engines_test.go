@@ -10,6 +10,7 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/jmoiron/sqlx"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
 
@@ -19,12 +20,7 @@ type client struct {
 	db *sqlx.DB
 }
 
-func check(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var check = testenv.Check
 
 // The table has NULLs, weights, dates, awkward names and few distinct values.
 const local = `

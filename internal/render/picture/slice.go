@@ -132,14 +132,14 @@ func hasBranch(t model.Tree, node int, x float64) bool {
 
 // withoutBranch is the values within a condition that stop at a split on the axis.
 func (a *axis) withoutBranch(t model.Tree, node int, within *model.Condition) *model.Condition {
+	if a.Cuts != nil { // an interval that no row had has no branch, and its neighbours are drawn over the rest
+		return within
+	}
 	stopping := &model.Condition{}
 	for code := range a.Categories {
 		if x := float64(code); (within == nil || within.Holds(x)) && !hasBranch(t, node, x) {
 			stopping.Codes = append(stopping.Codes, int32(code))
 		}
-	}
-	if a.Cuts != nil { // an interval that no row had has no branch, and its neighbours are drawn over the rest
-		return within
 	}
 	return stopping
 }

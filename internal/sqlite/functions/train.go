@@ -16,27 +16,36 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
-// withTraining calls a learner with the arguments source, label and options.
+// A training is the arguments label and options, which follow a source.
+type training struct {
+	label   string
+	options learn.Options
+	fetch   string
+}
+
+func trainingArgs(args []data.Value, extra option.Fields) (t training, err error) {
+	if t.label, err = text(args[1], "the label's name"); err != nil {
+		return t, err
+	}
+	fields := option.Fields{"fetch": &t.fetch}
+	maps.Copy(fields, extra)
+	t.options, err = trainingOptions(optional(args, 2), fields)
+	return t, cmp.Or(err, learn.CheckFetch(t.fetch))
+}
+
+// withTraining calls a learner that reads the rows with the arguments source, label and options.
 func withTraining[T any](s *session, args []data.Value, extra option.Fields,
 	learner func(context.Context, *source, string, learn.Options) (T, error),
 ) (result T, err error) {
-	label, err := text(args[1], "the label's name")
+	t, err := trainingArgs(args, extra)
 	if err != nil {
 		return result, err
 	}
-	// Only a learner that asks for the option "fetch" can do without the rows.
-	var fetch string
-	fields := option.Fields{"fetch": &fetch}
-	maps.Copy(fields, extra)
-	options, err := trainingOptions(optional(args, 2), fields)
-	if err := cmp.Or(err, learn.CheckFetch(*fields["fetch"].(*string))); err != nil {
-		return result, err
-	}
 	return withSource(s, args[0], func(src *source) (T, error) {
-		if src.remote != nil && fetch == learn.FetchNone {
+		if src.remote != nil && t.fetch == learn.FetchNone {
 			return result, errors.New(`this reads the rows, so it cannot go with "fetch": "none", which is for tree_train; judge a model where the rows are, with tree_sql`)
 		}
-		return learner(s.context(), src, label, options)
+		return learner(s.context(), src, t.label, t.options)
 	})
 }
 
@@ -44,12 +53,15 @@ func treeTrain(s *session, args []data.Value) (data.Value, error) {
 	if err := s.checkMayStore(args[0]); err != nil {
 		return data.Value{}, err
 	}
-	var fetch string
-	trained, err := withTraining(s, args[1:], option.Fields{"fetch": &fetch}, func(ctx context.Context, src *source, label string, o learn.Options) (*model.Model, error) {
+	t, err := trainingArgs(args[1:], nil)
+	if err != nil {
+		return data.Value{}, err
+	}
+	trained, err := withSource(s, args[1], func(src *source) (*model.Model, error) {
 		if src.remote != nil {
-			return learn.TrainRemote(ctx, src.remote, label, o, fetch)
+			return learn.TrainRemote(s.context(), src.remote, t.label, t.options, t.fetch)
 		}
-		return learn.Train(ctx, src, label, o)
+		return learn.Train(s.context(), src, t.label, t.options)
 	})
 	if err != nil {
 		return data.Value{}, err

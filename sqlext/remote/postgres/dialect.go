@@ -15,7 +15,6 @@ import (
 
 func (*session) Literal(text string) string { return sqlgen.PostgresText(text) }
 func (*session) Double(x float64) string    { return "'" + remote.Digits(x) + "'::float8" }
-func (*session) AsDouble(x string) string   { return "(" + x + ")::float8" }
 func (*session) AsInteger(x string) string  { return "(" + x + ")::int8" }
 
 func (*session) AsText(c remote.Column) string {

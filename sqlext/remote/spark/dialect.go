@@ -16,7 +16,6 @@ import (
 
 func (*session) Literal(text string) string { return sqlgen.SparkText(text) }
 func (*session) Double(x float64) string    { return "CAST('" + remote.Digits(x) + "' AS DOUBLE)" }
-func (*session) AsDouble(x string) string   { return "CAST(" + x + " AS DOUBLE)" }
 func (*session) AsInteger(x string) string  { return "CAST(" + x + " AS BIGINT)" }
 
 func (*session) AsText(c remote.Column) string {

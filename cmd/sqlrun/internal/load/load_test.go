@@ -13,6 +13,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 )
 
 // An importCase is a file, and what importing it as the table t must give.
@@ -65,12 +66,7 @@ type noMeter struct{}
 func (noMeter) Phase(string)       {}
 func (noMeter) Bytes(int64, int64) {}
 
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
+var check = testenv.Check
 
 func connect(t *testing.T) *modernc.Conn {
 	conn, err := modernc.Open(":memory:")
