@@ -44,6 +44,8 @@ func TestSameBytesFromAFile(t *testing.T) {
 		{"classification", 60_000, boost(id3.Options{Trees: new(3), Bins: new(300)})},
 		{"regression", 60_000, boost(id3.Options{Trees: new(3), Loss: "quantile", Quantile: new(0.8), Weight: "weight"})},
 		{"regression", 60_000, boost(id3.Options{LearningRate: new(1.0), Loss: "poisson"})},
+		{"regression", 90_000, boost(id3.Options{LearningRate: new(1.0), Loss: "absolute", Features: []string{"x1"}, Bins: new(4)})},
+		{"classification", 60_000, boost(id3.Options{Trees: new(6), LearningRate: new(1.0), Subsample: new(0.001), MinLeaf: new(1.0)})},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
 			if testing.Short() && i%3 > 0 {

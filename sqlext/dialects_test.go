@@ -44,6 +44,9 @@ var typedColumns = []typedColumn{
 	{"said", "word", []any{"true", "false", "true", nil}},
 	{"日", "DATE", []any{"2024-01-01", "2024-01-02", "2024-03-01", nil, "2024-01-31", "2024-02-01"}},
 	{"at", "TIMESTAMP", []any{"2024-01-01 10:00:00", "2024-01-01 10:00:02", "2024-06-01 00:00:00.5", "2024-01-01 10:00:01.0004", nil}},
+	{"instant", "zoned", []any{"2024-11-03 05:30:00Z", "2024-11-03 06:30:00Z", "2024-11-03 08:00:00Z", nil, "2024-11-03 05:59:00Z", "2024-11-03 06:10:00Z"}},
+	{"day as text", "text", []any{"2024-01-01", "2024-01-03", "2024-03-01", "", "NA", nil, "2024-01-02", "2024-02-20"}},
+	{"time as text", "text", []any{"2024-01-01 10:00", "2024-01-01T12:00:00Z", "2024-01-01 12:00:00-02:00", "2024-01-02", "", "2024-01-01 11:30:00", "2024-01-01T12:00:00+03:00"}},
 	{"short", "FLOAT4", []any{2.4, 2.5, -99.9, 0.1, 0.3, 2.45, 0.2}},
 	{"code", "FLOAT4", []any{0.1, 0.7, -99.9, 0.2, nil}},
 	{"flag", "double", []any{0, 1, 0.5, int64(3_000_000_000)}},
@@ -52,6 +55,9 @@ var typedColumns = []typedColumn{
 }
 
 func (e engine) literal(kind string, v any) string {
+	if isSpark := e.quote == "`"; kind == "zoned" || kind == "TIMESTAMP" && isSpark {
+		kind = map[string]string{"zoned false": "TIMESTAMPTZ", "zoned true": "TIMESTAMP", "TIMESTAMP true": "TIMESTAMP_NTZ"}[fmt.Sprint(kind, " ", isSpark)]
+	}
 	kind = strings.NewReplacer("double", e.double, "sum", e.double, "text", e.textType, "word", "BOOLEAN", "FLOAT4", e.float).Replace(kind)
 	if v == nil {
 		return "CAST(NULL AS " + kind + ")"
@@ -80,6 +86,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('spelled', 'training', 'y', '{"algorithm": "id3", "features": ["spelled"], "merge": false, "missing": ["NA", "-999"]}'),
 		tree_train('floats', 'training', 'y', '{"order": ["flag", "code", "short"], "merge": false, "categorical": ["code"], "missing": [-99.9]}'),
 		tree_train('short', 'training', 'y', '{"algorithm": "id3", "features": ["short", "at"], "merge": false}'),
+		tree_train('times', 'training', 'y', '{"algorithm": "id3", "features": ["instant", "day as text", "time as text"], "max_leaves": 30, "missing": ["NA"]}'),
 		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "exclude": ["deep"]}'),
 		tree_train('deep', 'SELECT deep, deep % 2 AS y FROM training', 'y', '{"algorithm": "id3"}'),
 		tree_train('number', 'SELECT *, id / 7.0 AS z FROM training', 'z', '{"algorithm": "id3", "max_depth": 4, "exclude": ["deep", "y"]}'),
@@ -90,7 +97,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	checks := []struct{ model, options, column, kind string }{
 		{"multiway", "", "prediction", "text"}, {"multiway", `, "output": "node"`, "node", "BIGINT"},
-		{"spelled", `, "output": "node"`, "node", "BIGINT"},
+		{"spelled", `, "output": "node"`, "node", "BIGINT"}, {"times", `, "output": "node"`, "node", "BIGINT"},
 		{"floats", `, "output": "node"`, "node", "BIGINT"}, {"short", `, "output": "node"`, "node", "BIGINT"},
 		{"binary", `, "output": "node"`, "node", "BIGINT"}, {"deep", "", "prediction", "BIGINT"}, {"leaf", "", "prediction", "text"},
 		{"binary", `, "output": "probability", "class": "丙"`, "probability", "double"}, {"number", "", "prediction", "double"},
@@ -128,7 +135,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 				}
 				header, queries = append(header, fmt.Sprint("want", i)), append(queries, fmt.Sprintf(query, expression, i))
 			}
-			create := "CREATE TEMPORARY VIEW t AS SELECT * FROM (VALUES " + strings.Join(table, "),\n") + ")) AS v (" + strings.Join(header, ", ") + ")"
+			create := "SET TIME ZONE 'America/New_York';\nCREATE TEMPORARY VIEW t AS SELECT * FROM (VALUES " + strings.Join(table, "),\n") + ")) AS v (" + strings.Join(header, ", ") + ")"
 			got := strings.Fields(testenv.Run(t, create+";\n"+strings.Join(queries, ";\n")+";\n", program...))
 			if want := slices.Repeat([]string{fmt.Sprint(allRows)}, len(checks)); !slices.Equal(got, want) {
 				t.Errorf("the rows that agree are %v; want %v", got, want)

@@ -67,6 +67,7 @@ func TestTrainingPastAUlimit(t *testing.T) {
 	for _, c := range []struct{ limits, options, says string }{
 		{"ulimit -d 400000", `{"algorithm": "forest"}`, "this machine can spare"},
 		{"ulimit -d 400000", `{}`, `"rows": 5000000`},
+		{"ulimit -v 1800000", `{}`, "this machine can spare"},                // which leaves too little even for blocks of a file
 		{"ulimit -f 2000", `{"max_memory_mb": 10}`, "the temporary file in"}, // which fails as a full disk does
 	} {
 		folder := t.TempDir()
@@ -76,5 +77,16 @@ func TestTrainingPastAUlimit(t *testing.T) {
 		if left, _ := os.ReadDir(folder); !strings.Contains(string(said), c.says) || len(left) > 0 {
 			t.Errorf("after %s, sqlrun left %v and said %.300q", c.limits, left, said)
 		}
+	}
+}
+
+func TestSameBytesWithoutFusedMultiplyAdd(t *testing.T) {
+	const script = `CREATE TABLE t AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT i * i % 101 AS a, i * 7 % 53 AS b, (i * i % 101 + i % 40) / 30 AS y FROM n;
+		SELECT hex(tree_fit(iif(column2, y > 2, y), tree_row('a', a, 'b', b), column1)) FROM t, (VALUES ('{"algorithm": "boost"}', 0), ('{"algorithm": "boost", "seed": 1}', 1),
+			('{"algorithm": "boost", "loss": "poisson"}', 0), ('{"algorithm": "boost", "loss": "poisson", "trees": 9}', 0), ('{"algorithm": "c45"}', 0)) GROUP BY column1;`
+	want := testenv.Run(t, script, "sqlrun", "--list")
+	t.Setenv("GODEBUG", "cpu.fma=off")
+	if runtime.GOARCH == "amd64" && testenv.Run(t, script, "sqlrun", "--list") != want {
+		t.Error("the bytes differ")
 	}
 }

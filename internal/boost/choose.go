@@ -16,6 +16,9 @@ import (
 // leastHessian keeps a leaf whose rows are all but certain from taking a huge step.
 const leastHessian = 1e-3
 
+// tie is the share by which a cut must beat an earlier one, so that rounding decides nothing.
+const tie = 1e-10
+
 // A chooser implements binned.Reader: it picks a split from a histogram of gradients.
 //
 // With gradients G and second derivatives H, a leaf's best step lowers the loss
@@ -67,7 +70,7 @@ func (c *chooser) Choose(_ context.Context, _ int, o *grow.Open, h histogram) (b
 		c.random = o.Random(1)
 	}
 	unsplit := c.worthAt(c.total, o.Mean, c.settings.L2)
-	c.best = cut{feature: model.None, worth: unsplit + 1e-12*math.Abs(unsplit)}
+	c.best = cut{feature: model.None, worth: unsplit + c.leastGain}
 	if c.settings.MaxFeatures == 0 {
 		c.tryFeatures(o.Features, h)
 	} else {
@@ -120,7 +123,7 @@ func (c *chooser) try(candidate cut, l2 float64) bool {
 	firstStep := c.bounds.Clamp(-c.gradient(first) / (c.hessian(first) + l2))
 	secondStep := c.bounds.Clamp(-c.gradient(second) / (c.hessian(second) + l2))
 	candidate.worth = c.worthAt(first, firstStep, l2) + c.worthAt(second, secondStep, l2)
-	if candidate.worth <= c.best.worth || float64(c.direction(&candidate))*(secondStep-firstStep) < 0 {
+	if candidate.worth <= c.best.worth+tie*math.Abs(c.best.worth) || float64(c.direction(&candidate))*(secondStep-firstStep) < 0 {
 		return false
 	}
 	c.best = candidate

@@ -3,7 +3,6 @@ package boost
 import (
 	"cmp"
 	"math"
-	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -40,9 +39,30 @@ func (Logistic) start(_ *Table, fitted parts) []float64 {
 	return []float64{math.Log(shares[1] / shares[0])}
 }
 
-func (Logistic) Of(t *Table, row int32, scores []float64) float64 {
-	against := scores[0] * float64(1-2*int(t.Classes[row]))
-	return max(0, against) + math.Log1p(math.Exp(-math.Abs(against)))
+func (Logistic) curve(step float64) float64 { return math.Expm1(math.Abs(step)) - math.Abs(step) }
+
+func (Logistic) of(t *Table, s *state, row int32) float64 {
+	odds := s.scores[0][row]
+	if odds > mostExp || odds < leastExp {
+		return logLoss(s.score(0, row), t.Classes[row] == 1)
+	}
+	if t.Classes[row] == 1 {
+		odds = 1 / odds
+	}
+	return math.Log1p(odds)
+}
+
+func (Logistic) change(t *Table, s *state, _ int, row int32, step float64) float64 {
+	logOdds, isSo := s.score(0, row), t.Classes[row] == 1
+	return logLoss(logOdds+step, isSo) - logLoss(logOdds, isSo)
+}
+
+// logLoss is −log of the probability that some log-odds gave to what happened.
+func logLoss(logOdds float64, isSo bool) float64 {
+	if isSo {
+		logOdds = -logOdds
+	}
+	return max(0, logOdds) + math.Log1p(info.Exp(-math.Abs(logOdds)))
 }
 
 func (Logistic) derive(t *Table, s *state, _ int, rows []int32, out []derivatives) {
@@ -67,12 +87,31 @@ func (Multinomial) start(_ *Table, fitted parts) []float64 {
 	return scores
 }
 
-func (Multinomial) Of(t *Table, row int32, scores []float64) float64 {
-	highest, total := slices.Max(scores), 0.0
-	for _, score := range scores {
-		total += math.Exp(score - highest)
+// curve allows for the other classes' steps of the same round. All together add
+// at most half of what each would add alone, at twice its length.
+func (Multinomial) curve(step float64) float64 { return Logistic{}.curve(2*step) / 2 }
+
+func (Multinomial) of(t *Table, s *state, row int32) float64 {
+	class, total := int(t.Classes[row]), 0.0
+	for _, exps := range s.scores {
+		total += exps[row]
 	}
-	return highest + math.Log(total) - scores[t.Classes[row]]
+	if own := s.scores[class][row]; isCentred(total) && own >= leastExp {
+		return math.Log(total / own)
+	}
+	highest := s.highest(row)
+	total = 0
+	for score := range s.scores {
+		total += info.Exp(s.score(score, row) - highest)
+	}
+	return highest + math.Log(total) - s.score(class, row)
+}
+
+func (Multinomial) change(t *Table, s *state, score int, row int32, step float64) float64 {
+	const leastRest = 1e-16 // which a probability near 1 cannot show
+	rest := max(leastRest, 1-s.scores[score][row]*s.perTotal[row])
+	logOdds, isSo := s.score(score, row)+math.Log(s.perTotal[row]/rest), int(t.Classes[row]) == score
+	return logLoss(logOdds+step, isSo) - logLoss(logOdds, isSo)
 }
 
 func (Multinomial) derive(t *Table, s *state, score int, rows []int32, out []derivatives) {

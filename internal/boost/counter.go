@@ -3,10 +3,12 @@ package boost
 import (
 	"context"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -32,6 +34,7 @@ type counter struct {
 	growing  *grow.Settings // of the tree now growing
 
 	gradientUnit, hessianUnit float64
+	leastGain                 float64 // that a split of that tree must have
 	threads                   []counting
 
 	root         *node
@@ -41,8 +44,9 @@ type counter struct {
 
 // counting is one thread's scratch space.
 type counting struct {
-	exact [256]derivatives // before rounding
-	room  []narrowBins
+	exact   [256]derivatives // before rounding
+	room    []narrowBins
+	squares info.ExactSum // of the weighted gradients of the growing tree, in whole units
 }
 
 // gradients are those of each row of a table: sums, or words if it is narrow.
@@ -55,11 +59,23 @@ type gradients struct {
 type node struct {
 	total        sums
 	rows, others grow.Range
-	children     []*node
+	depth        int
 
-	// Only on file:
-	depth, feature int
-	branches       []uint8 // of each bin
+	// These are of its split.
+	children []*node
+	feature  int
+	branches []uint8 // of each bin
+}
+
+// noteSplit gives a node its split, and returns its two branches.
+func (c *counter) noteSplit(o *grow.Open, route binned.Route) (n, first, second *node) {
+	n, first, second = c.nodes[o], c.nodes[o.Branches[0]], c.nodes[o.Branches[1]]
+	n.children, n.feature, n.branches = []*node{first, second}, o.Split.Feature, make([]uint8, len(route))
+	for _, turn := range route {
+		n.branches[turn.Bin] = uint8(turn.Branch)
+	}
+	first.depth, second.depth = n.depth+1, n.depth+1
+	return n, first, second
 }
 
 func newCounter(t *Table, settings *Settings) *counter {
@@ -91,12 +107,11 @@ func (c *counter) start(growing *grow.Settings, rows int, mostGradient, mostHess
 	clear(c.nodes)
 	c.growing, c.root, c.unused = growing, &node{rows: grow.Range{End: rows}}, append(c.unused[:0], c.made...)
 	// The units are the smallest powers of two with which no sum can overflow.
-	rowBits := bits.Len(uint(rows))
 	unit := func(most float64, bits int) float64 {
-		_, exponent := math.Frexp(max(most*c.heaviest, 1e-280))
+		_, exponent := math.Frexp(max(most*c.totalWeight, 1e-280))
 		return math.Ldexp(1, exponent-bits)
 	}
-	c.gradientUnit, c.hessianUnit = unit(mostGradient, 62-rowBits), unit(mostHessian, min(52, 64-c.unitBits-rowBits))
+	c.gradientUnit, c.hessianUnit = unit(mostGradient, 62), unit(mostHessian, min(62, 63-c.unitBits))
 	if c.isNarrow {
 		c.gradientUnit, c.hessianUnit = 1.0/(1<<narrowGradientBits), 0.25/(1<<narrowHessianBits)
 	}
@@ -109,7 +124,12 @@ func (c *counter) derive(ctx context.Context, loss Loss, t *Table, s *state, sco
 		room, total := &c.threads[thread].exact, totals[thread]
 		for rows := range slices.Chunk(rows, len(room)) {
 			exact := room[:len(rows)]
-			if loss.derive(t, s, score, rows, exact); c.isNarrow {
+			loss.derive(t, s, score, rows, exact)
+			for i := 0; c.settings.Significance > 0 && i < len(rows); i++ {
+				gradient := exact[i].gradient * t.weight(rows[i]) / c.gradientUnit
+				c.threads[thread].squares.Add(gradient * gradient)
+			}
+			if c.isNarrow {
 				total.add(c.roundNarrowly(rows, exact, into.words))
 			} else {
 				total.add(c.round(t, rows, exact, into.sums))
@@ -131,7 +151,7 @@ func (c *counter) round(t *Table, rows []int32, exact []derivatives, into []sums
 		if t.units != nil {
 			units = uint64(t.units[row])
 		}
-		s := sums{int64(exact[i].gradient * weight * perGradient), uint64(max(1, int64(exact[i].hessian*weight*perHessian)))<<shift | units}
+		s := sums{int64(exact[i].gradient * weight * perGradient), uint64(max(1, int64(exact[i].hessian*weight*perHessian+0.5)))<<shift | units}
 		into[row] = s
 		total.add(s)
 	}
@@ -156,8 +176,22 @@ func (c *counter) open(o *grow.Open, n *node) {
 
 func (c *counter) Root(context.Context) (*grow.Open, error) {
 	root := grow.NewRoot(c.growing, c.root.rows.Len(), len(c.bins))
+	c.leastGain = c.settings.Significance * c.chanceGain()
+	if longest := c.settings.LongestStep; longest > 0 {
+		root.Totals.Bounds = split.Bounds{Low: -longest, High: longest}
+	}
 	c.open(root, c.root)
 	return root, nil
+}
+
+// chanceGain is what one split of the root gains on average, if the gradients are mere noise.
+func (c *counter) chanceGain() float64 {
+	var squares info.ExactSum
+	for i := range c.threads {
+		squares.Merge(&c.threads[i].squares)
+		c.threads[i].squares = info.ExactSum{}
+	}
+	return squares.Value() * c.gradientUnit * c.gradientUnit / c.hessian(c.root.total)
 }
 
 func (c *counter) newHistogram() histogram {

@@ -101,10 +101,14 @@ func (c *fileStore) startRound(ctx context.Context, seed uint64) error {
 	}
 	for start, rows := range c.eachSpan(ctx) {
 		c.readState(start, rows)
-		if err := c.state.startRound(ctx, 1); err != nil {
+		switch isChanged, err := c.state.startRound(ctx, 1); {
+		case err != nil:
 			return err
+		case isChanged:
+			c.scores.Write(&c.scoreBlock)
+		default:
+			c.scores.Write(&c.scoreBlock, c.width)
 		}
-		c.scores.Write(&c.scoreBlock, c.width)
 	}
 	return nil
 }
@@ -158,36 +162,48 @@ func (c *fileStore) startTree(ctx context.Context, growing *grow.Settings, score
 	return nil
 }
 
-func (c *fileStore) add(ctx context.Context, t model.Tree, nodes []*node, score int) error {
-	rows, spare := make([]int32, len(c.all)), make([]int32, len(c.all))
-	ranges := make([]grow.Range, len(t))
-	for start, n := range c.eachSpan(ctx) {
-		c.file.Read(&c.window.block, start, n, binned.CodesColumn)
-		c.readState(start, n, score)
-		codes := c.codesOf(&c.window.block, binned.CodesColumn)
-		ranges[0].End = copy(rows, c.all[:n])
-		for i, node := range nodes {
-			if own := rows[ranges[i].Start:ranges[i].End]; t[i].IsLeaf() {
-				c.state.add(score, own, t[i].Mean)
-			} else {
-				ranges[i+1], ranges[t[i+1].End] = ranges[i].Cut(codes.divide(own, spare, node.feature, node.branches))
-			}
-		}
-		c.scores.Write(&c.scoreBlock, score)
+// readCodes reads the bins of some rows.
+func (c *fileStore) readCodes(start, rows int) codes {
+	c.file.Read(&c.window.block, start, rows, binned.CodesColumn)
+	return c.codesOf(&c.window.block, binned.CodesColumn)
+}
+
+func (c *fileStore) add(ctx context.Context, t *tree, share float64) error {
+	for start, rows := range c.eachSpan(ctx) {
+		c.readState(start, rows, t.score)
+		t.addTo(block{state: &c.state, codes: c.readCodes(start, rows), rows: c.all[:rows]}, share)
+		c.scores.Write(&c.scoreBlock, t.score)
 	}
 	return nil
 }
 
-func (c *fileStore) appendScores(ctx context.Context, scores []float64, rows []int32) []float64 {
-	for len(rows) > 0 {
-		work.Abort(ctx.Err())
-		start := int(rows[0])
-		size := min(c.scores.BlockRows(), int(rows[len(rows)-1])+1-start)
-		for c.readState(start, size); len(rows) > 0 && int(rows[0]) < start+size; rows = rows[1:] {
-			for score := range c.width {
-				scores = append(scores, c.state.score(score, rows[0]-int32(start)))
+func (c *fileStore) fittedBlocks(ctx context.Context) iter.Seq[block] {
+	return func(yield func(block) bool) {
+		for start, rows := range c.eachSpan(ctx) {
+			c.window.read(start, rows)
+			c.readState(start, rows)
+			if !yield(block{&c.window.Table, &c.state, c.readCodes(start, rows), c.window.pick(c.heldOut, nil)}) {
+				return
 			}
 		}
 	}
-	return scores
+}
+
+func (c *fileStore) blocksWith(ctx context.Context, places []int32) iter.Seq[block] {
+	return func(yield func(block) bool) {
+		for len(places) > 0 {
+			work.Abort(ctx.Err())
+			start := places[0]
+			size := min(int32(len(c.all)), int32(c.scores.BlockRows()), places[len(places)-1]+1-start)
+			c.window.read(int(start), int(size))
+			c.readState(int(start), int(size))
+			var rows []int32
+			for ; len(places) > 0 && places[0] < start+size; places = places[1:] {
+				rows = append(rows, places[0]-start)
+			}
+			if !yield(block{Table: &c.window.Table, state: &c.state, rows: rows}) {
+				return
+			}
+		}
+	}
 }

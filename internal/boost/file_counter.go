@@ -42,11 +42,7 @@ func (c *fileStore) Count(ctx context.Context, nodes []*grow.Open) ([]histogram,
 // known. Sums of gradients do not depend on the order.
 func (c *fileStore) Divide(ctx context.Context, nodes []*grow.Open, routes []binned.Route) error {
 	for i, o := range nodes {
-		n, first, second := c.nodes[o], c.nodes[o.Branches[0]], c.nodes[o.Branches[1]]
-		n.children, n.feature, n.branches = []*node{first, second}, o.Split.Feature, make([]uint8, len(routes[i]))
-		for _, turn := range routes[i] {
-			n.branches[turn.Bin] = uint8(turn.Branch)
-		}
+		n, first, second := c.noteSplit(o, routes[i])
 		front, back := n.rows.Start, n.rows.End
 		for b := range c.blocksOf(ctx, n) {
 			behind := c.codesOf(b, codesColumn).route(c.scatterer.Start(b), n.feature, n.branches)
@@ -54,7 +50,6 @@ func (c *fileStore) Divide(ctx context.Context, nodes []*grow.Open, routes []bin
 			front, back = front+b.Len-behind, back-behind
 		}
 		first.rows, second.rows = n.rows.Cut(front - n.rows.Start)
-		first.depth, second.depth = n.depth+1, n.depth+1
 	}
 	return nil
 }

@@ -10,11 +10,11 @@ import (
 // A Loss is what boosting lowers.
 type Loss interface {
 	Link() model.Link
-	// Of is a row's loss at some scores, without its weight. A perfect answer has 0.
-	Of(t *Table, row int32, scores []float64) float64
 
 	// start is the best constant scores for rows.
 	start(t *Table, fitted parts) []float64
+	// of is a row's loss, without its weight. It may leave out a term that no score changes.
+	of(t *Table, s *state, row int32) float64
 	// derive gives the rows' derivatives by one score.
 	derive(t *Table, s *state, score int, rows []int32, out []derivatives)
 	// bounds are at least the size of any of the rows' derivatives.
@@ -23,43 +23,57 @@ type Loss interface {
 
 type derivatives struct{ gradient, hessian float64 }
 
+// A smoothLoss has a second derivative, so a leaf takes Newton's step.
+type smoothLoss interface {
+	// curve bounds what a step does beyond its slope. For rows whose derivatives sum
+	// to G and H, the loss changes by at most G·step + H·curve(step).
+	curve(step float64) float64
+}
+
+// An overshooter is a smoothLoss whose second derivative may be far larger at the
+// end of a step than at its start. Newton's step can then be much too long.
+type overshooter interface {
+	smoothLoss
+	// change is what a step of one score, alone, adds to a row's loss.
+	change(t *Table, s *state, score int, row int32, step float64) float64
+}
+
 // A refitter is a Loss without a second derivative, so a node's answer comes from its rows.
 type refitter interface {
 	refit(t *Table, errors residuals) float64
 }
 
-// Total is the weighted loss of rows, whose scores lie end to end.
-func Total(loss Loss, t *Table, rows []int32, scores []float64) (total float64) {
-	width := len(scores) / max(1, len(rows))
-	for i, row := range rows {
-		total += t.weight(row) * loss.Of(t, row, scores[i*width:][:width])
-	}
-	return total
-}
-
-func mean(all parts) float64 {
+// mean is the weighted mean of some function of the labels, which may skip a label by giving NaN.
+func mean(all parts, of func(label float64) float64) float64 {
 	var sum, weight info.Sum
 	origin := math.NaN()
 	for t, rows := range all {
 		for _, row := range rows {
-			if origin != origin {
-				origin = t.labels[row]
+			x := of(t.labels[row])
+			if math.IsNaN(x) {
+				continue
 			}
-			sum.Add(t.weight(row) * (t.labels[row] - origin))
+			if math.IsNaN(origin) {
+				origin = x
+			}
+			sum.Add(t.weight(row) * (x - origin))
 			weight.Add(t.weight(row))
 		}
 	}
 	return origin + sum.Value()/weight.Value()
 }
 
+func itself(label float64) float64 { return label }
+
 // Squared is half the squared error, whose best answer is the mean.
 type Squared struct{}
 
 func (Squared) Link() model.Link                       { return model.Identity }
-func (Squared) start(_ *Table, fitted parts) []float64 { return []float64{mean(fitted)} }
+func (Squared) start(_ *Table, fitted parts) []float64 { return []float64{mean(fitted, itself)} }
+func (Squared) curve(step float64) float64             { return step * step / 2 }
 
-func (Squared) Of(t *Table, row int32, scores []float64) float64 {
-	miss := scores[0] - t.labels[row]
+func (Squared) of(t *Table, s *state, row int32) float64 {
+	miss := s.scores[0][row] - t.labels[row]
 	return miss * miss / 2
 }
 
@@ -76,33 +90,4 @@ func (Squared) bounds(t *Table, s *state, rows []int32) (gradient, hessian float
 		}
 	}
 	return gradient, 1
-}
-
-// Poisson is the loss of counts, whose score is the logarithm of their mean.
-type Poisson struct {
-	Scale float64 // that the table's labels were divided by
-}
-
-func (Poisson) Link() model.Link { return model.Log }
-
-func (p Poisson) start(_ *Table, fitted parts) []float64 {
-	return []float64{math.Log(max(mean(fitted), 1e-15) * p.Scale)}
-}
-
-func (p Poisson) Of(t *Table, row int32, scores []float64) float64 {
-	count := t.labels[row] * p.Scale
-	return math.Exp(scores[0]) - count - count*(scores[0]-math.Log(max(count, math.SmallestNonzeroFloat64)))
-}
-
-func (p Poisson) derive(t *Table, s *state, _ int, rows []int32, out []derivatives) {
-	for i, row := range rows {
-		out[i] = derivatives{s.scores[0][row] - t.labels[row]*p.Scale, s.scores[0][row]}
-	}
-}
-
-func (p Poisson) bounds(t *Table, s *state, rows []int32) (gradient, hessian float64) {
-	for _, row := range rows {
-		gradient, hessian = max(gradient, t.labels[row]*p.Scale), max(hessian, s.scores[0][row])
-	}
-	return max(gradient, hessian), hessian
 }

@@ -2,11 +2,11 @@ package boost
 
 import (
 	"context"
+	"iter"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -21,14 +21,13 @@ type memoryStore struct {
 	sampled, passed           []int32 // of the round; the rows that are passed over only have their scores kept
 	spareSampled, sparePassed []int32
 	rows, others, spare       []int32 // rows and others are those two, in the order of the nodes
-	branches                  []uint8 // of each bin, while a node is divided
 }
 
 func newMemoryStore(b *Booster, fitted []int32) *memoryStore {
 	t := b.table
 	c := &memoryStore{
-		counter: b.counter, loss: b.loss, state: newState(t, b.loss.Link(), b.Start), fitted: ascending(t.Len(), fitted), heldOut: b.heldOut,
-		spare: make([]int32, t.Len()), branches: make([]uint8, binned.MostBins(t.bins)+1),
+		counter: b.counter, loss: b.loss, state: newState(t.Len(), b.loss.Link(), b.Start), fitted: ascending(t.Len(), fitted), heldOut: b.heldOut,
+		spare: make([]int32, t.Len()),
 	}
 	if t.isNarrow {
 		c.gradients.words = make([]uint64, t.Len())
@@ -67,7 +66,8 @@ func (c *memoryStore) startRound(ctx context.Context, seed uint64) error {
 			c.sampled, c.passed = sampled, passed
 		}
 	}
-	return c.state.startRound(ctx, c.settings.Limits.Threads)
+	_, err := c.state.startRound(ctx, c.settings.Limits.Threads)
+	return err
 }
 
 func (c *memoryStore) startTree(ctx context.Context, growing *grow.Settings, score int) error {
@@ -87,31 +87,28 @@ func (c *memoryStore) Count(ctx context.Context, nodes []*grow.Open) ([]histogra
 
 func (c *memoryStore) Divide(ctx context.Context, nodes []*grow.Open, routes []binned.Route) error {
 	for i, o := range nodes {
-		for _, turn := range routes[i] {
-			c.branches[turn.Bin] = uint8(turn.Branch)
-		}
-		n, first, second := c.nodes[o], c.nodes[o.Branches[0]], c.nodes[o.Branches[1]]
-		rows, err := c.divide(ctx, c.rowsOf(n), o.Split.Feature)
+		n, first, second := c.noteSplit(o, routes[i])
+		rows, err := c.divide(ctx, n)
 		if err != nil {
 			return err
 		}
-		others := c.codes.divide(c.othersOf(n), c.spare, o.Split.Feature, c.branches)
+		others := c.codes.divide(c.othersOf(n), c.spare, n.feature, n.branches)
 		first.rows, second.rows = n.rows.Cut(rows)
 		first.others, second.others = n.others.Cut(others)
-		n.children = []*node{first, second}
 	}
 	return nil
 }
 
 // divide is codes.divide on several threads. Each divides a part, and the parts are then joined.
-func (c *memoryStore) divide(ctx context.Context, rows []int32, feature int) (inFront int, err error) {
+func (c *memoryStore) divide(ctx context.Context, n *node) (inFront int, err error) {
+	rows := c.rowsOf(n)
 	threads := c.threadsFor(len(rows) / 4)
 	if threads == 1 {
-		return c.codes.divide(rows, c.spare, feature, c.branches), nil
+		return c.codes.divide(rows, c.spare, n.feature, n.branches), nil
 	}
 	fronts, start := make([]int, threads), func(part int) int { return part * len(rows) / threads }
 	err = work.Each(ctx, threads, threads, func(_, part int) error {
-		fronts[part] = c.codes.divide(rows[start(part):start(part+1)], c.spare[start(part):], feature, c.branches)
+		fronts[part] = c.codes.divide(rows[start(part):start(part+1)], c.spare[start(part):], n.feature, n.branches)
 		return nil
 	})
 	for part, front := range fronts {
@@ -130,17 +127,21 @@ func (c *memoryStore) errors(_ context.Context, n *node, score int) residuals {
 }
 
 // add gives each thread a part of the table, as leaves' rows would share lines of the cache.
-func (c *memoryStore) add(ctx context.Context, t model.Tree, nodes []*node, score int) error {
+func (c *memoryStore) add(ctx context.Context, t *tree, share float64) error {
+	if t.nodes[0] != c.root { // the rows have since been divided for another tree
+		t.addTo(block{c.Table, c.state, c.codes, slices.Concat(c.fitted, c.heldOut)}, share)
+		return nil
+	}
 	threads := c.threadsFor(len(c.fitted))
 	return work.Each(ctx, threads, threads, func(_, part int) error {
-		for i, n := range nodes {
-			if t[i].IsLeaf() {
-				rows := c.rowsOf(n)
+		for i, n := range t.nodes {
+			if n.children == nil {
+				rows, step := c.rowsOf(n), share*t.Tree[i].Mean
 				from, _ := slices.BinarySearch(rows, int32(part*c.Len()/threads))
 				to, _ := slices.BinarySearch(rows, int32((part+1)*c.Len()/threads))
-				c.state.add(score, rows[from:to], t[i].Mean)
+				c.state.add(t.score, rows[from:to], step)
 				if part == 0 {
-					c.state.add(score, c.othersOf(n), t[i].Mean)
+					c.state.add(t.score, c.othersOf(n), step)
 				}
 			}
 		}
@@ -148,11 +149,10 @@ func (c *memoryStore) add(ctx context.Context, t model.Tree, nodes []*node, scor
 	})
 }
 
-func (c *memoryStore) appendScores(_ context.Context, scores []float64, rows []int32) []float64 {
-	for _, row := range rows {
-		for score := range c.state.scores {
-			scores = append(scores, c.state.score(score, row))
-		}
-	}
-	return scores
+func (c *memoryStore) fittedBlocks(context.Context) iter.Seq[block] {
+	return slices.Values([]block{{c.Table, c.state, c.codes, c.fitted}})
+}
+
+func (c *memoryStore) blocksWith(_ context.Context, rows []int32) iter.Seq[block] {
+	return slices.Values([]block{{c.Table, c.state, c.codes, rows}})
 }

@@ -4,7 +4,9 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync/atomic"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -18,40 +20,50 @@ type state struct {
 	perTotal []float64
 }
 
-func newState(t *Table, link model.Link, start []float64) *state {
+// Past ±farScore, exp(score) would soon overflow. From there on the kept number
+// grows only in proportion to the score, which can so always be had back.
+const (
+	mostExp  = 0x1p330
+	leastExp = 1 / mostExp
+	farScore = 330 * math.Ln2
+)
+
+func newState(rows int, link model.Link, start []float64) *state {
 	s := &state{link: link}
 	for _, score := range start {
-		s.scores = append(s.scores, slices.Repeat([]float64{s.kept(score)}, t.Len()))
+		s.scores = append(s.scores, slices.Repeat([]float64{s.kept(score)}, rows))
 	}
 	if link == model.Softmax {
-		s.perTotal = make([]float64, t.Len())
+		s.perTotal = make([]float64, rows)
 	}
 	return s
 }
 
 // kept is the form in which a score is kept.
 func (s *state) kept(score float64) float64 {
-	if s.link == model.Identity {
+	switch {
+	case s.link == model.Identity:
 		return score
+	case score > farScore:
+		return mostExp * (1 + score - farScore)
+	case score < -farScore:
+		return leastExp / (1 - score - farScore)
 	}
-	return math.Exp(score)
+	return info.Exp(score)
 }
 
-func (s *state) startRound(ctx context.Context, threads int) error {
-	n := len(s.perTotal)
-	return work.Each(ctx, min(threads, n/(8*blockRows)), (n+blockRows-1)/blockRows, func(_, block int) error {
-		totals := s.perTotal[block*blockRows : min(n, (block+1)*blockRows)]
-		clear(totals)
-		for _, exps := range s.scores {
-			for i, exp := range exps[block*blockRows:][:len(totals)] {
-				totals[i] += exp
-			}
-		}
-		for i, total := range totals {
-			totals[i] = 1 / total
-		}
-		return nil
-	})
+// score undoes kept.
+func (s *state) score(score int, row int32) float64 {
+	switch kept := s.scores[score][row]; {
+	case s.link == model.Identity:
+		return kept
+	case kept > mostExp:
+		return farScore + kept/mostExp - 1
+	case kept < leastExp:
+		return 1 - farScore - leastExp/kept
+	default:
+		return math.Log(kept)
+	}
 }
 
 // add adds a step to one score of some rows.
@@ -63,20 +75,68 @@ func (s *state) add(score int, rows []int32, step float64) {
 		}
 		return
 	}
-	const least, most = 1e-100, 1e100 // so that a runaway rate cannot make infinities
-	factor := max(least, min(math.Exp(step), most))
+	// A product between these two comes from a score that was not far, and is not far now.
+	factor := info.Exp(step)
+	least, most := leastExp*max(1, factor), mostExp*min(1, factor)
 	for _, row := range rows {
 		exp := scores[row] * factor
-		if exp < least || exp > most {
-			exp = max(least, min(exp, most))
+		if exp <= least || exp >= most {
+			exp = s.kept(s.score(score, row) + step)
 		}
 		scores[row] = exp
 	}
 }
 
-func (s *state) score(score int, row int32) float64 {
-	if s.link == model.Identity {
-		return s.scores[score][row]
+// startRound sets perTotal. It reports whether it had to centre some row's scores for that.
+func (s *state) startRound(ctx context.Context, threads int) (isChanged bool, err error) {
+	n := len(s.perTotal)
+	var changed atomic.Bool
+	err = work.Each(ctx, min(threads, n/(8*blockRows)), (n+blockRows-1)/blockRows, func(_, block int) error {
+		first := block * blockRows
+		totals := s.perTotal[first:min(n, first+blockRows)]
+		clear(totals)
+		for _, exps := range s.scores {
+			for i, exp := range exps[first:][:len(totals)] {
+				totals[i] += exp
+			}
+		}
+		for i, total := range totals {
+			if !isCentred(total) {
+				total = s.centre(int32(first + i))
+				changed.Store(true)
+			}
+			totals[i] = 1 / total
+		}
+		return nil
+	})
+	return changed.Load(), err
+}
+
+// isCentred reports whether a row with that total has far scores only for classes that it all but rules out.
+func isCentred(total float64) bool { return 0x1p-200 < total && total < 0x1p200 }
+
+// centre makes a row's highest score 0, which changes none of its probabilities, and gives the new total.
+func (s *state) centre(row int32) (total float64) {
+	highest := s.highest(row)
+	for score, exps := range s.scores {
+		exps[row] = s.kept(s.score(score, row) - highest)
+		total += exps[row]
 	}
-	return math.Log(s.scores[score][row])
+	return total
+}
+
+func (s *state) highest(row int32) float64 {
+	highest := math.Inf(-1)
+	for score := range s.scores {
+		highest = max(highest, s.score(score, row))
+	}
+	return highest
+}
+
+// appendScores lists a row's scores.
+func (s *state) appendScores(scores []float64, row int32) []float64 {
+	for score := range s.scores {
+		scores = append(scores, s.score(score, row))
+	}
+	return scores
 }

@@ -25,10 +25,11 @@ type Table struct {
 	codes    codes
 	isNarrow bool // see narrow.go
 
-	labels   []float64 // divided by the scale; nil for classes
-	weights  []float64 // that the loss gives each row; nil for 1
-	heaviest float64
-	places   []int32 // of each row in an order that content decides, for drawing samples
+	labels      []float64 // divided by the scale; nil for classes
+	weights     []float64 // that the loss gives each row; nil for 1
+	totalWeight float64
+	inOrder     []int32 // all rows of a table in memory, in an order that their content decides
+	places      []int32 // of each row in that order, for drawing samples
 
 	// A row's support is a whole number of units, so that it can be summed with its gradient.
 	units       []uint32 // nil for 1
@@ -51,8 +52,19 @@ func (t *Table) part(rows []int32) parts {
 	return func(yield func(*Table, []int32) bool) { yield(t, rows) }
 }
 
+// all is every row, in the order of their content.
+func (t *Table) all(ctx context.Context) parts {
+	if t.file != nil {
+		return t.windows(ctx, nil)
+	}
+	return t.part(t.inOrder)
+}
+
 func newTable(table *data.Table, bins []binned.Bins, s *grow.Settings) *Table {
 	t := &Table{Table: table, rows: table.Len(), bins: bins, weighing: s.Weighing, scale: s.Scale}
+	if weights := s.ClassWeights; weights != nil && slices.Min(weights) == slices.Max(weights) {
+		t.weighing.ClassWeights = nil
+	}
 	for i := range bins {
 		t.starts, t.cells = append(t.starts, uint32(t.cells)), t.cells+bins[i].Count+1
 	}
@@ -62,7 +74,7 @@ func newTable(table *data.Table, bins []binned.Bins, s *grow.Settings) *Table {
 // NewTable bins a table in memory. Its rows are listed in an order that their content decides.
 func NewTable(ctx context.Context, table *data.Table, rows []int32, bins []binned.Bins, s *grow.Settings) (t *Table, err error) {
 	t = newTable(table, bins, s)
-	t.places = make([]int32, len(rows))
+	t.inOrder, t.places = rows, make([]int32, len(rows))
 	for place, row := range rows {
 		t.places[row] = int32(place)
 	}
@@ -70,7 +82,7 @@ func NewTable(ctx context.Context, table *data.Table, rows []int32, bins []binne
 		t.labels = append(slices.Grow(t.labels, table.Len()-row), table.Label.Values.At(row)/s.Scale)
 	}
 	t.weigh()
-	t.measure(t.part(rows))
+	t.measure(t.all(ctx))
 	t.countUnits()
 	if t.hasByteCodes() {
 		t.codes, err = newCodes[uint8](ctx, t, s.Limits.Threads)
@@ -98,13 +110,14 @@ func (t *Table) weigh() {
 
 // measure sets what depends on all the rows.
 func (t *Table) measure(all parts) {
-	rowBits, total, heaviest := bits.Len(uint(t.rows)), 0.0, 0.0
+	rowBits, total := bits.Len(uint(t.rows)), 0.0
 	for part, rows := range all {
 		for _, row := range rows {
-			total, heaviest = total+part.Weight(int(row)), max(heaviest, part.weight(row))
+			total += part.Weight(int(row))
+			t.totalWeight += part.weight(row)
 		}
 	}
-	t.unitSupport, t.unitBits, t.heaviest, t.isNarrow = 1, rowBits, heaviest, t.canBeNarrow(all)
+	t.unitSupport, t.unitBits, t.isNarrow = 1, rowBits, t.canBeNarrow(all)
 	if t.Weights != nil {
 		// The units share 64 bits with the second derivatives, which keep 18 or more
 		// for each row where they can. A unit is a power of two, so counts stay exact.

@@ -3,7 +3,7 @@ package boost
 import (
 	"cmp"
 	"context"
-	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -13,8 +13,10 @@ import (
 // together at the round where their held-out loss was least.
 type Validated struct {
 	Boosters []*Booster
-	Rounds   int
-	Scores   []float64 // at that round, of each fold's rows in turn
+	Rounds   int     // 0 if no round beat the start
+	Loss     float64 // on the held-out rows, after those rounds
+	// The held-out rows' scores at the start and after those rounds, for each fold in turn.
+	StartScores, Scores []float64
 }
 
 // Stopping says when boosting ends.
@@ -26,18 +28,18 @@ type Stopping struct {
 // Validate runs the boosters, on that many threads. spent is told the memory
 // of the trees after each round, and may end the work with an error.
 func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threads int, spent func(round int, bytes int64) error) (*Validated, error) {
-	v, least, worthwhile := &Validated{Boosters: boosters}, math.Inf(1), 0.0
-	scores, losses := make([][]float64, len(boosters)), make([]float64, len(boosters))
-	judged, heldOut := make([]*Table, len(boosters)), make([][]int32, len(boosters))
+	v, losses := &Validated{Boosters: boosters}, make([]float64, len(boosters))
 	for i, b := range boosters {
-		judged[i], heldOut[i] = b.table.InMemory(ctx, b.heldOut)
+		losses[i] = b.heldOutLoss(ctx)
 	}
+	v.noteScores(ctx)
+	v.StartScores = slices.Clone(v.Scores)
+	first := info.Total(losses)
+	least := first
 	for round := 1; round <= stopping.Most && (stopping.Patience == 0 || round-v.Rounds <= stopping.Patience); round++ {
 		err := work.Each(ctx, threads, len(boosters), func(_, i int) error {
-			b := boosters[i]
-			err := b.Round(ctx)
-			scores[i] = b.Scores(ctx, scores[i][:0], b.heldOut)
-			losses[i] = Total(b.loss, judged[i], heldOut[i], scores[i])
+			err := boosters[i].Round(ctx)
+			losses[i] = boosters[i].heldOutLoss(ctx)
 			return err
 		})
 		var bytes int64
@@ -47,23 +49,51 @@ func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threa
 		if err := cmp.Or(err, spent(round, bytes)); err != nil {
 			return nil, err
 		}
-		// On a table that can be learnt perfectly, the loss falls by ever less for ever.
-		loss := info.Total(losses)
-		if round == 1 {
-			worthwhile = 1e-4 * math.Abs(loss)
-		}
-		if loss < least-worthwhile || round == 1 || stopping.Patience == 0 {
-			least, v.Rounds, v.Scores = loss, round, v.Scores[:0]
-			for _, own := range scores {
-				v.Scores = append(v.Scores, own...)
-			}
+		if loss := info.Total(losses); loss < least-worthwhile*(first-least) || stopping.Patience == 0 {
+			least, v.Rounds = loss, round
+			v.noteScores(ctx)
 		}
 	}
+	v.Loss = least
 	for _, b := range boosters {
-		if onFile, ok := b.store.(*fileStore); ok {
-			onFile.Close()
-		}
-		b.Trees, b.store, b.counter, b.chooser = b.Trees[:v.Rounds*len(b.Start)], nil, nil, nil
+		b.stopAt(v.Rounds)
 	}
 	return v, nil
+}
+
+// worthwhile is the least share of the loss removed so far that more rounds must remove
+// again. On a table that can be learnt perfectly, the loss falls by ever less for ever.
+const worthwhile = 1e-4
+
+func (v *Validated) noteScores(ctx context.Context) {
+	v.Scores = v.Scores[:0]
+	for _, b := range v.Boosters {
+		v.Scores = b.Scores(ctx, v.Scores, b.heldOut)
+	}
+}
+
+func (b *Booster) heldOutLoss(ctx context.Context) float64 {
+	return b.lossOf(b.store.blocksWith(ctx, b.heldOut))
+}
+
+// stopAt drops the trees of later rounds, and frees the rows.
+func (b *Booster) stopAt(rounds int) {
+	if onFile, ok := b.store.(*fileStore); ok {
+		onFile.Close()
+	}
+	b.Trees = b.Trees[:rounds*len(b.Start)]
+	b.store, b.counter, b.chooser = nil, nil, nil
+}
+
+// Losses is the weighted loss of each of a table's rows, whose scores lie end to end.
+func Losses(loss Loss, t *Table, scores []float64) []float64 {
+	width := len(scores) / t.Len()
+	s, losses := newState(t.Len(), loss.Link(), make([]float64, width)), make([]float64, t.Len())
+	for i, score := range scores {
+		s.scores[i%width][i/width] = s.kept(score)
+	}
+	for _, row := range t.inOrder {
+		losses[row] = t.weight(row) * loss.of(t, s, row)
+	}
+	return losses
 }

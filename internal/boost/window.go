@@ -19,7 +19,7 @@ import (
 func NewFileTable(ctx context.Context, table *data.Table, file *binned.File, s *grow.Settings) *Table {
 	t := newTable(table, file.Bins, s)
 	t.file, t.unitSupport = file, 1
-	t.measure(t.windows(ctx, nil))
+	t.measure(t.all(ctx))
 	return t
 }
 
@@ -93,34 +93,36 @@ func (t *Table) windows(ctx context.Context, leftOut []int32) parts {
 	}
 }
 
-// InMemory gives a table that has the labels and weights of some rows, and where they are in it.
-func (t *Table) InMemory(ctx context.Context, rows []int32) (*Table, []int32) {
-	if t.file == nil {
-		return t, rows
+// Subset is a table in memory of the labels and weights of some rows, in that order.
+func (t *Table) Subset(ctx context.Context, rows []int32) *Table {
+	some := &t.newWindow().Table
+	some.file, some.rows, some.inOrder = nil, len(rows), data.UpTo(int32(len(rows)))
+	some.labels, some.weights, some.units = nil, nil, nil
+	if t.Classes != nil {
+		some.Classes = make([]uint16, len(rows))
+	} else {
+		some.labels = make([]float64, len(rows))
 	}
-	places, some, first := slices.Sorted(slices.Values(rows)), &t.newWindow().Table, int32(0)
-	some.file, some.rows = nil, len(rows)
-	wanted := places
-	for part := range t.windows(ctx, nil) {
-		for ; len(wanted) > 0 && int(wanted[0]-first) < part.rows; wanted = wanted[1:] {
-			row := wanted[0] - first
-			if part.Classes != nil {
-				some.Classes = append(some.Classes, part.Classes[row])
+	if t.Weights != nil {
+		some.Weights = make([]float64, len(rows))
+	}
+	wanted, first := data.UpTo(len(rows)), int32(0)
+	slices.SortFunc(wanted, func(a, b int) int { return int(rows[a] - rows[b]) })
+	for part := range t.all(ctx) {
+		for ; len(wanted) > 0 && int(rows[wanted[0]]-first) < part.rows; wanted = wanted[1:] {
+			to, from := wanted[0], rows[wanted[0]]-first
+			if t.Classes != nil {
+				some.Classes[to] = part.Classes[from]
 			} else {
-				some.labels = append(some.labels, part.labels[row])
+				some.labels[to] = part.labels[from]
 			}
-			if part.Weights != nil {
-				some.Weights = append(some.Weights, part.Weights[row])
+			if t.Weights != nil {
+				some.Weights[to] = part.Weights[from]
 			}
 		}
 		first += int32(part.rows)
 	}
 	some.weigh()
 	some.countUnits()
-	found := make([]int32, len(rows))
-	for i, row := range rows {
-		at, _ := slices.BinarySearch(places, row)
-		found[i] = int32(at)
-	}
-	return some, found
+	return some
 }

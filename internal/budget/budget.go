@@ -9,6 +9,9 @@ import (
 
 const megabyte = 1 << 20
 
+// notWorthAsking is memory that any process is taken to have.
+const notWorthAsking = 16 * megabyte
+
 // A Budget is the memory that one job may use. The zero Budget takes its
 // limit from the machine. It is safe for concurrent use.
 type Budget struct {
@@ -20,7 +23,6 @@ type Budget struct {
 
 // Fits reports whether a job may use that many bytes in all.
 func (b *Budget) Fits(bytes int64) bool {
-	const notWorthAsking = 16 * megabyte
 	if b.MaxMB == 0 && bytes < notWorthAsking {
 		return true
 	}
@@ -63,8 +65,14 @@ func (b *Budget) Part(parts, most int64) int64 {
 	if b.Fits(parts * most) {
 		return most
 	}
+	if b.IsExhausted() {
+		return min(most, notWorthAsking/parts)
+	}
 	return b.limitMB() * megabyte / parts
 }
+
+// IsExhausted reports whether the machine can spare next to nothing.
+func (b *Budget) IsExhausted() bool { return b.MaxMB == 0 && !b.Fits(notWorthAsking) }
 
 func (b *Budget) limitMB() int64 {
 	if b.MaxMB > 0 {

@@ -48,14 +48,18 @@ func linuxAvailable(root fs.FS, total, released int64) int64 {
 		if len(parts) < 3 || parts[1] != "" && parts[1] != "memory" {
 			continue
 		}
-		mount, limitFile, usedKey := "sys/fs/cgroup", "memory.max", "anon "
+		// Shared memory, which includes files in a tmpfs, cannot be dropped as the page cache can.
+		mount, limitFile, usedKeys := "sys/fs/cgroup", "memory.max", []string{"anon ", "shmem "}
 		if parts[1] == "memory" { // cgroup v1
-			mount, limitFile, usedKey = "sys/fs/cgroup/memory", "memory.limit_in_bytes", "total_rss "
+			mount, limitFile, usedKeys = "sys/fs/cgroup/memory", "memory.limit_in_bytes", []string{"total_rss ", "total_shmem "}
 		}
 		for dir := path.Join(mount, parts[2]); strings.HasPrefix(dir, mount); dir = path.Dir(dir) {
 			if limit, ok := readNumber(root, path.Join(dir, limitFile), ""); ok {
-				used, _ := readNumber(root, path.Join(dir, "memory.stat"), usedKey)
-				left = min(left, max(0, limit-used))
+				for _, key := range usedKeys {
+					used, _ := readNumber(root, path.Join(dir, "memory.stat"), key)
+					limit -= used
+				}
+				left = min(left, max(0, limit))
 			}
 		}
 	}

@@ -11,10 +11,10 @@ func TestLinuxAvailable(t *testing.T) {
 		100_000: {"proc/self/limits": "Max data size   unlimited   unlimited   bytes\n"},
 		904:     {"proc/self/limits": "Max address space   100668296   unlimited   bytes\n", "proc/self/status": "VmSize:\t  4 kB\n"},
 		8192:    {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/\n", "sys/fs/cgroup/memory.max": "max\n"},
-		700: {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/pod/job\n", "sys/fs/cgroup/pod/job/memory.max": "5000\n",
-			"sys/fs/cgroup/pod/memory.max": "1000\n", "sys/fs/cgroup/pod/memory.stat": "anon_thp 9\nanon 300\n"},
-		50: {"proc/self/cgroup": "3:cpu:/a\n4:memory:/docker/abc\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "60\n",
-			"sys/fs/cgroup/memory/memory.stat": "rss 1\ntotal_rss 10\n"},
+		650: {"proc/meminfo": meminfo, "proc/self/cgroup": "0::/pod/job\n", "sys/fs/cgroup/pod/job/memory.max": "5000\n",
+			"sys/fs/cgroup/pod/memory.max": "1000\n", "sys/fs/cgroup/pod/memory.stat": "anon_thp 9\nanon 300\nshmem_thp 7\nshmem 50\n"},
+		45: {"proc/self/cgroup": "3:cpu:/a\n4:memory:/docker/abc\n", "sys/fs/cgroup/memory/memory.limit_in_bytes": "60\n",
+			"sys/fs/cgroup/memory/memory.stat": "rss 1\ntotal_rss 10\nshmem 2\ntotal_shmem 5\n"},
 	} {
 		root := fstest.MapFS{}
 		for name, text := range files {

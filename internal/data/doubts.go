@@ -16,7 +16,26 @@ func (c *Column) doubt() string {
 		return fmt.Sprintf(`%s holds integers too long to tell apart as numbers, such as %d and %d. Subtract a constant from it, or list it in "categorical".`,
 			suggest.Quote(c.Name), c.merged[0], c.merged[1])
 	}
-	return cmp.Or(c.amounts(), c.strayWords())
+	return cmp.Or(c.blobs(), c.amounts(), c.strayWords())
+}
+
+// whyBlobs follows a message about a BLOB where a number was likely meant.
+const whyBlobs = "Python's sqlite3 stores a numpy integer as a BLOB, so convert it with int() or .tolist() before inserting it"
+
+// blobs warns of a column that holds BLOBs, which come last in the order of values.
+func (f *Feature) blobs() string {
+	if len(f.Categories) == 0 || f.Categories[len(f.Categories)-1].kind != BlobType {
+		return ""
+	}
+	return fmt.Sprintf("%s holds BLOBs, which are read as categories and have no order. %s.", suggest.Quote(f.Name), whyBlobs)
+}
+
+// howToMend advises on a value that is no number.
+func howToMend(v Value, advice string) string {
+	if v.kind == BlobType {
+		return whyBlobs
+	}
+	return advice
 }
 
 // mergedIntegers finds two integers past 2⁵³ that f encodes alike.

@@ -94,6 +94,10 @@ func (f *Feature) spell(v Value, code int) {
 	}
 }
 
+// HasNoCategories reports whether the feature is categorical, but its categories were
+// not kept. A model keeps none of a feature that it does not test.
+func (f *Feature) HasNoCategories() bool { return f.Kind == Categorical && len(f.Categories) == 0 }
+
 // Spellings lists the other values that find a category: 3 for '3', '3' for 3.
 func (f *Feature) Spellings(code int) []Value {
 	i, _ := slices.BinarySearchFunc(f.spellings, code, func(s spelling, code int) int { return s.code - code })
@@ -137,8 +141,8 @@ func (f *Feature) encode(v Value) (float64, error) {
 	if f.Kind == Date {
 		return 0, fmt.Errorf("%s is a date, but got %s; pass an ISO date such as '2024-05-31', or NULL", suggest.Quote(f.Name), Describe(v))
 	}
-	return 0, fmt.Errorf(`%s is numeric, but got %s; pass a number or NULL, or name that text in the "missing" option when training`,
-		suggest.Quote(f.Name), Describe(v))
+	return 0, fmt.Errorf("%s is numeric, but got %s; %s",
+		suggest.Quote(f.Name), Describe(v), howToMend(v, `pass a number or NULL, or name that text in the "missing" option when training`))
 }
 
 // Bool is what JSON's true or false means here: the category of that name in

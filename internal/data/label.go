@@ -2,7 +2,10 @@ package data
 
 import (
 	"fmt"
+	"maps"
 	"math"
+	"regexp"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
@@ -17,7 +20,7 @@ const (
 const MaxClasses = 10_000
 
 // A whole-number label with more than mostIntegerClasses values is taken for
-// a quantity; with more than plainlyClasses, the guess is worth a warning.
+// a quantity. With more than plainlyClasses, taking it for classes is worth a warning.
 const (
 	mostIntegerClasses = 20
 	plainlyClasses     = 10
@@ -83,24 +86,45 @@ func errTooManyClasses(label, classes string) error {
 }
 
 func (c *rawColumn) guessTask() (task string, warnings []string) {
-	var values Dictionary
+	counts := map[float64]int{}
 	for row := range c.cells.Len() {
 		n, _ := AsNumber(c.at(row))
-		if x := n.Float(); x != math.Trunc(x) {
+		x := n.Float()
+		if x != math.Trunc(x) {
 			return Regression, nil
 		}
-		if values.Len() <= mostIntegerClasses {
-			values.Code(n)
+		if len(counts) <= mostEvenCodes {
+			counts[x]++
 		}
 	}
 	switch name := suggest.Quote(c.name); {
-	case values.Len() > mostIntegerClasses:
+	case len(counts) > mostIntegerClasses && (isCodeName(c.name) || areEvenCodes(counts)):
 		return Regression, []string{fmt.Sprintf(
 			`The label %s has over %d whole numbers, so it is taken for a quantity (regression); if they are classes, set "task" to "classification".`,
 			name, mostIntegerClasses)}
-	case values.Len() > plainlyClasses:
+	case len(counts) > mostIntegerClasses:
+		return Regression, nil
+	case len(counts) > plainlyClasses:
 		return Classification, []string{fmt.Sprintf(
-			`The label %s has %d whole numbers, which are taken for classes; if it is a quantity, set "task" to "regression".`, name, values.Len())}
+			`The label %s has %d whole numbers, which are taken for classes; if it is a quantity, set "task" to "regression".`, name, len(counts))}
 	}
 	return Classification, nil
+}
+
+var codeName = regexp.MustCompile(`(?i:(^|[^a-z])(class|code|category|type|kind|group|cluster|segment|zip|zipcode|postcode)$)|[a-z](Class|Code|Category|Type)$|(类|類|类别|類別|类型|類型|码|碼)$`)
+
+func isCodeName(name string) bool { return idName.MatchString(name) || codeName.MatchString(name) }
+
+// mostEvenCodes is how many whole numbers can look like codes by their counts alone.
+const mostEvenCodes = 50
+
+// areEvenCodes reports whether the least and the greatest of a few numbers are about
+// as common as the others. Counts and amounts thin out towards at least one end.
+func areEvenCodes(counts map[float64]int) bool {
+	values, rows := slices.Sorted(maps.Keys(counts)), 0
+	for _, count := range counts {
+		rows += count
+	}
+	atEnds := min(counts[values[0]], counts[values[len(values)-1]])
+	return len(values) <= mostEvenCodes && atEnds >= 2 && 2*atEnds >= rows/len(values)
 }

@@ -13,11 +13,12 @@ type Labelled struct {
 	// Classes are the label's, followed by any others that have been met.
 	Classes []Value
 
-	binding *Binding
-	label   *Feature
-	next    func() ([]Value, error) // the features, the label, and any weight
-	values  []Value                 // of the last row
-	others  Dictionary
+	binding  *Binding
+	label    *Feature
+	next     func() ([]Value, error) // the features, the label, and any weight
+	values   []Value                 // of the last row
+	others   Dictionary
+	unknowns *unknowns
 }
 
 // An Outcome is a row's encoded label, and its weight.
@@ -34,7 +35,7 @@ func NewLabelled(source Source, binding *Binding, label *Feature, weight string)
 	if column, err := names.Find(weight); err == nil && weight != "" {
 		columns = append(columns, column)
 	}
-	l := &Labelled{Classes: slices.Clone(label.Categories), binding: binding, label: label}
+	l := &Labelled{Classes: slices.Clone(label.Categories), binding: binding, label: label, unknowns: newUnknowns(binding)}
 	l.next, err = Select(source, columns)
 	return l, err
 }
@@ -55,7 +56,9 @@ func (l *Labelled) Read(row []float64, o *Outcome) (err error) {
 			return err
 		}
 		if !math.IsNaN(o.Actual) && o.Weight > 0 {
-			return l.binding.Encode(l.values, row)
+			err = l.binding.Encode(l.values, row)
+			l.unknowns.add(l.values, row)
+			return err
 		}
 	}
 }
@@ -75,12 +78,16 @@ func (l *Labelled) encodeLabel(v Value) (float64, error) {
 	return float64(class), nil
 }
 
-// Warnings say whether some labels that have been read match no class of the model.
+// Warnings name the features and the labels that did not fit the model, in the rows that have been read.
 func (l *Labelled) Warnings() []string {
+	warnings := append([]string{}, l.FeatureWarnings()...)
 	if l.others.Len() == 0 {
-		return []string{}
+		return warnings
 	}
 	example := l.Classes[len(l.label.Categories)]
-	return []string{fmt.Sprintf("Some labels match no class of the model, so their rows count as wrong: %s is one; %s",
-		Describe(example), suggest.Instead(example.String(), "classes", l.label.CategoryNames()))}
+	return append(warnings, fmt.Sprintf("Some labels match no class of the model, so their rows count as wrong: %s is one; %s",
+		Describe(example), suggest.Instead(example.String(), "classes", l.label.CategoryNames())))
 }
+
+// FeatureWarnings are those of the Warnings that are not about the label.
+func (l *Labelled) FeatureWarnings() []string { return l.unknowns.warnings() }

@@ -27,6 +27,9 @@ func (t *Table) Rows() []int32 { return UpTo(int32(t.Len())) }
 type Hashes struct {
 	All  []uint64 // of a table in memory
 	file *spill.Table
+	// OmitLabel says that they are of the features and the weight alone. The label then
+	// only breaks ties, so its unit cannot change the order.
+	OmitLabel bool
 }
 
 // Of is the hashes of some rows, which may lie in scratch.
@@ -39,8 +42,11 @@ func (h *Hashes) Of(first, rows int, scratch *spill.Block) []uint64 {
 }
 
 // Hash keeps the hashes where the table is.
-func (t *Table) Hash(ctx context.Context, threads int) (*Hashes, error) {
-	h := &Hashes{}
+func (t *Table) Hash(ctx context.Context, omitLabel bool, threads int) (*Hashes, error) {
+	h, columns := &Hashes{OmitLabel: omitLabel}, t.Features
+	if !omitLabel {
+		columns = append([]*Column{t.Label}, columns...)
+	}
 	if t.Space == nil {
 		h.All = make([]uint64, t.Len())
 	} else {
@@ -50,17 +56,17 @@ func (t *Table) Hash(ctx context.Context, threads int) (*Hashes, error) {
 	return h, work.Each(ctx, threads, t.Label.Values.Chunks(), func(thread, chunk int) error {
 		first, rows := t.Label.Values.Span(chunk)
 		if h.file == nil {
-			t.hashChunk(chunk, h.All[first:][:rows], &scratch[thread])
+			t.hashChunk(columns, chunk, h.All[first:][:rows], &scratch[thread])
 			return nil
 		}
 		h.file.Size(&blocks[thread], first, rows)
-		t.hashChunk(chunk, spill.Column[uint64](&blocks[thread], 0), &scratch[thread])
+		t.hashChunk(columns, chunk, spill.Column[uint64](&blocks[thread], 0), &scratch[thread])
 		h.file.Write(&blocks[thread])
 		return nil
 	})
 }
 
-func (t *Table) hashChunk(chunk int, hashes []uint64, scratch *[]float64) {
+func (t *Table) hashChunk(columns []*Column, chunk int, hashes []uint64, scratch *[]float64) {
 	weight := func(i int) float64 { return t.Weight(chunk<<chunkBits + i) }
 	if t.FileWeights != nil {
 		_, weights := t.FileWeights.Chunk(chunk, scratch)
@@ -69,7 +75,7 @@ func (t *Table) hashChunk(chunk int, hashes []uint64, scratch *[]float64) {
 	for i := range hashes {
 		hashes[i] = Mix(0, math.Float64bits(weight(i)))
 	}
-	for _, column := range append([]*Column{t.Label}, t.Features...) {
+	for _, column := range columns {
 		_, values := column.Values.Chunk(chunk, scratch)
 		for i, x := range values {
 			hashes[i] = Mix(hashes[i], math.Float64bits(x))
@@ -80,7 +86,7 @@ func (t *Table) hashChunk(chunk int, hashes []uint64, scratch *[]float64) {
 // RowsByContent lists the rows in an order that their content alone decides.
 // Sums of floats, folds and bootstraps that follow it are the same however
 // the source was ordered.
-func RowsByContent(hashes []uint64) []int32 {
+func (t *Table) RowsByContent(hashes []uint64) []int32 {
 	type hashed struct {
 		hash uint64
 		row  int32
@@ -89,7 +95,13 @@ func RowsByContent(hashes []uint64) []int32 {
 	for row, hash := range hashes {
 		list[row] = hashed{hash, int32(row)}
 	}
-	slices.SortFunc(list, func(a, b hashed) int { return cmp.Compare(a.hash, b.hash) })
+	label := func(h hashed) uint64 { return math.Float64bits(t.Label.Values.At(int(h.row))) }
+	slices.SortFunc(list, func(a, b hashed) int {
+		if a.hash != b.hash {
+			return cmp.Compare(a.hash, b.hash)
+		}
+		return cmp.Compare(label(a), label(b))
+	})
 	rows := make([]int32, len(list))
 	for i := range list {
 		rows[i] = list[i].row

@@ -10,7 +10,8 @@ import (
 )
 
 // ReadAs encodes a source with a spec that training has already made. Unlike
-// prediction it needs every feature, and refuses categories the spec lacks.
+// prediction it needs every feature, and refuses new categories. Of a feature whose
+// categories the spec has not kept, it learns them again.
 func ReadAs(ctx context.Context, source Source, label *Feature, features []Feature, weight string, limits Limits) (*Table, error) {
 	t, names := &Table{Label: &Column{Feature: *label}}, NamesOf(source)
 	for _, f := range features {
@@ -24,7 +25,12 @@ func ReadAs(ctx context.Context, source Source, label *Feature, features []Featu
 		return nil, fmt.Errorf("the model's weight column is needed: %w", err)
 	}
 	rows, err := NewLabelled(source, binding, label, weight)
-	row := make([]float64, len(features))
+	row, unkept := make([]float64, len(features)), map[int]*rawColumn{}
+	for _, feature := range binding.Features {
+		if f := &features[feature]; f.HasNoCategories() {
+			unkept[feature] = &rawColumn{name: f.Name, traits: f.Traits}
+		}
+	}
 	for err == nil {
 		var o Outcome
 		if err = rows.Read(row, &o); err != nil {
@@ -33,6 +39,11 @@ func ReadAs(ctx context.Context, source Source, label *Feature, features []Featu
 		t.Label.Values.Append(o.Actual)
 		for i, column := range t.Features {
 			column.Values.Append(row[i])
+		}
+		for i, feature := range binding.Features {
+			if raw := unkept[feature]; raw != nil {
+				raw.add(&rows.values[i])
+			}
 		}
 		if weight != "" {
 			t.Weights = append(t.Weights, o.Weight)
@@ -45,6 +56,9 @@ func ReadAs(ctx context.Context, source Source, label *Feature, features []Featu
 	} else if t.Len() == 0 {
 		return nil, fmt.Errorf("%w: the source is empty, or every label is NULL", ErrNoRows)
 	}
+	for feature, raw := range unkept {
+		t.Features[feature] = raw.asCategories(features[feature].Missing)
+	}
 	t.noteOutcomes(nil)
 	return t, nil
 }
@@ -56,7 +70,7 @@ func (l *Labelled) checkAllSeen(row []float64) error {
 		return fmt.Errorf(neverSaw, Describe(l.Classes[len(l.Classes)-1]), suggest.Quote(l.label.Name))
 	}
 	for i, feature := range l.binding.Features {
-		if f := &l.binding.specs[feature]; f.Kind == Categorical && row[feature] == Unseen {
+		if f := &l.binding.specs[feature]; len(f.Categories) > 0 && row[feature] == Unseen {
 			return fmt.Errorf(neverSaw, Describe(l.values[i]), suggest.Quote(f.Name))
 		}
 	}

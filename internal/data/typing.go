@@ -49,8 +49,8 @@ func (c *rawColumn) asNumbers(missing []string) (*Column, error) {
 	f := c.feature(Numeric, missing)
 	for row := range c.cells.Len() {
 		if _, _, ok := f.encodeOrdered(c.at(row)); !ok {
-			return nil, fmt.Errorf(`%s must be numeric, but holds %s; mend it, or name that text in the "missing" option`,
-				suggest.Quote(c.name), Describe(c.at(row)))
+			return nil, fmt.Errorf("%s must be numeric, but holds %s; %s",
+				suggest.Quote(c.name), Describe(c.at(row)), howToMend(c.at(row), `mend it, or name that text in the "missing" option`))
 		}
 	}
 	return nil, fmt.Errorf("%s must be numeric", suggest.Quote(c.name))

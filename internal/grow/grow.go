@@ -192,14 +192,13 @@ func (g *grower) byFetching(ctx context.Context, splitter Splitter, fetcher Fetc
 
 // bestFirst always divides the leaf whose split gains most; the older wins a tie.
 func (g *grower) bestFirst(ctx context.Context, splitter Splitter, root *Open) (err error) {
-	gain := func(o *Open) float64 { return o.gainPerRow() * g.Weight(&o.Node) }
 	var waiting []*Open // the best last
 	for branches, leaves := []*Open{root}, 1; leaves < g.MaxLeaves; {
 		if branches, err = find(ctx, splitter, slices.DeleteFunc(branches, g.IsLeaf)); err != nil {
 			return err
 		}
 		for _, o := range branches {
-			at := sort.Search(len(waiting), func(i int) bool { return gain(waiting[i]) >= gain(o) })
+			at := sort.Search(len(waiting), func(i int) bool { return waiting[i].Split.Gain >= o.Split.Gain })
 			waiting = slices.Insert(waiting, at, o)
 		}
 		if len(waiting) == 0 {

@@ -16,19 +16,33 @@ import (
 // A boostLearner adds trees to one another.
 type boostLearner struct {
 	*Job
-	table *boost.Table
-	loss  boost.Loss
-	last  *boost.Booster // the last model's, if that is just one booster's work on all its rows
+	table       *boost.Table
+	loss        boost.Loss
+	event       float64 // the label that the Poisson loss counts as 1; 1 for other losses
+	usualWeight float64 // of a row in the loss, were it not for a few heavy ones
+
+	// These are of the last model.
+	last    *boost.Booster // if the model is just one booster's work on all its rows
+	held    *heldOut       // if rows were held out
+	minLeaf float64
 }
 
 func (j *Job) newBoostLearner(ctx context.Context) (learner, error) {
-	l := &boostLearner{Job: j, loss: j.boostLoss()}
+	table, err := j.newBoostTable(ctx)
+	if err != nil {
+		return nil, err
+	}
+	l := &boostLearner{Job: j, table: table, event: 1, usualWeight: j.usualWeight(ctx)}
+	l.chooseLoss(ctx)
+	return l, nil
+}
+
+func (j *Job) newBoostTable(ctx context.Context) (*boost.Table, error) {
 	if !j.isInMemory() {
 		if err := j.binToFile(ctx); err != nil {
 			return nil, err
 		}
-		l.table = boost.NewFileTable(ctx, j.Table, j.file, new(j.GrowSettings()))
-		return l, nil
+		return boost.NewFileTable(ctx, j.Table, j.file, new(j.GrowSettings())), nil
 	}
 	bins, err := j.cutBins(ctx)
 	if err != nil {
@@ -37,22 +51,28 @@ func (j *Job) newBoostLearner(ctx context.Context) (learner, error) {
 	if err := j.Reserve(int64(j.Table.Len()) * (2*binned.CodeBytes(bins)*int64(len(bins)) - 24)); err != nil {
 		return nil, err
 	}
-	l.table, err = boost.NewTable(ctx, j.Table, j.Rows, bins, new(j.GrowSettings()))
-	return l, err
+	return boost.NewTable(ctx, j.Table, j.Rows, bins, new(j.GrowSettings()))
 }
 
-func (j *Job) boostLoss() boost.Loss {
-	switch o := &j.Options; {
-	case len(j.Table.Label.Categories) == 2:
-		return boost.Logistic{}
-	case j.Table.Classes != nil:
-		return boost.Multinomial{}
-	case o.Loss == poisson:
-		return boost.Poisson{Scale: j.labelScale}
+func (l *boostLearner) chooseLoss(ctx context.Context) {
+	switch o := &l.Options; {
+	case len(l.Table.Label.Categories) == 2:
+		l.loss = boost.Logistic{}
+	case l.Table.Classes != nil:
+		l.loss = boost.Multinomial{}
 	case o.Loss == squared:
-		return boost.Squared{}
+		l.loss = boost.Squared{}
+	case o.Loss == poisson:
+		l.event = boost.TypicalCount(ctx, l.table) * l.labelScale
+		if o.isTextbook() {
+			l.event = min(1, l.event) // so that true counts stay as they are
+		}
+		l.loss = boost.Poisson{Event: l.event / l.labelScale}
+	case o.isTextbook():
+		l.loss = boost.TextbookQuantile(ctx, l.table, valueOr(o.Quantile, 0.5))
+	default:
+		l.loss = boost.RobustQuantile(ctx, l.table, valueOr(o.Quantile, 0.5))
 	}
-	return boost.Quantile(valueOr(j.Options.Quantile, 0.5))
 }
 
 // scores is how many scores a row has, and so how many trees a round.
@@ -72,21 +92,21 @@ func (l *boostLearner) fit(ctx context.Context, rows []int32) (m *model.Model, e
 		return nil, err
 	}
 	plan := l.plan(l.count(rows))
-	l.last = nil
-	var held *heldOut
+	l.last, l.held, l.minLeaf = nil, nil, plan.kinds[0].Rule.MinLeaf
 	if plan.folds > 0 {
-		if held, err = l.validate(ctx, plan, rows); err != nil {
+		if l.held, err = l.validate(ctx, plan, rows); err != nil {
 			return nil, err
 		}
 	}
-	if held != nil && l.Options.Trees == nil {
-		held.addTo(m)
+	if l.held != nil && l.Options.Trees == nil {
+		l.held.addTo(m)
 	} else if err := l.boostAll(ctx, m, plan, rows); err != nil {
 		return nil, err
 	}
-	if held != nil {
-		l.calibrate(m, held)
+	if l.held != nil {
+		l.calibrate(m, l.held)
 	}
+	l.giveTrees(m)
 	return m, l.finish(m)
 }
 
@@ -132,6 +152,13 @@ func addBooster(m *model.Model, b *boost.Booster, share, before float64) {
 	m.Trees = append(m.Trees, b.Trees...)
 }
 
+// giveTrees gives a model that is only its start one round that adds nothing, as the format needs trees.
+func (l *boostLearner) giveTrees(m *model.Model) {
+	for len(m.Trees) < len(m.Start) {
+		m.Trees = append(m.Trees, model.Tree{{Parent: model.None, End: 1, Feature: model.None, Support: l.evidence * l.weighing.Unit}})
+	}
+}
+
 // finish puts a model's scores in the label's units, and takes the class weights out of its probabilities.
 func (l *boostLearner) finish(m *model.Model) error {
 	unit := 1.0
@@ -142,7 +169,7 @@ func (l *boostLearner) finish(m *model.Model) error {
 	}
 	isSane := true
 	for i := range m.Start {
-		m.Start[i] *= unit
+		m.Start[i] = m.Start[i]*unit + math.Log(l.event)
 		if weights := m.ClassWeights; weights != nil && m.Link == model.Logit {
 			m.Start[i] -= math.Log(weights[1] / weights[0])
 		} else if weights != nil {

@@ -2,10 +2,10 @@ package learn
 
 import (
 	"context"
-	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/spill"
@@ -18,11 +18,15 @@ func (l *boostLearner) answer(scores []float64) float64 {
 	case model.Identity:
 		return scores[0] * l.labelScale
 	case model.Log:
-		return math.Exp(scores[0])
-	case model.Logit:
-		return float64(data.Bool(scores[0] > 1e-12).Int())
+		return info.Exp(scores[0]) * l.event
 	}
-	return float64(slices.Index(scores, slices.Max(scores)))
+	shares := make([]float64, len(l.Table.Label.Categories))
+	l.loss.Link().Apply(scores, shares)
+	var majority model.Majority
+	for class, share := range shares {
+		majority.Add(model.Count{Class: int32(class), Support: share})
+	}
+	return float64(majority.Class)
 }
 
 func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error) {
@@ -30,13 +34,20 @@ func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error
 	t := l.newTally()
 	var compact *predict.Model
 	if l.last == nil {
-		compact = predict.Compile(m)
+		unlinked := *m
+		if m.Link == model.Log {
+			unlinked.Link = model.Identity // for the sake of info.Exp
+		}
+		compact = predict.Compile(&unlinked)
 	}
 	var scores, answers []float64
 	// add scores some rows: by the scores that the last booster has kept, if it is the model.
 	add := func(rows []int32, values func(i int, x []float64), outcome func(i int) data.Outcome) (err error) {
 		if compact != nil {
 			answers, err = compact.Answers(ctx, l.Limits.Threads, len(rows), values)
+			for i := 0; m.Link == model.Log && i < len(answers); i++ {
+				answers[i] = info.Exp(answers[i])
+			}
 		} else {
 			scores, answers = l.last.Scores(ctx, scores[:0], rows), answers[:0]
 			for own := range slices.Chunk(scores, l.scores()) {
@@ -66,5 +77,16 @@ func (l *boostLearner) judge(ctx context.Context, m *model.Model) ([]bool, error
 		}
 	}
 	m.Report.TrainingScore = t.Score()
+	if !slices.ContainsFunc(m.Trees, tellsRowsApart) {
+		m.Report.Warnings = []string{l.constantWarning(ctx, isConstant, l.minLeaf)}
+	} else if l.held != nil && !l.held.beatsConstant(l.loss) {
+		m.Report.Warnings = []string{l.constantWarning(ctx, losesWhenHeldOut, l.minLeaf)}
+	}
 	return t.predicted, nil
+}
+
+// tellsRowsApart reports whether a boosted tree has leaves that add different amounts.
+func tellsRowsApart(t model.Tree) bool {
+	last := t[len(t)-1].Mean // in preorder, that is a leaf
+	return slices.ContainsFunc(t, func(n model.Node) bool { return n.IsLeaf() && n.Mean != last })
 }

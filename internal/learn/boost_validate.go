@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/boost"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -16,9 +17,8 @@ import (
 type heldOut struct {
 	kinds  []*boost.Validated
 	shares []float64    // of each kind in the blend
-	table  *boost.Table // in memory
-	rows   []int32
-	scores []float64 // of the blend, row by row
+	table  *boost.Table // of those rows
+	scores []float64    // of the blend, row by row
 }
 
 // validate runs each kind of booster on each fold, and blends the kinds.
@@ -27,10 +27,10 @@ func (l *boostLearner) validate(ctx context.Context, plan boostPlan, rows []int3
 	for i := range folds {
 		folds[i] = l.inFold(rows, foldOf, i)
 	}
-	h.table, h.rows = l.table.InMemory(ctx, slices.Concat(folds...))
+	h.table = l.table.Subset(ctx, slices.Concat(folds...))
 	atOnce := min(l.Limits.Threads, len(folds))
-	var treeBytes int64
-	for kind, settings := range plan.kinds {
+	var earlierBytes int64 // of the earlier kinds' trees
+	for settings, ok := plan.next(h.kinds); ok; settings, ok = plan.next(h.kinds) {
 		settings.Limits.Threads = l.Limits.Threads / atOnce
 		base, err := l.checkBoosters(len(folds), settings)
 		if err != nil {
@@ -38,17 +38,18 @@ func (l *boostLearner) validate(ctx context.Context, plan boostPlan, rows []int3
 		}
 		var boosters []*boost.Booster
 		for i, fold := range folds {
-			settings.Seed = data.Mix(uint64(l.Options.Seed), uint64(kind*len(folds)+i))
+			settings.Seed = data.Mix(uint64(l.Options.Seed), uint64(len(h.kinds)*len(folds)+i))
 			boosters = append(boosters, boost.New(ctx, l.table, l.loss, l.except(rows, fold), fold, settings))
 		}
-		base += treeBytes
 		v, err := boost.Validate(ctx, boosters, plan.stopping, atOnce, func(round int, bytes int64) error {
-			work.Phase(ctx, fmt.Sprintf("boosting: part %d of %d, round %d", kind+1, len(plan.kinds), round))
-			treeBytes = bytes
-			return l.Limits.Memory.CheckSoFar(base + bytes)
+			work.Phase(ctx, fmt.Sprintf("boosting: part %d, round %d", len(h.kinds)+1, round))
+			return l.Limits.Memory.CheckSoFar(base + earlierBytes + bytes)
 		})
 		if err != nil {
 			return nil, err
+		}
+		for _, b := range boosters {
+			earlierBytes += b.Bytes
 		}
 		h.kinds = append(h.kinds, v)
 	}
@@ -56,22 +57,33 @@ func (l *boostLearner) validate(ctx context.Context, plan boostPlan, rows []int3
 	return h, nil
 }
 
-// blend gives each of two kinds the share that makes the held-out loss least.
+// blend gives the kinds the shares, in quarters, that make the held-out loss least.
 func (l *boostLearner) blend(h *heldOut) {
-	h.shares, h.scores = []float64{1}, h.kinds[0].Scores
-	if len(h.kinds) == 1 {
-		return
-	}
 	least := math.Inf(1)
-	for _, share := range []float64{0.5, 0.25, 0.75, 0, 1} {
-		scores := make([]float64, len(h.scores))
-		for i := range scores {
-			scores[i] = (1-share)*h.kinds[0].Scores[i] + share*h.kinds[1].Scores[i]
+	for _, shares := range divisions(len(h.kinds), 1) {
+		scores := make([]float64, len(h.kinds[0].Scores))
+		for kind, share := range shares {
+			for i, score := range h.kinds[kind].Scores {
+				scores[i] += share * score
+			}
 		}
-		if loss := boost.Total(l.loss, h.table, h.rows, scores); loss < least {
-			least, h.shares, h.scores = loss, []float64{1 - share, share}, scores
+		if loss := info.Total(boost.Losses(l.loss, h.table, scores)); h.shares == nil || loss < least {
+			least, h.shares, h.scores = loss, shares, scores
 		}
 	}
+}
+
+// divisions lists every way to divide a whole among that many parts, in steps of a quarter.
+func divisions(parts int, whole float64) (all [][]float64) {
+	if parts == 1 {
+		return [][]float64{{whole}}
+	}
+	for last := 0.0; last <= whole; last += 0.25 {
+		for _, others := range divisions(parts-1, whole-last) {
+			all = append(all, append(others, last))
+		}
+	}
+	return all
 }
 
 // addTo makes a model the mean of the boosters.
@@ -90,15 +102,28 @@ func (h *heldOut) addTo(m *model.Model) {
 // it holds for them, as trees fit their own rows too closely.
 func (l *boostLearner) calibrate(m *model.Model, h *heldOut) {
 	if q, ok := l.loss.(boost.Quantile); ok && l.Options.Loss == quantile {
-		shift := q.OfErrors(h.table, h.rows, func(i int) float64 { return h.scores[i] })
+		shift := q.Shift(h.table, h.scores)
 		m.Start[0] += shift
 		for i := range h.scores {
 			h.scores[i] += shift
 		}
 	}
 	t, width := l.newTally(), l.scores()
-	for i, row := range h.rows {
-		t.add(h.table.Outcome(row), l.answer(h.scores[i*width:][:width]))
+	for row := range h.table.Len() {
+		t.add(h.table.Outcome(int32(row)), l.answer(h.scores[row*width:][:width]))
 	}
 	m.Report.ValidationScore = new(t.Score())
+}
+
+// beatsConstant reports whether the trees save more of the held-out loss than luck would.
+// The rounds were chosen on these very rows, so on noise too they save a little.
+func (h *heldOut) beatsConstant(loss boost.Loss) bool {
+	const standardErrors = 2
+	before, after := boost.Losses(loss, h.table, h.kinds[0].StartScores), boost.Losses(loss, h.table, h.scores)
+	saved, standardError := 0.0, 0.0
+	for row := range before {
+		saved += before[row] - after[row]
+		standardError = math.Hypot(standardError, before[row]-after[row])
+	}
+	return saved > standardErrors*standardError
 }

@@ -39,7 +39,7 @@ func TrainRemote(ctx context.Context, source *remote.Source, label string, optio
 	if fetch == FetchNone && !canCount {
 		return nil, errors.New(`with "fetch": "none" the engine can only grow a single greedy tree, without "nulls": "share"; leave one out`)
 	}
-	if fetch != FetchAll && canCount {
+	if fetch == FetchNone || fetch != FetchAll && canCount && source.CountsQuickly() {
 		m, err := work.Supervise(ctx, func(ctx context.Context) (*model.Model, error) {
 			return j.trainThere(ctx, source, label, fetch != FetchNone)
 		})

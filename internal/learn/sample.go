@@ -45,7 +45,9 @@ func (j *Job) cutBins(ctx context.Context) ([]binned.Bins, error) {
 	if err := j.hashRows(ctx); err != nil {
 		return nil, err
 	}
-	return binned.CutTable(ctx, j.Table, j.hashes, valueOr(j.Options.Bins, usualBins), j.Limits.Threads)
+	o := &j.Options
+	cutting := binned.Cutting{Most: valueOr(o.Bins, usualBins), FineEnds: o.Algorithm == boosted && !o.isTextbook()}
+	return binned.CutTable(ctx, j.Table, j.hashes, cutting, j.Limits.Threads)
 }
 
 // drawBytes is the memory of one more draw from the sample.
@@ -59,7 +61,7 @@ func (j *Job) drawBytes() int64 {
 
 func (j *Job) hashRows(ctx context.Context) (err error) {
 	if j.hashes == nil {
-		j.hashes, err = j.Table.Hash(ctx, j.Limits.Threads)
+		j.hashes, err = j.Table.Hash(ctx, j.Options.Algorithm == boosted && j.Table.Classes == nil, j.Limits.Threads)
 	}
 	return err
 }
@@ -75,7 +77,7 @@ func (j *Job) orderByContent(ctx context.Context) error {
 	if j.isOrdered = true; j.Table.Space != nil {
 		return j.binToFile(ctx)
 	}
-	j.Rows = data.RowsByContent(j.hashes.All)
+	j.Rows = j.Table.RowsByContent(j.hashes.All)
 	return nil
 }
 

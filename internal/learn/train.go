@@ -18,7 +18,7 @@ func Train(ctx context.Context, source data.Source, label string, options Option
 		return nil, err
 	}
 	choices := j.choices(label)
-	if _, isGroup := source.(*data.Records); !isGroup && options.canBin() {
+	if _, isGroup := source.(*data.Records); !isGroup && options.canBin() && !j.Limits.Memory.IsExhausted() {
 		choices.IsBinned, choices.Space = true, j.newSpace()
 		defer choices.Space.Close()
 	}
@@ -52,7 +52,8 @@ func (j *Job) train(ctx context.Context) (*model.Model, error) {
 	if !m.IsRegression() {
 		m.Report.Commonest = slices.Index(j.support, slices.Max(j.support))
 	}
-	m.Report.Warnings = slices.Concat(warnings, m.Report.Warnings, unpredictedWarnings(m, predicted))
+	m.Report.Warnings = slices.Concat(warnings, m.Report.Warnings, j.treeWarnings(ctx, m), unpredictedWarnings(m, predicted))
+	m.ForgetUntested()
 	return m, nil
 }
 

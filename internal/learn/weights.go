@@ -38,6 +38,28 @@ func (j *Job) setWeights(w data.WeightSummary) {
 	}
 }
 
+// usualWeight is 1, unless a few rows are so heavy that most weigh far less than the
+// mean. It is then twice the mean weight of the lightest 95%, beside the mean of all.
+func (j *Job) usualWeight(ctx context.Context) float64 {
+	if j.Table.Weights == nil {
+		return 1
+	}
+	// Rows are gathered by the exponent of their weight, as a table on file cannot be sorted by it.
+	type gathered struct{ rows, weight float64 }
+	byExponent := map[int]gathered{}
+	for o := range j.outcomes(ctx) {
+		exponent := math.Ilogb(o.Weight)
+		byExponent[exponent] = gathered{byExponent[exponent].rows + 1, byExponent[exponent].weight + o.Weight}
+	}
+	var light gathered
+	for _, exponent := range slices.Sorted(maps.Keys(byExponent)) {
+		if light.rows < 0.95*float64(j.Table.Len()-1) || light.rows == 0 {
+			light = gathered{light.rows + byExponent[exponent].rows, light.weight + byExponent[exponent].weight}
+		}
+	}
+	return min(1, 2*light.weight/light.rows/j.weighing.Unit)
+}
+
 // outcomes yields each row's label and weight, in the order of the Rows or the file.
 func (j *Job) outcomes(ctx context.Context) iter.Seq[data.Outcome] {
 	if j.file != nil {

@@ -54,6 +54,23 @@ type Proof struct {
 	LowerBound float64 `json:"lower_bound"` // the errors that no tree within the limits avoids
 }
 
+// ForgetUntested drops the categories of the features that no split tests. No answer
+// needs them, and they may be the private texts of the training rows.
+func (m *Model) ForgetUntested() {
+	isTested := make([]bool, len(m.Features))
+	for _, t := range m.Trees {
+		for _, feature := range t.Tested() {
+			isTested[feature] = true
+		}
+	}
+	for i := range m.Features {
+		if f := &m.Features[i]; !isTested[i] && f.Categories != nil {
+			f.Categories = nil
+			f.Prepare()
+		}
+	}
+}
+
 // IsRegression reports whether the model predicts a number.
 func (h *Header) IsRegression() bool { return h.Label.Kind != data.Categorical }
 

@@ -2,7 +2,6 @@ package model
 
 import (
 	"encoding/json"
-	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -26,12 +25,20 @@ type Summary struct {
 	*Proof
 	Warnings []string        `json:"warnings"`
 	Options  json.RawMessage `json:"options"`
+
+	Needed []string `json:"-"` // the features that a row must have, as a split tests them
 }
 
 // Summarise checks a stored model and describes it, without keeping its nodes.
 // The leaves of an ensemble are those of all its trees.
 func Summarise(stored []byte) (Summary, error) {
-	h, sizes, err := DecodeWith(stored, func(*Header, bool, int) Builder[treeSize] { return &treeSize{} })
+	var tested []bool
+	h, sizes, err := DecodeWith(stored, func(h *Header, _ bool, _ int) Builder[treeSize] {
+		if tested == nil {
+			tested = make([]bool, len(h.Features))
+		}
+		return &treeSize{tested: tested}
+	})
 	if err != nil {
 		return Summary{}, err
 	}
@@ -40,9 +47,9 @@ func Summarise(stored []byte) (Summary, error) {
 
 // Summary is [Summarise] for a model in memory.
 func (m *Model) Summary() Summary {
-	sizes := Ensemble[treeSize]{Combination: m.Combination}
+	sizes, tested := Ensemble[treeSize]{Combination: m.Combination}, make([]bool, len(m.Features))
 	for _, t := range m.Trees {
-		sizes.Trees = append(sizes.Trees, treeSize{leaves: t.Leaves(), depth: slices.Max(t.Depths())})
+		sizes.Trees = append(sizes.Trees, Build(t, &treeSize{tested: tested}))
 	}
 	return summarise(m.Header, sizes)
 }
@@ -71,13 +78,19 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 		s.Leaves += size.leaves
 		s.Depth = max(s.Depth, size.depth)
 	}
+	for i := range h.Features {
+		if f := &h.Features[i]; sizes.Trees[0].tested[i] && !f.Traits.Has(data.Optional) {
+			s.Needed = append(s.Needed, f.Name)
+		}
+	}
 	return s
 }
 
 // A treeSize is a Builder that only measures.
 type treeSize struct {
 	leaves, depth int
-	unfinished    int // splits above the next node
+	tested        []bool // of each feature, shared by all trees of a model
+	unfinished    int    // splits above the next node
 }
 
 func (s *treeSize) Node(n *Node) {
@@ -86,6 +99,7 @@ func (s *treeSize) Node(n *Node) {
 		s.leaves++
 	} else {
 		s.unfinished++
+		s.tested[n.Feature] = true
 	}
 }
 

@@ -4,6 +4,7 @@ package prune
 import (
 	"math"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
@@ -63,7 +64,7 @@ func expectedErrors(t model.Tree, weighing model.Weighing, confidence float64) [
 // for no errors, Wilson's from one error on, and a straight line between.
 func upperErrors(wrong, n, confidence float64) float64 {
 	if wrong < 1 {
-		none := n * (1 - math.Pow(confidence, 1/n))
+		none := n * (1 - info.Exp(math.Log(confidence)/n))
 		return none + wrong*(upperErrors(1, n, confidence)-none)
 	}
 	if wrong+0.5 >= n {

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/partition"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
@@ -100,7 +101,7 @@ func (c *counter) sumUp(o *grow.Open, groups []group) error {
 		o.Rows.End = rows
 	}
 	if rows == 0 || rows != o.Rows.Len() {
-		return errDrift
+		return remote.ErrDrift
 	}
 	if s.Centre(); c.Classes == nil {
 		o.Totals.Impurity = groups[0].spread / c.settings.Unit
@@ -122,7 +123,7 @@ type cell struct {
 func (c *counter) cells(ctx context.Context, nodes []*grow.Open, relation string, places []string, size int) (cells []cell, err error) {
 	slot, aggregates := "y", []string{"count(*)"}
 	if c.Weights != nil || c.Classes == nil {
-		aggregates = append(aggregates, c.sum("1"))
+		aggregates = append(aggregates, c.support())
 	}
 	if c.Classes == nil {
 		means := make([]float64, len(nodes))
@@ -130,7 +131,7 @@ func (c *counter) cells(ctx context.Context, nodes []*grow.Open, relation string
 			means[i] = o.Totals.Mean
 		}
 		relation = c.withDeviation(relation, c.settings.Scale, means)
-		slot, aggregates = "CASE WHEN d < 0 THEN 1 ELSE 0 END", append(aggregates, c.sum("abs(d)"))
+		slot, aggregates = "CASE WHEN d < 0 THEN 1 ELSE 0 END", append(aggregates, c.weighted("abs(d)"))
 	}
 	slots, keys := c.slots(), make([]string, len(places))
 	relation = fmt.Sprintf("(SELECT *, %s * %d + %s AS base FROM %s AS r)", c.source.AsInteger("node"), size*slots, slot, relation)
@@ -142,13 +143,13 @@ func (c *counter) cells(ctx context.Context, nodes []*grow.Open, relation string
 		support := sums[min(1, len(sums)-1)].Float()
 		if c.Classes == nil {
 			found.slot += split.MomentAbove
-			found.amount, found.weight = sums[2].Float()/c.settings.Unit, support/c.settings.Unit
+			found.amount, found.weight = sums[2].Float()*(c.weightScale()/c.settings.Unit), support/c.settings.Unit
 		} else {
 			class := int32(found.slot)
 			var isPresent bool
 			found.slot, isPresent = slices.BinarySearchFunc(nodes[found.node].Counts, class, func(count model.Count, class int32) int { return int(count.Class - class) })
 			if !isPresent {
-				return errDrift
+				return remote.ErrDrift
 			}
 			found.amount = support / c.settings.SupportPer(class)
 		}
@@ -184,7 +185,7 @@ func (c *counter) histogram(o *grow.Open, cells []cell, starts []int) (*binned.H
 		for ; len(cells) > 0 && cells[0].place < starts[feature+1]; cells = cells[1:] {
 			found := binned.Cell{Bin: uint32(cells[0].place - starts[feature]), Slot: uint16(cells[0].slot), Rows: uint32(cells[0].rows), Amount: cells[0].amount, Weight: cells[0].weight}
 			if null := uint32(c.Bins[feature].Count); found.Bin > null {
-				return nil, errDrift
+				return nil, remote.ErrDrift
 			} else if found.Bin == null {
 				found.Bin = split.NullRank
 			}
@@ -193,7 +194,7 @@ func (c *counter) histogram(o *grow.Open, cells []cell, starts []int) (*binned.H
 			stats[found.Slot] += found.Amount
 		}
 		if h.EndFeature(); rows != o.Rows.Len() || isExact && !slices.Equal(stats, o.Totals.Stats) {
-			return nil, errDrift
+			return nil, remote.ErrDrift
 		}
 		if c.Classes == nil { // which only now is known, as it takes the node's mean
 			copy(o.Totals.Stats[split.MomentAbove:], stats[split.MomentAbove:])

@@ -9,13 +9,19 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/binned"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
 // Room implements grow.Fetcher. The rest of the memory is for histograms and the tree.
 func (c *counter) Room() int {
 	const bytesPerRow, mostBytes = 64, 1 << 36
-	return int(c.settings.Limits.Memory.Part(4, mostBytes) / (bytesPerRow + int64(len(c.Bins))*max(1, binned.CodeBytes(c.Bins))))
+	rows := c.settings.Limits.Memory.Part(4, mostBytes) / (bytesPerRow + int64(len(c.Bins))*max(1, binned.CodeBytes(c.Bins)))
+	if most := c.source.MostResultBytes(); most > 0 {
+		const sentCellBytes = 10
+		rows = min(rows, most/(sentCellBytes*int64(1+len(c.columns()))))
+	}
+	return int(rows)
 }
 
 // Fetch implements grow.Fetcher.
@@ -43,21 +49,21 @@ func fetch[C binned.Code](ctx context.Context, c *counter, nodes []*grow.Open) (
 		node := row[0].Int()
 		at := next[node]
 		if next[node]++; at == ends[node] || c.Classes != nil && int(row[1].Int()) >= len(c.Label.Categories) {
-			return errDrift
+			return remote.ErrDrift
 		}
 		if labels[at] = row[1].Float(); table.Weights != nil {
 			table.Weights[at] = row[2].Float()
 		}
 		for feature, bin := range row[len(row)-width:] {
 			if int(bin.Int()) > c.Bins[feature].Count {
-				return errDrift
+				return remote.ErrDrift
 			}
 			matrix.Codes[at*width+feature] = C(bin.Int())
 		}
 		return nil
 	})
 	if err == nil && !slices.Equal(next, ends) {
-		err = errDrift
+		err = remote.ErrDrift
 	}
 	if err != nil {
 		return nil, err

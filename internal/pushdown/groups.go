@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
@@ -25,21 +26,22 @@ type group struct {
 // Numbers are measured from a scaled origin near each node's, which keeps their digits.
 func (t *Table) groups(ctx context.Context, relation string, scale float64, origins []float64) (groups []group, err error) {
 	if classes := len(t.Label.Categories); t.Classes != nil {
-		err = t.tally(ctx, relation, []string{fmt.Sprintf("%s * %d + y", t.source.AsInteger("node"), classes+2)}, []string{"count(*)", t.sum("1")}, func(key int, sums []data.Value) error {
+		err = t.tally(ctx, relation, []string{fmt.Sprintf("%s * %d + y", t.source.AsInteger("node"), classes+2)}, []string{"count(*)", t.support()}, func(key int, sums []data.Value) error {
 			class := key % (classes + 2)
 			if class >= classes {
-				return errDrift
+				return remote.ErrDrift
 			}
 			groups = append(groups, group{node: key / (classes + 2), rows: int(sums[0].Int()), Outcome: data.Outcome{Actual: float64(class), Weight: sums[1].Float()}})
 			return nil
 		})
 	} else {
 		relation = t.withDeviation(relation, scale, origins)
-		err = t.tally(ctx, relation, []string{"node"}, []string{"count(*)", t.sum("1"), t.sum("d"), t.sum("d * d"), "min(y)", "max(y)"}, func(node int, sums []data.Value) error {
+		err = t.tally(ctx, relation, []string{"node"}, []string{"count(*)", t.support(), t.weighted("d"), t.weighted("d * d"), "min(y)", "max(y)"}, func(node int, sums []data.Value) error {
 			weight, least, most := sums[1].Float(), sums[4].Float(), sums[5].Float()
-			g, shift := group{node: node, rows: int(sums[0].Int()), Outcome: data.Outcome{Actual: least, Weight: weight}}, sums[2].Float()/weight
+			g := group{node: node, rows: int(sums[0].Int()), Outcome: data.Outcome{Actual: least, Weight: weight}}
 			if least < most {
-				g.Actual, g.spread = (origins[node]+shift)*scale, max(sums[3].Float()-weight*shift*shift, 1e-15*sums[3].Float())
+				shift, squares := sums[2].Float()/(weight/t.weightScale()), sums[3].Float()*t.weightScale()
+				g.Actual, g.spread = (origins[node]+shift)*scale, max(squares-weight*shift*shift, 1e-15*squares)
 			}
 			if groups = append(groups, g); math.IsInf(most-least, 0) || math.IsNaN(g.spread) {
 				return fmt.Errorf("the label %s holds an infinity, which has no mean; leave those rows out", suggest.Quote(t.Label.Name))

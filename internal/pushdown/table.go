@@ -7,8 +7,8 @@ package pushdown
 
 import (
 	"context"
-	"errors"
 	"fmt"
+	"math"
 	"slices"
 	"strings"
 
@@ -39,8 +39,6 @@ type Uncountable string
 
 func (u Uncountable) Error() string { return string(u) }
 
-var errDrift = errors.New("the source changed while it was being counted; train on a table that stands still, or on one version of it, and on a query without random() or a LIMIT that lacks ORDER BY")
-
 // Open surveys a source, and has its features cut into at most that many bins.
 func Open(ctx context.Context, source *remote.Source, choices data.Choices, bins int) (*Table, error) {
 	s, err := newSurvey(source, choices, bins)
@@ -69,33 +67,53 @@ func (t *Table) weighClasses(ctx context.Context) error {
 	}
 	t.Summary.Support = make([]float64, len(t.Label.Categories))
 	rows := 0
-	err := t.source.Query(ctx, "SELECT y, count(*), "+t.sum("1")+" FROM "+t.relation+" AS r GROUP BY y", func(row []data.Value) error {
+	err := t.source.Query(ctx, "SELECT y, count(*), "+t.support()+" FROM "+t.relation+" AS r GROUP BY y", func(row []data.Value) error {
 		if int(row[0].Int()) >= len(t.Summary.Support) {
-			return errDrift
+			return remote.ErrDrift
 		}
 		t.Summary.Support[row[0].Int()], rows = row[2].Float(), rows+int(row[1].Int())
 		return nil
 	})
 	if err == nil && (rows != t.Len() || slices.Contains(t.Summary.Support, 0)) {
-		return errDrift
+		return remote.ErrDrift
 	}
 	return err
 }
 
-// sum is the aggregate of x times each row's weight.
-func (t *Table) sum(x string) string {
-	switch {
-	case t.Weights != nil:
-		return "sum(w * " + x + ")"
-	case x == "1":
+// negligible is the size below which a factor counts as 0, beside a scale of 1. PostgreSQL
+// raises an error where a product underflows, and three such factors cannot.
+const negligible = 1e-100
+
+// scaled is SQL for x / scale, or 0 if that is negligible.
+func (t *Table) scaled(x string, scale float64) string {
+	return fmt.Sprintf("CASE WHEN abs(%s) <= %s THEN 0 ELSE %[1]s / %[3]s END", x, t.source.Double(negligible*scale), t.source.Double(scale))
+}
+
+// support is the aggregate of the rows' weights.
+func (t *Table) support() string {
+	if t.Weights == nil {
 		return "count(*)"
 	}
-	return "sum(" + x + ")"
+	return "sum(w)"
+}
+
+// weighted is the aggregate of x times each row's weight, in units of weightScale.
+func (t *Table) weighted(x string) string {
+	if t.Weights == nil {
+		return "sum(" + x + ")"
+	}
+	return "sum(" + t.scaled("w", t.weightScale()) + " * " + x + ")"
+}
+
+// weightScale is a power of two near the mean weight, so dividing by it is exact.
+func (t *Table) weightScale() float64 {
+	return math.Ldexp(1, math.Ilogb(t.Summary.Total/float64(t.Len())))
 }
 
 // withDeviation adds the column d to a routed relation: the scaled label, less its node's origin.
 func (t *Table) withDeviation(relation string, scale float64, origins []float64) string {
-	return fmt.Sprintf("(SELECT *, y / %s - %s AS d FROM %s AS r)", t.source.Double(scale), t.source.Doubles(origins, "node"), relation)
+	deviation := t.scaled("y", scale) + " - " + t.source.Doubles(origins, "node")
+	return fmt.Sprintf("(SELECT *, %s AS d FROM (SELECT *, %s AS deviation FROM %s AS r) AS r)", t.scaled("deviation", 1), deviation, relation)
 }
 
 // tally shows each the key and the aggregates of every group.

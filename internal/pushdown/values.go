@@ -65,7 +65,7 @@ func (s *survey) findQuantiles(ctx context.Context, columns []*column, onSample 
 
 func (c *column) setQuantiles(list, least, most data.Value) error {
 	if data.IsNull(list) {
-		return errDrift
+		return remote.ErrDrift
 	}
 	c.values, c.counts = []data.Value{c.ofNumber(least.Float()), c.ofNumber(most.Float())}, []int{1, 1}
 	for digits := range strings.SplitSeq(list.String(), ",") {

@@ -22,7 +22,7 @@ type Dialect interface {
 	AsText(c Column) string
 	// Matches tests a text against a regular expression.
 	Matches(x, pattern string) string
-	// Hash is a 64-bit hash of some doubles.
+	// Hash is a 64-bit hash of some doubles, or on an engine that limits its results, of any values.
 	Hash(seed int32, xs []string) string
 	// Distinct is an aggregate: about how many different values there are.
 	Distinct(x string) string

@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
@@ -24,6 +25,7 @@ type Source struct {
 	stop        context.CancelFunc
 	current     *batch
 	next        int
+	close       func()
 }
 
 // A batch is rows, end to end, and the error that follows them.
@@ -50,7 +52,7 @@ func Open(ctx context.Context, e Engine, remote, source string) (*Source, error)
 	if err != nil {
 		return nil, err
 	}
-	s.Session, s.selected = session, data.UpTo(len(session.Columns()))
+	s.Session, s.selected, s.close = session, data.UpTo(len(session.Columns())), sync.OnceFunc(session.Close)
 	return s, nil
 }
 
@@ -111,8 +113,6 @@ func (s *Source) Next() ([]data.Value, error) {
 // start reads on another goroutine, so that a caller who waits can be interrupted.
 func (s *Source) start() {
 	const batches, batchValues, batchBytes = 3, 1 << 13, 1 << 20
-	results := Join(s.selected, func(column int) string { return s.Session.Columns()[column].Value })
-	sql := "SELECT " + cmp.Or(results, "0") + " FROM " + s.From()
 	ctx, stop := context.WithCancel(context.Background())
 	s.full, s.empty, s.stop, s.current = make(chan *batch, batches+1), make(chan *batch, batches), stop, &batch{}
 	s.empty <- &batch{}
@@ -122,9 +122,10 @@ func (s *Source) start() {
 		defer func() {
 			b.err = cmp.Or(err, io.EOF)
 			s.full <- b
+			s.close() // the caller may now work for long, and an open transaction would block others
 		}()
 		defer work.Recover(&err)
-		err = s.Query(ctx, sql, func(row []data.Value) error {
+		err = s.fetch(ctx, func(row []data.Value) error {
 			for _, v := range row {
 				v, b.bytes = data.CloneInto(v, b.bytes)
 				b.values = append(b.values, v)
@@ -149,6 +150,6 @@ func (s *Source) Close() error {
 	if s.stop != nil {
 		s.stop()
 	}
-	s.Session.Close()
+	s.close()
 	return nil
 }

@@ -26,6 +26,8 @@ type judgement struct {
 	isTraining bool // the source is taken for the training rows
 	isWeighted bool
 
+	featureWarnings []string // of the source's values that the model does not know
+
 	byChance score.Ranking
 	asItIs   score.Curve   // of a single tree itself, where the figures are cross-validated
 	answers  []answer      // in a regression
@@ -95,7 +97,7 @@ func (j *judgement) judgeAsItIs(source data.Source) error {
 		}
 	}, j.start(j.Model.Header, j.class))
 	if err == nil {
-		j.Classes, j.Warnings = rows.Classes, rows.Warnings()
+		j.Classes, j.Warnings, j.featureWarnings = rows.Classes, rows.Warnings(), rows.FeatureWarnings()
 	}
 	return err
 }
@@ -116,7 +118,7 @@ func (j *judgement) crossValidate(ctx context.Context, source data.Source) error
 	if err := v.Run(ctx, func(_ int, row int32, vote *predict.Vote) { add(vote, v.Table.Outcome(row)) }); err != nil {
 		return err
 	}
-	j.Warnings = v.Warnings
+	j.Warnings = append(j.featureWarnings, v.Warnings...)
 	return nil
 }
 

@@ -24,15 +24,16 @@ type engine struct {
 	binary          string // makes a text be compared byte by byte
 	withoutNaN      string // a format that makes NaN NULL
 	arithmetic      arithmetic
+	clock           clock
 }
 
 var engines = map[string]engine{
 	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS FLOAT8))",
-		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]"}},
+		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]"}, postgresClock},
 	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS DOUBLE))",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]"}},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]"}, duckDBClock},
 	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "", "nanvl(CAST(%s AS DOUBLE), NULL)",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)"}},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)"}, sparkClock},
 }
 
 // PostgresText means the same whatever standard_conforming_strings is.
@@ -74,7 +75,7 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 	}
 	x := w.name(f.Name)
 	printed := "CAST(" + x + " AS " + w.anyText + ")"
-	mayBeText := f.Kind == data.Numeric && f.Traits.Has(data.FromText) && !isHuge(c.Low) && !isHuge(c.High)
+	mayBeText := f.Kind == data.Date || f.Kind == data.Numeric && f.Traits.Has(data.FromText) && !isHuge(c.Low) && !isHuge(c.High)
 	if mayBeText {
 		printed = "NULLIF(trim(" + printed + "), '')"
 		for _, v := range f.NullSpellings() {
@@ -83,9 +84,11 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 			}
 		}
 	}
-	if mayBeBoolean(f) {
+	if f.Kind == data.Date {
+		x = w.clock.inUTC(x, printed, f.Traits.Has(data.HasTime))
+	} else if mayBeBoolean(f) {
 		x = "CASE " + printed + " WHEN 'true' THEN 1 WHEN 'false' THEN 0 ELSE CAST(" + printed + " AS " + w.double + ") END"
-	} else if mayBeText || f.Kind != data.Date && !w.isText(f) && misleadsAsFloat32(f, c) {
+	} else if mayBeText || !w.isText(f) && misleadsAsFloat32(f, c) {
 		x = "CAST(" + printed + " AS " + w.double + ")"
 	} else if w.isText(f) {
 		x = printed + w.binary
@@ -97,7 +100,7 @@ func (w *warehouse) operand(f *data.Feature, c *model.Condition) string {
 		if f.Kind == data.Numeric && data.IsNumber(v) {
 			x = "NULLIF(" + x + ", " + w.literal(f, v) + ")"
 		} else if f.Kind == data.Date && data.IsDate(v) {
-			x = "NULLIF(" + x + ", CAST(" + w.literal(f, v) + " AS TIMESTAMP))"
+			x = "NULLIF(" + x + ", CAST(" + w.literal(f, v) + " AS " + w.clock.timestamp + "))"
 		}
 	}
 	return x
@@ -166,7 +169,7 @@ func (w *warehouse) threshold(f *data.Feature, t float64) string {
 		if last.Nanosecond() > 999_000_000 {
 			last = last.Add(500 * time.Microsecond)
 		}
-		return "TIMESTAMP " + sqltext.String(last.Format("2006-01-02 15:04:05.000000"))
+		return w.clock.timestamp + " " + sqltext.String(last.Format("2006-01-02 15:04:05.000000"))
 	}
 	return w.comparand(f, data.Float(t))
 }

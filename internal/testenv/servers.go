@@ -87,13 +87,17 @@ func SparkPython(t testing.TB) string {
 }
 
 // StartSpark starts a Connect server on loopback, with two executor processes, and gives its URL.
-func StartSpark(t testing.TB) (url string, kill func()) {
+// Each setting is KEY=VALUE.
+func StartSpark(t testing.TB, settings ...string) (url string, kill func()) {
 	home := strings.TrimSpace(Run(t, "", SparkPython(t), "-c", "import os, pyspark; print(os.path.dirname(pyspark.__file__))"))
 	port, folder := freePort(t), t.TempDir()
 	cmd := exec.Command(filepath.Join(home, "bin", "spark-submit"), "--master", "local-cluster[2,1,1024]", "--conf", "spark.ui.enabled=false",
 		"--conf", "spark.driver.host=127.0.0.1", "--conf", "spark.driver.bindAddress=127.0.0.1",
-		"--conf", "spark.connect.grpc.binding.address=127.0.0.1", "--conf", "spark.connect.grpc.binding.port="+port,
-		"--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "spark-internal")
+		"--conf", "spark.connect.grpc.binding.address=127.0.0.1", "--conf", "spark.connect.grpc.binding.port="+port)
+	for _, setting := range settings {
+		cmd.Args = append(cmd.Args, "--conf", setting)
+	}
+	cmd.Args = append(cmd.Args, "--class", "org.apache.spark.sql.connect.service.SparkConnectServer", "spark-internal")
 	log, err := os.Create(filepath.Join(folder, "log"))
 	Check(t, err)
 	defer log.Close()

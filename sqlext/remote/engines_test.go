@@ -130,6 +130,31 @@ func (c client) testEngine(name, query string) {
 	})
 }
 
+// testZone is for a session in Tokyo. query gives 96 hours from the start of 2024 in UTC, each
+// as an instant, and by the session's zone as an hour, a time without a zone, and a day as text.
+func (c client) testZone(name, query string) {
+	c.run("the session's zone is left alone", func(c client) {
+		for _, fetch := range []string{"all", "none"} {
+			for feature, threshold := range map[string]string{"hour": "8.5", "at": "2024-01-01 14:30:00", "wall": "2024-01-01 23:30:00", "day": "2024-01-01"} {
+				label := map[bool]string{true: "hour > 8", false: "day > '2024-01-01'"}[feature == "hour"]
+				rows := fmt.Sprintf("SELECT *, %s AS y FROM (%s) AS r", label, query)
+				c.tree(name+":"+rows, "y", fmt.Sprintf(`"features": [%q], "fetch": %q, "bins": 200`, feature, fetch), "")
+				if got := c.get("SELECT threshold FROM tree_nodes('m') WHERE node = 0"); got != threshold {
+					c.Errorf("with %s, %s is cut at %s; want %s", fetch, feature, got, threshold)
+				}
+				scored := fmt.Sprintf("%s:SELECT *, %s AS there FROM (%s) AS r", name, c.get(`SELECT tree_sql('m', json_object('dialect', ?))`, name), rows)
+				if got := c.get("SELECT sum(key = prediction) || ' ' || sum(key) FROM tree_score('m', ?, 'there')", scored); got != "96 81" && (feature != "hour" || got != "96 60") {
+					c.Errorf("with %s, by %s, these rows agree and are 1: %s", fetch, feature, got)
+				}
+			}
+		}
+		c.tree(name+":SELECT at, hour < 9 AS y FROM ("+query+") AS r LIMIT 16", "y", `"algorithm": "id3"`, "")
+		if got := c.get("SELECT tree_predict('m', tree_row('at', '2024-01-01 00:00:00'))"); got != "0" {
+			c.Error("midnight in UTC is not nine o'clock in the view")
+		}
+	})
+}
+
 // testEnding trains on a source that takes minutes, and ends that once it has started.
 func (c client) testEnding(source, options string, hasStarted func() bool, end func(cancel func())) error {
 	c.tree("local", "y", "", "")

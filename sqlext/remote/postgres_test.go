@@ -1,14 +1,17 @@
 package remote_test
 
 import (
+	"context"
 	"crypto/x509"
 	"encoding/pem"
 	"errors"
 	"fmt"
 	"net/http/httptest"
 	"os"
+	"os/exec"
 	"path/filepath"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
@@ -87,15 +90,28 @@ func TestPostgres(t *testing.T) {
 		c.wantError(c.train(c.Context(), "postgres:SELECT 1) AS a; COMMIT; SELECT nextval('counter') FROM (SELECT 1", "y", "{}"), "multiple commands")
 		c.wantError(c.train(c.Context(), "postgres:DELETE FROM large", "y", "{}"), "one SELECT")
 	})
-	c.run("small nodes are fetched", func(c client) {
-		const options = `"bins": 50, "min_leaf": 200, "features": ["k", "x"], "cuts": {"x": [-100, -50, 0, 50]}`
-		want := c.tree("postgres:large", "y", options, `, "fetch": "all"`)
-		if diff := cmp.Diff(want, c.tree("postgres:large", "y", options, `, "max_memory_mb": 6`)); diff != "" {
-			c.Errorf("(-all +auto):\n%s", diff)
-		}
+	c.testZone("postgres", "SELECT at, extract(hour FROM at) AS hour, at::timestamp AS wall, to_char(at, 'YYYY-MM-DD')::varchar AS day FROM (SELECT to_timestamp(1704067200 + i * 3600) AS at FROM generate_series(0, 95) AS i) AS r")
+	c.run("past memory, the rows go to a file", func(c client) {
 		c.tree("postgres:large", "y", `"max_memory_mb": 10, "max_depth": 5`, "")
-		warnings := c.get("SELECT tree_info('m') -> 'warnings'")
-		c.wantError(errors.New(warnings), "its engine counted it", `only naming rows: \"word\"`)
+		c.wantError(errors.New(c.get("SELECT tree_info('m') -> 'warnings'")), "The exact tree does not fit")
+	})
+	c.run("tiny labels and weights", func(c client) {
+		for _, query := range []string{
+			"SELECT k, (k + 1) * 1e-250::float8 AS y, 1.5 AS w", "SELECT k, CASE WHEN k < 20 THEN (n % 3) * 1e-250::float8 ELSE k * 1e80 END AS y, 1.5 AS w",
+			"SELECT k, k + n % 3 * 1e-9::float8 AS y, 1e-300::float8 * (1 + n % 2) AS w", "SELECT k, k + 0.5 AS y, CASE WHEN n % 2 = 0 THEN 1e-320::float8 ELSE 1e9 END AS w",
+		} {
+			thresholds := func(fetch string) string {
+				c.tree("postgres:"+query+" FROM large WHERE n <= 2000", "y", `"algorithm": "id3", "max_depth": 2, "weight": "w"`, `, "fetch": "`+fetch+`"`)
+				return c.get("SELECT group_concat(threshold) FROM tree_nodes('m') WHERE gain > 0 OR node = 0")
+			}
+			if want, got := thresholds("all"), thresholds("none"); got != want {
+				c.Errorf("%s is cut at %s; want %s", query, got, want)
+			}
+		}
+	})
+	c.run("cuts at quantiles", func(c client) {
+		c.tree("postgres:large", "y", `"fetch": "none", "max_depth": 5`, "")
+		c.wantError(errors.New(c.get("SELECT tree_info('m') -> 'warnings'")), `only naming rows: \"word\"`)
 		// Cuts at quantiles must send each row where the engine counted it.
 		if got := c.get("SELECT tree_evaluate('m', 'postgres:large') ->> 'accuracy' = tree_info('m') ->> 'training_score'"); got != "1" {
 			c.Error("the model scores otherwise than its counts say")
@@ -148,6 +164,22 @@ func TestPostgres(t *testing.T) {
 			c.Errorf("trained on %s rows", got)
 		}
 	})
+	c.run("the connection is closed before the rows are trained on", func(c client) {
+		ctx, cancel := context.WithCancel(c.Context())
+		done := make(chan error, 1)
+		go func() {
+			done <- c.train(ctx, "postgres:SELECT x, k, n % 2 AS y FROM large WHERE (SELECT pg_sleep(0.3)) IS NOT NULL", "y", `{"algorithm": "optimal", "max_seconds": 600}`)
+		}()
+		c.await("the query to start", isRunning)
+		c.await("the connection to close", func() bool { return psql("SELECT count(*) FROM pg_stat_activity WHERE usename = 'reader'") == "0" })
+		if len(done) > 0 {
+			c.Error("the training ended first:", <-done)
+		} else {
+			cancel()
+			<-done
+		}
+		cancel()
+	})
 	const slow = "postgres:SELECT k, y FROM large WHERE (SELECT pg_sleep(600)) IS NOT NULL"
 	for _, fetch := range []string{"all", "none"} {
 		c.run("an interruption ends the query: "+fetch, func(c client) {
@@ -155,6 +187,16 @@ func TestPostgres(t *testing.T) {
 			c.await("the query to end", func() bool { return !isRunning() })
 		})
 	}
+	c.run("SIGTERM ends the query", func(c client) {
+		cmd := exec.Command(testenv.Sqlrun(c), "--remote", "postgres=postgres://reader:p%40ss%20word@"+server.Address+"/postgres", "SELECT tree_train('m', '"+slow+"', 'y')")
+		check(c, cmd.Start())
+		c.await("the query to start", isRunning)
+		check(c, cmd.Process.Signal(syscall.SIGTERM))
+		if cmd.Wait(); cmd.ProcessState.ExitCode() != 128+int(syscall.SIGTERM) {
+			c.Errorf("sqlrun ended with %v", cmd.ProcessState)
+		}
+		c.await("the query to end", func() bool { return !isRunning() })
+	})
 	c.run("a server that is killed", func(c client) {
 		c.wantError(c.testEnding(slow, `{"fetch": "none"}`, isRunning, func(func()) { server.Kill() }), "connection to PostgreSQL was lost")
 		c.wantError(c.train(c.Context(), "postgres:large", "y", "{}"), "cannot connect")

@@ -16,11 +16,11 @@ import (
 
 // In the table NULL is NaN where it can be, and the colours ignore case.
 var sparkQuery = strings.ReplaceAll(`SELECT id AS user_id, name, coalesce(a, double('NaN')) AS ~a "b"~, CAST(s AS SMALLINT) AS ~select~, c COLLATE UTF8_LCASE AS ~颜色~,
-    CAST(d AS DATE) AS day, CAST(t AS TIMESTAMP) AS at, f = 1 AS flag, CAST(o AS DECIMAL(1)) AS other, CAST(h AS FLOAT) AS short, CAST(p AS DECIMAL(5, 2)) AS price,
+    CAST(d AS DATE) AS day, CAST(t || 'Z' AS TIMESTAMP) AS at, f = 1 AS flag, CAST(o AS DECIMAL(1)) AS other, CAST(h AS FLOAT) AS short, CAST(p AS DECIMAL(5, 2)) AS price,
     w, y, m AS amount, x AS parity FROM json.~%s~`, "~", "`")
 
 func TestSpark(t *testing.T) {
-	url, kill := testenv.StartSpark(t)
+	url, kill := testenv.StartSpark(t, "spark.sql.session.timeZone=Asia/Tokyo", "spark.driver.maxResultSize=3m")
 	c, folder := newClient(t), t.TempDir()
 	rows := filepath.Join(folder, "rows.json")
 	check(t, os.WriteFile(rows, []byte(c.rows()), 0o666))
@@ -34,6 +34,14 @@ func TestSpark(t *testing.T) {
 			c.Errorf("(-all +auto):\n%s", diff)
 		}
 	})
+	c.run("a result past the driver's limit comes in slices", func(c client) {
+		const query = "spark:SELECT id AS x, repeat('word ', CAST(id % 9 AS INT)) AS text, id % 9 > 3 AS y FROM range(300000)"
+		c.tree(query, "y", `"fetch": "all"`, "")
+		if got := c.get("SELECT count(DISTINCT key) || ' ' || count(*) FROM tree_score('m', ?, 'x')", query); got != "300000 300000" {
+			c.Errorf("got these distinct rows, and rows: %s", got)
+		}
+	})
+	c.testZone("spark", "SELECT at, hour(at) AS hour, CAST(at AS TIMESTAMP_NTZ) AS wall, CAST(CAST(at AS DATE) AS STRING) AS day FROM (SELECT timestamp_seconds(1704067200 + id * 3600) AS at FROM range(96))")
 	c.run("cuts at quantiles, and alpha", func(c client) {
 		const source = "spark:SELECT exp(hash(id) / 2e8) AS x, IF(hash(id) > 0, 10, 0) + hash(id, 1) / 2e9 AS y FROM range(5000)"
 		c.tree(source, "y", `"fetch": "none", "algorithm": "cart", "max_depth": 2`, "")

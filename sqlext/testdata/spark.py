@@ -8,9 +8,10 @@ from pyspark.sql import SparkSession
 
 with tempfile.TemporaryDirectory() as folder:
     spark = (SparkSession.builder.master("local[1]").config("spark.driver.host", "127.0.0.1")
-             .config("spark.ui.enabled", "false").config("spark.sql.session.timeZone", "UTC")
+             .config("spark.ui.enabled", "false")
              .config("spark.sql.warehouse.dir", folder).getOrCreate())
     for statement in sys.stdin.buffer.read().decode().split(";\n")[:-1]:
         for row in spark.sql(statement).collect():
-            print(row[0])
+            if not statement.startswith("SET"):
+                print(row[0])
     spark.stop()

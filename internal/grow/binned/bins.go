@@ -65,6 +65,25 @@ func newBins(column *data.Column, most int, sample func() (values []float64, cou
 	return b
 }
 
+// stressEnds counts the least and the greatest values for more, so that their bins
+// are narrower: a rare kind of row often lies at one end of a feature. Of 255 bins,
+// the outermost then hold about 0.05% of the rows, and the middle ones 0.43%.
+func stressEnds(counts []int) []int {
+	const stress, resolution = 0.3, 1 << 30
+	total := 0
+	for _, count := range counts {
+		total += count
+	}
+	stressed, rows, before := make([]int, len(counts)), 0, 0.0
+	for i, count := range counts {
+		rows += count
+		share := float64(rows) / float64(total)
+		upTo := (1-stress)*share + stress*(1+math.Sqrt(share)-math.Sqrt(1-share))/2
+		stressed[i], before = max(1, int((upTo-before)*resolution)), upTo
+	}
+	return stressed
+}
+
 // equalTops ends each bin once it has its share of the rows that are left. A
 // value that fills a bin by itself takes no share, and has a bin to itself unless
 // the rows just below it are too few for one.

@@ -48,7 +48,11 @@ func NewFile(ctx context.Context, table *data.Table, bins []Bins, hashes *data.H
 	}
 	if hashes != nil {
 		work.Phase(ctx, "sorting")
-		f.Sort(ctx, hashesColumn)
+		if hashes.OmitLabel {
+			f.Sort(ctx, hashesColumn, LabelsColumn)
+		} else {
+			f.Sort(ctx, hashesColumn)
+		}
 	}
 	return f, nil
 }

@@ -23,12 +23,24 @@ type Matrix[C Code] struct {
 // Row is the bins of one row.
 func (m *Matrix[C]) Row(row int32) []C { return m.Codes[int(row)*len(m.Bins):][:len(m.Bins)] }
 
+// A Cutting says how numbers are cut into bins.
+type Cutting struct {
+	Most     int
+	FineEnds bool // the bins hold fewer rows towards the ends of a feature, and not all as many
+}
+
 // CutTable makes the bins of every feature.
-func CutTable(ctx context.Context, table *data.Table, hashes *data.Hashes, most, threads int) ([]Bins, error) {
+func CutTable(ctx context.Context, table *data.Table, hashes *data.Hashes, cutting Cutting, threads int) ([]Bins, error) {
 	bins, scratch := make([]Bins, len(table.Features)), make([]tally, threads)
 	return bins, work.Each(ctx, grow.ThreadsFor(table.Len()*len(bins), threads), len(bins), func(thread, feature int) error {
 		column := table.Features[feature]
-		bins[feature] = newBins(column, most, func() ([]float64, []int) { return scratch[thread].sample(column, hashes, most) })
+		bins[feature] = newBins(column, cutting.Most, func() ([]float64, []int) {
+			values, counts := scratch[thread].sample(column, hashes, cutting.Most)
+			if cutting.FineEnds {
+				counts = stressEnds(counts)
+			}
+			return values, counts
+		})
 		return nil
 	})
 }

@@ -29,6 +29,9 @@ type Row struct {
 // Rows returns a function that describes the nodes of one of a model's trees.
 func Rows(m *model.Model, number int) func(node int) Row {
 	m, t := m.OfTree(number), m.Trees[number]
+	if m.Combine == model.Sum {
+		t = t.Reachable()
+	}
 	depths := t.Depths()
 	return func(i int) Row {
 		n := &t[i]

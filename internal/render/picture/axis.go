@@ -3,6 +3,7 @@ package picture
 import (
 	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
@@ -25,11 +26,30 @@ func newAxis(m *model.Model, name string) (*axis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &axis{Feature: &m.Features[number], number: number, low: math.Inf(1), high: math.Inf(-1)}
+	a := &axis{Feature: new(m.Features[number]), number: number, low: math.Inf(1), high: math.Inf(-1)}
+	return a, a.checkBands()
+}
+
+func (a *axis) checkBands() error {
 	if len(a.Categories) > mostBands {
-		return nil, fmt.Errorf("%s has %d categories, and an axis can show %d; choose another feature", suggest.Quote(name), len(a.Categories), mostBands)
+		return fmt.Errorf("%s has over %d categories, which is the most that an axis can show; choose another feature", suggest.Quote(a.Name), mostBands)
 	}
-	return a, nil
+	return nil
+}
+
+// meet gives a value a band, for a feature whose categories the model has not kept. Its
+// rows, which have been encoded, move up if the band comes before theirs.
+func (a *axis) meet(value data.Value, rows [][]float64) (code float64, err error) {
+	at, isKnown := slices.BinarySearchFunc(a.Categories, value, data.Compare)
+	if !isKnown {
+		a.Categories = slices.Insert(a.Categories, at, data.Clone(value))
+		for _, row := range rows {
+			if row[a.number] >= float64(at) {
+				row[a.number]++
+			}
+		}
+	}
+	return float64(at), a.checkBands()
 }
 
 // include stretches the axis to x, as far as differences stay finite.

@@ -42,7 +42,14 @@ func readSample(m *model.Model, source data.Source, x, y *axis) (s sample, err e
 		} else if slot = random.IntN(s.total); slot >= mostPoints {
 			return nil
 		}
-		return binding.Encode(values, s.rows[slot])
+		row := s.rows[slot]
+		err := binding.Encode(values, row)
+		for _, a := range []*axis{x, y} {
+			if err == nil && specs[a.number].HasNoCategories() && row[a.number] == data.Unseen {
+				row[a.number], err = a.meet(values[slices.Index(binding.Features, a.number)], s.rows)
+			}
+		}
+		return err
 	})
 	return s, err
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -115,6 +116,7 @@ func (s *session) save(name data.Value, stored []byte, source data.Value, notes 
 	if err != nil {
 		return data.Value{}, err
 	}
+	replaced, replaces := store.Replaced(s.conn, name)
 	version, isChanged, err := store.Save(s.conn, name, stored, summary, source)
 	if err != nil {
 		return data.Value{}, err
@@ -122,12 +124,28 @@ func (s *session) save(name data.Value, stored []byte, source data.Value, notes 
 	if isChanged {
 		s.changes++
 	}
+	if replaces {
+		warnings := newlyNeeded(replaced.Needed, summary.Needed)
+		s.warn(warnings...)
+		notes = append(notes, warnings...)
+	}
 	summary.Warnings = append(summary.Warnings, notes...)
 	return jsonResult(struct {
 		Name    data.Value `json:"name"`
 		Version int64      `json:"version"`
 		model.Summary
 	}{name, version, summary})
+}
+
+// newlyNeeded warns of the features that rows for the replaced model could lack.
+func newlyNeeded(before, now []string) []string {
+	names := data.NewNames("", before)
+	added := slices.DeleteFunc(slices.Clone(now), func(name string) bool { return names.Index(name) >= 0 })
+	if len(added) == 0 {
+		return nil
+	}
+	return []string{fmt.Sprintf(`The model tests %s, which the one that it replaces did not. A query, view or trigger that does not pass that will now fail; add it there, or list it in "exclude".`,
+		suggest.List(added))}
 }
 
 func treeInit(s *session, _ []data.Value) (data.Value, error) {

@@ -5,8 +5,10 @@ package row
 import (
 	"bytes"
 	"fmt"
+	"regexp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
 // A Field is one key of a row and its value.
@@ -50,7 +52,23 @@ func (p *Parser) Parse(v data.Value) ([]Field, error) {
 		ok = p.parseJSON(content)
 	}
 	if !ok {
-		return nil, fmt.Errorf(`the row must be a JSON object such as '{"age": 30}', or the value of tree_row('age', 30), but got %s`, data.Describe(v))
+		return nil, errNoRow(v)
 	}
 	return p.fields, nil
+}
+
+// notANumber finds what Python's json writes for a float that JSON cannot spell. It
+// passes over whole strings, so that a word inside one is not taken for it.
+var notANumber = regexp.MustCompile(`(?s)^\s*\{(?:[^"]|"(?:[^"\\]|\\.)*")*?(?:"((?:[^"\\]|\\.)*)"\s*:|[\[,])\s*(NaN|nan|-?Infinity|-?inf)\b`)
+
+func errNoRow(v data.Value) error {
+	match := notANumber.FindSubmatch(v.Bytes())
+	if match == nil {
+		return fmt.Errorf(`the row must be a JSON object such as '{"age": 30}', or the value of tree_row('age', 30), but got %s`, data.Describe(v))
+	}
+	where := "the row"
+	if match[1] != nil {
+		where = "the row's " + suggest.Quote(string(match[1]))
+	}
+	return fmt.Errorf("%s has %s, which JSON does not allow; write null for a value that is unknown, or 9e999 for infinity", where, match[2])
 }

@@ -9,6 +9,7 @@ import (
 	"fmt"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
@@ -39,6 +40,20 @@ func Load(conn host.Conn, name data.Value, forms Form) (m *Model, err error) {
 // Read gives the bytes of the model of that name, unchecked.
 func Read(conn host.Conn, name data.Value) ([]byte, error) {
 	return read(conn, name, func([]byte, int) bool { return false })
+}
+
+// Replaced describes the model that storing under a name would replace, if there is one that can be read.
+func Replaced(conn host.Conn, name data.Value) (s model.Summary, found bool) {
+	table, _ := findTable(conn) // storing will meet any error again
+	if table == "" {
+		return s, false
+	}
+	rows, _ := host.Query(conn, "SELECT model FROM main."+table+" WHERE name = ?", name)
+	if len(rows) == 0 {
+		return s, false
+	}
+	s, err := model.Summarise(rows[0][0].Bytes())
+	return s, err == nil
 }
 
 // read gives a model's bytes, or nil if its head was enough.

@@ -51,9 +51,10 @@ func parse(url string) (*pgconn.Config, error) {
 	return config, nil
 }
 
-// begin fixes one snapshot, the row that each scan starts at, and how dates and floats are spelled.
+// begin fixes one snapshot, the row that each scan starts at, and that floats are spelled
+// exactly. It leaves alone the zone and the style of dates, which a view's meaning may depend on.
 const begin = `BEGIN ISOLATION LEVEL REPEATABLE READ READ ONLY; SET LOCAL synchronize_seqscans = off;
-SET LOCAL TimeZone = 'UTC'; SET LOCAL DateStyle = 'ISO'; SET LOCAL extra_float_digits = 3; SET LOCAL jit = off`
+SET LOCAL extra_float_digits = 3; SET LOCAL jit = off`
 
 func (url server) Open(ctx context.Context, source string) (_ remote.Session, err error) {
 	config, err := parse(string(url))

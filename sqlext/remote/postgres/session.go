@@ -28,6 +28,10 @@ type session struct {
 func (s *session) Columns() []remote.Column { return s.columns }
 func (s *session) From() string             { return s.from }
 
+// CountsQuickly is false, as counting there takes ten times as long as fetching the rows.
+func (*session) CountsQuickly() bool    { return false }
+func (*session) MostResultBytes() int64 { return 0 }
+
 func (s *session) Close() { s.turns.Close(func(ctx context.Context) { s.conn.Close(ctx) }) }
 
 // The numbers of the types, from pg_type.
@@ -156,10 +160,13 @@ func column(x string, field pgconn.FieldDescription) remote.Column {
 		return float(x)
 	case dateType:
 		x = within(x, "9999-12-31")
-		return remote.Column{Type: remote.Date, Value: x + "::text", Number: "(" + x + " - DATE '1970-01-01')::float8 * 86400000"}
+		return remote.Column{Type: remote.Date, Value: "to_char(" + x + "::timestamp, 'YYYY-MM-DD')", Number: "(" + x + " - DATE '1970-01-01')::float8 * 86400000"}
 	case timestampType, timestampZoneType:
-		x = within(x+"::timestamp", "9999-12-31 23:59:59")
-		return remote.Column{Type: remote.Timestamp, Value: x + "::text", Number: fmt.Sprintf(
+		if field.DataTypeOID == timestampZoneType {
+			x = "(" + x + " AT TIME ZONE 'UTC')"
+		}
+		x = within(x, "9999-12-31 23:59:59")
+		return remote.Column{Type: remote.Timestamp, Value: "rtrim(rtrim(to_char(" + x + ", 'YYYY-MM-DD HH24:MI:SS.US'), '0'), '.')", Number: fmt.Sprintf(
 			"date_part('epoch', date_trunc('second', %s)) * 1000 + CASE WHEN %[1]s IS NOT NULL THEN least(999, (date_part('microseconds', %[1]s)::int4 %% 1000000 + 500) / 1000) END", x)}
 	case byteaType:
 		return remote.Column{Type: remote.Blob, Value: x}

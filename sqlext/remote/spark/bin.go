@@ -102,17 +102,16 @@ func (s *session) Bin(ctx context.Context, where string, rows int, binnings []re
 			return err
 		}
 		// No sum of bins can overflow, and checking each would double the time of binning.
-		if err := s.configure(ctx, map[string]string{"spark.sql.ansi.enabled": "false"}); err != nil {
-			return err
-		}
+		s.tune(ctx, map[string]string{"spark.sql.ansi.enabled": "false"})
 		s.isCached = true
 		if err := s.execute(ctx, "CACHE LAZY TABLE "+cachedBins+" AS "+query, nil); err != nil {
 			return err
 		}
 		// From here on the answers are small, and planning each anew would take as long as counting.
-		return s.configure(ctx, map[string]string{
+		s.tune(ctx, map[string]string{
 			"spark.sql.adaptive.enabled":   "false",
 			"spark.sql.shuffle.partitions": strconv.Itoa(2 + rows/5_000_000),
 		})
+		return nil
 	})
 }

@@ -75,12 +75,11 @@ func (c *client) call(ctx context.Context, method string, fields object) error {
 	return explain(c.conn.Invoke(metadata.NewOutgoingContext(ctx, c.headers), service+method, request, response))
 }
 
-func (c *client) configure(ctx context.Context, settings map[string]string) error {
-	var pairs []object
+// tune tries each setting. A managed server may refuse some, and the work can do without them.
+func (c *client) tune(ctx context.Context, settings map[string]string) {
 	for key, value := range settings {
-		pairs = append(pairs, object{"key": key, "value": value})
+		c.call(ctx, "Config", object{"operation": object{"set": object{"pairs": []object{{"key": key, "value": value}}}}})
 	}
-	return c.call(ctx, "Config", object{"operation": object{"set": object{"pairs": pairs}}})
 }
 
 func sqlPlan(sql string) object { return object{"sql": object{"query": sql}} }

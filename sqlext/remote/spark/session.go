@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/apache/arrow-go/v18/arrow"
@@ -13,6 +14,7 @@ import (
 	"github.com/apache/arrow-go/v18/arrow/ipc"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
 )
 
 // A session is one of Spark's. It has no snapshot, so a table may change under it.
@@ -22,10 +24,29 @@ type session struct {
 	from     string
 	columns  []remote.Column
 	isCached bool
+
+	mostResultBytes int64
 }
 
 func (s *session) Columns() []remote.Column { return s.columns }
 func (s *session) From() string             { return s.from }
+
+func (*session) CountsQuickly() bool      { return true }
+func (s *session) MostResultBytes() int64 { return s.mostResultBytes }
+
+var byteSize = regexp.MustCompile(`^(\d{1,15})([kmgt]?)b?$`)
+
+// findResultLimit asks for the driver's limit, and takes Spark's default if it is not told.
+func (s *session) findResultLimit(ctx context.Context) {
+	s.mostResultBytes = 1 << 30
+	s.Query(ctx, "SET spark.driver.maxResultSize", func(row []data.Value) error {
+		if size := byteSize.FindStringSubmatch(strings.ToLower(strings.TrimSpace(row[1].String()))); size != nil {
+			number, _ := strconv.ParseInt(size[1], 10, 64)
+			s.mostResultBytes = number << (10 * slices.Index([]string{"", "k", "m", "g", "t"}, size[2]))
+		}
+		return nil
+	})
+}
 
 func (s *session) Close() {
 	s.turns.Close(func(ctx context.Context) {
@@ -112,11 +133,18 @@ func column(x, typeName string) remote.Column {
 		return float(x)
 	case typeName == "date":
 		return remote.Column{Type: remote.Date, Value: asText, Number: "unix_date(" + x + ") * 864e5"}
-	case strings.HasPrefix(typeName, "timestamp"):
-		return remote.Column{Type: remote.Timestamp, Value: asText, Number: fmt.Sprintf(
-			"((%s - pmod(%[1]s, 1000000)) DIV 1000 + least(999, (pmod(%[1]s, 1000000) + 500) DIV 1000)) * 1e0", "unix_micros(CAST("+x+" AS TIMESTAMP))")}
+	case typeName == "timestamp":
+		return timestamp("CAST("+sqlgen.SparkUTC(x)+" AS STRING)", x)
+	case typeName == "timestamp_ntz":
+		return timestamp(asText, "CAST("+asText+" || 'Z' AS TIMESTAMP)")
 	case typeName == "binary":
 		return remote.Column{Type: remote.Blob, Value: x}
 	}
 	return remote.Column{Type: remote.Text, Value: asText} // the cast drops any collation
+}
+
+// timestamp is a column of times, from their text in UTC and their instant.
+func timestamp(text, instant string) remote.Column {
+	return remote.Column{Type: remote.Timestamp, Value: text, Number: fmt.Sprintf(
+		"((%s - pmod(%[1]s, 1000000)) DIV 1000 + least(999, (pmod(%[1]s, 1000000) + 500) DIV 1000)) * 1e0", "unix_micros("+instant+")")}
 }

@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net"
 	"net/url"
+	"os"
 	"regexp"
 	"strings"
 
@@ -22,7 +23,8 @@ import (
 //
 // The url is as PySpark takes it: sc://host:15002, or with parameters
 // sc://host:443/;use_ssl=true;token=…;user_id=me. Other parameters are sent as
-// headers. A token implies TLS, unless the host is this machine.
+// headers. Without a token in the URL, that of SPARK_CONNECT_AUTHENTICATE_TOKEN is
+// used. A token implies TLS, unless the host is this machine.
 func Register(name, url string) error {
 	s, err := parse(url)
 	if err != nil {
@@ -43,6 +45,7 @@ func parse(text string) (*server, error) {
 		return nil, errors.New("the URL cannot be read; write it as sc://HOST:PORT, or sc://HOST:PORT/;use_ssl=true;token=TOKEN")
 	}
 	s := &server{address: net.JoinHostPort(u.Hostname(), cmp.Or(u.Port(), "15002")), user: "sqlite-dtree", headers: metadata.MD{}}
+	token := os.Getenv("SPARK_CONNECT_AUTHENTICATE_TOKEN")
 	for _, parameter := range strings.Split(u.Path, ";")[1:] {
 		switch key, value, _ := strings.Cut(parameter, "="); key {
 		case "", "user_agent", "session_id": // each source has a session of its own
@@ -51,20 +54,22 @@ func parse(text string) (*server, error) {
 		case "user_id":
 			s.user = value
 		case "token":
-			s.headers.Set("authorization", "Bearer "+value)
-			s.usesTLS = s.usesTLS || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
+			token = value
 		default:
 			s.headers.Append(key, value)
 		}
 	}
+	if token != "" {
+		s.headers.Set("authorization", "Bearer "+token)
+		s.usesTLS = s.usesTLS || u.Hostname() != "localhost" && !net.ParseIP(u.Hostname()).IsLoopback()
+	}
 	return s, nil
 }
 
-// settings hold for one session only.
+// settings hold for one session only. The zone is left alone, as a view's meaning may depend on it.
 var settings = map[string]string{
 	"spark.sql.inMemoryColumnarStorage.compressed":        "false",
 	"spark.sql.codegen.aggregate.fastHashMap.capacityBit": "19",
-	"spark.sql.session.timeZone":                          "UTC",
 	"spark.sql.variable.substitute":                       "false",
 	"spark.sql.codegen.hugeMethodLimit":                   "8000",  // the JVM does not compile a longer method
 	"spark.sql.analyzer.maxIterations":                    "10000", // a deep tree nests as many subqueries
@@ -81,9 +86,8 @@ func (e *server) Open(ctx context.Context, source string) (_ remote.Session, err
 			s.Close()
 		}
 	}()
-	if err := c.configure(ctx, settings); err != nil {
-		return nil, err
-	}
+	c.tune(ctx, settings)
+	s.findResultLimit(ctx)
 	relation, isQuery := remote.Query(source)
 	if !isQuery {
 		relation = tableName(source)

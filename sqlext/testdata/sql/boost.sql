@@ -113,6 +113,19 @@ INSERT INTO t SELECT char(97 + i % 3), 0.5 + i % 3 * (i % 3) FROM n;
 SELECT tree_train('m', 't', 'y', '{"algorithm": "boost", "trees": 1, "learning_rate": 1}');
 SELECT length(text) - length(replace(text, 'c', '')) FROM (SELECT substr(tree_text('m'), instr(tree_text('m'), char(10))) AS text);
 --> 1
+SELECT count(*) FROM tree_nodes('m') WHERE condition LIKE '%c%';
+--> 1
+
+-- case: a class weight leaves trees growing best first, and one of 1 changes nothing
+SELECT tree_train(column1, 'two', 'y', json_patch('{"algorithm": "boost", "trees": 1, "learning_rate": 0.3, "max_leaves": 6}', column1))
+FROM (VALUES ('{}'), ('{"class_weight": {"1": 1}}'), ('{"class_weight": {"1": 1.000001}}'));
+SELECT count(DISTINCT (SELECT group_concat(condition) FROM tree_nodes(name))) FROM models;
+--> 1
+
+-- case: the textbook's median learns where most labels are the least
+SELECT tree_train('m', 'SELECT i AS x, iif(i > 700, 100, 0) AS y FROM n', 'y', '{"algorithm": "boost", "loss": "absolute", "trees": 30, "learning_rate": 0.5}');
+SELECT round(tree_predict('m', '{"x": 100}'), 3), round(tree_predict('m', '{"x": 900}'), 3);
+--> 0.0|100.0
 
 -- case: what is for single trees says so
 SELECT tree_train('m', 'two', 'y', '{"algorithm": "boost", "trees": 3}');

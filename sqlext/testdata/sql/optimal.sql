@@ -2,7 +2,7 @@
 
 -- case: the search sees past a decoy that the greedy tree takes
 CREATE TABLE decoy AS SELECT i % 2 AS a, i / 2 % 2 AS b, (i % 2 <> i / 2 % 2) <> (i % 5 = 0) AS hint, i % 2 <> i / 2 % 2 AS y FROM n WHERE i <= 40;
-SELECT tree_train('m', 'decoy', 'y', '{"algorithm": "id3", "max_depth": 2}') ->> 'training_score';
+SELECT tree_train('greedy', 'decoy', 'y', '{"algorithm": "id3", "max_depth": 2}') ->> 'training_score';
 --> 0.8
 SELECT s ->> 'training_score', s ->> 'leaves', s ->> 'proven', s ->> 'lower_bound', s -> 'warnings' FROM (SELECT tree_train('m', 'decoy', 'y', '{"algorithm": "optimal"}') AS s);
 --> 1.0|4|1|0.0|[]

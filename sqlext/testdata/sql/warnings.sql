@@ -68,3 +68,75 @@ SELECT tree_train('m', 'no_such_table', 'y');
 -- case: advice for punctuation that only looks right
 SELECT tree_train('m', 'weather', 'play', '{“max_depth”: 1}');
 --! “ is not the ASCII "
+
+-- case: a model that is a constant says so, and why
+SELECT instr(tree_train('m', 'SELECT ' || column1 || ' FROM n LIMIT ' || column2, 'y', column3) ->> 'warnings', column4) > 0 FROM (VALUES
+    ('i AS x, i / 2.0 AS y', 39, '{"algorithm": "boost", "trees": 9, "learning_rate": 0.1}', 'same answer. The table is too small for two leaves of 20 rows'),
+    ('i AS x, 0.5 AS y', 99, '{"algorithm": "boost"}', 'has only one value'),
+    ('i AS x, i / 2.0 AS y, iif(i = 5, 1e6, 0.5) AS w', 999, '{"algorithm": "boost", "trees": 9, "learning_rate": 0.1, "weight": "w"}', 'One row has 100% of the weight'),
+    ('i AS x, iif(i = 500, 1e9, i / 2.0) AS y', 999, '{"algorithm": "boost"}', 'A few extreme values'),
+    ('i % 7 AS x, r % 2 AS y', 999, '{}', 'same answer. The likely cause is that the features say too little'),
+    ('i AS x, r % 99 / 7.0 AS y', 999, '{"algorithm": "forest", "trees": 20}', 'On rows that it held out'));
+--> 1
+--> 1
+--> 1
+--> 1
+--> 1
+--> 1
+SELECT tree_train('leaf', 'SELECT i AS x, i / 2.0 AS y FROM n', 'y', '{"max_depth": 0}') ->> 'warnings' LIKE '%constant%';
+--> 0
+
+-- case: values that the model does not know, and columns without values
+CREATE VIEW shifts AS SELECT 'h' || (i % 8) AS shift, r % 10 AS load, i / 8 % 4 AS quarter, i % 8 * 10 + r % 10 + 0.5 AS y FROM n;
+SELECT tree_train(column1, 'shifts', 'y', json_object('algorithm', column1, 'exclude', json_array('quarter'))) FROM (VALUES ('auto'), ('forest'), ('boost'));
+SELECT DISTINCT value FROM models, json_each(tree_evaluate(name, 'SELECT iif(quarter = 1, upper(shift), shift) AS shift, NULL AS load, y FROM shifts WHERE y BETWEEN 30 AND 40'), '$.warnings');
+--> In 25% of the rows, "shift" has a value that the model does not know, such as "H3". It knows "h3"; spell them as in training.
+--> "load" is NULL or absent in every row, though the model tests it and was trained with values in it. Fill it in, or train without it.
+SELECT DISTINCT tree_evaluate(name, 'SELECT iif(y = 0.5, ''new'', shift) AS shift, nullif(load, 3) AS load, y FROM shifts') -> 'warnings' FROM models;
+--> []
+SELECT instr(tree_report('auto', 'SELECT upper(shift) AS shift, load, y FROM shifts', json_object('folds', column1)), 'In 100% of the rows') > 0 FROM (VALUES (0), (2));
+--> 1
+--> 1
+SELECT tree_evaluate(tree_fit(i % 2, iif(i % 2, '{"x": 1}', '{}')), 'SELECT 1 AS label') ->> '$.warnings[0]' LIKE '"x" is NULL or absent%' FROM n;
+--> 1
+
+-- case: numbers that were stored as bytes
+SELECT tree_train('m', 'SELECT CAST(char(i % 5 + 1) || zeroblob(7) AS BLOB) AS x, CAST(char(r % 2 + 1) AS BLOB) AS y FROM n', 'y') ->> 'warnings' LIKE '%y\" holds BLOBs%x\" holds BLOBs%numpy%';
+--> 1
+SELECT tree_train('m', 'SELECT i AS x, zeroblob(8) AS y FROM n', 'y', '{"task": "regression"}');
+--! "y" must be numeric; numpy
+
+-- case: NaN in a JSON row is named
+SELECT tree_train('m', 'weather', 'play');
+SELECT tree_predict('m', '{"outlook": "a: NaN", "humidity": NaN}');
+--! tree_predict; "humidity" has NaN; null
+SELECT tree_predict('m', '{"outlook": ", NaN",');
+--! must be a JSON object
+
+-- case: a model keeps no categories that it does not test, and can still be worked through
+CREATE VIEW notes AS SELECT i % 10 AS x, 'secret ' || (r % 3) AS note, i % 10 > 4 AS y FROM n;
+SELECT tree_train('m', 'notes', 'y');
+SELECT instr(model, CAST('secret' AS BLOB)) FROM models;
+--> 0
+SELECT tree_train('m', 'notes', 'y', '{"algorithm": "id3"}');
+SELECT abs(gain - (SELECT info_gain(y, note) FROM notes)) < 1e-12 FROM tree_steps('m', 'notes') WHERE feature = 'note';
+--> 1
+SELECT group_concat(value) FROM tree_dependence('m', 'notes', 'note');
+--> secret 0,secret 1,secret 2
+SELECT tree_regions('m', 'x', 'note', 'notes') LIKE '%secret 0%secret 1%secret 2%', tree_regions('m', 'x', 'note') LIKE '<svg%';
+--> 1|1
+
+-- case: a replacement that needs another column says so, but does not store that
+SELECT tree_train('m', 'weather', 'play', '{"features": ["outlook"]}');
+SELECT tree_train('m', 'weather', 'play') ->> '$.warnings[0]' LIKE 'The model tests "humidity", "windy", which the one that it replaces did not.%';
+--> 1
+SELECT tree_info('m') -> 'warnings', tree_train('m', 'weather', 'play', '{"max_depth": 1}') ->> 'warnings' LIKE '%replaces%';
+--> []|0
+
+-- case: whole numbers are doubted only where they look like codes
+SELECT tree_train('m', 'SELECT i % 5 AS x, ' || column1 || ' AS ' || column2 || ' FROM n', column2) ->> 'warnings' LIKE '%taken for a quantity%'
+FROM (VALUES ('r % 30 * (r / 30 % 30) / 25', 'visits'), ('r % 500', 'visits'), ('r % 26', 'letter'), ('r % 500', 'product_code'));
+--> 0
+--> 0
+--> 1
+--> 1

@@ -5,7 +5,8 @@ import (
 	"fmt"
 	"regexp"
 	"strconv"
-	"strings"
+
+	"golang.org/x/text/width"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
@@ -41,7 +42,7 @@ func bare(text []byte) (number []byte, unit string) {
 	for len(digits) > 1 && digits[0] == '0' && '0' <= digits[1] && digits[1] <= '9' {
 		digits = digits[1:] // the user has said that 007 is no code
 	}
-	return append(number, digits...), strings.ReplaceAll(string(parts[2])+string(parts[6]), "％", "%")
+	return append(number, digits...), width.Fold.String(string(parts[2]) + string(parts[6])) // ￥ is ¥, and ％ is %
 }
 
 // seeAmount is see for a text under --number.

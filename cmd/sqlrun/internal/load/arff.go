@@ -22,7 +22,8 @@ type arffReader struct {
 	names    []string
 	declared []string
 	numeric  []bool
-	zeros    []data.Value // what a sparse row leaves out
+	dates    []*datePattern // nil but for a date that declares one
+	zeros    []data.Value   // what a sparse row leaves out
 	dataLine int
 }
 
@@ -80,13 +81,21 @@ func (r *arffReader) declare(line string, said *notes) error {
 	name, _ := arffCells(match[1])
 	name = append(name, data.Text(match[1])) // should it read as a comment
 	kind, declared, zero := strings.ToLower(match[2]), "TEXT", data.Value{}
+	var pattern *datePattern
 	switch {
 	case kind == "numeric" || kind == "integer" || kind == "real":
 		declared, zero = map[string]string{"real": "REAL"}[kind], data.Int(0)
 	case kind == "date":
+		spelled, err := arffCells(line[len(match[0]):])
+		if err == nil && len(spelled) > 0 {
+			pattern, err = newDatePattern(spelled[0].String())
+		}
+		if err != nil {
+			return err
+		}
 		declared = ""
 	case kind[0] == '{':
-		values, err := arffCells(match[2][1 : len(match[2])-1])
+		values, _, err := arffCellsBefore(match[2][1:], '}')
 		if err != nil {
 			return err
 		} else if len(values) > 0 {
@@ -100,6 +109,7 @@ func (r *arffReader) declare(line string, said *notes) error {
 	}
 	r.names, r.declared = append(r.names, name[0].String()), append(r.declared, declared)
 	r.numeric, r.zeros = append(r.numeric, data.IsNumber(zero)), append(r.zeros, zero)
+	r.dates = append(r.dates, pattern)
 	return nil
 }
 
@@ -123,11 +133,14 @@ func (r *arffReader) each(visit func(line int, row []data.Value) error) error {
 
 func (r *arffReader) row(line string) (row []data.Value, err error) {
 	if line[0] == '{' {
-		row, err = r.sparseRow(strings.TrimSuffix(line[1:], "}"))
+		row, err = r.sparseRow(line[1:])
 	} else if row, err = arffCells(line); err == nil && len(row) != len(r.names) {
 		err = fmt.Errorf("there are %d values for %s; a weight in braces cannot be read", len(row), count(len(r.names), "attribute"))
 	}
 	for i := 0; err == nil && i < len(row); i++ {
+		if r.dates[i] != nil && !data.IsNull(row[i]) {
+			row[i], err = r.dates[i].read(row[i].String())
+		}
 		if r.numeric[i] && row[i].Type() == data.TextType {
 			text := row[i].String()
 			if n, notWhole := strconv.ParseInt(text, 10, 64); notWhole == nil {
@@ -144,7 +157,13 @@ func (r *arffReader) row(line string) (row []data.Value, err error) {
 
 // sparseRow reads pairs of a column's index and its value.
 func (r *arffReader) sparseRow(text string) ([]data.Value, error) {
-	cells, err := arffCells(text)
+	cells, rest, err := arffCellsBefore(text, '}')
+	if err != nil {
+		return nil, err
+	}
+	if after, _ := arffCells(strings.TrimPrefix(rest, "}")); len(after) > 0 {
+		return nil, errors.New("something follows the row's closing brace; a weight in braces cannot be read")
+	}
 	row := slices.Clone(r.zeros)
 	for pair := range slices.Chunk(cells, 2) {
 		i, notIndex := strconv.Atoi(pair[0].String())
@@ -153,24 +172,30 @@ func (r *arffReader) sparseRow(text string) ([]data.Value, error) {
 		}
 		row[i] = pair[1]
 	}
-	return row, err
+	return row, nil
 }
 
 // arffCells splits text at commas and spaces, up to any comment. A bare ? is NULL.
-func arffCells(text string) (cells []data.Value, err error) {
+func arffCells(text string) ([]data.Value, error) {
+	cells, _, err := arffCellsBefore(text, '%')
+	return cells, err
+}
+
+// arffCellsBefore also stops at a character outside quotes, and gives the text from there on.
+func arffCellsBefore(text string, stop byte) (cells []data.Value, rest string, err error) {
 	for {
 		text = strings.TrimLeft(text, ", \t")
 		switch {
-		case text == "" || text[0] == '%':
-			return cells, nil
+		case text == "" || text[0] == '%' || text[0] == stop:
+			return cells, text, nil
 		case text[0] == '\'' || text[0] == '"':
 			var cell []byte
 			if cell, text, err = arffQuoted(text); err != nil {
-				return nil, err
+				return nil, "", err
 			}
 			cells = append(cells, data.TextBytes(cell))
 		default:
-			end := strings.IndexAny(text, ", \t")
+			end := strings.IndexAny(text, ", \t%"+string(stop))
 			if end < 0 {
 				end = len(text)
 			}

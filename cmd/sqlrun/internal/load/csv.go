@@ -22,27 +22,32 @@ func newCSV(open func() io.Reader, head []byte, options Options, extension strin
 		skip, delimiter = len(match[0]), cmp.Or(delimiter, string(match[1]))
 	}
 	if delimiter == "" {
-		delimiter = string(sniffDelimiter(head, extension))
-		if isSpaced(head, delimiter, said) {
+		delimiter = string(sniffDelimiter(head, extension, options.Quote))
+		if isSpaced(head, delimiter, options.Quote, said) {
 			delimiter = spaces
 		}
 	}
-	format := style{unit: "line", delimiter: newScanner(nil, delimiter).delimiter, isSpaced: delimiter == spaces}
+	format := style{unit: "line", delimiter: newScanner(nil, delimiter, "").delimiter, isSpaced: delimiter == spaces}
 	return newGrid(format, options, said, func(visit func(int, []data.Value) error) error {
 		text := open()
 		if format.isSpaced { // a table copied from a web page is aligned with no-break spaces
 			text = transform.NewReader(text, runes.If(runes.Predicate(func(r rune) bool { return r == '\u00a0' }), runes.Map(func(rune) rune { return ' ' }), nil))
 		}
 		io.CopyN(io.Discard, text, int64(skip))
-		s := newScanner(text, delimiter)
-		for s.line = min(skip, 1); ; {
+		s := newScanner(text, delimiter, options.Quote)
+		s.line = min(skip, 1)
+		for hasWarned := false; ; {
 			row, line, err := s.next()
 			if err == io.EOF {
 				return nil
-			} else if err == nil {
-				err = visit(line, row)
+			} else if err != nil {
+				return err
 			}
-			if err != nil {
+			if !hasWarned && s.line > line && s.hasSwallowedRows() {
+				said.add("Lines %d to %d are read as one row, because a quote joins them, though each looks like a whole row; if quotes are plain text in this file, use --quote none.", line, s.line)
+				hasWarned = true
+			}
+			if err := visit(line, row); err != nil {
 				return err
 			}
 		}
@@ -51,13 +56,13 @@ func newCSV(open func() io.Reader, head []byte, options Options, extension strin
 
 // sniffDelimiter picks the delimiter that gives most rows the same number of
 // cells, more than one. A comma loses a tie, as it also turns up in numbers.
-func sniffDelimiter(head []byte, extension string) byte {
+func sniffDelimiter(head []byte, extension, quote string) byte {
 	best, bestScore := byte(','), 0.0
 	if extension == ".tsv" || extension == ".tab" {
 		best = '\t'
 	}
 	for _, delimiter := range []byte("\t;|,") {
-		sample, _ := sampleRows(head, string(delimiter)) // the rows before any error
+		sample, _ := sampleRows(head, string(delimiter), quote) // the rows before any error
 		rows, byWidth := len(sample), map[int]int{}
 		firstSplits := rows > 0 && len(sample[0]) > 1
 		for _, row := range sample {

@@ -24,6 +24,22 @@ func TestHeader(t *testing.T) {
 	})
 }
 
+func TestQuote(t *testing.T) {
+	const titles, escaped = "a\tb\n1\t\"Blue\n2\tGreen\n3\tend\"\n", `a,b` + "\n" + `1,"say \"x\", C:\dir\\"` + "\n"
+	none, backslash := Options{Quote: "none"}, Options{Quote: "backslash"}
+	runCases(t, []importCase{
+		{name: "swallowed rows", file: titles, columns: ab, rows: "1,'Blue\n2\tGreen\n3\tend'", notes: say("Lines 2 to 4")},
+		{name: "from one column to another", file: "a,b,c\n1,\"x,y\n2,z,w\"\n", columns: ab + ", c TEXT", rows: "1,'x,y\n2,z,w',NULL", notes: say("--quote none", "missing")},
+		{name: "an honest line break", file: "a,b\n1,\"x, y\nz\"\n", columns: ab, rows: "1,'x, y\nz'"},
+		{name: "none", file: titles, options: none, columns: ab, rows: `1,'"Blue'; 2,'Green'; 3,'end"'`},
+		{name: "never closed", file: "a\tb\n1\t\"Blue\n2\tGreen\n", err: "--quote none"},
+		{name: "backslashes", file: escaped, options: backslash, columns: ab, rows: `1,'say "x", C:\dir\'`},
+		{name: "backslashes, unasked", file: escaped, err: "--quote backslash"},
+		{name: "a path under backslashes", file: "a,b\n1,\"C:\\\"\n", options: backslash, err: "leave out --quote"},
+		{name: "JSON", file: `[{"a": 1}]`, options: none, err: "--quote is for delimited text"},
+	})
+}
+
 func TestSpaces(t *testing.T) {
 	runCases(t, []importCase{
 		{name: "aligned", file: "  a    b \r\n  1    é\r\n\r\n  2\ty\r\n", columns: ab, rows: abRows},
@@ -48,6 +64,7 @@ func TestNumberAndText(t *testing.T) {
 		{name: "euros", file: "a;b\n1.200,50 €;x\n3 €;x\n", options: number, columns: "a REAL, b TEXT", rows: "1200.5,'x'; 3.0,'x'"},
 		{name: "percent", file: "a\n8.2%\n100 %\n", options: number, columns: "a REAL", rows: "0.082; 1.0"},
 		{name: "JSON", file: `[{"a": "$2"}, {"a": 3}]`, options: number, columns: "a INTEGER", rows: "2; 3"},
+		{name: "yen of both widths", file: "a\n¥1\n￥2\n", options: number, columns: "a INTEGER", rows: "1; 2"},
 		{name: "two currencies", file: "a\n$1\n€2\n", options: number, err: `line 3: column "a" has "€" here, but "$" in line 2`},
 		{name: "a word", file: "a\n$1\nfree\n", options: number, err: `line 3: "free"`},
 		{name: "two signs", file: "a\n(-3)\n", options: number, err: "line 2"},
@@ -67,6 +84,12 @@ func TestARFF(t *testing.T) {
 	runCases(t, []importCase{
 		{name: "dense", file: head + "01,1,2,'it\\'s' % why\n'x, y', ?, 1e1, '?'\n", columns: columns, rows: "'01',1,2.0,'it's'; 'x, y',NULL,10.0,'?'"},
 		{name: "sparse", file: head + "{1 5, 3 z}\n", columns: columns, rows: "'01',5,0.0,'z'"},
+		{name: "comments", file: head + "01,1,2,z%why\n{1 5, 3 '}'} % why\n{3 z}%why\n", columns: columns, rows: "'01',1,2.0,'z'; '01',5,0.0,'}'; '01',0,0.0,'z'"},
+		{name: "a weight", file: head + "{1 5}, {2}\n", err: "a weight in braces"},
+		{name: "dates", file: "@relation r\n@attribute d date \"dd/MM/yyyy\"\n@attribute e DATE yyyyMMdd % why\n@attribute t date \"d MMM yyyy 'at' HH:mmXXX\"\n@data\n" +
+			"03/04/2024,20240403,'3 Apr 2024 at 01:30+02:00'\n4/3/2024,?,?\n", columns: "d TEXT, e TEXT, t TEXT", rows: "'2024-04-03','2024-04-03','2024-04-02 23:30:00'; '2024-03-04',NULL,NULL"},
+		{name: "a date against its pattern", file: "@relation r\n@attribute d date dd/MM/yyyy\n@data\n12/31/2024\n", err: `line 4: the date "12/31/2024" does not fit`},
+		{name: "an unknown pattern", file: "@relation r\n@attribute d date yyyy-ww\n@data\n", err: `"w" in the date pattern`},
 		{name: "too few", file: head + "01,1\n", err: "line 8: there are 2 values for 4"},
 		{name: "a word", file: head + "01,x,1,z\n", err: `"n" is declared numeric`},
 		{name: "relational", file: "@relation r\n@attribute bag relational\n", err: "line 2"},

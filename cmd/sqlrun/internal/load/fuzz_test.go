@@ -51,7 +51,7 @@ func readBack(t *testing.T, cells []string, width int, delimiter byte) {
 	w.Comma = rune(delimiter)
 	check(t, w.WriteAll(want))
 
-	s := newScanner(bytes.NewReader(file.Bytes()), string(sniffDelimiter(file.Bytes(), "")))
+	s := newScanner(bytes.NewReader(file.Bytes()), string(sniffDelimiter(file.Bytes(), "", "")), "")
 	for _, wantRow := range want {
 		row, _, err := s.next()
 		if err != nil || !slices.EqualFunc(row, wantRow, func(v data.Value, cell string) bool { return string(v.Bytes()) == cell }) {

@@ -133,8 +133,8 @@ func (in *input) reader(options Options, said *notes) (reader, error) {
 	switch {
 	case options.Sheet != "" && !isWorkbook:
 		return nil, errors.New("--sheet is for XLSX, which this file is not")
-	case options.Encoding+options.Delimiter != "" && (isWorkbook || isParquet):
-		return nil, errors.New("--encoding and --delimiter are for text, which this file is not")
+	case options.Encoding+options.Delimiter+options.Quote != "" && (isWorkbook || isParquet):
+		return nil, errors.New("--encoding, --delimiter and --quote are for text, which this file is not")
 	case isWorkbook:
 		return newWorkbook(in, options, said)
 	case namesColumns && isParquet:
@@ -158,6 +158,8 @@ func (in *input) reader(options Options, said *notes) (reader, error) {
 		return nil, errors.New("it is not text; the formats are CSV, TSV, JSON, JSON Lines, XLSX, Parquet and ARFF")
 	case namesColumns && options.Delimiter == "" && (isARFF(head) || isJSON(start, in.extension)):
 		return nil, errHasNames
+	case options.Quote != "" && options.Delimiter == "" && (isARFF(head) || isJSON(start, in.extension)):
+		return nil, errors.New("--quote is for delimited text; JSON and ARFF have their own quoting")
 	case options.Delimiter == "" && isARFF(head):
 		return newARFF(open, said)
 	case options.Delimiter == "" && isJSON(start, in.extension):

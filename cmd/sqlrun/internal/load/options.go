@@ -16,6 +16,7 @@ import (
 // Options override what an import would detect or do.
 type Options struct {
 	Encoding, Delimiter, Sheet string
+	Quote                      string   // noQuotes or backslashQuotes
 	Header                     string   // "none", or the number of its line or row
 	Columns                    []string // names in place of the header's
 	Nulls                      []string
@@ -26,12 +27,19 @@ type Options struct {
 // spaces is the Delimiter for cells that are parted by any run of spaces and tabs.
 const spaces = "space"
 
+// The values of Quote. Without one, a quote inside quotes is written twice.
+const (
+	noQuotes        = "none"
+	backslashQuotes = "backslash"
+)
+
 // Flags binds the options to command-line flags.
 func (o *Options) Flags() *pflag.FlagSet {
 	flags := pflag.NewFlagSet("import", pflag.ContinueOnError)
 	flags.SortFlags, flags.Usage = false, func() {}
 	flags.StringVar(&o.Encoding, "encoding", "", "import: the text is in `NAME`, such as gbk or windows-1252")
 	flags.StringVar(&o.Delimiter, "delimiter", "", "import: cells are separated by `CHAR`, by tab, or by any space")
+	flags.StringVar(&o.Quote, "quote", "", "import: `HOW` cells are quoted: none, or backslash where a quote inside quotes is \\\"")
 	flags.StringVar(&o.Sheet, "sheet", "", "import: read the sheet with this `NAME` or number")
 	flags.StringVar(&o.Header, "header", "", "import: the names are in row `N`, or there are none")
 	flags.StringSliceVar(&o.Columns, "columns", nil, "import: the `NAMES` of a file without a header, as a,b,c")
@@ -54,6 +62,8 @@ func (o *Options) Check() error {
 		return errors.New("--append and --replace contradict each other; choose one")
 	case len(o.Delimiter) > 1 && o.Delimiter != spaces || !utf8.ValidString(o.Delimiter) || strings.ContainsAny(o.Delimiter, "\"\r\n"):
 		return fmt.Errorf("--delimiter must be one ASCII character, tab or space, not %q", o.Delimiter)
+	case o.Quote != "" && o.Quote != noQuotes && o.Quote != backslashQuotes:
+		return fmt.Errorf(`--quote must be none or backslash, not %q; without it, a quote inside quotes is ""`, o.Quote)
 	case o.Header != "" && o.Header != "none" && line < 1:
 		return fmt.Errorf("--header must be none, or a row's number from 1, not %q", o.Header)
 	case both >= 0:

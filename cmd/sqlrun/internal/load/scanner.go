@@ -16,6 +16,7 @@ type scanner struct {
 	text      io.Reader
 	delimiter byte
 	isSpaced  bool   // any run of spaces and tabs is one delimiter
+	quote     string // as in Options
 	buffer    []byte // read but not yet scanned
 	space     []byte
 	atEnd     bool
@@ -26,11 +27,11 @@ type scanner struct {
 }
 
 // newScanner takes one character as the delimiter, or spaces.
-func newScanner(text io.Reader, delimiter string) *scanner {
+func newScanner(text io.Reader, delimiter, quote string) *scanner {
 	if delimiter == spaces {
-		return &scanner{text: text, delimiter: ' ', isSpaced: true}
+		return &scanner{text: text, delimiter: ' ', isSpaced: true, quote: quote}
 	}
-	return &scanner{text: text, delimiter: delimiter[0]}
+	return &scanner{text: text, delimiter: delimiter[0], quote: quote}
 }
 
 // mostCells is above maxColumns because spreadsheets pad rows to 16,384 cells.
@@ -49,7 +50,7 @@ func (s *scanner) next() (row []data.Value, line int, err error) {
 		line = s.line + 1
 		size, err := s.scanRow()
 		if size > maxRowBytes || err == errShort && len(s.buffer) > maxRowBytes {
-			return nil, line, fmt.Errorf("line %d: %w; is a quote not closed?", line, errLongRow)
+			return nil, line, fmt.Errorf("line %d: %w; if a quote is not closed, close it, or use --quote none", line, errLongRow)
 		} else if err == nil {
 			s.line += max(1, countLines(s.buffer[:size]))
 			s.buffer = s.buffer[size:]
@@ -126,7 +127,7 @@ func (s *scanner) skipSpaces(at int) int {
 
 func (s *scanner) scanCell(start int) (cell data.Value, end int, err error) {
 	text := s.buffer
-	if start = s.skipSpaces(start); start < len(text) && text[start] == '"' {
+	if start = s.skipSpaces(start); start < len(text) && text[start] == '"' && s.quote != noQuotes {
 		if quoted, end, err := s.scanQuoted(start); err != nil || end >= 0 {
 			return data.QuotedText(quoted), end, err
 		}
@@ -141,25 +142,76 @@ func (s *scanner) scanCell(start int) (cell data.Value, end int, err error) {
 func (s *scanner) scanQuoted(start int) (cell []byte, end int, err error) {
 	text, from := s.buffer, len(s.unquoted)
 	for at := start + 1; ; at++ {
-		n := bytes.IndexByte(text[at:], '"')
+		n := s.indexSpecial(text[at:])
 		if n < 0 && s.atEnd {
-			return nil, 0, errors.New("a quote is opened and never closed; close it, or write it twice inside quotes")
+			return nil, 0, s.quoteError("a quote is opened and never closed", text[start:])
 		} else if n < 0 {
 			return nil, 0, errShort
 		}
 		s.unquoted, at = append(s.unquoted, text[at:at+n]...), at+n+1
-		if at < len(text) && text[at] == '"' {
-			s.unquoted = append(s.unquoted, '"')
+		special := text[at-1]
+		switch {
+		case at < len(text) && (text[at] == '"' || text[at] == special): // "", \" or \\
+			s.unquoted = append(s.unquoted, text[at])
+			continue
+		case special == '\\':
+			s.unquoted = append(s.unquoted, special)
+			at--
 			continue
 		}
 		if end = s.skipSpaces(at); end == len(text) || s.endsCell(text[end]) {
 			return s.unquoted[from:], end, nil
 		}
 		if bytes.ContainsAny(s.unquoted[from:], "\r\n\\"+string(s.delimiter)) {
-			return nil, 0, errors.New(`a quote is not closed where its cell ends; close it, and write a quote inside quotes as ""`)
+			return nil, 0, s.quoteError("a quote is not closed where its cell ends", text[start:at])
 		}
 		return nil, -1, nil
 	}
+}
+
+// indexSpecial finds the next quote, or the next backslash where that escapes.
+func (s *scanner) indexSpecial(text []byte) int {
+	if s.quote == backslashQuotes {
+		return bytes.IndexAny(text, `"\`)
+	}
+	return bytes.IndexByte(text, '"')
+}
+
+// quoteError names the flag that would read a cell.
+func (s *scanner) quoteError(what string, cell []byte) error {
+	isEscaped := bytes.Contains(cell, []byte(`\"`))
+	switch {
+	case isEscaped && s.quote == "":
+		return fmt.Errorf(`%s; if a quote inside quotes is written \", use --quote backslash`, what)
+	case isEscaped:
+		return fmt.Errorf(`%s; if a backslash before a quote is plain text, leave out --quote backslash`, what)
+	}
+	return fmt.Errorf(`%s; close it and write a quote inside quotes as "", or if quotes are plain text in this file, use --quote none`, what)
+}
+
+// hasSwallowedRows reports whether a cell of the last row holds lines that, with the
+// cells around it, would be whole rows of one width. A stray quote may have joined them.
+func (s *scanner) hasSwallowedRows() bool {
+	delimiter := []byte{s.delimiter}
+	for column, cell := range s.row {
+		lines := bytes.FieldsFunc(cell.Bytes(), func(r rune) bool { return r == '\r' || r == '\n' })
+		areRows, width := len(lines) > 1, 0
+		for i, line := range lines {
+			cells := 1 + bytes.Count(line, delimiter)
+			if i == 0 {
+				cells += column
+				width = cells
+			}
+			if i == len(lines)-1 {
+				cells += len(s.row) - 1 - column
+			}
+			areRows = areRows && cells == width && width > 1 && width >= len(s.row)
+		}
+		if areRows {
+			return true
+		}
+	}
+	return false
 }
 
 // trim takes off spaces of every kind, and the marks that editors leave behind.

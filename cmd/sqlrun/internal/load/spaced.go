@@ -12,13 +12,13 @@ import (
 // isSpaced reports whether text that the delimiter does not divide is plainly a
 // table parted by spaces. Names and addresses have spaces too, so the same number
 // of words on each line is not enough: they must also be quoted, aligned or numbers.
-func isSpaced(head []byte, delimiter string, said *notes) bool {
+func isSpaced(head []byte, delimiter, quote string, said *notes) bool {
 	if len(head) >= sniffBytes {
 		head = head[:bytes.LastIndexAny(head, "\r\n")+1]
 	}
-	delimited, _ := sampleRows(head, delimiter)
+	delimited, _ := sampleRows(head, delimiter, quote)
 	head = bytes.ReplaceAll(head, []byte("\u00a0"), []byte(" "))
-	rows, err := sampleRows(head, spaces)
+	rows, err := sampleRows(head, spaces, quote)
 	if err != nil || len(rows) < 2 || slices.ContainsFunc(delimited[:min(1, len(delimited))], func(row []data.Value) bool { return len(row) > 1 }) {
 		return false
 	}
@@ -52,9 +52,9 @@ func isSpaced(head []byte, delimiter string, said *notes) bool {
 var alignedLine = regexp.MustCompile(`(?m)^.*\S  +\S`)
 
 // sampleRows is the first rows that are not blank.
-func sampleRows(head []byte, delimiter string) (rows [][]data.Value, err error) {
+func sampleRows(head []byte, delimiter, quote string) (rows [][]data.Value, err error) {
 	const enough = 200
-	for s := newScanner(bytes.NewReader(head), delimiter); len(rows) < enough; {
+	for s := newScanner(bytes.NewReader(head), delimiter, quote); len(rows) < enough; {
 		row, _, err := s.next()
 		if err == io.EOF {
 			break

@@ -4,27 +4,42 @@ import (
 	"context"
 	"os"
 	"os/signal"
+	"sync"
 	"sync/atomic"
 	"syscall"
+	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 )
 
-// cancelWork ends the work that Ctrl-C is for, while there is such work.
-var cancelWork atomic.Pointer[context.CancelFunc]
+// running is the statement or import that a signal would cancel, while there is one.
+var running atomic.Pointer[cancellable]
 
-// untilInterrupt is a context that Ctrl-C ends.
+type cancellable struct {
+	cancel context.CancelFunc
+	ended  chan struct{}
+}
+
+// ending is locked for good once a signal is ending the program.
+var ending sync.Mutex
+
+// untilInterrupt is a context that a signal ends.
 func untilInterrupt() (ctx context.Context, stop func()) {
 	ctx, cancel := context.WithCancel(context.Background())
-	cancelWork.Store(&cancel)
+	work := &cancellable{cancel, make(chan struct{})}
+	running.Store(work)
 	return ctx, func() {
-		cancelWork.Store(nil)
+		running.Store(nil)
 		cancel()
+		close(work.ended)
+		ending.Lock() // so that nothing more is run, and the signal decides the exit code
+		defer ending.Unlock()
 	}
 }
 
-// HandleSignals lets Ctrl-C cancel a statement or an import. At other times it
-// ends the program, as SIGTERM and SIGHUP do, without leaving a draft behind.
+// HandleSignals lets Ctrl-C cancel a statement or an import. At other times it ends
+// the program. So do SIGTERM and SIGHUP, once they have cancelled any such work, so
+// that they leave behind no draft, and no query on a server.
 func HandleSignals() {
 	signals := make(chan os.Signal, 1)
 	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
@@ -33,9 +48,19 @@ func HandleSignals() {
 	}
 	go func() {
 		for received := range signals {
-			if cancel := cancelWork.Load(); cancel != nil && received == os.Interrupt {
-				(*cancel)()
+			work := running.Load()
+			if work != nil && received == os.Interrupt {
+				work.cancel()
 				continue
+			}
+			ending.Lock()
+			if work != nil {
+				const patience = 8 * time.Second // for a server that does not answer
+				work.cancel()
+				select {
+				case <-work.ended:
+				case <-time.After(patience):
+				}
 			}
 			output.RemoveDrafts()
 			os.Exit(128 + int(received.(syscall.Signal)))

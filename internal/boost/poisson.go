@@ -1,0 +1,68 @@
+package boost
+
+import (
+	"context"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+)
+
+// Poisson is the loss of counts, whose score is the logarithm of their mean.
+//
+// Its derivatives grow with the label, so l2 and leastHessian only mean something
+// beside the label that counts as one event.
+type Poisson struct {
+	Event float64 // that label, divided by the scale like all others
+}
+
+// TypicalCount is the geometric mean of the labels above 0, divided by the scale.
+// It is about 1 for counts of rare events, in whatever unit those are given.
+func TypicalCount(ctx context.Context, t *Table) float64 {
+	return info.Exp(mean(t.all(ctx), func(label float64) float64 {
+		if label == 0 {
+			return math.NaN()
+		}
+		return math.Log(label)
+	}))
+}
+
+func (Poisson) Link() model.Link           { return model.Log }
+func (Poisson) curve(step float64) float64 { return math.Expm1(step) - step }
+
+func (p Poisson) count(t *Table, row int32) float64 { return t.labels[row] / p.Event }
+
+// start allows for fitted rows that are all 0, as the only counts above it may be held out.
+func (p Poisson) start(t *Table, fitted parts) []float64 {
+	count := mean(fitted, itself) / p.Event
+	if count <= 0 {
+		count = 0.1 / float64(t.Len())
+	}
+	return []float64{math.Log(count)}
+}
+
+func (p Poisson) of(t *Table, s *state, row int32) float64 {
+	count, expected := p.count(t, row), s.scores[0][row]
+	if count == 0 {
+		return expected
+	}
+	return expected - count - count*(s.score(0, row)-math.Log(count))
+}
+
+func (p Poisson) change(t *Table, s *state, _ int, row int32, step float64) float64 {
+	return s.kept(s.score(0, row)+step) - s.scores[0][row] - p.count(t, row)*step
+}
+
+func (p Poisson) derive(t *Table, s *state, _ int, rows []int32, out []derivatives) {
+	for i, row := range rows {
+		out[i] = derivatives{s.scores[0][row] - p.count(t, row), s.scores[0][row]}
+	}
+}
+
+func (p Poisson) bounds(t *Table, s *state, rows []int32) (gradient, hessian float64) {
+	label := 0.0
+	for _, row := range rows {
+		label, hessian = max(label, t.labels[row]), max(hessian, s.scores[0][row])
+	}
+	return max(label/p.Event, hessian), hessian
+}

@@ -1,0 +1,74 @@
+package remote
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+)
+
+// ErrDrift means that two passes over a source did not find the same rows.
+var ErrDrift = errors.New("the source changed while it was being read; use a table that stands still, or one version of it, and a query without random() or a LIMIT that lacks ORDER BY")
+
+// fetch shows each the selected columns of every row. A result that the engine
+// would refuse for its size comes in slices, which a hash of the rows' content decides.
+func (s *Source) fetch(ctx context.Context, each func(row []data.Value) error) error {
+	var values []string
+	for _, column := range s.selected {
+		values = append(values, s.Session.Columns()[column].Value)
+	}
+	sql := "SELECT " + cmp.Or(Join(values, func(value string) string { return value }), "0") + " FROM " + s.From()
+	slices, rows, err := s.countSlices(ctx)
+	if err != nil {
+		return err
+	} else if slices == 1 {
+		return s.Query(ctx, sql, each)
+	}
+	for slice := range slices {
+		err := s.Query(ctx, fmt.Sprintf("%s WHERE abs(%s %% %d) = %d", sql, s.Hash(0, values), slices, slice), func(row []data.Value) error {
+			rows--
+			return each(row)
+		})
+		if err != nil {
+			return err
+		}
+	}
+	if rows != 0 {
+		return ErrDrift
+	}
+	return nil
+}
+
+// countSlices measures the result, if the engine limits its size.
+func (s *Source) countSlices(ctx context.Context) (slices, rows int64, err error) {
+	most := s.MostResultBytes()
+	if most == 0 || len(s.selected) == 0 {
+		return 1, 0, nil
+	}
+	const cellBytes, dateBytes = 9, 26
+	rowBytes, results := int64(0), "count(*)"
+	for _, column := range s.selected {
+		rowBytes += cellBytes
+		switch c := s.Session.Columns()[column]; c.Type {
+		case Text, Blob:
+			results += ", sum(octet_length(" + c.Value + "))"
+		case Date, Timestamp:
+			rowBytes += dateBytes
+		}
+	}
+	var bytes int64
+	err = s.Query(ctx, "SELECT "+results+" FROM "+s.From(), func(row []data.Value) error {
+		rows = row[0].Int()
+		bytes = rows * rowBytes
+		for _, length := range row[1:] {
+			bytes += length.Int()
+		}
+		return nil
+	})
+	if bytes < most/4*3 {
+		return 1, rows, err
+	}
+	return 1 + bytes/max(1, most/4), rows, err // with room for slices that repeated rows make large
+}
