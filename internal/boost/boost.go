@@ -14,6 +14,7 @@ import (
 	"context"
 	"iter"
 	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
@@ -55,7 +56,8 @@ type Booster struct {
 	counter *counter
 	chooser *chooser
 
-	heldOut []int32
+	heldOut []int32 // ascending, which is quickest to read
+	givenAt []int   // the place of each of those in the list that New was given
 	// fittedLoss is that of the fitted rows, or NaN if it has not been measured since the last round.
 	fittedLoss float64
 }
@@ -88,7 +90,9 @@ type block struct {
 // others too. Both lists are in an order that the rows' content decides. On file,
 // fitted is nil: all rows are fitted that are not held out.
 func New(ctx context.Context, table *Table, loss Loss, fitted, heldOut []int32, settings Settings) *Booster {
-	b := &Booster{table: table, loss: loss, settings: settings, heldOut: heldOut, fittedLoss: math.NaN()}
+	b := &Booster{table: table, loss: loss, settings: settings, heldOut: slices.Sorted(slices.Values(heldOut)), fittedLoss: math.NaN()}
+	b.givenAt = data.UpTo(len(heldOut))
+	slices.SortFunc(b.givenAt, func(i, j int) int { return int(heldOut[i] - heldOut[j]) })
 	b.counter = newCounter(table, &b.settings)
 	b.chooser = newChooser(b.counter)
 	if table.file == nil {

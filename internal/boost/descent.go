@@ -24,12 +24,16 @@ func (b *Booster) mostChange(t *tree) (change float64) {
 	}
 	c := b.counter
 	for i, n := range t.nodes {
-		if n.children == nil {
-			// Rounding has changed each row's derivatives by at most a unit.
-			step, rows := t.Tree[i].Mean, float64(n.rows.Len())
-			change += c.gradient(n.total)*step + rows*c.gradientUnit*math.Abs(step)
-			change += (c.hessian(n.total) + rows*c.hessianUnit) * loss.curve(step)
+		if n.children != nil {
+			continue
 		}
+		// Rounding has changed each row's derivatives by at most a unit.
+		step, rows := t.Tree[i].Mean, float64(n.rows.Len())
+		most := c.gradient(n.total)*step + rows*c.gradientUnit*math.Abs(step) + (c.hessian(n.total)+rows*c.hessianUnit)*loss.curve(step)
+		if c.Classes != nil && !c.isWeighted() {
+			most = min(most, rows*math.Abs(step)) // as log-loss is never steeper than 1
+		}
+		change += most
 	}
 	return change
 }

@@ -129,7 +129,8 @@ func (c *memoryStore) errors(_ context.Context, n *node, score int) residuals {
 // add gives each thread a part of the table, as leaves' rows would share lines of the cache.
 func (c *memoryStore) add(ctx context.Context, t *tree, share float64) error {
 	if t.nodes[0] != c.root { // the rows have since been divided for another tree
-		t.addTo(block{c.Table, c.state, c.codes, slices.Concat(c.fitted, c.heldOut)}, share)
+		t.addTo(block{c.Table, c.state, c.codes, c.fitted}, share)
+		t.addTo(block{c.Table, c.state, c.codes, c.heldOut}, share)
 		return nil
 	}
 	threads := c.threadsFor(len(c.fitted))

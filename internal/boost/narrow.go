@@ -25,7 +25,7 @@ type narrowBins [256 + 8]uint64
 // derivatives all of one size: those of classes, none rare, without weights.
 func (t *Table) canBeNarrow(all parts) bool {
 	const leastRows, mostRows, leastShare = 100_000, 1 << 25, 0.01
-	return t.hasByteCodes() && t.rows > leastRows && t.rows < mostRows && t.Classes != nil && t.Weights == nil && t.weighing.ClassWeights == nil &&
+	return t.hasByteCodes() && t.rows > leastRows && t.rows < mostRows && t.Classes != nil && !t.isWeighted() &&
 		slices.Min(classShares(all)) >= leastShare
 }
 

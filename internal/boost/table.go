@@ -94,9 +94,11 @@ func NewTable(ctx context.Context, table *data.Table, rows []int32, bins []binne
 
 func (t *Table) hasByteCodes() bool { return binned.MostBins(t.bins) <= math.MaxUint8 }
 
+func (t *Table) isWeighted() bool { return t.Weights != nil || t.weighing.ClassWeights != nil }
+
 // weigh gives each row its weight in the loss.
 func (t *Table) weigh() {
-	if t.Weights == nil && t.weighing.ClassWeights == nil {
+	if !t.isWeighted() {
 		return
 	}
 	t.weights = slices.Grow(t.weights[:0], t.rows)[:t.rows]

@@ -23,19 +23,22 @@ func (t *tree) scale(share float64) {
 	}
 }
 
-// leaves takes a block's rows down the tree, and yields each leaf with those that end there.
+// leaves takes a block's rows down the tree, some at a time, and yields each leaf with those that end there.
 func (t *tree) leaves(b block) iter.Seq2[int, []int32] {
 	return func(yield func(int, []int32) bool) {
-		rows, spare := slices.Clone(b.rows), make([]int32, len(b.rows))
+		size := max(1, min(len(b.rows), 1<<13))
+		rows, spare := make([]int32, size), make([]int32, size)
 		ranges := make([]grow.Range, len(t.nodes))
-		ranges[0].End = len(rows)
-		for i, n := range t.nodes {
-			own := rows[ranges[i].Start:ranges[i].End]
-			if n.children != nil {
-				first, second := i+1, t.Tree[i+1].End
-				ranges[first], ranges[second] = ranges[i].Cut(b.codes.divide(own, spare, n.feature, n.branches))
-			} else if !yield(i, own) {
-				return
+		for some := range slices.Chunk(b.rows, len(rows)) {
+			ranges[0].End = copy(rows, some)
+			for i, n := range t.nodes {
+				own := rows[ranges[i].Start:ranges[i].End]
+				if n.children != nil {
+					first, second := i+1, t.Tree[i+1].End
+					ranges[first], ranges[second] = ranges[i].Cut(b.codes.divide(own, spare, n.feature, n.branches))
+				} else if !yield(i, own) {
+					return
+				}
 			}
 		}
 	}

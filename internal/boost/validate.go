@@ -17,6 +17,8 @@ type Validated struct {
 	Loss     float64 // on the held-out rows, after those rounds
 	// The held-out rows' scores at the start and after those rounds, for each fold in turn.
 	StartScores, Scores []float64
+
+	ascending []float64 // scratch space
 }
 
 // Stopping says when boosting ends.
@@ -63,12 +65,17 @@ func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threa
 
 // worthwhile is the least share of the loss removed so far that more rounds must remove
 // again. On a table that can be learnt perfectly, the loss falls by ever less for ever.
-const worthwhile = 1e-4
+const worthwhile = 3e-4
 
 func (v *Validated) noteScores(ctx context.Context) {
 	v.Scores = v.Scores[:0]
 	for _, b := range v.Boosters {
-		v.Scores = b.Scores(ctx, v.Scores, b.heldOut)
+		first, width := len(v.Scores), len(b.Start)
+		v.ascending = b.Scores(ctx, v.ascending[:0], b.heldOut)
+		v.Scores = append(v.Scores, v.ascending...)
+		for i, at := range b.givenAt {
+			copy(v.Scores[first+at*width:], v.ascending[i*width:][:width])
+		}
 	}
 }
 
