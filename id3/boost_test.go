@@ -319,6 +319,22 @@ func TestTheLabelsUnitChangesOnlyTheUnitOfTheAnswers(t *testing.T) {
 	}
 }
 
+func TestCelsiusAndFahrenheitGiveOneModel(t *testing.T) {
+	random := rand.New(rand.NewPCG(0, 0))
+	var celsius, fahrenheit []madeRow
+	for range 300 { // the features repeat, so only the labels can order the rows
+		x := []float64{float64(random.IntN(4)), float64(random.IntN(3)), 0}
+		label := 3*x[0] - 4*x[1] + 5*random.NormFloat64()
+		celsius, fahrenheit = append(celsius, madeRow{x: x, label: label, weight: 1}), append(fahrenheit, madeRow{x: x, label: 32 + 1.8*label, weight: 1})
+	}
+	want := answers(boostRows(t, celsius), celsius)
+	for i, got := range answers(boostRows(t, fahrenheit), celsius) {
+		if math.Abs((got-32)/1.8-want[i]) > 1e-9 {
+			t.Fatalf("an answer is %v °F, and was %v °C", got, want[i])
+		}
+	}
+}
+
 func TestAGivenL2IsInTheLabelsOwnUnit(t *testing.T) {
 	for _, unit := range []float64{1e-6, 1, 1e3} {
 		rows := segments(slices.Repeat([]float64{unit}, 50), slices.Repeat([]float64{3 * unit}, 50))
@@ -347,8 +363,9 @@ func TestOneHeavyRowLeavesTheOthersTheirSplits(t *testing.T) {
 	rows := f.rows(rand.New(rand.NewPCG(0, 0)), 1000)
 	rows[0].weight = 1_000_000.5
 	for _, options := range []string{`"trees": 50`, ""} {
-		if got := regret(f, answers(boostRows(t, rows, `"weight": "w"`, options), rows), rows); got > 0.05 {
-			t.Errorf("with %q, the regret is %v", options, got)
+		m := boostRows(t, rows, `"weight": "w"`, options)
+		if got := regret(f, answers(m, rows), rows); got > 0.05 || warnsOfAConstant(m) {
+			t.Errorf("with %q, the regret is %v, and the warnings are %q", options, got, m.Report.Warnings)
 		}
 	}
 }

@@ -28,18 +28,21 @@ const (
 	longRefit, leastWitnesses = 10, 10
 )
 
-// TextbookQuantile follows the sign of each error, unless so many labels equal the
-// first score that signs would hide the others.
+// TextbookQuantile follows the sign of each error, which takes a label that equals its
+// score for one above it. Where many labels equal the start, it is the RobustQuantile.
 func TextbookQuantile(ctx context.Context, t *Table, share float64) Quantile {
-	q, below := newQuantile(ctx, t, share), 0.0
+	q := newQuantile(ctx, t, share)
+	var below, tied float64
 	for part, rows := range t.all(ctx) {
 		for _, row := range rows {
-			if part.labels[row] < q.centre {
+			if label := part.labels[row]; label < q.centre {
 				below += part.weight(row)
+			} else if label == q.centre {
+				tied += part.weight(row)
 			}
 		}
 	}
-	if below < q.share/2*t.totalWeight-1 || below == 0 {
+	if tied >= t.totalWeight/5 || tied > below {
 		q.typicalError = typicalError(ctx, t, q.centre)
 	}
 	return q

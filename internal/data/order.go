@@ -95,7 +95,7 @@ func (t *Table) RowsByContent(hashes []uint64) []int32 {
 	for row, hash := range hashes {
 		list[row] = hashed{hash, int32(row)}
 	}
-	label := func(h hashed) uint64 { return math.Float64bits(t.Label.Values.At(int(h.row))) }
+	label := func(h hashed) uint64 { return OrderedBits(t.Label.Values.At(int(h.row))) }
 	slices.SortFunc(list, func(a, b hashed) int {
 		if a.hash != b.hash {
 			return cmp.Compare(a.hash, b.hash)

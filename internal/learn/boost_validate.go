@@ -120,10 +120,15 @@ func (l *boostLearner) calibrate(m *model.Model, h *heldOut) {
 func (h *heldOut) beatsConstant(loss boost.Loss) bool {
 	const standardErrors = 2
 	before, after := boost.Losses(loss, h.table, h.kinds[0].StartScores), boost.Losses(loss, h.table, h.scores)
-	saved, standardError := 0.0, 0.0
-	for row := range before {
-		saved += before[row] - after[row]
-		standardError = math.Hypot(standardError, before[row]-after[row])
+	isClear := func(weightOf func(row int) float64) bool {
+		saved, standardError := 0.0, 0.0
+		for row := range before {
+			saving := (before[row] - after[row]) / weightOf(row)
+			saved, standardError = saved+saving, math.Hypot(standardError, saving)
+		}
+		return saved > standardErrors*standardError
 	}
-	return saved > standardErrors*standardError
+	// A few heavy rows leave no saving clear, so the rows are also asked as equals.
+	return isClear(func(int) float64 { return 1 }) ||
+		info.Total(after) < info.Total(before) && isClear(func(row int) float64 { return h.table.Outcome(int32(row)).Weight })
 }

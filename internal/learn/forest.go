@@ -10,6 +10,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
@@ -98,6 +99,7 @@ func (l *forestLearner) judge(ctx context.Context, m *model.Model) (predicted []
 	work.Phase(ctx, "scoring out of bag")
 	compact, n := predict.Compile(m), l.Table.Len()
 	byAll, outOfBag := make([]float64, n), slices.Repeat([]float64{math.NaN()}, n)
+	misses := make([]float64, n) // the squared error of the shares, out of bag
 	err = compact.InBatches(ctx, l.Limits.Threads, n, l.Table.Row, func(b *predict.Batch, first, rows int) {
 		vote := compact.NewVote()
 		for i := range rows {
@@ -106,6 +108,10 @@ func (l *forestLearner) judge(ctx context.Context, m *model.Model) (predicted []
 			b.VoteOf(vote, i, func(tree int) bool { return l.draws[tree][first+i] == 0 })
 			if !vote.IsEmpty() {
 				outOfBag[first+i] = vote.Encoded()
+				for class := range l.support {
+					miss := vote.Share(class) - data.Bool(int(l.Table.Classes[first+i]) == class).Float()
+					misses[first+i] += miss * miss
+				}
 			}
 		}
 	})
@@ -117,6 +123,24 @@ func (l *forestLearner) judge(ctx context.Context, m *model.Model) (predicted []
 	m.Report.TrainingScore = training.Score()
 	if !oob.IsEmpty() {
 		m.Report.OOBScore = new(oob.Score())
+		if l.losesToConstant(oob.Score(), outOfBag, misses) && l.labelVaries() && !l.Options.allowsNoSplit() {
+			m.Report.Warnings = append(m.Report.Warnings, l.constantWarning(ctx, losesWhenHeldOut, *l.Options.MinLeaf))
+		}
 	}
 	return predicted, nil
+}
+
+// losesToConstant reports whether a constant does as well out of bag: for classes, both in accuracy and in its shares.
+func (l *forestLearner) losesToConstant(score float64, outOfBag, misses []float64) bool {
+	if l.Table.Classes == nil {
+		return score <= 0
+	}
+	total, impurity := info.Total(l.support), info.Gini(l.support)
+	var weight, missed float64
+	for _, row := range l.summingOrder() {
+		if !math.IsNaN(outOfBag[row]) {
+			weight, missed = weight+l.Table.Weight(int(row)), missed+l.Table.Weight(int(row))*misses[row]
+		}
+	}
+	return score <= slices.Max(l.support)/total && missed/weight >= impurity
 }

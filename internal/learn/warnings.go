@@ -38,21 +38,12 @@ func (j *Job) tableWarnings(ctx context.Context, holdsOut bool) ([]string, error
 	return warnings, err
 }
 
-// treeWarnings say if a tree or a forest is no better than a constant, unless it was bound to be one.
+// treeWarnings say if a single tree is a constant, unless it was bound to be one.
 func (j *Job) treeWarnings(ctx context.Context, m *model.Model) []string {
-	if m.Combine == model.Sum || j.Options.allowsNoSplit() {
+	if m.Combine != model.One || len(m.Trees[0]) > 1 || j.Options.allowsNoSplit() || !j.labelVaries() {
 		return nil
 	}
-	var what string
-	if !slices.ContainsFunc(m.Trees, func(t model.Tree) bool { return len(t) > 1 }) {
-		what = isConstant
-	} else if m.IsRegression() && valueOr(m.Report.OOBScore, 1) <= 0 {
-		what = losesWhenHeldOut
-	}
-	if what == "" || !j.labelVaries() {
-		return nil
-	}
-	return []string{j.constantWarning(ctx, what, valueOr(j.Options.MinLeaf, 0))}
+	return []string{j.constantWarning(ctx, isConstant, valueOr(j.Options.MinLeaf, 0))}
 }
 
 // leafClasses reports which classes some leaf of a single tree gives.

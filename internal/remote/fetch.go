@@ -5,6 +5,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"strconv"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -12,24 +14,30 @@ import (
 // ErrDrift means that two passes over a source did not find the same rows.
 var ErrDrift = errors.New("the source changed while it was being read; use a table that stands still, or one version of it, and a query without random() or a LIMIT that lacks ORDER BY")
 
-// fetch shows each the selected columns of every row. A result that the engine
-// would refuse for its size comes in slices, which a hash of the rows' content decides.
+// fetch calls each with the selected columns of every row. A result that the engine would
+// refuse for its size comes in slices, which a hash of the rows' content decides.
 func (s *Source) fetch(ctx context.Context, each func(row []data.Value) error) error {
 	var values []string
 	for _, column := range s.selected {
 		values = append(values, s.Session.Columns()[column].Value)
 	}
-	sql := "SELECT " + cmp.Or(Join(values, func(value string) string { return value }), "0") + " FROM " + s.From()
+	results := cmp.Or(strings.Join(values, ", "), "0")
 	slices, rows, err := s.countSlices(ctx)
 	if err != nil {
 		return err
 	} else if slices == 1 {
-		return s.Query(ctx, sql, each)
+		return s.Query(ctx, "SELECT "+results+" FROM "+s.From(), each)
 	}
+	// No hash can part equal rows, so each comes once, with its count.
+	places := Join(data.UpTo(len(values)), func(i int) string { return strconv.Itoa(i + 1) })
 	for slice := range slices {
-		err := s.Query(ctx, fmt.Sprintf("%s WHERE abs(%s %% %d) = %d", sql, s.Hash(0, values), slices, slice), func(row []data.Value) error {
-			rows--
-			return each(row)
+		sql := fmt.Sprintf("SELECT %s, count(*) FROM %s WHERE abs(%s %% %d) = %d GROUP BY %s", results, s.From(), s.Hash(0, values), slices, slice, places)
+		err := s.Query(ctx, sql, func(row []data.Value) (err error) {
+			for times := row[len(values)].Int(); times > 0 && err == nil; times-- {
+				rows--
+				err = each(row[:len(values)])
+			}
+			return err
 		})
 		if err != nil {
 			return err
@@ -70,5 +78,5 @@ func (s *Source) countSlices(ctx context.Context) (slices, rows int64, err error
 	if bytes < most/4*3 {
 		return 1, rows, err
 	}
-	return 1 + bytes/max(1, most/4), rows, err // with room for slices that repeated rows make large
+	return 1 + bytes/max(1, most/3), rows, err // with room for the counts
 }

@@ -6,7 +6,7 @@ import "fmt"
 // session's zone, and whether the column is a date, a timestamp with or without a zone, or text.
 type clock struct {
 	timestamp string // the type without a zone
-	// These are formats, of the column and of its text.
+	// These are formats, of the column.
 	hasZone, toUTC string
 }
 
@@ -14,8 +14,8 @@ type clock struct {
 const zoned = `':[0-9.]+ ?[-+A-Z]'`
 
 var (
-	postgresClock = clock{"TIMESTAMP", "CAST(%[1]s AS TEXT) ~ " + zoned, "CAST(%[2]s AS TIMESTAMPTZ) AT TIME ZONE 'UTC'"}
-	duckDBClock   = clock{"TIMESTAMP", "regexp_matches(CAST(%[1]s AS TEXT), " + zoned + ")", "make_timestamp(epoch_us(CAST(%[2]s AS TIMESTAMPTZ)))"}
+	postgresClock = clock{"TIMESTAMP", "CAST(%[1]s AS TEXT) ~ " + zoned, "CAST(%[1]s AS TIMESTAMPTZ) AT TIME ZONE 'UTC'"}
+	duckDBClock   = clock{"TIMESTAMP", "regexp_matches(CAST(%[1]s AS TEXT), " + zoned + ")", "make_timestamp(epoch_us(CAST(%[1]s AS TIMESTAMPTZ)))"}
 	// Spark prints an instant in the session's zone, without saying so.
 	sparkClock = clock{"TIMESTAMP_NTZ", "typeof(%[1]s) = 'timestamp' OR CAST(%[1]s AS STRING) RLIKE " + zoned, SparkUTC("CAST(%[1]s AS TIMESTAMP)")}
 )
@@ -31,5 +31,5 @@ func (c clock) inUTC(column, text string, hasTime bool) string {
 	if !hasTime {
 		return plain
 	}
-	return fmt.Sprintf("CASE WHEN "+c.hasZone+" THEN "+c.toUTC+" ELSE %[3]s END", column, text, plain)
+	return fmt.Sprintf("CASE WHEN "+c.hasZone+" THEN "+c.toUTC+" ELSE %[2]s END", column, plain)
 }

@@ -41,6 +41,11 @@ func TestSpark(t *testing.T) {
 			c.Errorf("got these distinct rows, and rows: %s", got)
 		}
 	})
+	c.run("and so do rows that are all alike", func(c client) {
+		if got := c.get("SELECT tree_train('m', 'spark:SELECT 1 AS x, id % 2 AS y FROM range(900000)', 'y') ->> 'rows'"); got != "900000" {
+			c.Errorf("trained on %s rows", got)
+		}
+	})
 	c.testZone("spark", "SELECT at, hour(at) AS hour, CAST(at AS TIMESTAMP_NTZ) AS wall, CAST(CAST(at AS DATE) AS STRING) AS day FROM (SELECT timestamp_seconds(1704067200 + id * 3600) AS at FROM range(96))")
 	c.run("cuts at quantiles, and alpha", func(c client) {
 		const source = "spark:SELECT exp(hash(id) / 2e8) AS x, IF(hash(id) > 0, 10, 0) + hash(id, 1) / 2e9 AS y FROM range(5000)"

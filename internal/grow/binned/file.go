@@ -26,12 +26,13 @@ const (
 	LabelsColumn  // classes or numbers
 	WeightsColumn // if there are any
 	hashesColumn  // if the rows are in the order of their content
+	tiesColumn    // the labels as keys, if the hashes omit them
 )
 
 // NewFile bins a table that is on file. With hashes, it puts the rows in their order.
 func NewFile(ctx context.Context, table *data.Table, bins []Bins, hashes *data.Hashes, threads int) (f *File, err error) {
 	codeBytes := int(max(1, CodeBytes(bins)))
-	widths := []int{codeBytes * len(bins), 8, 0, 0}
+	widths := []int{codeBytes * len(bins), 8, 0, 0, 0}
 	if table.Classes != nil {
 		widths[LabelsColumn] = 2
 	}
@@ -41,6 +42,9 @@ func NewFile(ctx context.Context, table *data.Table, bins []Bins, hashes *data.H
 	if hashes != nil {
 		widths[hashesColumn] = 8
 	}
+	if hashes != nil && hashes.OmitLabel {
+		widths[tiesColumn] = 8
+	}
 	f = &File{Table: table.Space.NewTable(table.Len(), widths...), Len: table.Len(), Bins: bins, source: table, spare: new([2]*spill.Table)}
 	fill := map[int]func(context.Context, *File, *data.Hashes, int) error{1: fillFile[uint8], 2: fillFile[uint16], 4: fillFile[uint32]}[codeBytes]
 	if err := fill(ctx, f, hashes, threads); err != nil {
@@ -49,7 +53,7 @@ func NewFile(ctx context.Context, table *data.Table, bins []Bins, hashes *data.H
 	if hashes != nil {
 		work.Phase(ctx, "sorting")
 		if hashes.OmitLabel {
-			f.Sort(ctx, hashesColumn, LabelsColumn)
+			f.Sort(ctx, hashesColumn, tiesColumn)
 		} else {
 			f.Sort(ctx, hashesColumn)
 		}
@@ -68,6 +72,10 @@ func fillFile[C Code](ctx context.Context, f *File, hashes *data.Hashes, threads
 		fill(spill.Column[C](b, CodesColumn))
 		if _, labels := f.source.Label.Values.Chunk(chunk, &s.numbers); f.source.Classes == nil {
 			copy(spill.Column[float64](b, LabelsColumn), labels)
+			ties := spill.Column[uint64](b, tiesColumn)
+			for i := range ties {
+				ties[i] = data.OrderedBits(labels[i])
+			}
 		} else {
 			classes := spill.Column[uint16](b, LabelsColumn)
 			for i, class := range labels {

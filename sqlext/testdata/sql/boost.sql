@@ -126,6 +126,11 @@ SELECT count(DISTINCT (SELECT group_concat(condition) FROM tree_nodes(name))) FR
 SELECT tree_train('m', 'SELECT i AS x, iif(i > 700, 100, 0) AS y FROM n', 'y', '{"algorithm": "boost", "loss": "absolute", "trees": 30, "learning_rate": 0.5}');
 SELECT round(tree_predict('m', '{"x": 100}'), 3), round(tree_predict('m', '{"x": 900}'), 3);
 --> 0.0|100.0
+SELECT tree_train('m', 'SELECT i AS x, 50 * ((i > 300) + (i > 700)) AS y FROM n', 'y', '{"algorithm": "boost", "loss": "absolute", "trees": 30, "learning_rate": 0.5, "bins": 1000}');
+SELECT round(prediction, 3) FROM tree_score('m', 'SELECT 100 AS x UNION SELECT 500 UNION SELECT 900');
+--> 0.0
+--> 50.0
+--> 100.0
 
 -- case: what is for single trees says so
 SELECT tree_train('m', 'two', 'y', '{"algorithm": "boost", "trees": 3}');

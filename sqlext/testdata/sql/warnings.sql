@@ -76,7 +76,9 @@ SELECT instr(tree_train('m', 'SELECT ' || column1 || ' FROM n LIMIT ' || column2
     ('i AS x, i / 2.0 AS y, iif(i = 5, 1e6, 0.5) AS w', 999, '{"algorithm": "boost", "trees": 9, "learning_rate": 0.1, "weight": "w"}', 'One row has 100% of the weight'),
     ('i AS x, iif(i = 500, 1e9, i / 2.0) AS y', 999, '{"algorithm": "boost"}', 'A few extreme values'),
     ('i % 7 AS x, r % 2 AS y', 999, '{}', 'same answer. The likely cause is that the features say too little'),
+    ('i AS x, r % 10 < 3 AS y', 999, '{"algorithm": "forest", "trees": 20}', 'On rows that it held out'),
     ('i AS x, r % 99 / 7.0 AS y', 999, '{"algorithm": "forest", "trees": 20}', 'On rows that it held out'));
+--> 1
 --> 1
 --> 1
 --> 1

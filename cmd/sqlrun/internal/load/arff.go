@@ -87,17 +87,21 @@ func (r *arffReader) declare(line string, said *notes) error {
 		declared, zero = map[string]string{"real": "REAL"}[kind], data.Int(0)
 	case kind == "date":
 		spelled, err := arffCells(line[len(match[0]):])
-		if err == nil && len(spelled) > 0 {
-			pattern, err = newDatePattern(spelled[0].String())
-		}
 		if err != nil {
 			return err
+		}
+		if len(spelled) > 0 {
+			if pattern = newDatePattern(spelled[0].String()); pattern == nil {
+				said.add("The date pattern %s of column %s is not applied, as it gives no whole year or has rare letters.", suggest.Quote(spelled[0].String()), suggest.Quote(name[0].String()))
+			}
 		}
 		declared = ""
 	case kind[0] == '{':
-		values, _, err := arffCellsBefore(match[2][1:], '}')
+		values, rest, err := arffCellsBefore(match[2][1:], '}')
 		if err != nil {
 			return err
+		} else if !strings.HasPrefix(rest, "}") {
+			return errors.New("a % inside the braces starts a comment; put quotes around a value that holds one")
 		} else if len(values) > 0 {
 			zero = values[0]
 		}

@@ -3,6 +3,7 @@ package load
 import (
 	"fmt"
 	"regexp"
+	"slices"
 	"strings"
 	"time"
 
@@ -10,51 +11,69 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
 )
 
-// A datePattern is how an ARFF attribute spells its dates, in the letters of Java's SimpleDateFormat.
+// A datePattern is how an ARFF attribute spells its dates, in the letters of Java's
+// SimpleDateFormat. Package time has no way to quote, so it only sees the fields.
 type datePattern struct {
 	spelled  string
-	layout   string // of package time
+	fields   *regexp.Regexp // with a group for each
+	layouts  []string       // of package time, for each field
 	hasClock bool
 }
 
-// javaFields are the layouts of the letters. Java reads 3 for 03 too, unless digits follow at once.
-var javaFields = map[string]string{
-	"yyyy": "2006", "y": "2006", "yy": "06", "MMMM": "January", "MMM": "Jan", "MM": "1", "M": "1", "dd": "2", "d": "2", "DDD": "002",
-	"EEEE": "Monday", "EEE": "Mon", "E": "Mon", "HH": "15", "H": "15", "hh": "3", "h": "3", "mm": "4", "m": "4", "ss": "5", "s": "5",
-	"SSS": "000", "a": "PM", "Z": "Z0700", "X": "Z07", "XX": "Z0700", "XXX": "Z07:00",
+// A javaField is a run of one letter: what it matches, and its layout.
+type javaField struct{ matches, layout string }
+
+const twoDigits, word, zone = `\d{1,2}`, `\pL+`, `Z|[-+][\d:]+`
+
+// javaFields lacks yy, which does not give the century. Layouts are joined by a space, but that of SSS by a point.
+var javaFields = map[string]javaField{
+	"yyyy": {`\d{4}`, "2006"}, "y": {`\d{4}`, "2006"}, "MMMM": {word, "January"}, "MMM": {word, "Jan"},
+	"MM": {twoDigits, "1"}, "M": {twoDigits, "1"}, "dd": {twoDigits, "2"}, "d": {twoDigits, "2"},
+	"EEEE": {word, "Monday"}, "EEE": {word, "Mon"}, "E": {word, "Mon"},
+	"HH": {twoDigits, "15"}, "H": {twoDigits, "15"}, "hh": {twoDigits, "3"}, "h": {twoDigits, "3"}, "a": {"[AP]M", "PM"},
+	"mm": {twoDigits, "4"}, "m": {twoDigits, "4"}, "ss": {twoDigits, "5"}, "s": {twoDigits, "5"}, "SSS": {`\d{3}`, "000"},
+	"Z": {zone, "Z0700"}, "X": {zone, "Z07"}, "XX": {zone, "Z0700"}, "XXX": {zone, "Z07:00"},
 }
 
 // javaPart is a quoted text, a run of one letter, or any other character.
-var javaPart = regexp.MustCompile(`'[^']*'|y+|M+|d+|D+|E+|H+|h+|m+|s+|S+|X+|.`)
+var javaPart = regexp.MustCompile(`'[^']*'|y+|M+|d+|E+|H+|h+|m+|s+|S+|X+|.`)
 
-func newDatePattern(spelled string) (*datePattern, error) {
-	p, parts := &datePattern{spelled: spelled}, javaPart.FindAllString(spelled, -1)
-	for i, part := range parts {
-		layout, isField := javaFields[part]
-		switch {
-		case !isField && part[0] == '\'':
-			layout = strings.Trim(part, "'")
-		case !isField && strings.ToLower(part) != strings.ToUpper(part):
-			return nil, fmt.Errorf("%s in the date pattern %s cannot be read; declare the attribute as string, or save its dates as yyyy-MM-dd", suggest.Quote(part), suggest.Quote(spelled))
-		case !isField:
-			layout = part
-		case len(layout) == 1 && (i > 0 && javaFields[parts[i-1]] != "" || i+1 < len(parts) && javaFields[parts[i+1]] != ""):
-			layout = "0" + layout
+// newDatePattern is nil for a pattern that gives no whole year, or has a letter that is not known here.
+func newDatePattern(spelled string) *datePattern {
+	p, expression := &datePattern{spelled: spelled}, ""
+	for _, part := range javaPart.FindAllString(spelled, -1) {
+		switch field, isField := javaFields[part]; {
+		case isField:
+			expression += "(" + field.matches + ")"
+			p.layouts = append(p.layouts, field.layout)
+			p.hasClock = p.hasClock || strings.ContainsAny(part, "Hhms")
+		case part[0] == '\'' || strings.ToLower(part) == strings.ToUpper(part):
+			expression += regexp.QuoteMeta(strings.Trim(part, "'"))
+		default:
+			return nil
 		}
-		p.layout += layout
-		p.hasClock = p.hasClock || isField && strings.ContainsAny(part, "Hhms")
 	}
-	return p, nil
+	var err error
+	if p.fields, err = regexp.Compile("^" + expression + "$"); err != nil || !slices.Contains(p.layouts, "2006") {
+		return nil
+	}
+	return p
 }
 
 // read gives a date as ISO text, in UTC if it has a zone.
 func (p *datePattern) read(text string) (data.Value, error) {
-	t, err := time.Parse(p.layout, text)
-	if err != nil {
-		return data.Value{}, fmt.Errorf("the date %s does not fit its attribute's pattern, %s", suggest.Quote(text), suggest.Quote(p.spelled))
+	if match := p.fields.FindStringSubmatch(text); match != nil {
+		var layout, fields string
+		for i, field := range match[1:] {
+			joint := " "
+			if p.layouts[i] == "000" {
+				joint = "."
+			}
+			layout, fields = layout+joint+p.layouts[i], fields+joint+field
+		}
+		if t, err := time.Parse(layout, fields); err == nil {
+			return isoText(t.UTC(), p.hasClock), nil
+		}
 	}
-	if !strings.Contains(p.spelled, "y") {
-		return data.Text(text), nil // a time of day, which is no date
-	}
-	return isoText(t.UTC(), p.hasClock), nil
+	return data.Value{}, fmt.Errorf("the date %s does not fit its attribute's pattern, %s", suggest.Quote(text), suggest.Quote(p.spelled))
 }

@@ -44,7 +44,7 @@ func newCSV(open func() io.Reader, head []byte, options Options, extension strin
 				return err
 			}
 			if !hasWarned && s.line > line && s.hasSwallowedRows() {
-				said.add("Lines %d to %d are read as one row, because a quote joins them, though each looks like a whole row; if quotes are plain text in this file, use --quote none.", line, s.line)
+				said.add("Lines %d to %d are read as one row, because a quote joins them, though they look like whole rows; if quotes are plain text in this file, use --quote none.", line, s.line)
 				hasWarned = true
 			}
 			if err := visit(line, row); err != nil {

@@ -30,6 +30,7 @@ func TestQuote(t *testing.T) {
 	runCases(t, []importCase{
 		{name: "swallowed rows", file: titles, columns: ab, rows: "1,'Blue\n2\tGreen\n3\tend'", notes: say("Lines 2 to 4")},
 		{name: "from one column to another", file: "a,b,c\n1,\"x,y\n2,z,w\"\n", columns: ab + ", c TEXT", rows: "1,'x,y\n2,z,w',NULL", notes: say("--quote none", "missing")},
+		{name: "a ragged line", file: "a\tb\tc\n1\t\"x\ty\n2\tz\n3\tv\"\tw\n", columns: ab + ", c TEXT", rows: "1,'x\ty\n2\tz\n3\tv','w'", notes: say("--quote none")},
 		{name: "an honest line break", file: "a,b\n1,\"x, y\nz\"\n", columns: ab, rows: "1,'x, y\nz'"},
 		{name: "none", file: titles, options: none, columns: ab, rows: `1,'"Blue'; 2,'Green'; 3,'end"'`},
 		{name: "never closed", file: "a\tb\n1\t\"Blue\n2\tGreen\n", err: "--quote none"},
@@ -89,7 +90,10 @@ func TestARFF(t *testing.T) {
 		{name: "dates", file: "@relation r\n@attribute d date \"dd/MM/yyyy\"\n@attribute e DATE yyyyMMdd % why\n@attribute t date \"d MMM yyyy 'at' HH:mmXXX\"\n@data\n" +
 			"03/04/2024,20240403,'3 Apr 2024 at 01:30+02:00'\n4/3/2024,?,?\n", columns: "d TEXT, e TEXT, t TEXT", rows: "'2024-04-03','2024-04-03','2024-04-02 23:30:00'; '2024-03-04',NULL,NULL"},
 		{name: "a date against its pattern", file: "@relation r\n@attribute d date dd/MM/yyyy\n@data\n12/31/2024\n", err: `line 4: the date "12/31/2024" does not fit`},
-		{name: "an unknown pattern", file: "@relation r\n@attribute d date yyyy-ww\n@data\n", err: `"w" in the date pattern`},
+		{name: "dense patterns", file: "@relation r\n@attribute d date yyyyMMddHHmmssSSS\n@attribute e date yyyy_M_d\n@data\n20240403010203450,2024_4_3\n",
+			columns: "d TEXT, e TEXT", rows: "'2024-04-03 01:02:03.45','2024-04-03'"},
+		{name: "an unknown pattern", file: "@relation r\n@attribute d date yyyy/ww\n@data\n2024/07\n", columns: "d TEXT", rows: "'2024/07'", notes: say("not applied")},
+		{name: "a comment among the values", file: "@relation r\n@attribute p {5%,10%}\n@data\n5%\n", err: "put quotes around"},
 		{name: "too few", file: head + "01,1\n", err: "line 8: there are 2 values for 4"},
 		{name: "a word", file: head + "01,x,1,z\n", err: `"n" is declared numeric`},
 		{name: "relational", file: "@relation r\n@attribute bag relational\n", err: "line 2"},

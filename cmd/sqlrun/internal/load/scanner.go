@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 )
@@ -189,25 +190,29 @@ func (s *scanner) quoteError(what string, cell []byte) error {
 	return fmt.Errorf(`%s; close it and write a quote inside quotes as "", or if quotes are plain text in this file, use --quote none`, what)
 }
 
-// hasSwallowedRows reports whether a cell of the last row holds lines that, with the
-// cells around it, would be whole rows of one width. A stray quote may have joined them.
+// hasSwallowedRows reports whether a cell of the last row holds lines that look like rows,
+// which a stray quote has joined. Prose has commas, so then most lines must be equally wide.
 func (s *scanner) hasSwallowedRows() bool {
-	delimiter := []byte{s.delimiter}
 	for column, cell := range s.row {
-		lines := bytes.FieldsFunc(cell.Bytes(), func(r rune) bool { return r == '\r' || r == '\n' })
-		areRows, width := len(lines) > 1, 0
-		for i, line := range lines {
-			cells := 1 + bytes.Count(line, delimiter)
-			if i == 0 {
-				cells += column
-				width = cells
-			}
-			if i == len(lines)-1 {
-				cells += len(s.row) - 1 - column
-			}
-			areRows = areRows && cells == width && width > 1 && width >= len(s.row)
+		var widths []int // of each line, with the cells around it
+		for line := range bytes.FieldsFuncSeq(cell.Bytes(), func(r rune) bool { return r == '\r' || r == '\n' }) {
+			widths = append(widths, 1+bytes.Count(line, []byte{s.delimiter}))
 		}
-		if areRows {
+		if len(widths) < 2 || slices.Max(widths) == 1 && len(s.row) == 1 {
+			continue
+		}
+		if s.delimiter == '\t' && slices.Max(widths) > 1 {
+			return true
+		}
+		widths[0] += column
+		widths[len(widths)-1] += len(s.row) - 1 - column
+		alike := 0
+		for _, width := range widths {
+			if width == widths[0] && width >= max(2, len(s.row)) {
+				alike++
+			}
+		}
+		if 3*alike >= 2*len(widths) {
 			return true
 		}
 	}
