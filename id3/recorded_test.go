@@ -54,9 +54,16 @@ func TestRecordedModels(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the digests are from amd64; other processors round differently")
 	}
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
 	var lines strings.Builder
+	tables := map[int]*rowSource{}
 	record := func(rows int, label, text string) {
-		_, stored := train(t, mixedTable(rows), label, mixedOptions(t, text))
+		if tables[rows] == nil {
+			tables[rows] = mixedTable(rows)
+		}
+		_, stored := train(t, new(*tables[rows]), label, mixedOptions(t, text))
 		fmt.Fprintf(&lines, "%.8x %d rows, %s%s\n", sha256.Sum256(stored), rows, label, text)
 	}
 	for _, label := range []string{"two", "five", "amount"} {
@@ -78,6 +85,40 @@ func TestRecordedModels(t *testing.T) {
 		}
 		record(400, label, `, "order": ["kind", "small", "day"]`)
 		record(400, label, `, "order": ["kind", "small", "day"], "max_leaves": 7`)
+	}
+	for _, label := range []string{"two", "five", "amount", "count"} {
+		losses := map[string][]string{"amount": {`"squared"`, `"absolute"`, `"quantile", "quantile": 0.9`}, "count": {`"poisson"`}}[label]
+		for i := range max(1, len(losses)) {
+			boost, weights := `, "algorithm": "boost"`, `, "weight": "share"`
+			if losses != nil {
+				boost += `, "loss": ` + losses[i]
+			} else {
+				weights += `, "class_weight": "balanced"`
+			}
+			record(120, label, boost)
+			record(400, label, boost+weights+`, "learning_rate": 0.3`)
+			record(400, label, boost+`, "trees": 8, "bins": 300`)
+			record(400, label, boost+weights+`, "trees": 8, "learning_rate": 1, "min_leaf": 1, "subsample": 0.5, "l2": 0.1`)
+			record(12_000, label, boost+`, "learning_rate": 0.7, "max_leaves": 4`)
+			record(101_000, label, boost+`, "learning_rate": 0.9, "max_leaves": 3, "max_depth": 1`)
+		}
+	}
+	record(400, "two", `, "algorithm": "boost", "trees": 8, "monotone": {"real": 1, "day": -1}`)
+	record(400, "amount", `, "algorithm": "boost", "trees": 8, "loss": "absolute", "monotone": {"real": 1}`)
+	for _, label := range []string{"two", "five", "amount"} {
+		for _, way := range []string{`, "bins": 16`, `, "nulls": "share"`} {
+			for _, more := range []string{``, `, "algorithm": "id3", "weight": "count"`, `, "algorithm": "cart", "weight": "share", "max_leaves": 12`} {
+				record(400, label, way+more)
+			}
+		}
+		record(12_000, label, `, "bins": 300`)
+		record(101_000, label, `, "bins": 32, "algorithm": "cart", "max_depth": 4`)
+		record(400, label, `, "bins": 16, "algorithm": "forest", "trees": 3`)
+	}
+	for _, label := range []string{"two", "five"} {
+		for _, more := range []string{`2`, `2, "split": "binary", "weight": "share", "min_leaf": 5`, `3, "split": "binary", "max_leaves": 5, "class_weight": "balanced"`, `2, "alpha": 0.01, "smooth": 3`} {
+			record(150, label, `, "algorithm": "optimal", "max_depth": `+more)
+		}
 	}
 	testenv.Golden(t, "testdata/models.golden", lines.String())
 }
