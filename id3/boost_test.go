@@ -369,3 +369,28 @@ func TestOneHeavyRowLeavesTheOthersTheirSplits(t *testing.T) {
 		}
 	}
 }
+
+func TestCountsOfVeryDifferentSizes(t *testing.T) {
+	for _, labels := range [][3]float64{{1, 5, 10_000}, {1e-300, 1, 5}} {
+		var rows []madeRow
+		for i := range 900 {
+			rows = append(rows, madeRow{x: []float64{float64(i % 3), 0, 0}, label: labels[i%3], weight: 1})
+		}
+		for _, options := range []string{"", `"trees": 200, "learning_rate": 0.2`} {
+			for i, got := range answers(boostRows(t, rows, `"loss": "poisson"`, options), rows[:3]) {
+				if math.Abs(got-labels[i]) > 0.05*max(1, labels[i]) {
+					t.Errorf("with %q, %v is predicted as %v", options, labels[i], got)
+				}
+			}
+		}
+	}
+}
+
+func TestAFewHeldOutRowsCanBeatAConstant(t *testing.T) {
+	rows := segments(make([]float64, 101_000), slices.Repeat([]float64{30}, 30))
+	for _, options := range []string{`"task": "classification"`, `"loss": "squared"`, `"loss": "absolute"`} {
+		if m := boostRows(t, rows, options); warnsOfAConstant(m) {
+			t.Errorf("with %s: %q", options, m.Report.Warnings)
+		}
+	}
+}

@@ -43,33 +43,26 @@ type refitter interface {
 	refit(t *Table, errors residuals) float64
 }
 
-// mean is the weighted mean of some function of the labels, which may skip a label by giving NaN.
-func mean(all parts, of func(label float64) float64) float64 {
+func mean(all parts) float64 {
 	var sum, weight info.Sum
 	origin := math.NaN()
 	for t, rows := range all {
 		for _, row := range rows {
-			x := of(t.labels[row])
-			if math.IsNaN(x) {
-				continue
-			}
 			if math.IsNaN(origin) {
-				origin = x
+				origin = t.labels[row]
 			}
-			sum.Add(t.weight(row) * (x - origin))
+			sum.Add(t.weight(row) * (t.labels[row] - origin))
 			weight.Add(t.weight(row))
 		}
 	}
 	return origin + sum.Value()/weight.Value()
 }
 
-func itself(label float64) float64 { return label }
-
 // Squared is half the squared error, whose best answer is the mean.
 type Squared struct{}
 
 func (Squared) Link() model.Link                       { return model.Identity }
-func (Squared) start(_ *Table, fitted parts) []float64 { return []float64{mean(fitted, itself)} }
+func (Squared) start(_ *Table, fitted parts) []float64 { return []float64{mean(fitted)} }
 func (Squared) curve(step float64) float64             { return step * step / 2 }
 
 func (Squared) of(t *Table, s *state, row int32) float64 {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"math"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
@@ -16,15 +15,18 @@ type Poisson struct {
 	Event float64 // that label, divided by the scale like all others
 }
 
-// TypicalCount is the geometric mean of the labels above 0, divided by the scale.
-// It is about 1 for counts of rare events, in whatever unit those are given.
-func TypicalCount(ctx context.Context, t *Table) float64 {
-	return info.Exp(mean(t.all(ctx), func(label float64) float64 {
-		if label == 0 {
-			return math.NaN()
+// LeastCount is the least label above 0, divided by the scale. For counts that is one event,
+// in whatever unit they are given. It is no less than a millionth of their mean.
+func LeastCount(ctx context.Context, t *Table) float64 {
+	least := math.Inf(1)
+	for part, rows := range t.all(ctx) {
+		for _, row := range rows {
+			if label := part.labels[row]; label > 0 {
+				least = min(least, label)
+			}
 		}
-		return math.Log(label)
-	}))
+	}
+	return max(least, 1e-6*mean(t.all(ctx)))
 }
 
 func (Poisson) Link() model.Link           { return model.Log }
@@ -34,7 +36,7 @@ func (p Poisson) count(t *Table, row int32) float64 { return t.labels[row] / p.E
 
 // start allows for fitted rows that are all 0, as the only counts above it may be held out.
 func (p Poisson) start(t *Table, fitted parts) []float64 {
-	count := mean(fitted, itself) / p.Event
+	count := mean(fitted) / p.Event
 	if count <= 0 {
 		count = 0.1 / float64(t.Len())
 	}

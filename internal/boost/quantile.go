@@ -93,6 +93,14 @@ func (q Quantile) of(t *Table, s *state, row int32) float64 {
 	return q.pinball(label-score) - q.pinball(label-q.centre)
 }
 
+// CentreLoss is the weighted loss of the centre on a table's rows, which the Losses leave out.
+func (q Quantile) CentreLoss(t *Table) (loss float64) {
+	for _, row := range t.inOrder {
+		loss += t.weight(row) * q.pinball(t.labels[row]-q.centre)
+	}
+	return loss
+}
+
 func (q Quantile) pinball(miss float64) float64 { return max(q.share*miss, (q.share-1)*miss) }
 
 func (q Quantile) derive(t *Table, s *state, _ int, rows []int32, out []derivatives) {

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
@@ -51,7 +52,7 @@ func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threa
 		if err := cmp.Or(err, spent(round, bytes)); err != nil {
 			return nil, err
 		}
-		if loss := info.Total(losses); loss < least-worthwhile*(first-least) || stopping.Patience == 0 {
+		if loss := info.Total(losses); loss < least-worthwhile(boosters[0].loss, first, least) || stopping.Patience == 0 {
 			least, v.Rounds = loss, round
 			v.noteScores(ctx)
 		}
@@ -63,9 +64,17 @@ func Validate(ctx context.Context, boosters []*Booster, stopping Stopping, threa
 	return v, nil
 }
 
-// worthwhile is the least share of the loss removed so far that more rounds must remove
-// again. On a table that can be learnt perfectly, the loss falls by ever less for ever.
-const worthwhile = 3e-4
+// worthwhile is what more rounds must take off the loss, as it may fall by ever less for ever.
+// That is a share of what has gone so far. Counts can differ by many powers of ten, so for
+// them it is a share of what is left, if that is less: the small ones may be still to learn.
+func worthwhile(loss Loss, first, least float64) float64 {
+	const share = 3e-4
+	saved := first - least
+	if loss.Link() == model.Log {
+		return share * min(saved, max(least, 1e-5*saved))
+	}
+	return share * saved
+}
 
 func (v *Validated) noteScores(ctx context.Context) {
 	v.Scores = v.Scores[:0]

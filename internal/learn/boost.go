@@ -63,7 +63,7 @@ func (l *boostLearner) chooseLoss(ctx context.Context) {
 	case o.Loss == squared:
 		l.loss = boost.Squared{}
 	case o.Loss == poisson:
-		l.event = boost.TypicalCount(ctx, l.table) * l.labelScale
+		l.event = boost.LeastCount(ctx, l.table) * l.labelScale
 		if o.isTextbook() {
 			l.event = min(1, l.event) // so that true counts stay as they are
 		}

@@ -128,7 +128,12 @@ func (h *heldOut) beatsConstant(loss boost.Loss) bool {
 		}
 		return saved > standardErrors*standardError
 	}
-	// A few heavy rows leave no saving clear, so the rows are also asked as equals.
-	return isClear(func(int) float64 { return 1 }) ||
-		info.Total(after) < info.Total(before) && isClear(func(row int) float64 { return h.table.Outcome(int32(row)).Weight })
+	saved, whole := info.Total(before)-info.Total(after), info.Total(before)
+	if q, ok := loss.(boost.Quantile); ok {
+		whole += q.CentreLoss(h.table)
+	}
+	// A saving on a few rows is never clear by that test. It counts if it is a large part
+	// of the loss, or, where the few are heavy, if it is clear with all rows as equals.
+	return isClear(func(int) float64 { return 1 }) || saved > whole/3 ||
+		saved > 0 && isClear(func(row int) float64 { return h.table.Outcome(int32(row)).Weight })
 }

@@ -92,7 +92,7 @@ func (r *arffReader) declare(line string, said *notes) error {
 		}
 		if len(spelled) > 0 {
 			if pattern = newDatePattern(spelled[0].String()); pattern == nil {
-				said.add("The date pattern %s of column %s is not applied, as it gives no whole year or has rare letters.", suggest.Quote(spelled[0].String()), suggest.Quote(name[0].String()))
+				said.add("The date pattern %s of column %s is not applied, as it lacks yyyy or M, or has rare letters.", suggest.Quote(spelled[0].String()), suggest.Quote(name[0].String()))
 			}
 		}
 		declared = ""

@@ -38,7 +38,7 @@ var javaFields = map[string]javaField{
 // javaPart is a quoted text, a run of one letter, or any other character.
 var javaPart = regexp.MustCompile(`'[^']*'|y+|M+|d+|E+|H+|h+|m+|s+|S+|X+|.`)
 
-// newDatePattern is nil for a pattern that gives no whole year, or has a letter that is not known here.
+// newDatePattern is nil for a pattern that gives no whole year or no month, or has a letter that is not known here.
 func newDatePattern(spelled string) *datePattern {
 	p, expression := &datePattern{spelled: spelled}, ""
 	for _, part := range javaPart.FindAllString(spelled, -1) {
@@ -54,7 +54,7 @@ func newDatePattern(spelled string) *datePattern {
 		}
 	}
 	var err error
-	if p.fields, err = regexp.Compile("^" + expression + "$"); err != nil || !slices.Contains(p.layouts, "2006") {
+	if p.fields, err = regexp.Compile("^" + expression + "$"); err != nil || !slices.Contains(p.layouts, "2006") || !strings.Contains(spelled, "M") {
 		return nil
 	}
 	return p
@@ -74,6 +74,9 @@ func (p *datePattern) read(text string) (data.Value, error) {
 		if t, err := time.Parse(layout, fields); err == nil {
 			return isoText(t.UTC(), p.hasClock), nil
 		}
+	}
+	if data.IsDate(data.Text(text)) { // ISO, whatever was declared
+		return data.Text(text), nil
 	}
 	return data.Value{}, fmt.Errorf("the date %s does not fit its attribute's pattern, %s", suggest.Quote(text), suggest.Quote(p.spelled))
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"regexp"
@@ -110,6 +111,8 @@ func (g *grid) each(visit func(line int, row []data.Value) error) error {
 			return nil
 		case g.format.isSpaced && len(row) != g.width:
 			return fmt.Errorf("line %d has %d cells, but the table has %d columns; put quotes around a cell that holds a space, and NA for an empty one", line, len(row), g.width)
+		case isDelimited && n > g.width && slices.ContainsFunc(row, endsInBackslash):
+			return fmt.Errorf(`line %d has %d cells, but the table has %d columns; if a quote inside quotes is written \", use --quote backslash`, line, n, len(g.names))
 		case isDelimited && n > g.width:
 			return fmt.Errorf("line %d has %d cells, but the table has %d columns; put quotes around a cell that holds %q, or name the right --delimiter",
 				line, n, len(g.names), g.format.delimiter)
@@ -132,6 +135,10 @@ func (g *grid) each(visit func(line int, row []data.Value) error) error {
 		g.said.add("The last row, %q in %s %d, is imported as data; if it sums up the others, delete it.", lastLabel, g.format.unit, lastLine)
 	}
 	return err
+}
+
+func endsInBackslash(v data.Value) bool {
+	return data.IsQuoted(v) && bytes.HasSuffix(v.Bytes(), []byte(`\`))
 }
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|summe|gesamt|合计|总计)[:：]?$`)

@@ -212,7 +212,8 @@ func (s *scanner) hasSwallowedRows() bool {
 				alike++
 			}
 		}
-		if 3*alike >= 2*len(widths) {
+		mayBeAnAddress := len(widths) == 2 && widths[0] == 2
+		if 3*alike >= 2*len(widths) && !mayBeAnAddress {
 			return true
 		}
 	}
