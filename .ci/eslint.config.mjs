@@ -4,6 +4,6 @@ import globals from "globals";
 export default [
   { ignores: ["dist/"] },
   js.configs.recommended,
-  { files: ["internal/report/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
+  { files: ["internal/show/report/*.js"], languageOptions: { sourceType: "script", globals: globals.browser } },
   { files: ["**/*.cjs", "**/*.mjs"], languageOptions: { globals: globals.node } },
 ];

@@ -4,7 +4,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 func TestExamples(t *testing.T) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 )
 
 // A family makes up rows whose right answer is known: from three uniform numbers,
@@ -194,7 +194,7 @@ func TestDefaultBoostingFindsKnownAnswers(t *testing.T) {
 func lossByRound(m *model.Model, rows []madeRow, quantile float64) (losses []float64) {
 	scores := make([][]float64, len(rows))
 	for i := range scores {
-		scores[i] = slices.Clone(m.Start)
+		scores[i] = slices.Clone(m.Kind.(model.Boosted).Start)
 	}
 	trees := predict.Compile(m).Trees
 	for next := 0; ; {
@@ -205,9 +205,9 @@ func lossByRound(m *model.Model, rows []madeRow, quantile float64) (losses []flo
 		if losses = append(losses, total); next == len(trees) {
 			return losses
 		}
-		for score := range m.Start {
+		for score := range m.Kind.(model.Boosted).Start {
 			for i, r := range rows {
-				scores[i][score] += m.Trees[next][trees[next].Node(trees[next].Reach(r.x))].Mean
+				scores[i][score] += m.Trees[next][trees[next].Node(trees[next].Reach(r.x))].Value
 			}
 			next++
 		}
@@ -216,14 +216,14 @@ func lossByRound(m *model.Model, rows []madeRow, quantile float64) (losses []flo
 
 func lossOf(m *model.Model, scores []float64, label, quantile float64) float64 {
 	switch miss := (label - scores[0]) / m.Scale; {
-	case m.Link == model.Log:
+	case m.Kind.(model.Boosted).Link == model.Log:
 		return math.Exp(scores[0]) - label*scores[0]
-	case m.Link == model.Identity && quantile > 0:
+	case m.Kind.(model.Boosted).Link == model.Identity && quantile > 0:
 		return max(quantile*miss, (quantile-1)*miss)
-	case m.Link == model.Identity:
+	case m.Kind.(model.Boosted).Link == model.Identity:
 		return miss * miss
 	}
-	if scores = slices.Clone(scores); m.Link == model.Logit {
+	if scores = slices.Clone(scores); m.Kind.(model.Boosted).Link == model.Logit {
 		scores = []float64{0, scores[0]}
 	}
 	class, _ := m.FindClass(id3.Float(label))
@@ -287,7 +287,7 @@ func segments(usual, rare []float64) (rows []madeRow) {
 func TestTextbookStepIsShortenedOnlyIfItWouldRaiseTheLoss(t *testing.T) {
 	zeros, ones := make([]float64, 19_960), slices.Repeat([]float64{1}, 40)
 	const oneRound = `"trees": 1, "learning_rate": 0.1`
-	rareStep := func(m *model.Model) float64 { return m.Trees[0][2].Mean }
+	rareStep := func(m *model.Model) float64 { return m.Trees[0][2].Value }
 
 	// Newton's step for a pure leaf is 1 / p, which is long, but only helps.
 	if got := rareStep(boostRows(t, segments(zeros, ones), oneRound)); math.Abs(got-0.1/0.002) > 1e-4 {
@@ -295,7 +295,7 @@ func TestTextbookStepIsShortenedOnlyIfItWouldRaiseTheLoss(t *testing.T) {
 	}
 	// Here it is 50, where the loss is least at log(999), and the best of its halves is 6.25.
 	mixed := boostRows(t, segments(zeros, append(ones[:20:20], zeros[:20]...)), oneRound)
-	if got, other := rareStep(mixed), mixed.Trees[0][1].Mean; math.Abs(got-0.1*(20-0.04)/(40*0.001*0.999)/8) > 1e-4 || math.Abs(other+0.1/0.999) > 1e-6 {
+	if got, other := rareStep(mixed), mixed.Trees[0][1].Value; math.Abs(got-0.1*(20-0.04)/(40*0.001*0.999)/8) > 1e-4 || math.Abs(other+0.1/0.999) > 1e-6 {
 		t.Errorf("a mixed leaf's step is %v, and its sibling's %v", got, other)
 	}
 }
@@ -339,7 +339,7 @@ func TestAGivenL2IsInTheLabelsOwnUnit(t *testing.T) {
 	for _, unit := range []float64{1e-6, 1, 1e3} {
 		rows := segments(slices.Repeat([]float64{unit}, 50), slices.Repeat([]float64{3 * unit}, 50))
 		m := boostRows(t, rows, `"loss": "poisson", "trees": 1, "learning_rate": 0.5, "l2": 2`)
-		if got, want := m.Trees[0][2].Mean, 0.5*50*unit/(100*unit+2); math.Abs(got/want-1) > 1e-6 {
+		if got, want := m.Trees[0][2].Value, 0.5*50*unit/(100*unit+2); math.Abs(got/want-1) > 1e-6 {
 			t.Errorf("with the unit %v, the step is %v; want %v", unit, got, want)
 		}
 	}

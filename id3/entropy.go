@@ -3,7 +3,7 @@ package id3
 import (
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 )
 
 // Entropy is H(label) in bits: −Σ p·log₂p over the labels' shares.

@@ -5,11 +5,12 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/text"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Model is a trained tree or forest.
@@ -30,7 +31,7 @@ func (m *Model) Predict(row map[string]Value) (Value, error) {
 	if err != nil {
 		return Value{}, err
 	}
-	return data.Clone(vote.Value()), nil
+	return value.Clone(vote.Value()), nil
 }
 
 // Probability is how likely the model finds class for this row. In a single tree
@@ -52,7 +53,7 @@ func (m *Model) vote(row map[string]Value) (*predict.Vote, error) {
 		return nil, errEmptyModel
 	}
 	keys := slices.Sorted(maps.Keys(row))
-	binding, err := m.compact.Bind(data.NewNames("the row", keys))
+	binding, err := m.compact.Bind(stream.NewNames("the row", keys))
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +75,7 @@ func (m *Model) Classes() []Value {
 	if m.full == nil {
 		return nil
 	}
-	return data.CloneAll(m.full.Label.Categories)
+	return value.CloneAll(m.full.Label.Categories)
 }
 
 // Warnings are what training noticed about the data, as sentences.
@@ -90,7 +91,7 @@ func (m *Model) String() string {
 	if m.full == nil {
 		return "(empty model)"
 	}
-	return outline.Tree(render.Whole(m.full))
+	return text.Tree(show.Whole(m.full))
 }
 
 // MarshalBinary gives the bytes that the SQL functions take as a model.

@@ -1,6 +1,8 @@
 package id3
 
-import "github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+)
 
 // Options steer training. The zero Options ask for the defaults. A pointer
 // tells unset from zero: write MaxDepth: new(3). An option that does not fit
@@ -56,7 +58,7 @@ type Options struct {
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an
 // error that suggests the nearest.
-func (o *Options) UnmarshalJSON(text []byte) error { return (*learn.Options)(o).UnmarshalJSON(text) }
+func (o *Options) UnmarshalJSON(text []byte) error { return (*options.Options)(o).UnmarshalJSON(text) }
 
 // MarshalJSON writes the options that are set.
-func (o Options) MarshalJSON() ([]byte, error) { return learn.Options(o).MarshalJSON() }
+func (o Options) MarshalJSON() ([]byte, error) { return options.Options(o).MarshalJSON() }

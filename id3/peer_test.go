@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 )
 
 func readRecords(t *testing.T, name string, comma rune) [][]string {

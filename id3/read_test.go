@@ -5,8 +5,9 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
 // On one thread rows are filed by the goroutine that reads them, and on two by another.
@@ -18,7 +19,7 @@ func BenchmarkRead(b *testing.B) {
 	for name, threads := range map[string]int{"overlapped": 2, "plain": 1} {
 		b.Run(name, func(b *testing.B) {
 			for b.Loop() {
-				if _, err := data.Read(b.Context(), id3.Records(records), data.Choices{Label: "y"}, data.Limits{Threads: threads, Memory: &budget.Budget{}}); err != nil {
+				if _, err := ingest.Read(b.Context(), spill.NewSpace(budget.Limits{Threads: threads, Memory: budget.New(0)}), id3.Records(records), ingest.Choices{Label: "y"}); err != nil {
 					b.Fatal(err)
 				}
 			}

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // mixedTable has numbers, categories, dates, NULLs, an XOR, three labels and two kinds of weight.

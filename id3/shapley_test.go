@@ -10,10 +10,10 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/google/go-cmp/cmp/cmpopts"
+
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
 )
 
 // knowing is a tree's answer when only some features are known, by the definition.
@@ -37,22 +37,23 @@ func knowing(t model.Tree, node int, row []float64, known uint, answer func(*mod
 
 func modelKnowing(m *model.Model, class int, row []float64, known uint) (total float64) {
 	answer := func(n *model.Node) float64 {
-		if m.HasMeans(m.Header) {
-			return n.Mean
+		if m.Kind.HasValues(m.Header) {
+			return n.Value
 		}
 		return n.Share(class)
 	}
-	if m.Combine != model.Sum {
+	kind, isBoosted := m.Kind.(model.Boosted)
+	if !isBoosted {
 		for _, t := range m.Trees {
 			total += knowing(t, 0, row, known, answer) / float64(len(m.Trees))
 		}
 		return total
 	}
-	scores := slices.Clone(m.Start)
+	scores := slices.Clone(kind.Start)
 	for i, t := range m.Trees {
 		scores[i%len(scores)] += knowing(t, 0, row, known, answer)
 	}
-	if m.Link == model.Logit {
+	if kind.Link == model.Logit {
 		scores = []float64{-scores[0], scores[0]}
 	}
 	return scores[max(0, class)]
@@ -97,9 +98,7 @@ func TestContributionsAreShapleyValues(t *testing.T) {
 				}
 				r.Row = append(r.Row, pick(random, x, x, x, math.NaN()))
 			}
-			if reasons = append(reasons, r); m.Combine == model.Sum {
-				predict.Compile(m).UnseenToNull(r.Row)
-			}
+			reasons = append(reasons, r)
 		}
 		explainer := explain.NewExplainer(m)
 		if err := explainer.Explain(t.Context(), 2, reasons); err != nil {

@@ -3,37 +3,37 @@ package id3
 import (
 	"io"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Value is a cell, of one of SQLite's five types. The zero Value is NULL.
 // Read it with its methods Type, Int, Float, Bytes and String.
-type Value = data.Value
+type Value = value.Value
 
 // Type is the type of a [Value].
-type Type = data.Type
+type Type = value.Type
 
 // The types of values.
 const (
-	NullType  = data.NullType
-	IntType   = data.IntType
-	FloatType = data.FloatType
-	TextType  = data.TextType
-	BlobType  = data.BlobType
+	NullType  = value.NullType
+	IntType   = value.IntType
+	FloatType = value.FloatType
+	TextType  = value.TextType
+	BlobType  = value.BlobType
 )
 
 // Int makes an integer.
-func Int(n int64) Value { return data.Int(n) }
+func Int(n int64) Value { return value.Int(n) }
 
 // Float makes a real number. NaN is NULL.
-func Float(x float64) Value { return data.Float(x) }
+func Float(x float64) Value { return value.Float(x) }
 
 // Text makes a text. A column of texts that spell numbers or ISO dates is
 // read as numbers or dates.
-func Text(s string) Value { return data.Text(s) }
+func Text(s string) Value { return value.Text(s) }
 
 // Blob makes a value of bytes, which it does not copy.
-func Blob(b []byte) Value { return data.Blob(b) }
+func Blob(b []byte) Value { return value.Blob(b) }
 
 // A Source yields the rows of a table, once. It is only called from the
 // goroutine that it was passed on.

@@ -3,12 +3,14 @@ package id3
 import (
 	"context"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	training "github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 )
 
 // Train learns to predict the column label from the source's other columns.
 func Train(ctx context.Context, source Source, label string, options Options) (*Model, error) {
-	m, err := learn.Train(ctx, source, label, learn.Options(options))
+	m, err := learn.Train(ctx, source, label, training.Options(options))
 	if err != nil {
 		return nil, err
 	}
@@ -26,6 +28,6 @@ type CrossValidation struct {
 // CrossValidate parts the rows into stratified folds, and scores each fold
 // with a model that [Train] would learn from the others.
 func CrossValidate(ctx context.Context, source Source, label string, folds int, options Options) (CrossValidation, error) {
-	cv, err := learn.CrossValidate(ctx, source, label, learn.Options(options), learn.Folding{Folds: folds}, "")
+	cv, err := crossvalidate.Score(ctx, source, label, training.Options(options), crossvalidate.Folding{Folds: folds}, "")
 	return CrossValidation{cv.Mean, cv.Stddev, cv.Scores, cv.Leaves}, err
 }

@@ -3,8 +3,8 @@ package id3
 import (
 	"context"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/worksheet"
+	training "github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 )
 
 // A FeatureGain is how much one feature tells about the label.
@@ -22,7 +22,7 @@ type FeatureGain struct {
 // the root: a category with a branch for each value, a number at its best
 // threshold. It takes the options that choose and read columns.
 func FeatureGains(ctx context.Context, source Source, label string, options Options) ([]FeatureGain, error) {
-	ranked, _, err := explain.FeatureGains(ctx, source, label, learn.Options(options))
+	ranked, _, err := worksheet.FeatureGains(ctx, source, label, training.Options(options))
 	var gains []FeatureGain
 	for _, g := range ranked {
 		gains = append(gains, FeatureGain(g))
@@ -57,7 +57,7 @@ func (m *Model) Steps(ctx context.Context, source Source) ([]Step, error) {
 	if m.full == nil {
 		return nil, errEmptyModel
 	}
-	worked, err := explain.Steps(ctx, m.full, source)
+	worked, err := worksheet.Steps(ctx, m.full, source)
 	var steps []Step
 	for _, s := range worked {
 		step := Step{s.Node, s.Condition, s.Support, s.Entropy, s.Feature, s.ConditionalEntropy, s.Gain, s.Chosen, nil}

@@ -14,7 +14,7 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // The golden file may be added to, but nothing in it changed or removed.

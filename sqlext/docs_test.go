@@ -9,9 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
 	hosts "github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 )
 
 var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```\n(\n```text\n.*?```\n)?")

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 func TestHostsGiveTheSameBytesAndOpenEachOthersFiles(t *testing.T) {

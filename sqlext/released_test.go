@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
 )
 
 const samePredictions = `

@@ -12,9 +12,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
 
@@ -48,7 +49,7 @@ func inGo(t *testing.T, database string, statements ...string) (outcomes []outco
 			for i := range all {
 				all[i] = i
 			}
-			err = data.Each(stmt, all, func(row []data.Value) error {
+			err = stream.Each(stmt, all, func(row []value.Value) error {
 				var cells []string
 				for _, v := range row {
 					cells = append(cells, strings.Replace(v.String(), "9e999", "Inf", 1))

@@ -13,7 +13,8 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/editor"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/shell"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // Exit codes.
@@ -28,6 +29,7 @@ func main() { os.Exit(run(os.Args[1:])) }
 func run(args []string) int {
 	signal.Ignore(syscall.SIGPIPE) // so that the database is closed first
 	shell.HandleSignals()
+	budget.OwnCollector()
 	c, err := parseCall(args)
 	if errors.Is(err, pflag.ErrHelp) {
 		return 0

@@ -14,7 +14,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // started is sqlrun reading a script, once it has printed a line.
@@ -65,7 +65,7 @@ func TestTrainingPastAUlimit(t *testing.T) {
 	}
 	const train = `SELECT tree_train('m', 'WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 5e6) SELECT i + .5 AS a, i + .5 AS b, i % 2 AS y FROM n', 'y', '$')`
 	for _, c := range []struct{ limits, options, says string }{
-		{"ulimit -d 400000", `{"algorithm": "forest"}`, "this machine can spare"},
+		{"ulimit -d 400000", `{"algorithm": "optimal"}`, "this machine can spare"},
 		{"ulimit -d 400000", `{}`, `"rows": 5000000`},
 		{"ulimit -v 1800000", `{}`, "this machine can spare"},                // which leaves too little even for blocks of a file
 		{"ulimit -f 2000", `{"max_memory_mb": 10}`, "the temporary file in"}, // which fails as a full disk does

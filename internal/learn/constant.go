@@ -6,71 +6,74 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 )
 
-// The two ways in which a model is no better than a constant.
-const (
-	isConstant       = "The model is a constant: it gives every row the same answer"
-	losesWhenHeldOut = "On rows that it held out, the model is no better than a constant, beyond what chance gives"
-)
-
-// constantWarning adds the likely cause to one of those. minLeaf is what the trees were grown with.
-func (j *Job) constantWarning(ctx context.Context, what string, minLeaf float64) string {
-	const fewOfAClass = 10
-	o, label := &j.Options, suggest.Quote(j.Table.Label.Name)
-	weightShare, varianceShare := j.largestShares(ctx)
-	var cause string
-	switch {
-	case !j.labelVaries():
-		cause = fmt.Sprintf("The label %s has only one value", label)
-	case o.allowsNoSplit():
-		cause = `"max_depth" or "max_leaves" allows no split`
-	case j.evidence*j.weighing.Unit < 2*minLeaf:
-		cause = fmt.Sprintf(`The table is too small for two leaves of %.6g rows; lower "min_leaf"`, minLeaf)
-	case j.Table.Len() < textbookRows:
-		cause = "The likely cause is that there are too few rows"
-	case weightShare > 0.25:
-		cause = fmt.Sprintf("One row has %.0f%% of the weight in %s; cap the weights", 100*weightShare, suggest.Quote(o.Weight))
-	case varianceShare > 0.25 && o.Loss != absolute && o.Loss != quantile:
-		cause = fmt.Sprintf(`A few extreme values of %s outweigh all others; mend them, or boost with "loss": "absolute"`, label)
-	case len(j.support) == 2 && slices.Min(j.support) < fewOfAClass*j.weighing.Unit:
-		cause = "The likely cause is that one class has too few rows"
-	case o.Monotone != nil:
-		cause = `The features may say too little about the label, or only against the directions in "monotone"`
-	case o.Loss == absolute || o.Loss == quantile:
-		cause = fmt.Sprintf(`The features may say too little about the label, or one value of %s may be that quantile of every kind of row`, label)
-	default:
-		cause = "The likely cause is that the features say too little about the label, as feature_gains would show"
+// constantWarning says if a model is no better than a constant, and the likely cause. A
+// tree or a forest that was bound to be a constant gets none.
+func (t *Training) constantWarning(ctx context.Context, f *learner.Fitted) []string {
+	o := t.Options
+	if isBound := o.AllowsNoSplit() || o.Rows.LeastLabel == o.Rows.MostLabel; isBound && o.Algorithm != options.Boost {
+		return nil
 	}
-	return what + ". " + cause + "."
+	switch {
+	case !slices.ContainsFunc(f.Trees, f.Kind.TellsRowsApart):
+		return []string{"The model is a constant: it gives every row the same answer. " + t.whyConstant(ctx, f.MinLeaf) + "."}
+	case f.LosesWhenHeldOut:
+		return []string{"On rows that it held out, the model is no better than a constant, beyond what chance gives. " + t.whyConstant(ctx, f.MinLeaf) + "."}
+	}
+	return nil
 }
 
-func (o *Options) allowsNoSplit() bool {
-	return valueOr(o.MaxDepth, 1) == 0 || valueOr(o.MaxLeaves, 2) == 1
-}
-
-func (j *Job) labelVaries() bool {
-	least, most := j.labelRange()
-	return least < most
+func (t *Training) whyConstant(ctx context.Context, minLeaf float64) string {
+	const fewOfAClass = 10
+	o, rows := t.Options, t.Options.Rows
+	label := suggest.Quote(rows.Label.Name)
+	weightShare, varianceShare := t.largestShares(ctx)
+	switch {
+	case rows.LeastLabel == rows.MostLabel:
+		return fmt.Sprintf("The label %s has only one value", label)
+	case o.AllowsNoSplit():
+		return `"max_depth" or "max_leaves" allows no split`
+	case rows.Evidence()*rows.Unit() < 2*minLeaf:
+		return fmt.Sprintf(`The table is too small for two leaves of %.6g rows; lower "min_leaf"`, minLeaf)
+	case rows.Rows < options.TextbookRows:
+		return "The likely cause is that there are too few rows"
+	case weightShare > 0.25:
+		return fmt.Sprintf("One row has %.0f%% of the weight in %s; cap the weights", 100*weightShare, suggest.Quote(o.Weight))
+	case varianceShare > 0.25 && o.Loss != options.Absolute && o.Loss != options.Quantile:
+		return fmt.Sprintf(`A few extreme values of %s outweigh all others; mend them, or boost with "loss": "absolute"`, label)
+	case len(rows.Support) == 2 && slices.Min(rows.Support) < fewOfAClass*rows.Unit():
+		return "The likely cause is that one class has too few rows"
+	case o.Monotone != nil:
+		return `The features may say too little about the label, or only against the directions in "monotone"`
+	case o.Loss == options.Absolute || o.Loss == options.Quantile:
+		return fmt.Sprintf(`The features may say too little about the label, or one value of %s may be that quantile of every kind of row`, label)
+	default:
+		return "The likely cause is that the features say too little about the label, as feature_gains would show"
+	}
 }
 
 // largestShares is the most that one row has of the weight, and of a number's variance.
-func (j *Job) largestShares(ctx context.Context) (weight, variance float64) {
-	if j.away != nil {
+func (t *Training) largestShares(ctx context.Context) (weight, variance float64) {
+	if t.Rows == nil {
 		return 0, 0
 	}
-	total, mean := j.evidence*j.weighing.Unit, 0.0
-	for o := range j.outcomes(ctx) {
+	rows, scale := t.Options.Rows, t.Options.Scale
+	total, mean := rows.Evidence()*rows.Unit(), 0.0
+	for o := range dataset.Outcomes(ctx, t.Rows) {
 		weight = max(weight, o.Weight/total)
-		mean += o.Weight / total * (o.Actual / j.labelScale)
+		mean += o.Weight / total * (o.Actual / scale)
 	}
-	if j.Table.Classes != nil {
+	if !rows.IsRegression() {
 		return weight, 0
 	}
 	squares := math.SmallestNonzeroFloat64
-	for o := range j.outcomes(ctx) {
-		deviation := o.Actual/j.labelScale - mean
+	for o := range dataset.Outcomes(ctx, t.Rows) {
+		deviation := o.Actual/scale - mean
 		square := o.Weight / total * deviation * deviation
 		squares += square
 		variance = max(variance, square)

@@ -6,11 +6,13 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/grow"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/grow/exact"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/split"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // A leak is a feature that alone gives every row's label, by a rule too simple
@@ -24,9 +26,12 @@ const leakRows = 100
 const mostLeakRows = 1 << 16
 
 // findLeaks names the leaks. A few rows clear nearly every feature, so only the
-// suspects are tried on more rows, and at last on all, or on about most.
-func findLeaks(ctx context.Context, table *data.Table, most, threads int) (names []string, err error) {
-	n := table.Len()
+// suspects are tried on more rows, and at last on all, or for a binned table on about mostLeakRows.
+func findLeaks(ctx context.Context, table *dataset.Columns, isBinned bool, threads int) (names []string, err error) {
+	n, most := table.Len(), math.MaxInt
+	if isBinned {
+		most = mostLeakRows
+	}
 	if n < leakRows {
 		return nil, nil
 	}
@@ -41,7 +46,7 @@ func findLeaks(ctx context.Context, table *data.Table, most, threads int) (names
 			}
 			return nil
 		})
-		suspects = slices.DeleteFunc(suspects, func(c *data.Column) bool { return c == nil })
+		suspects = slices.DeleteFunc(suspects, func(c *dataset.Column) bool { return c == nil })
 		if err != nil || isLast {
 			for _, column := range suspects {
 				names = append(names, column.Name)
@@ -55,7 +60,7 @@ func findLeaks(ctx context.Context, table *data.Table, most, threads int) (names
 // someRows draws about that many of n rows without replacement, or all if that is most of them.
 func someRows(random *rand.Rand, n, size int) []int32 {
 	if 2*size > n {
-		return data.UpTo(int32(n))
+		return ints.UpTo(int32(n))
 	}
 	rows := make([]int32, size)
 	for i := range rows {
@@ -66,8 +71,8 @@ func someRows(random *rand.Rand, n, size int) []int32 {
 }
 
 // mayDecide reports whether a feature can be a leak, as far as some rows show.
-func mayDecide(labels, column *data.Column, isLast bool) bool {
-	list := exact.SortColumn(column, data.UpTo(int32(column.Values.Len())))
+func mayDecide(labels, column *dataset.Column, isLast bool) bool {
+	list := exact.SortColumn(column, ints.UpTo(int32(column.Values.Len())))
 	label := func(e split.Entry) float64 { return labels.Values.At(int(e.Row)) }
 	values, rises, falls := 1, 0, 0
 	for i := 1; i < len(list); i++ {
@@ -83,7 +88,7 @@ func mayDecide(labels, column *data.Column, isLast bool) bool {
 			falls++
 		}
 	}
-	isOrdered := rises+falls < len(labels.Categories) || labels.Kind != data.Categorical && (rises == 0 || falls == 0)
+	isOrdered := rises+falls < len(labels.Categories) || labels.Kind != schema.Categorical && (rises == 0 || falls == 0)
 	if !isLast {
 		return isOrdered || values < len(list)
 	}

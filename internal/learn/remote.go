@@ -5,13 +5,18 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/pushdown"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/pushdown"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // The values of the option "fetch", which says what may come from a remote source.
@@ -30,60 +35,70 @@ func CheckFetch(fetch string) error {
 const remoteBins = 64
 
 // TrainRemote is Train for a source whose engine may do the counting.
-func TrainRemote(ctx context.Context, source *remote.Source, label string, options Options, fetch string) (*model.Model, error) {
-	j, err := newJob(options)
+func TrainRemote(ctx context.Context, source *remote.Source, label string, o options.Options, fetch string) (*model.Model, error) {
+	space, err := NewSpace(&o)
 	if err != nil {
 		return nil, err
 	}
-	canCount := options.canBin() && options.Algorithm != boosted
+	defer space.Close()
+	canCount := !slices.Contains([]string{options.Forest, options.Optimal, options.Boost}, o.Algorithm) && o.Nulls != options.ShareNulls
 	if fetch == FetchNone && !canCount {
 		return nil, errors.New(`with "fetch": "none" the engine can only grow a single greedy tree, without "nulls": "share"; leave one out`)
 	}
 	if fetch == FetchNone || fetch != FetchAll && canCount && source.CountsQuickly() {
 		m, err := work.Supervise(ctx, func(ctx context.Context) (*model.Model, error) {
-			return j.trainThere(ctx, source, label, fetch != FetchNone)
+			return trainOnEngine(ctx, space, source, Choices(label, &o), o, fetch != FetchNone)
 		})
 		if _, isUncountable := errors.AsType[pushdown.Uncountable](err); !isUncountable || fetch == FetchNone {
 			return m, err
 		}
 	}
-	return Train(ctx, source, label, options)
+	space.Close()
+	return Train(ctx, source, label, o)
 }
 
-func (j *Job) trainThere(ctx context.Context, source *remote.Source, label string, mayFetch bool) (m *model.Model, err error) {
+func trainOnEngine(ctx context.Context, space *spill.Space, source *remote.Source, choices ingest.Choices, o options.Options, mayFetch bool) (*model.Model, error) {
 	if mayFetch {
-		if err := j.checkTooLarge(ctx, source, label); err != nil {
+		if err := checkTooLarge(ctx, space, source, choices); err != nil {
 			return nil, err
 		}
 	}
-	j.Options.Bins = cmp.Or(j.Options.Bins, new(remoteBins))
-	if j.away, err = pushdown.Open(ctx, source, j.choices(label), *j.Options.Bins); err != nil {
+	o.Bins = cmp.Or(o.Bins, new(remoteBins))
+	rows, err := pushdown.Open(ctx, source, choices, *o.Bins)
+	if err != nil {
 		return nil, err
 	}
-	if j.Table, j.away.MayFetch = j.away.Table, mayFetch; len(j.Table.Features) == 0 {
-		return nil, errNoFeatures
+	t := &Training{Space: space, skipped: rows.Skipped}
+	if t.Options, err = o.CompleteFor(rows.Facts, false); err != nil {
+		return nil, err
 	}
-	if m, err = j.train(ctx); err == nil && mayFetch {
+	t.Warnings, rows.MayFetch = append(rows.Warnings, optionWarnings(t.Options, false)...), mayFetch
+	fitted, err := tree.Learner{Complete: t.Options}.FitRows(ctx, space, rows)
+	if err != nil {
+		return nil, err
+	}
+	m, err := t.summarise(ctx, fitted)
+	if err == nil && mayFetch {
 		m.Report.Warnings = append(m.Report.Warnings, fmt.Sprintf(
-			`The table does not fit in memory, so its engine counted it, with numbers cut into at most %d intervals. "fetch": "none" has it do so on any machine, without this warning.`, *j.Options.Bins))
+			`The table does not fit in memory, so its engine counted it, with numbers cut into at most %d intervals. "fetch": "none" has it do so on any machine, without this warning.`, *o.Bins))
 	}
 	return m, err
 }
 
 // checkTooLarge refuses to count there what could be read into memory here.
-func (j *Job) checkTooLarge(ctx context.Context, source *remote.Source, label string) error {
-	outline, err := data.NewOutline(source, j.choices(label))
+func checkTooLarge(ctx context.Context, space *spill.Space, source *remote.Source, choices ingest.Choices) error {
+	outline, err := ingest.NewOutline(source, choices)
 	if err != nil {
 		return err
 	}
 	work.Phase(ctx, "counting the rows")
-	var rows int
-	err = source.Query(ctx, "SELECT count(*) FROM "+source.From(), func(row []data.Value) error {
-		rows = int(row[0].Int())
+	var rows int64
+	err = source.Query(ctx, "SELECT count(*) FROM "+source.From(), func(row []value.Value) error {
+		rows = row[0].Int()
 		return nil
 	})
-	columns := len(outline.Features) + 1
-	if err == nil && j.Limits.Memory.Fits(data.TrainingBytes(rows, columns)-data.SortedBytes(rows, columns)) {
+	const cellBytes, rowBytes = 9, 64 // a number and its bin; the learner's notes
+	if err == nil && space.Memory.Fits(rows*(cellBytes*int64(1+len(outline.Features))+rowBytes)) {
 		return pushdown.Uncountable("the table fits in memory")
 	}
 	return err

@@ -8,7 +8,8 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )
 
 // Decode reads and checks a stored model. It keeps none of the bytes.
@@ -21,11 +22,12 @@ func Decode(stored []byte) (*Model, error) {
 }
 
 // DecodeWith is Decode for any form of tree. It asks for a builder for each.
-func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasMeans bool, nodes int) Builder[T]) (h *Header, e Ensemble[T], err error) {
+func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool, nodes int) Builder[T]) (h *Header, e Ensemble[T], err error) {
 	if err := checkEnvelope(stored); err != nil {
 		return nil, e, err
 	}
 	h = &Header{}
+	var boosted Boosted
 	r, allNodes := &reader{rest: stored[HeaderSize:]}, 0
 	for expected := byte(specSection); len(r.rest) > 0; {
 		head := r.take(5)
@@ -37,19 +39,19 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasMeans bool, 
 		case tag == specSection && tag == expected:
 			body.spec(h)
 			expected = combineSection
-		case tag == boostSection && expected == combineSection && e.Start == nil:
-			body.boost(h, &e.Combination)
+		case tag == boostSection && expected == combineSection && boosted.Start == nil:
+			boosted = body.boost(h)
 		case tag == smoothSection && expected == combineSection && h.Smooth == 0:
 			h.Smooth = body.positive()
 		case tag == combineSection && tag == expected:
-			body.combination(h, &e.Combination)
+			e.Kind = body.combination(h, boosted)
 			expected = treeSection
 		case tag == treeSection && tag == expected:
 			nodes := body.length(4)
 			if allNodes += nodes; h.Smooth > 0 && allNodes > MostShares/len(h.Label.Categories) {
 				return nil, e, damaged("it is too large to be smoothed")
 			}
-			e.Trees = append(e.Trees, readTree(body, h, &e.Combination, nodes, newBuilder(h, e.HasMeans(h), nodes)))
+			e.Trees = append(e.Trees, readTree(body, h, e.Kind, nodes, newBuilder(h, e.Kind.HasValues(h), nodes)))
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
@@ -64,8 +66,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasMeans bool, 
 			return nil, e, body.err
 		}
 	}
-	r.require(len(e.Trees) == 1 || e.Combine != One && len(e.Trees) > 1, "it has the wrong number of trees")
-	r.require(len(e.Trees)%max(1, len(e.Start)) == 0, "its last round lacks trees")
+	r.require(len(e.Trees) == 1 || !e.IsSingle() && len(e.Trees) > 1, "it has the wrong number of trees")
+	r.require(len(e.Trees)%max(1, len(boosted.Start)) == 0, "its last round lacks trees")
 	return h, e, r.err
 }
 
@@ -98,33 +100,33 @@ func newer(what string) error {
 func (r *reader) spec(h *Header) {
 	h.Label = r.feature()
 	classes := len(h.Label.Categories)
-	r.require(h.Label.Kind == data.Numeric || 0 < classes && classes <= data.MaxClasses, "its label is impossible")
+	r.require(h.Label.Kind == schema.Numeric || 0 < classes && classes <= schema.MaxClasses, "its label is impossible")
 	h.Features = list(r, 6, r.feature)
-	r.require(len(h.Features) <= data.MaxFeatures, "it has too many features")
+	r.require(len(h.Features) <= schema.MaxFeatures, "it has too many features")
 	names := map[string]bool{}
 	for i := 0; i < len(h.Features) && r.err == nil; i++ {
-		name := data.Fold(h.Features[i].Name)
+		name := stream.Fold(h.Features[i].Name)
 		r.require(!names[name], "two features have one name")
 		names[name] = true
 	}
 }
 
-func (r *reader) feature() data.Feature {
-	f := data.Feature{Name: string(r.bytes())}
-	f.Kind = data.Kind(r.below(int(data.Date) + 1))
-	f.Traits = data.Traits(r.below(2 * int(data.Optional)))
+func (r *reader) feature() schema.Feature {
+	f := schema.Feature{Name: string(r.bytes())}
+	f.Kind = schema.Kind(r.below(int(schema.Date) + 1))
+	f.Traits = schema.Traits(r.below(2 * int(schema.Optional)))
 	f.Categories = list(r, 2, r.value)
 	f.Missing = list(r, 1, func() string { return string(r.bytes()) })
 	f.Cuts = list(r, 1, r.finite)
-	r.require(f.Kind == data.Categorical || f.Categories == nil, "a number has categories")
-	r.require(f.Kind == data.Numeric || f.Cuts == nil, "a category has cuts")
+	r.require(f.Kind == schema.Categorical || f.Categories == nil, "a number has categories")
+	r.require(f.Kind == schema.Numeric || f.Cuts == nil, "a category has cuts")
 	if r.err == nil {
 		f.Prepare()
 	}
 	return f
 }
 
-func (r *reader) boost(h *Header, c *Combination) {
+func (r *reader) boost(h *Header) (c Boosted) {
 	c.Link = Link(r.below(int(Softmax) + 1))
 	c.Start = list(r, 1, r.addend)
 	scores, classes := 1, len(h.Label.Categories)
@@ -133,13 +135,16 @@ func (r *reader) boost(h *Header, c *Combination) {
 	}
 	fits := h.IsRegression() == (c.Link <= Log) && (c.Link != Logit || classes == 2)
 	r.require(fits && len(c.Start) == scores && scores > 0, "its link does not fit its label")
+	return c
 }
 
-func (r *reader) combination(h *Header, c *Combination) {
-	c.Combine = Combine(r.below(int(Sum) + 1))
-	r.require((c.Combine == Sum) == (c.Start != nil), "it is not clear whether it is boosted")
-	r.require(h.Smooth == 0 || !c.HasMeans(h), "it has no shares to smooth")
+func (r *reader) combination(h *Header, boosted Boosted) Kind {
+	kinds := []Kind{OneTree{}, Forest{}, boosted} // by their codes
+	kind := kinds[r.below(len(kinds))]
+	r.require((kind.code() == boosted.code()) == (boosted.Start != nil), "it is not clear whether it is boosted")
+	r.require(h.Smooth == 0 || !kind.HasValues(h), "it has no shares to smooth")
 	h.Scale = r.positive()
 	h.ClassWeights = list(r, 1, r.positive)
 	r.require(h.ClassWeights == nil || len(h.ClassWeights) == len(h.Label.Categories), "its class weights do not match its classes")
+	return kind
 }

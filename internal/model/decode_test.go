@@ -7,14 +7,14 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/nodes"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/nodes"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/text"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 var records = [][]string{
@@ -91,7 +91,7 @@ func TestTheDocumentedFormat(t *testing.T) {
 		t.Fatal(err)
 	}
 	const want = "y (4 rows; no: 2, yes: 2)\n├─ x ≤ 7 → no (2 rows)\n└─ x > 7 or NULL → yes (2 rows)"
-	if got := outline.Tree(render.Whole(m)); got != want {
+	if got := text.Tree(show.Whole(m)); got != want {
 		t.Errorf("got\n%s", got)
 	}
 }
@@ -116,7 +116,7 @@ func FuzzDecode(f *testing.F) {
 			t.Fatal(err)
 		}
 		vote, row := compact.NewVote(), make([]float64, len(m.Features))
-		for _, v := range []data.Value{{}, data.Int(1), data.Text("a"), data.Text("2024-01-02"), data.Float(-1e300)} {
+		for _, v := range []value.Value{{}, value.Int(1), value.Text("a"), value.Text("2024-01-02"), value.Float(-1e300)} {
 			for i := range row {
 				row[i], _ = m.Features[i].Encode(v)
 			}
@@ -125,8 +125,8 @@ func FuzzDecode(f *testing.F) {
 		}
 		compact.Answers(t.Context(), 1, 300, func(_ int, into []float64) { copy(into, row) })
 		m.Importance()
-		view := render.Whole(m)
-		outline.Tree(view)
+		view := show.Whole(m)
+		text.Tree(view)
 		picture.SVG(view)
 		picture.DOT(view)
 		nodes.JSON(m)

@@ -4,7 +4,7 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // An ancestor is an inner node whose subtree is still being read.
@@ -15,19 +15,20 @@ type ancestor struct {
 }
 
 // readTree checks a tree's nodes, and passes them to a builder.
-func readTree[T any](r *reader, h *Header, c *Combination, nodes int, builder Builder[T]) (tree T) {
+func readTree[T any](r *reader, h *Header, kind Kind, nodes int, builder Builder[T]) (tree T) {
 	var (
 		n         Node
 		ancestors []ancestor
 		branches  []Branch
 		codes     []int32
 	)
+	_, isBoosted := kind.(Boosted)
 	// finishBelow ends the subtrees of the ancestors that lie below a node.
 	finishBelow := func(node int) {
 		for r.err == nil && len(ancestors) > 0 && ancestors[len(ancestors)-1].node > node {
 			last := ancestors[len(ancestors)-1]
 			r.checkBranches(branches[last.branches:], codes[last.codes:])
-			if c.Combine == Sum && r.err == nil {
+			if isBoosted && r.err == nil {
 				r.checkTotal(&h.Features[last.feature], branches[last.branches:])
 			}
 			if r.err == nil {
@@ -50,7 +51,7 @@ func readTree[T any](r *reader, h *Header, c *Combination, nodes int, builder Bu
 			n.When, codes = r.condition(&h.Features[ancestors[len(ancestors)-1].feature], codes)
 			branches = append(branches, Branch{i, n.When})
 		}
-		r.node(&n, h, c)
+		r.node(&n, h, isBoosted)
 		if r.err != nil {
 			return tree
 		}
@@ -81,17 +82,17 @@ func smoothNext(n *Node, ancestors []ancestor, h *Header) *Node {
 }
 
 // node reads into n, and reuses its Counts.
-func (r *reader) node(n *Node, h *Header, c *Combination) {
+func (r *reader) node(n *Node, h *Header, isBoosted bool) {
 	n.Feature, n.Gain = int32(r.below(len(h.Features)+1))-1, 0
 	if !n.IsLeaf() {
 		n.Gain = r.notNegative()
 	}
 	n.Impurity, n.Support = r.notNegative(), r.positive()
-	if c.Combine == Sum {
-		n.Mean = r.addend()
+	if isBoosted {
+		n.Value = r.addend()
 		return
 	} else if h.IsRegression() {
-		n.Mean = r.finite()
+		n.Value = r.finite()
 		return
 	}
 	classes, last := len(h.Label.Categories), int32(None)
@@ -105,7 +106,7 @@ func (r *reader) node(n *Node, h *Header, c *Combination) {
 }
 
 // condition appends its categories to codes, and returns that too.
-func (r *reader) condition(f *data.Feature, codes []int32) (Condition, []int32) {
+func (r *reader) condition(f *schema.Feature, codes []int32) (Condition, []int32) {
 	var c Condition
 	flags := r.below(2 * hasCodes)
 	if flags&hasNumbers != 0 {
@@ -117,7 +118,7 @@ func (r *reader) condition(f *data.Feature, codes []int32) (Condition, []int32) 
 			c.High = r.finite()
 		}
 		c.Digits = uint8(r.below(18))
-		r.require(f.Kind != data.Categorical && c.HasNumbers(), "an interval is impossible")
+		r.require(f.Kind != schema.Categorical && c.HasNumbers(), "an interval is impossible")
 	}
 	if flags&hasCodes != 0 {
 		start, last := len(codes), int32(None)
@@ -154,10 +155,10 @@ func (r *reader) checkBranches(branches []Branch, codes []int32) {
 
 // checkTotal makes sure that a boosted split has two branches, which between
 // them take every value.
-func (r *reader) checkTotal(f *data.Feature, branches []Branch) {
+func (r *reader) checkTotal(f *schema.Feature, branches []Branch) {
 	first, second := &branches[0].When, &branches[1].When
 	takesAll := len(first.Codes)+len(second.Codes) == len(f.Categories)
-	if f.Kind != data.Categorical {
+	if f.Kind != schema.Categorical {
 		takesAll = IsCut(first, second) || first.HasNumbers() && !first.HasLow() && !first.HasHigh()
 	}
 	r.require(len(branches) == 2 && takesAll && first.Null != second.Null, "a boosted split leaves a value out")

@@ -7,7 +7,8 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // The stored format, which docs/model-format.md describes byte by byte.
@@ -43,7 +44,7 @@ const (
 
 // Encode writes the model. Equal models are equal bytes.
 func (m *Model) Encode() ([]byte, error) {
-	report, err := data.Marshal(m.Report)
+	report, err := value.Marshal(m.Report)
 	if err != nil {
 		return nil, err
 	}
@@ -62,22 +63,22 @@ func (m *Model) Encode() ([]byte, error) {
 			out.feature(&m.Features[i])
 		}
 	})
-	if m.Combine == Sum {
+	if b, isBoosted := m.Kind.(Boosted); isBoosted {
 		out.section(boostSection, func() {
-			out.count(int(m.Link))
-			out.numbers(m.Start)
+			out.count(int(b.Link))
+			out.numbers(b.Start)
 		})
 	}
 	if m.Smooth > 0 {
 		out.section(smoothSection, func() { out.number(m.Smooth) })
 	}
 	out.section(combineSection, func() {
-		out.count(int(m.Combine))
+		out.count(m.Kind.code())
 		out.number(m.Scale)
 		out.numbers(m.ClassWeights)
 	})
 	for _, t := range m.Trees {
-		out.section(treeSection, func() { out.tree(t, m.HasMeans(m.Header)) })
+		out.section(treeSection, func() { out.tree(t, m.Kind.HasValues(m.Header)) })
 		if len(out)+len(report) > MaxSize {
 			return nil, fmt.Errorf(`the model is larger than the limit of %d MB; lower "trees" or "max_depth", or raise "min_leaf"`, MaxSize/1_000_000)
 		}
@@ -120,19 +121,19 @@ func (w *writer) bytes(b []byte) {
 	*w = append(*w, b...)
 }
 
-func (w *writer) value(v data.Value) {
+func (w *writer) value(v value.Value) {
 	w.count(int(v.Type()))
 	switch v.Type() {
-	case data.IntType:
+	case value.IntType:
 		*w = binary.AppendVarint(*w, v.Int())
-	case data.FloatType:
+	case value.FloatType:
 		w.number(v.Float())
 	default:
 		w.bytes(v.Bytes())
 	}
 }
 
-func (w *writer) feature(f *data.Feature) {
+func (w *writer) feature(f *schema.Feature) {
 	w.bytes([]byte(f.Name))
 	w.count(int(f.Kind))
 	w.count(int(f.Traits))
@@ -147,7 +148,7 @@ func (w *writer) feature(f *data.Feature) {
 	w.numbers(f.Cuts)
 }
 
-func (w *writer) tree(t Tree, hasMeans bool) {
+func (w *writer) tree(t Tree, hasValues bool) {
 	w.count(len(t))
 	for i := range t {
 		n := &t[i]
@@ -160,8 +161,8 @@ func (w *writer) tree(t Tree, hasMeans bool) {
 		}
 		w.number(n.Impurity)
 		w.number(n.Support)
-		if hasMeans {
-			w.number(n.Mean)
+		if hasValues {
+			w.number(n.Value)
 			continue
 		}
 		w.count(int(n.Class))

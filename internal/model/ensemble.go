@@ -1,100 +1,57 @@
 package model
 
-import (
-	"fmt"
-	"math"
-	"slices"
-
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-)
+import "fmt"
 
 // An Ensemble is trees, in either of their forms, and how they make one answer.
 type Ensemble[T any] struct {
 	Trees []T
-	Combination
+	Kind  Kind
 }
 
-// A Combination says how the answers of trees are combined.
-type Combination struct {
-	Combine Combine
+// A Kind is a way to make one answer of trees: [OneTree], [Forest] or [Boosted]. Packages
+// predict and sqlgen each have a type for every kind, which does or spells its arithmetic.
+type Kind interface {
+	// Name is what messages call a model of this kind.
+	Name() string
+	// HasValues reports whether the nodes answer with their Value, and not with classes.
+	HasValues(h *Header) bool
+	// KnowsLabels reports whether the nodes have their rows' classes, or their mean and spread.
+	KnowsLabels() bool
+	// ReadUnknowns changes the values of some features that the trees have no branch for, if the kind has a rule for those.
+	ReadUnknowns(h *Header, features []int, row []float64)
+	// Addends says which of that many trees add up to one class's answer, or to the number.
+	Addends(trees, class int) Addends
+	// TellsRowsApart reports whether a tree gives some rows another answer than others.
+	TellsRowsApart(t Tree) bool
 
-	// A Sum has a score for each class, or just one for a number or for the later
-	// of two classes. Tree i adds to score i mod len(Start).
-	Start []float64
-	Link  Link
+	shown(m *Model, number int) (*Model, Tree)
+	// gain is a split's gain as a part of its tree's; say is that tree's part of the model's, and what its gains are divided by.
+	gain(h *Header, t Tree, node int) float64
+	say(treeGain float64) (say, divisor float64)
+	describe(s *Summary)
+	code() int // as it is stored
 }
 
-// Combine is a way to combine trees. The numbers are stored.
-type Combine uint8
-
-const (
-	One  Combine = iota // a single tree
-	Mean                // a forest, whose shares or means are averaged
-	Sum                 // boosted trees, each of whose nodes holds in Mean what it adds to a score
-)
-
-// A Link turns scores into a prediction. The numbers are stored.
-type Link uint8
-
-const (
-	Identity Link = iota
-	Log           // the score is the logarithm of the number
-	Logit         // the score is the log-odds of the later of two classes
-	Softmax       // each class's probability is in proportion to exp(its score)
-)
-
-// Apply writes the number, or each class's probability, to out.
-func (l Link) Apply(scores, out []float64) {
-	switch l {
-	case Identity:
-		out[0] = scores[0]
-	case Log:
-		out[0] = min(math.Exp(scores[0]), math.MaxFloat64)
-	case Logit:
-		out[0], out[1] = 1/(1+math.Exp(scores[0])), 1/(1+math.Exp(-scores[0]))
-	case Softmax:
-		highest, total := slices.Max(scores), 0.0
-		for class, score := range scores {
-			out[class] = math.Exp(score - highest)
-			total += out[class]
-		}
-		for class := range scores {
-			out[class] /= total
-		}
-	}
+// Addends are every Stride-th tree from First on. Their answers times Factor, and Start, add up.
+type Addends struct {
+	First, Stride int
+	Start, Factor float64
 }
 
-// HasMeans reports whether the nodes of a model hold a number, and not classes.
-func (c *Combination) HasMeans(h *Header) bool { return c.Combine == Sum || h.IsRegression() }
+// IsSingle reports whether the model is one tree, so that a row ends at one node.
+func (e *Ensemble[T]) IsSingle() bool {
+	_, isSingle := e.Kind.(OneTree)
+	return isSingle
+}
 
 // Single is the only tree, or an error if the model is an ensemble.
 func (e *Ensemble[T]) Single() (tree T, err error) {
-	if e.Combine != One {
+	if !e.IsSingle() {
 		return tree, fmt.Errorf(`this is for single trees, and the model is a %s of %d; see one with tree_nodes or the drawing option "tree", or train with another "algorithm"`,
-			e.Kind(), len(e.Trees))
+			e.Kind.Name(), len(e.Trees))
 	}
 	return e.Trees[0], nil
 }
 
-// Kind is what messages call the model.
-func (c *Combination) Kind() string {
-	return [...]string{"single tree", "forest", "boosted ensemble"}[c.Combine]
-}
-
-// OfTree is the model as one of its trees is shown. A boosted tree gives a
-// number whatever the label is, so it is shown as a regression.
-func (m *Model) OfTree(number int) *Model {
-	if m.Combine != Sum {
-		return m
-	}
-	name := m.Label.Name
-	switch m.Link {
-	case Log:
-		name = "log of " + name
-	case Logit:
-		name = "log-odds of " + name + " = " + m.Label.Categories[1].String()
-	case Softmax:
-		name = "score of " + name + " = " + m.Label.Categories[number%len(m.Start)].String()
-	}
-	return &Model{&Header{Label: data.Feature{Name: name}, Features: m.Features, Scale: m.Scale}, m.Ensemble}
-}
+// Shown is one of the trees as people see it, and the model to read it by.
+func (m *Model) Shown(number int) (*Model, Tree) { return m.Kind.shown(m, number) }

@@ -5,27 +5,18 @@ package model
 func (m *Model) Importance() []float64 {
 	shares, says := make([]float64, len(m.Features)), 0.0
 	for _, t := range m.Trees {
-		gain := func(n *Node) float64 {
-			if m.Combine == Sum {
-				return n.Gain * (n.Support / t[0].Support)
-			}
-			return n.Gain * (n.Weight(m.ClassWeights) / t[0].Weight(m.ClassWeights))
-		}
 		total := 0.0
 		for i := range t {
-			total += gain(&t[i])
+			total += m.Kind.gain(m.Header, t, i)
 		}
 		if !(total > 0) {
 			continue
 		}
-		if m.Combine == Sum {
-			says, total = says+total, 1
-		} else {
-			says++
-		}
+		say, divisor := m.Kind.say(total)
+		says += say
 		for i := range t {
 			if !t[i].IsLeaf() {
-				shares[t[i].Feature] += gain(&t[i]) / total
+				shares[t[i].Feature] += m.Kind.gain(m.Header, t, i) / divisor
 			}
 		}
 	}

@@ -7,8 +7,10 @@ import (
 	"math"
 	"sync"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Model is a header and the trees in full, with all that training knew of
@@ -21,8 +23,8 @@ type Model struct {
 
 // A Header is all of a model but its trees.
 type Header struct {
-	Label        data.Feature
-	Features     []data.Feature
+	Label        schema.Feature
+	Features     []schema.Feature
 	ClassWeights []float64 // nil unless class_weight was given
 	Scale        float64   // a power of two near the largest label, or 1
 	Smooth       float64   // how much the shares of classes are smoothed
@@ -72,20 +74,20 @@ func (m *Model) ForgetUntested() {
 }
 
 // IsRegression reports whether the model predicts a number.
-func (h *Header) IsRegression() bool { return h.Label.Kind != data.Categorical }
+func (h *Header) IsRegression() bool { return h.Label.Kind != schema.Categorical }
 
-// Task is data.Classification or data.Regression.
+// Task is schema.Classification or schema.Regression.
 func (h *Header) Task() string {
 	if h.IsRegression() {
-		return data.Regression
+		return schema.Regression
 	}
-	return data.Classification
+	return schema.Classification
 }
 
 // Answer is what a node predicts.
-func (h *Header) Answer(n *Node) data.Value {
+func (h *Header) Answer(n *Node) value.Value {
 	if h.IsRegression() {
-		return data.Float(n.Mean)
+		return value.Float(n.Value)
 	}
 	return h.Label.Categories[n.Class]
 }
@@ -102,7 +104,7 @@ func (h *Header) Confidence(n *Node) float64 {
 func (h *Header) ClassKeys() [][]byte {
 	h.spell.Do(func() {
 		for _, name := range h.Label.CategoryNames() {
-			key, _ := data.Marshal(name) // a string always marshals
+			key, _ := value.Marshal(name) // a string always marshals
 			h.classKeys = append(h.classKeys, key)
 		}
 	})
@@ -121,7 +123,7 @@ func (h *Header) CheckClasses() error {
 }
 
 // FindClass is the index of a class.
-func (h *Header) FindClass(class data.Value) (int, error) {
+func (h *Header) FindClass(class value.Value) (int, error) {
 	if err := h.CheckClasses(); err != nil {
 		return 0, err
 	}
@@ -129,9 +131,9 @@ func (h *Header) FindClass(class data.Value) (int, error) {
 }
 
 // RankedClass is FindClass, but for NULL it is the later of two classes, or else None.
-func (h *Header) RankedClass(class data.Value) (int, error) {
+func (h *Header) RankedClass(class value.Value) (int, error) {
 	switch {
-	case !data.IsNull(class):
+	case !value.IsNull(class):
 		return h.FindClass(class)
 	case len(h.Label.Categories) == 2:
 		return 1, nil
@@ -140,7 +142,7 @@ func (h *Header) RankedClass(class data.Value) (int, error) {
 }
 
 // OneClass is RankedClass for what cannot do without a class.
-func (h *Header) OneClass(class data.Value) (int, error) {
+func (h *Header) OneClass(class value.Value) (int, error) {
 	index, err := h.RankedClass(class)
 	if err == nil && index == None && !h.IsRegression() {
 		return None, fmt.Errorf("say which class, as the last argument; those of %s are %s", suggest.Quote(h.Label.Name), suggest.List(h.Label.CategoryNames()))
@@ -166,5 +168,5 @@ func (h *Header) FeatureNames() []string {
 
 // FindFeature is the index of a feature, or an error that suggests the right name.
 func (h *Header) FindFeature(name string) (int, error) {
-	return data.NewNames("the model's features", h.FeatureNames()).Find(name)
+	return stream.NewNames("the model's features", h.FeatureNames()).Find(name)
 }

@@ -5,7 +5,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A reader takes apart bytes that anyone may have written. After its first
@@ -89,23 +89,23 @@ func (r *reader) positive() float64 {
 	return x
 }
 
-func (r *reader) value() data.Value {
-	var v data.Value
-	switch data.Type(r.below(int(data.BlobType) + 1)) {
-	case data.IntType:
+func (r *reader) value() value.Value {
+	var v value.Value
+	switch value.Type(r.below(int(value.BlobType) + 1)) {
+	case value.IntType:
 		n, size := binary.Varint(r.rest)
 		if r.require(size > 0, "an integer is cut short"); r.err == nil {
-			v, r.rest = data.Int(n), r.rest[size:]
+			v, r.rest = value.Int(n), r.rest[size:]
 		}
-	case data.FloatType:
-		v = data.Float(r.float())
-	case data.TextType:
-		v = data.TextBytes(r.bytes())
-	case data.BlobType:
-		v = data.Blob(r.bytes())
+	case value.FloatType:
+		v = value.Float(r.float())
+	case value.TextType:
+		v = value.TextBytes(r.bytes())
+	case value.BlobType:
+		v = value.Blob(r.bytes())
 	}
-	r.require(!data.IsNull(v), "a category is NULL")
-	return data.Clone(v)
+	r.require(!value.IsNull(v), "a category is NULL")
+	return value.Clone(v)
 }
 
 func list[T any](r *reader, itemSize int, item func() T) []T {

@@ -3,25 +3,26 @@ package model
 import (
 	"encoding/json"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Summary describes a model to users. Its keys are public for good.
 type Summary struct {
-	Task            string       `json:"task"`
-	Algorithm       string       `json:"algorithm"`
-	Label           string       `json:"label"`
-	Rows            int64        `json:"rows"`
-	SkippedRows     int64        `json:"skipped_rows"`
-	Features        []string     `json:"features"`
-	Classes         []data.Value `json:"classes"`
-	Trees           int          `json:"trees"`
-	Rounds          int          `json:"rounds,omitempty"`
-	Leaves          int          `json:"leaves"`
-	Depth           int          `json:"depth"`
-	TrainingScore   data.Value   `json:"training_score"`
-	OOBScore        *data.Value  `json:"oob_score,omitempty"`
-	ValidationScore *data.Value  `json:"validation_score,omitempty"`
+	Task            string        `json:"task"`
+	Algorithm       string        `json:"algorithm"`
+	Label           string        `json:"label"`
+	Rows            int64         `json:"rows"`
+	SkippedRows     int64         `json:"skipped_rows"`
+	Features        []string      `json:"features"`
+	Classes         []value.Value `json:"classes"`
+	Trees           int           `json:"trees"`
+	Rounds          int           `json:"rounds,omitempty"`
+	Leaves          int           `json:"leaves"`
+	Depth           int           `json:"depth"`
+	TrainingScore   value.Value   `json:"training_score"`
+	OOBScore        *value.Value  `json:"oob_score,omitempty"`
+	ValidationScore *value.Value  `json:"validation_score,omitempty"`
 	*Proof
 	Warnings []string        `json:"warnings"`
 	Options  json.RawMessage `json:"options"`
@@ -47,7 +48,7 @@ func Summarise(stored []byte) (Summary, error) {
 
 // Summary is [Summarise] for a model in memory.
 func (m *Model) Summary() Summary {
-	sizes, tested := Ensemble[treeSize]{Combination: m.Combination}, make([]bool, len(m.Features))
+	sizes, tested := Ensemble[treeSize]{Kind: m.Kind}, make([]bool, len(m.Features))
 	for _, t := range m.Trees {
 		sizes.Trees = append(sizes.Trees, Build(t, &treeSize{tested: tested}))
 	}
@@ -59,27 +60,22 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 		Task: h.Task(), Algorithm: h.Report.Algorithm, Label: h.Label.Name,
 		Rows: h.Report.Rows, SkippedRows: h.Report.SkippedRows,
 		Features: h.FeatureNames(), Classes: h.Label.Categories, Trees: len(sizes.Trees),
-		TrainingScore: data.Float(h.Report.TrainingScore), Proof: h.Report.Proof,
+		TrainingScore: value.Float(h.Report.TrainingScore), Proof: h.Report.Proof,
 		Warnings: append([]string{}, h.Report.Warnings...), Options: h.Report.Options,
 	}
-	if sizes.Combine == Mean {
-		s.OOBScore = &data.Value{}
-	}
+	sizes.Kind.describe(&s)
 	if h.Report.OOBScore != nil {
-		s.OOBScore = new(data.Float(*h.Report.OOBScore))
-	}
-	if sizes.Combine == Sum {
-		s.Rounds = len(sizes.Trees) / len(sizes.Start)
+		s.OOBScore = new(value.Float(*h.Report.OOBScore))
 	}
 	if h.Report.ValidationScore != nil {
-		s.ValidationScore = new(data.Float(*h.Report.ValidationScore))
+		s.ValidationScore = new(value.Float(*h.Report.ValidationScore))
 	}
 	for _, size := range sizes.Trees {
 		s.Leaves += size.leaves
 		s.Depth = max(s.Depth, size.depth)
 	}
 	for i := range h.Features {
-		if f := &h.Features[i]; sizes.Trees[0].tested[i] && !f.Traits.Has(data.Optional) {
+		if f := &h.Features[i]; sizes.Trees[0].tested[i] && !f.Traits.Has(schema.Optional) {
 			s.Needed = append(s.Needed, f.Name)
 		}
 	}

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"maps"
 	"slices"
+	"unsafe"
 )
 
 // None marks the root's parent and a leaf's feature.
@@ -20,15 +21,18 @@ type Node struct {
 	Parent  int32
 	End     int32     // the subtree is the nodes from this one up to End
 	Feature int32     // that its split is on
-	Class   int32     // the answer, in classification
-	Mean    float64   // the answer, in regression
 	When    Condition // on the parent's feature
 
+	// The answer for a row that ends here.
+	Class  int32
+	Shares []float64 // of every class after smoothing, or nil without it
+	Value  float64   // the number; in a boosted tree, what it adds to a score
+
+	// The statistics of its training rows.
 	Support  float64
-	Counts   []Count   // the classes that are present, in order
-	Shares   []float64 // of every class after smoothing, or nil without it
-	Impurity float64   // per row; in regression, in units of Model.Scale²
-	Gain     float64   // per row, of its split
+	Counts   []Count // the classes that are present, in order
+	Impurity float64 // per row; in regression, in units of Model.Scale²
+	Gain     float64 // per row, of its split
 }
 
 // A Count is the support of one class.
@@ -74,6 +78,20 @@ func (n *Node) Weight(classWeights []float64) float64 {
 		weight += count.Support * classWeights[count.Class]
 	}
 	return weight
+}
+
+// Bytes estimates what a node takes in its tree, in the compact form, and stored.
+func (n *Node) Bytes() int64 {
+	const otherForms, perCount, perCode = 100, 40, 10
+	return int64(int(unsafe.Sizeof(*n)) + otherForms + perCount*len(n.Counts) + perCode*len(n.When.Codes))
+}
+
+// Bytes is those of the nodes.
+func (t Tree) Bytes() (bytes int64) {
+	for i := range t {
+		bytes += t[i].Bytes()
+	}
+	return bytes
 }
 
 // Children yields the nodes directly below one.
@@ -130,7 +148,8 @@ func (t Tree) Cut(keepSplit func(node int) bool) Tree {
 		moved[i] = int32(len(cut))
 		cut, i = append(cut, node), next
 	}
-	if cut.Link(); 2*len(cut) < len(t) {
+	cut.Link()
+	if 2*len(cut) < len(t) {
 		return slices.Clone(cut) // so that the larger array can be freed
 	}
 	return cut

@@ -8,25 +8,25 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // readCells fills values from as many cells, borrowing their bytes.
-func readCells(first *C.cell, values []data.Value) []data.Value {
+func readCells(first *C.cell, values []value.Value) []value.Value {
 	cells := unsafe.Slice(first, len(values))
 	for i := range values {
 		switch c, v := &cells[i], &values[i]; c._type {
 		case C.CELL_INT:
-			data.SetInt(v, int64(c.integer))
+			value.SetInt(v, int64(c.integer))
 		case C.CELL_FLOAT:
-			data.SetFloat(v, float64(c.real))
+			value.SetFloat(v, float64(c.real))
 		case C.CELL_TEXT:
-			data.SetText(v, unsafe.Slice((*byte)(c.bytes), c.integer))
+			value.SetText(v, unsafe.Slice((*byte)(c.bytes), c.integer))
 		case C.CELL_BLOB:
-			*v = data.Blob(unsafe.Slice((*byte)(c.bytes), c.integer))
+			*v = value.Blob(unsafe.Slice((*byte)(c.bytes), c.integer))
 		default:
-			*v = data.Value{}
+			*v = value.Value{}
 		}
 	}
 	return values
@@ -41,9 +41,9 @@ type rawCell struct {
 }
 
 // reply copies values, or else an error's message, into C's memory.
-func reply(out *C.reply, err error, values ...data.Value) {
+func reply(out *C.reply, err error, values ...value.Value) {
 	if out.code = 0; err != nil {
-		out.code, values = C.int(host.CodeOf(err)), []data.Value{data.Text(err.Error())}
+		out.code, values = C.int(host.CodeOf(err)), []value.Value{value.Text(err.Error())}
 	}
 	at := len(values) * C.sizeof_cell
 	size := at + 1
@@ -62,11 +62,11 @@ func reply(out *C.reply, err error, values ...data.Value) {
 	for i := range values {
 		v := &values[i]
 		cells[i] = rawCell{int64(v.Type()), v.Int(), v.Float(), uintptr(space) + uintptr(at)}
-		if v.Type() >= data.TextType {
+		if v.Type() >= value.TextType {
 			cells[i].integer = int64(copy(bytes[at:], v.Bytes()))
 			at += len(v.Bytes())
 		}
-		if data.IsJSON(*v) {
+		if value.IsJSON(*v) {
 			cells[i].kind = C.CELL_JSON
 		}
 	}

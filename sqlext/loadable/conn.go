@@ -9,8 +9,8 @@ import (
 	"io"
 	"unsafe"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // conn implements host.Conn.
@@ -35,7 +35,7 @@ func (c conn) Prepare(sql string) (host.Stmt, string, error) {
 		return nil, "", err
 	}
 	columns := C.stmt_columns(compiled)
-	s := &stmt{conn: c, compiled: compiled, row: make([]data.Value, columns)}
+	s := &stmt{conn: c, compiled: compiled, row: make([]value.Value, columns)}
 	s.cells = (*C.cell)(C.malloc(C.size_t(columns) * C.sizeof_cell))
 	return s, sql[uintptr(unsafe.Pointer(tail))-uintptr(unsafe.Pointer(text)):], nil
 }
@@ -72,7 +72,7 @@ type stmt struct {
 	conn
 	compiled *C.sqlite3_stmt
 	cells    *C.cell
-	row      []data.Value
+	row      []value.Value
 }
 
 func (s *stmt) Columns() []string {
@@ -92,7 +92,7 @@ func (s *stmt) Origin(column int) (schema, table, name string) {
 func (s *stmt) Parameters() int { return int(C.stmt_parameters(s.compiled)) }
 func (s *stmt) ReadOnly() bool  { return C.stmt_read_only(s.compiled) != 0 }
 
-func (s *stmt) Bind(args []data.Value) error {
+func (s *stmt) Bind(args []value.Value) error {
 	cells := (*C.reply)(C.malloc(C.sizeof_reply))
 	defer C.free(unsafe.Pointer(cells))
 	clear(unsafe.Slice((*byte)(unsafe.Pointer(cells)), C.sizeof_reply))
@@ -101,7 +101,7 @@ func (s *stmt) Bind(args []data.Value) error {
 	return s.check(C.stmt_bind(s.compiled, cells))
 }
 
-func (s *stmt) Next() ([]data.Value, error) {
+func (s *stmt) Next() ([]value.Value, error) {
 	const isRow, isDone = 100, 101
 	switch code := C.stmt_step(s.compiled, s.cells, C.int(len(s.row))); code {
 	case isRow:

@@ -16,12 +16,16 @@ import "C"
 import (
 	"unsafe"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 func main() {}
+
+// The library has a Go runtime of its own.
+func init() { budget.OwnCollector() }
 
 type handle = C.uintptr_t
 
@@ -108,10 +112,10 @@ func goPlan(function handle, list *C.constraint, n C.int, out *C.plan) C.int {
 	}
 	number, cost, rows, usable := registered.Get(uintptr(function)).Plan(constraints)
 	for i, c := range constraints {
-		offered[i].argument, offered[i].omit = C.int(c.Argument), C.int(data.Bool(c.Omit).Int())
+		offered[i].argument, offered[i].omit = C.int(c.Argument), C.int(value.Bool(c.Omit).Int())
 	}
 	*out = C.plan{C.int(number), C.double(cost), C.double(rows)}
-	return C.int(data.Bool(usable).Int())
+	return C.int(value.Bool(usable).Int())
 }
 
 //export goOpen
@@ -125,7 +129,7 @@ func goClose(cursor handle) { cursors.Remove(uintptr(cursor)).Close() }
 //export goFilter
 func goFilter(cursor handle, plan C.int, args *C.cell, argc C.int, out *C.reply) C.int64_t {
 	c := cursors.Get(uintptr(cursor))
-	err := c.Filter(int(plan), readCells(args, make([]data.Value, argc)))
+	err := c.Filter(int(plan), readCells(args, make([]value.Value, argc)))
 	reply(out, err, c.Row...)
 	return C.int64_t(c.RowID)
 }

@@ -15,7 +15,8 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext/remote/postgres"
 )
 

@@ -1,8 +1,8 @@
 package functions
 
 import (
-	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
 )

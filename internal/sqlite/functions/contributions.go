@@ -4,22 +4,25 @@ import (
 	"context"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // contributions are the rows of tree_contributions, worked out a batch at a time.
 type contributions struct {
 	*keyedSource
 	model     *predict.Model
-	binding   *data.Binding
-	shown     []int        // the feature in each column that is read
-	names     []data.Value // of all features
+	binding   *schema.Binding
+	shown     []int         // the feature in each column that is read
+	names     []value.Value // of all features
 	stream    *predict.Stream[explained]
 	explainer *explain.Explainer
 	class     int // or model.None for each row's own
@@ -27,17 +30,17 @@ type contributions struct {
 	batch        []*explained
 	row, feature int   // of the next result
 	ended        error // that follows the batch
-	result       [5]data.Value
+	result       [5]value.Value
 }
 
 // An explained row keeps the values that the source gave.
 type explained struct {
 	explain.Reason
-	key    data.Value
-	values []data.Value // of each feature
+	key    value.Value
+	values []value.Value // of each feature
 }
 
-func treeContributions(s *session, m *store.Model, args []data.Value) (host.Rows, error) {
+func treeContributions(s *session, m *store.Model, args []value.Value) (host.Rows, error) {
 	class, err := m.Compact.RankedClass(args[2])
 	if err != nil {
 		return nil, err
@@ -65,14 +68,14 @@ func newExplainer(s *session, m *model.Model) (*explain.Explainer, error) {
 
 // selectColumns reads the tested features, and then the others that the source has, to show them.
 func (c *contributions) selectColumns() (err error) {
-	names := data.NamesOf(c.source)
+	names := stream.NamesOf(c.source)
 	if c.binding, err = c.model.Bind(names); err != nil {
 		return err
 	}
 	columns := slices.Clone(c.binding.Columns)
 	c.shown = slices.Clone(c.binding.Features)
 	for feature, name := range c.model.FeatureNames() {
-		c.names = append(c.names, data.Text(name))
+		c.names = append(c.names, value.Text(name))
 		_, isTested := slices.BinarySearch(c.model.Tested, feature)
 		if column := names.Index(name); column >= 0 && !isTested {
 			columns, c.shown = append(columns, column), append(c.shown, feature)
@@ -89,9 +92,9 @@ func (c *contributions) read(row []float64, e *explained) error {
 	if err := c.binding.Encode(values, row); err != nil {
 		return err
 	}
-	*e = explained{Reason: explain.Reason{Row: slices.Clone(row)}, key: data.Clone(c.key), values: make([]data.Value, len(row))}
+	*e = explained{Reason: explain.Reason{Row: slices.Clone(row)}, key: value.Clone(c.key), values: make([]value.Value, len(row))}
 	for i, feature := range c.shown {
-		e.values[feature] = data.Clone(values[i])
+		e.values[feature] = value.Clone(values[i])
 	}
 	return nil
 }
@@ -111,9 +114,6 @@ func (c *contributions) nextBatch() error {
 		if e.Class = c.class; e.Class == model.None && !c.model.IsRegression() {
 			e.Class = vote.Class()
 		}
-		if c.model.Combine == model.Sum {
-			c.model.UnseenToNull(e.Row)
-		}
 		c.batch, reasons = append(c.batch, &e), append(reasons, &e.Reason)
 	}
 	if reasons == nil {
@@ -123,22 +123,24 @@ func (c *contributions) nextBatch() error {
 }
 
 func (s *session) explain(explainer *explain.Explainer, reasons []*explain.Reason) error {
-	return work.Do(s.context(), func(ctx context.Context) error { return explainer.Explain(ctx, data.MachineLimits().Threads, reasons) })
+	return work.Do(s.context(), func(ctx context.Context) error {
+		return explainer.Explain(ctx, budget.MachineLimits().Threads, reasons)
+	})
 }
 
-func (c *contributions) Next() ([]data.Value, error) {
+func (c *contributions) Next() ([]value.Value, error) {
 	if c.row == len(c.batch) {
 		if err := c.nextBatch(); err != nil {
 			return nil, err
 		}
 	}
-	const key, feature, value, contribution, baseline = 0, 1, 2, 3, 4
+	const key, feature, valueColumn, contribution, baseline = 0, 1, 2, 3, 4
 	e := c.batch[c.row]
 	if c.feature == 0 {
-		c.result[key], c.result[baseline] = e.key, data.Float(c.explainer.Baseline(e.Class))
+		c.result[key], c.result[baseline] = e.key, value.Float(c.explainer.Baseline(e.Class))
 	}
-	c.result[feature], c.result[value] = c.names[c.feature], e.values[c.feature]
-	data.SetFloat(&c.result[contribution], e.Contributions[c.feature])
+	c.result[feature], c.result[valueColumn] = c.names[c.feature], e.values[c.feature]
+	value.SetFloat(&c.result[contribution], e.Contributions[c.feature])
 	if c.feature++; c.feature == len(e.values) {
 		c.row, c.feature = c.row+1, 0
 	}

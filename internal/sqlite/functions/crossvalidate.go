@@ -5,116 +5,134 @@ import (
 	"context"
 	"encoding/json"
 	"math"
-	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // cvOptions are those that tree_cv and tree_cv_predict share.
 type cvOptions struct {
-	learn.Folding
+	crossvalidate.Folding
 	metric string
 }
 
 func (o *cvOptions) fields() option.Fields {
-	o.Folds = learn.DefaultFolds
+	o.Folds = crossvalidate.DefaultFolds
 	return option.Fields{"folds": &o.Folds, "group": &o.Group, "time": &o.Time, "metric": &o.metric}
 }
 
-func treeCV(s *session, args []data.Value) (data.Value, error) {
+func treeCV(s *session, args []value.Value) (value.Value, error) {
 	var own cvOptions
-	cv, err := withTraining(s, args, own.fields(), func(ctx context.Context, src *source, label string, o learn.Options) (learn.CrossValidation, error) {
-		return learn.CrossValidate(ctx, src, label, o, own.Folding, own.metric)
+	cv, err := withTraining(s, args, own.fields(), func(ctx context.Context, src *source, label string, o options.Options) (crossvalidate.Scores, error) {
+		return crossvalidate.Score(ctx, src, label, o, own.Folding, own.metric)
 	})
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	s.warn(cv.Warnings...)
-	var scores []data.Value
+	var scores []value.Value
 	for _, score := range cv.Scores {
-		scores = append(scores, data.Float(score))
+		scores = append(scores, value.Float(score))
 	}
 	return jsonResult(struct {
-		Metric   string       `json:"metric"`
-		Mean     data.Value   `json:"mean"`
-		Stddev   data.Value   `json:"stddev"`
-		Scores   []data.Value `json:"scores"`
-		Leaves   data.Value   `json:"leaves"`
-		Warnings []string     `json:"warnings"`
-	}{cv.Metric, data.Float(cv.Mean), data.Float(cv.Stddev), scores, data.Float(cv.Leaves), append([]string{}, cv.Warnings...)})
+		Metric   string        `json:"metric"`
+		Mean     value.Value   `json:"mean"`
+		Stddev   value.Value   `json:"stddev"`
+		Scores   []value.Value `json:"scores"`
+		Leaves   value.Value   `json:"leaves"`
+		Warnings []string      `json:"warnings"`
+	}{cv.Metric, value.Float(cv.Mean), value.Float(cv.Stddev), scores, value.Float(cv.Leaves), append([]string{}, cv.Warnings...)})
 }
 
-func treeCVPredict(s *session, args []data.Value) (host.Rows, error) {
-	own := cvOptions{Folding: learn.Folding{KeepsPlaces: true}}
+func treeCVPredict(s *session, args []value.Value) (host.Rows, error) {
+	var own cvOptions
+	own.KeepsOrigins = true
 	var keyName string
 	var classText json.RawMessage
 	fields := own.fields()
 	fields["key"], fields["class"] = &keyName, &classText
-	return withTraining(s, args, fields, func(ctx context.Context, src *source, label string, o learn.Options) (host.Rows, error) {
+	return withTraining(s, args, fields, func(ctx context.Context, src *source, label string, o options.Options) (host.Rows, error) {
 		keyed, keyErr := withKey(src, textOrNull(keyName))
 		class, classErr := classOption(classText)
-		if err := cmp.Or(keyErr, classErr, score.CheckMetric(own.metric)); err != nil {
+		if err := cmp.Or(keyErr, classErr, metrics.CheckMetric(own.metric)); err != nil {
 			return nil, err
 		}
-		kept := &keptKeys{keyedSource: keyed}
-		v, err := learn.NewValidation(ctx, kept, label, o, own.Folding)
-		if err != nil {
+		rows := &heldOutRows{keys: newKeptKeys(keyed, o.MaxMemoryMB)}
+		if err := rows.start(ctx, label, o, own.Folding, class); err != nil {
+			rows.Close()
 			return nil, err
 		}
-		rows, err := heldOutAnswers(ctx, v, class, &kept.keys)
-		if err != nil {
-			return nil, err
-		}
-		s.warn(v.Warnings...)
+		s.warn(rows.run.Warnings...)
 		return keyed.doubtingKeys(rows, `Name a column in the option "key".`), nil
 	})
 }
 
-// keptKeys remembers the key of every row that is read.
+// keptKeys remembers the key of every row that is read: on file, once they take a part of the budget.
 type keptKeys struct {
 	*keyedSource
-	keys data.Chunks[data.Value]
+	keys      spill.Values
+	space     *spill.Space
+	mostBytes int64
 }
 
-func (k *keptKeys) Next() ([]data.Value, error) {
-	row, err := k.keyedSource.Next()
-	if err == nil {
-		k.keys.Append(data.Clone(k.key))
-	}
-	return row, err
+func newKeptKeys(source *keyedSource, maxMemoryMB int) *keptKeys {
+	memory := budget.New(maxMemoryMB)
+	return &keptKeys{keyedSource: source, space: spill.NewSpace(budget.Limits{Memory: memory}), mostBytes: memory.Part(8, 64<<20)}
 }
 
-// heldOutAnswers lists the rows that some fold holds, in the source's order.
-func heldOutAnswers(ctx context.Context, v *learn.Validation, className data.Value, keys *data.Chunks[data.Value]) (host.Rows, error) {
-	type answer struct {
-		row, fold               int32
-		prediction, probability float64
-	}
-	class, err := v.Header().RankedClass(className)
-	if err := cmp.Or(err, v.Reserve(100*int64(keys.Len()))); err != nil {
+func (k *keptKeys) Next() (row []value.Value, err error) {
+	defer work.Recover(&err)
+	if row, err = k.keyedSource.Next(); err != nil {
 		return nil, err
 	}
-	var answers []answer
-	err = v.Run(ctx, func(fold int, row int32, vote *predict.Vote) {
-		a := answer{row, int32(fold), vote.Encoded(), math.NaN()}
-		if class != model.None {
-			a.probability = vote.Share(class)
-		}
-		answers = append(answers, a)
-	})
+	k.keys.Add(k.key)
+	if k.keys.Bytes() > k.mostBytes {
+		k.keys.SpillTo(k.space.NewFile())
+		k.mostBytes = math.MaxInt64
+	}
+	return row, nil
+}
+
+// heldOutRows are those of tree_cv_predict.
+type heldOutRows struct {
+	keys *keptKeys
+	run  *crossvalidate.Run
+	next func() (crossvalidate.Answer, error)
+}
+
+func (r *heldOutRows) start(ctx context.Context, label string, o options.Options, folding crossvalidate.Folding, className value.Value) (err error) {
+	if r.run, err = crossvalidate.New(ctx, r.keys, label, o, folding); err != nil {
+		return err
+	}
+	class, err := r.run.Header.RankedClass(className)
+	if err := cmp.Or(err, r.run.Space.Memory.Reserve(r.keys.keys.Bytes())); err != nil {
+		return err
+	}
+	r.next, err = r.run.Answers(ctx, class)
+	return err
+}
+
+func (r *heldOutRows) Next() (_ []value.Value, err error) {
+	defer work.Recover(&err)
+	a, err := r.next()
 	if err != nil {
 		return nil, err
 	}
-	slices.SortFunc(answers, func(a, b answer) int { return int(a.row - b.row) })
-	label, places := v.Table.Label, v.Table.Places
-	return host.List(len(answers), func(i int) []data.Value {
-		a := answers[i]
-		return []data.Value{keys.At(places[a.row]), integer(a.fold), label.Decode(label.Values.At(int(a.row))), label.Decode(a.prediction), data.Float(a.probability)}
-	}), nil
+	label := &r.run.Header.Label
+	return []value.Value{r.keys.keys.At(int(a.Origin)), value.Int(a.Fold), label.Decode(a.Actual), label.Decode(a.Prediction), value.Float(a.Probability)}, nil
+}
+
+func (r *heldOutRows) Close() error {
+	r.keys.space.Close()
+	if r.run != nil {
+		r.run.Space.Close()
+	}
+	return nil
 }

@@ -6,14 +6,14 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/outline"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/text"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // viewOptions choose the part of a model to draw.
@@ -26,30 +26,30 @@ func (o *viewOptions) fields() option.Fields {
 	return option.Fields{"tree": &o.tree, "max_depth": &o.maxDepth}
 }
 
-func treeText(s *session, m *model.Model, args []data.Value) (data.Value, error) {
+func treeText(s *session, m *model.Model, args []value.Value) (value.Value, error) {
 	var o viewOptions
 	if err := parseOptions(optional(args, 0), o.fields()); err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
-	view, err := render.NewView(m, o.tree, o.maxDepth)
+	view, err := show.NewView(m, o.tree, o.maxDepth)
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
-	return textResult(interruptibly(s, m, func() (string, error) { return outline.Tree(view), nil }))
+	return textResult(interruptibly(s, m, func() (string, error) { return text.Tree(view), nil }))
 }
 
 // ofPicture makes a scalar that takes the options of pictures.
-func ofPicture(draw func(render.View) string) scalar {
-	return ofModel(bothForms, func(s *session, m *store.Model, args []data.Value) (data.Value, error) {
+func ofPicture(draw func(show.View) string) scalar {
+	return ofModel(bothForms, func(s *session, m *store.Model, args []value.Value) (value.Value, error) {
 		view, err := pictureView(s, m, optional(args, 0))
 		if err != nil {
-			return data.Value{}, err
+			return value.Value{}, err
 		}
 		return textResult(interruptibly(s, m.Full, func() (string, error) { return draw(view), nil }))
 	})
 }
 
-func pictureView(s *session, m *store.Model, options data.Value) (view render.View, err error) {
+func pictureView(s *session, m *store.Model, options value.Value) (view show.View, err error) {
 	var o viewOptions
 	var title string
 	var class, litRow json.RawMessage
@@ -58,7 +58,7 @@ func pictureView(s *session, m *store.Model, options data.Value) (view render.Vi
 	if err := parseOptions(options, fields); err != nil {
 		return view, err
 	}
-	if view, err = render.NewView(m.Full, o.tree, o.maxDepth); err != nil {
+	if view, err = show.NewView(m.Full, o.tree, o.maxDepth); err != nil {
 		return view, err
 	}
 	view.Title = title
@@ -74,9 +74,9 @@ func pictureView(s *session, m *store.Model, options data.Value) (view render.Vi
 func shadingClass(m *model.Model, text json.RawMessage) (int, error) {
 	class, err := classOption(text)
 	switch {
-	case err != nil || data.IsNull(class):
+	case err != nil || value.IsNull(class):
 		return model.None, err
-	case m.Combine == model.Sum && !m.IsRegression():
+	case !m.Kind.KnowsLabels() && !m.IsRegression():
 		return model.None, errors.New(`option "class" needs the counts of classes, which a boosted tree lacks; use tree_dependence or tree_report`)
 	}
 	return m.FindClass(class)
@@ -90,7 +90,7 @@ func (p *predictor) nodeOf(object json.RawMessage, tree int) (node int, err erro
 	} else if object[0] == '"' {
 		object = []byte(*quoted)
 	}
-	if p.fields, err = new(row.Parser).Parse(data.TextBytes(object)); err != nil {
+	if p.fields, err = new(row.Parser).Parse(value.TextBytes(object)); err != nil {
 		return 0, err
 	}
 	if err := p.predict(); err != nil {
@@ -99,13 +99,13 @@ func (p *predictor) nodeOf(object json.RawMessage, tree int) (node int, err erro
 	return p.Trees[tree].Node(p.Trees[tree].Reach(p.encoded)), nil
 }
 
-func treeRegions(s *session, m *model.Model, args []data.Value) (data.Value, error) {
-	x, xErr := text(args[0], "the name of the x feature")
-	y, yErr := text(args[1], "the name of the y feature")
+func treeRegions(s *session, m *model.Model, args []value.Value) (value.Value, error) {
+	x, xErr := textArg(args[0], "the name of the x feature")
+	y, yErr := textArg(args[1], "the name of the y feature")
 	if err := cmp.Or(xErr, yErr); err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
-	if data.IsNull(optional(args, 2)) {
+	if value.IsNull(optional(args, 2)) {
 		return textResult(picture.Regions(m, x, y, nil))
 	}
 	return textResult(withSource(s, args[2], func(src *source) (string, error) { return picture.Regions(m, x, y, src) }))

@@ -6,8 +6,8 @@ import (
 	"math"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Version is the product's version.
@@ -17,7 +17,7 @@ const Version = "1.1.0"
 type (
 	scalar    func(*session) host.Scalar
 	aggregate func(*session) host.Aggregate
-	table     func(s *session, args []data.Value) (host.Rows, error)
+	table     func(s *session, args []value.Value) (host.Rows, error)
 )
 
 // A Family is functions that belong on one page of help.
@@ -105,7 +105,7 @@ func (e *Entry) bind(s *session) host.Function {
 	default:
 		f.Table = &host.Table{
 			Columns: e.Columns, Key: e.key, Changes: &s.changes,
-			Open: func(args []data.Value) (host.Rows, error) { return e.table(s, args) },
+			Open: func(args []value.Value) (host.Rows, error) { return e.table(s, args) },
 		}
 	}
 	return f

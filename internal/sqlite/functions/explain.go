@@ -6,36 +6,37 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-func treeExplain(p *predictor, _ []data.Value) (data.Value, error) {
-	if p.Combine == model.One {
+func treeExplain(p *predictor, _ []value.Value) (value.Value, error) {
+	if p.IsSingle() {
 		return p.explainPath()
 	}
 	return p.explainContributions()
 }
 
-func (p *predictor) explainPath() (data.Value, error) {
+func (p *predictor) explainPath() (value.Value, error) {
 	type test struct {
-		Feature   string     `json:"feature"`
-		Value     data.Value `json:"value"`
-		Condition string     `json:"condition"`
+		Feature   string      `json:"feature"`
+		Value     value.Value `json:"value"`
+		Condition string      `json:"condition"`
 	}
 	var e struct {
-		Prediction data.Value `json:"prediction"`
-		Confidence data.Value `json:"confidence"`
-		Support    data.Value `json:"support"`
-		Rule       string     `json:"rule"`
-		Path       []test     `json:"path"`
-		StoppedAt  string     `json:"stopped_at,omitempty"`
+		Prediction value.Value `json:"prediction"`
+		Confidence value.Value `json:"confidence"`
+		Support    value.Value `json:"support"`
+		Rule       string      `json:"rule"`
+		Path       []test      `json:"path"`
+		StoppedAt  string      `json:"stopped_at,omitempty"`
 	}
 	t := p.held.Full.Trees[0]
 	var region model.Region
@@ -46,7 +47,7 @@ func (p *predictor) explainPath() (data.Value, error) {
 		region = region.Narrow(t, node)
 	}
 	reached := &t[p.vote.Node()]
-	e.Prediction, e.Confidence, e.Support = p.vote.Value(), data.Float(p.Confidence(reached)), data.Float(reached.Support)
+	e.Prediction, e.Confidence, e.Support = p.vote.Value(), value.Float(p.Confidence(reached)), value.Float(reached.Support)
 	e.Rule = sqlgen.Rule(p.held.Full, region)
 	if !reached.IsLeaf() {
 		e.StoppedAt = p.Features[reached.Feature].Name
@@ -55,17 +56,17 @@ func (p *predictor) explainPath() (data.Value, error) {
 }
 
 // explainContributions is for the class that is predicted.
-func (p *predictor) explainContributions() (result data.Value, err error) {
+func (p *predictor) explainContributions() (result value.Value, err error) {
 	type part struct {
-		Feature      string     `json:"feature"`
-		Value        data.Value `json:"value"`
-		Contribution data.Value `json:"contribution"`
+		Feature      string      `json:"feature"`
+		Value        value.Value `json:"value"`
+		Contribution value.Value `json:"contribution"`
 	}
 	var e struct {
-		Prediction    data.Value `json:"prediction"`
-		Confidence    data.Value `json:"confidence"`
-		Baseline      data.Value `json:"baseline"`
-		Contributions []part     `json:"contributions"`
+		Prediction    value.Value `json:"prediction"`
+		Confidence    value.Value `json:"confidence"`
+		Baseline      value.Value `json:"baseline"`
+		Contributions []part      `json:"contributions"`
 	}
 	if p.explainer == nil {
 		if p.explainer, err = newExplainer(p.session, p.held.Full); err != nil {
@@ -74,14 +75,14 @@ func (p *predictor) explainContributions() (result data.Value, err error) {
 	}
 	reason := &explain.Reason{Row: slices.Clone(p.encoded), Class: model.None}
 	if !p.IsRegression() {
-		reason.Class, e.Confidence = p.vote.Class(), data.Float(p.vote.Share(p.vote.Class()))
+		reason.Class, e.Confidence = p.vote.Class(), value.Float(p.vote.Share(p.vote.Class()))
 	}
 	if err := p.session.explain(p.explainer, []*explain.Reason{reason}); err != nil {
 		return result, err
 	}
-	e.Prediction, e.Baseline = p.vote.Value(), data.Float(p.explainer.Baseline(reason.Class))
+	e.Prediction, e.Baseline = p.vote.Value(), value.Float(p.explainer.Baseline(reason.Class))
 	for feature, contribution := range reason.Contributions {
-		e.Contributions = append(e.Contributions, part{p.Features[feature].Name, p.valueOf(feature), data.Float(contribution)})
+		e.Contributions = append(e.Contributions, part{p.Features[feature].Name, p.valueOf(feature), value.Float(contribution)})
 	}
 	slices.SortStableFunc(e.Contributions, func(a, b part) int {
 		return cmp.Compare(math.Abs(b.Contribution.Float()), math.Abs(a.Contribution.Float()))
@@ -90,15 +91,15 @@ func (p *predictor) explainContributions() (result data.Value, err error) {
 }
 
 // valueOf is what the last row gave for a feature.
-func (p *predictor) valueOf(feature int) data.Value {
+func (p *predictor) valueOf(feature int) value.Value {
 	if i := p.names.Index(p.Features[feature].Name); i >= 0 && p.fields[i].Form != row.Nested {
 		return p.fields[i].Value
 	}
-	return data.Value{}
+	return value.Value{}
 }
 
-func treeDependence(s *session, m *predict.Model, args []data.Value) (host.Rows, error) {
-	name, err := text(args[1], "the feature's name")
+func treeDependence(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
+	name, err := textArg(args[1], "the feature's name")
 	if err != nil {
 		return nil, err
 	}
@@ -107,7 +108,7 @@ func treeDependence(s *session, m *predict.Model, args []data.Value) (host.Rows,
 	if err := cmp.Or(featureErr, classErr); err != nil {
 		return nil, err
 	}
-	limits := data.MachineLimits()
+	limits := budget.MachineLimits()
 	rows, err := withSource(s, args[0], func(src *source) (*explain.Rows, error) { return explain.ReadRows(m, src, feature, limits) })
 	if err != nil {
 		return nil, err
@@ -115,7 +116,7 @@ func treeDependence(s *session, m *predict.Model, args []data.Value) (host.Rows,
 	points, err := work.Supervise(s.context(), func(ctx context.Context) ([]explain.Point, error) {
 		return rows.Dependence(ctx, limits.Threads, feature)
 	})
-	return host.List(len(points), func(i int) []data.Value {
-		return []data.Value{points[i].Value, data.Float(points[i].Support), data.Float(points[i].Answers[max(0, class)])}
+	return host.List(len(points), func(i int) []value.Value {
+		return []value.Value{points[i].Value, value.Float(points[i].Support), value.Float(points[i].Answers[max(0, class)])}
 	}), err
 }

@@ -4,28 +4,30 @@ import (
 	"bytes"
 	"errors"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/budget"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A fit is tree_fit's state: it gathers a group's rows, and trains at the end.
 type fit struct {
 	*session
-	records     *data.Records
+	records     *ingest.Records
 	parser      row.Parser
 	label       string
 	isNamed     bool // the user chose the label's name
-	options     learn.Options
+	options     options.Options
 	optionsText []byte
 }
 
 func treeFit(s *session) host.Aggregate { return &fit{session: s} }
 
-func (f *fit) Step(args []data.Value) (err error) {
+func (f *fit) Step(args []value.Value) (err error) {
 	if options := optional(args, 2); f.records == nil {
 		if f.options, err = trainingOptions(options, option.Fields{"label": &f.label}); err != nil {
 			return err
@@ -34,11 +36,11 @@ func (f *fit) Step(args []data.Value) (err error) {
 		if !f.isNamed {
 			f.label = "label"
 		}
-		f.records, f.optionsText = data.NewRecords(f.label, &budget.Budget{MaxMB: f.options.MaxMemoryMB}), bytes.Clone(options.Bytes())
+		f.records, f.optionsText = ingest.NewRecords(f.label, budget.New(f.options.MaxMemoryMB)), bytes.Clone(options.Bytes())
 	} else if !bytes.Equal(options.Bytes(), f.optionsText) {
 		return errors.New("the options differ from row to row; give every row of a group the same")
 	}
-	if data.IsNull(args[0]) || data.IsNull(args[1]) {
+	if value.IsNull(args[0]) || value.IsNull(args[1]) {
 		f.records.Skip()
 		return nil
 	}
@@ -61,17 +63,17 @@ func (f *fit) Step(args []data.Value) (err error) {
 }
 
 // Value is NULL for a group with nothing to learn from, as for any aggregate.
-func (f *fit) Value() (data.Value, error) {
+func (f *fit) Value() (value.Value, error) {
 	if f.records == nil || f.records.Len() == 0 {
-		return data.Value{}, nil
+		return value.Value{}, nil
 	}
 	m, err := learn.Train(f.context(), f.records, f.label, f.options)
-	if errors.Is(err, data.ErrNoRows) {
-		return data.Value{}, nil
+	if errors.Is(err, ingest.ErrNoRows) {
+		return value.Value{}, nil
 	} else if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	f.warn(m.Report.Warnings...)
 	stored, err := m.Encode()
-	return data.Blob(stored), err
+	return value.Blob(stored), err
 }

@@ -4,44 +4,45 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/nodes"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/nodes"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-func treeInfo(_ *session, m *model.Model, _ []data.Value) (data.Value, error) {
+func treeInfo(_ *session, m *model.Model, _ []value.Value) (value.Value, error) {
 	return jsonResult(m.Summary())
 }
 
-func treeJSON(s *session, m *model.Model, _ []data.Value) (data.Value, error) {
+func treeJSON(s *session, m *model.Model, _ []value.Value) (value.Value, error) {
 	text, err := interruptibly(s, m, func() ([]byte, error) { return nodes.JSON(m) })
-	return data.JSONText(text), err
+	return value.JSONText(text), err
 }
 
-func treeNodes(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+func treeNodes(_ *session, m *model.Model, _ []value.Value) (host.Rows, error) {
 	total := 0
 	for _, t := range m.Trees {
 		total += len(t)
 	}
 	number, first, describe := 0, 0, nodes.Rows(m, 0)
-	return host.List(total, func(i int) []data.Value {
+	return host.List(total, func(i int) []value.Value {
 		if i-first == len(m.Trees[number]) {
 			number, first, describe = number+1, i, nodes.Rows(m, number+1)
 		}
-		n, counts := describe(i-first), data.Value{}
+		n, counts := describe(i-first), value.Value{}
 		if n.Counts != nil {
-			counts = data.JSONText(n.Counts)
+			counts = value.JSONText(n.Counts)
 		}
-		return []data.Value{
-			integer(number), integer(n.Node), n.Parent, integer(n.Depth), n.Condition, n.Feature, n.Threshold, data.Bool(n.IsLeaf),
+		return []value.Value{
+			integer(number), integer(n.Node), n.Parent, integer(n.Depth), n.Condition, n.Feature, n.Threshold, value.Bool(n.IsLeaf),
 			n.Prediction, n.Support, n.Confidence, n.Impurity, n.Gain, counts,
 		}
 	}), nil
 }
 
-func treeRules(s *session, m *model.Model, _ []data.Value) (host.Rows, error) {
+func treeRules(s *session, m *model.Model, _ []value.Value) (host.Rows, error) {
 	return interruptibly(s, m, func() (host.Rows, error) { return listRules(m) })
 }
 
@@ -50,26 +51,26 @@ func listRules(m *model.Model) (host.Rows, error) {
 	if err != nil {
 		return nil, err
 	}
-	var rules [][]data.Value
-	limits, bytes := data.MachineLimits(), int64(0)
+	var rules [][]value.Value
+	limits, bytes := budget.MachineLimits(), int64(0)
 	for node, region := range t.Regions() {
 		if n := &t[node]; n.IsLeaf() {
 			rule := sqlgen.Rule(m, region)
-			rules = append(rules, []data.Value{integer(node), data.Text(rule), m.Answer(n), data.Float(n.Support), data.Float(m.Confidence(n))})
+			rules = append(rules, []value.Value{integer(node), value.Text(rule), m.Answer(n), value.Float(n.Support), value.Float(m.Confidence(n))})
 			bytes += int64(len(rule))
-			if err := limits.Memory.CheckSoFar(bytes); err != nil {
+			if err := limits.Memory.GrowTo(bytes); err != nil {
 				return nil, err
 			}
 		}
 	}
-	return host.List(len(rules), func(i int) []data.Value { return rules[i] }), nil
+	return host.List(len(rules), func(i int) []value.Value { return rules[i] }), nil
 }
 
-func treeImportance(_ *session, m *model.Model, _ []data.Value) (host.Rows, error) {
-	var rows [][]data.Value
+func treeImportance(_ *session, m *model.Model, _ []value.Value) (host.Rows, error) {
+	var rows [][]value.Value
 	for feature, share := range m.Importance() {
-		rows = append(rows, []data.Value{data.Text(m.Features[feature].Name), data.Float(share)})
+		rows = append(rows, []value.Value{value.Text(m.Features[feature].Name), value.Float(share)})
 	}
-	slices.SortStableFunc(rows, func(a, b []data.Value) int { return cmp.Compare(b[1].Float(), a[1].Float()) })
-	return host.List(len(rows), func(i int) []data.Value { return rows[i] }), nil
+	slices.SortStableFunc(rows, func(a, b []value.Value) int { return cmp.Compare(b[1].Float(), a[1].Float()) })
+	return host.List(len(rows), func(i int) []value.Value { return rows[i] }), nil
 }

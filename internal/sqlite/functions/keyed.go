@@ -4,15 +4,16 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A keyedSource also reads the value that names each row: a column, else the
 // rowid, else the row's number.
 type keyedSource struct {
 	*source
-	key data.Value // of the last row
+	key value.Value // of the last row
 
 	column  int
 	hasKey  bool
@@ -20,7 +21,7 @@ type keyedSource struct {
 }
 
 // openKeyed prepares to read a source argument. The caller must close it.
-func (s *session) openKeyed(arg, keyName data.Value) (*keyedSource, error) {
+func (s *session) openKeyed(arg, keyName value.Value) (*keyedSource, error) {
 	src, err := s.openSource(arg)
 	if err != nil {
 		return nil, err
@@ -32,19 +33,19 @@ func (s *session) openKeyed(arg, keyName data.Value) (*keyedSource, error) {
 	return k, err
 }
 
-func withKey(src *source, keyName data.Value) (*keyedSource, error) {
+func withKey(src *source, keyName value.Value) (*keyedSource, error) {
 	k := &keyedSource{source: src, column: rowIDColumn, hasKey: src.rowID != ""}
-	if data.IsNull(keyName) {
+	if value.IsNull(keyName) {
 		return k, nil
 	}
-	name, err := text(keyName, "the key's name")
+	name, err := textArg(keyName, "the key's name")
 	if err != nil {
 		return nil, err
 	}
-	column, err := data.NamesOf(src).Find(name)
+	column, err := stream.NamesOf(src).Find(name)
 	if err == nil {
 		k.column, k.hasKey = column, true
-	} else if !k.hasKey || data.Fold(name) != src.rowID {
+	} else if !k.hasKey || stream.Fold(name) != src.rowID {
 		return nil, err
 	}
 	return k, nil
@@ -58,7 +59,7 @@ func (k *keyedSource) Select(columns []int) error {
 }
 
 // Next may only follow Select.
-func (k *keyedSource) Next() ([]data.Value, error) {
+func (k *keyedSource) Next() ([]value.Value, error) {
 	values, err := k.source.Next()
 	if err != nil {
 		return nil, err
@@ -68,7 +69,7 @@ func (k *keyedSource) Next() ([]data.Value, error) {
 		return values[:len(values)-1], nil
 	}
 	k.numbers++
-	data.SetInt(&k.key, k.numbers)
+	value.SetInt(&k.key, k.numbers)
 	return values, nil
 }
 
@@ -80,7 +81,7 @@ func (k *keyedSource) streaming(rows host.Rows) (host.Rows, error) {
 		if err != nil {
 			return nil, err
 		}
-		rows = host.List(len(all), func(i int) []data.Value { return all[i] })
+		rows = host.List(len(all), func(i int) []value.Value { return all[i] })
 	}
 	return k.doubtingKeys(rows, "Name a column as the key, after the source."), nil
 }

@@ -5,9 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A localSource is read through the calling connection.
@@ -61,7 +62,7 @@ func (src *localSource) Columns() []string {
 // rowID is a name for the rowid that no column has taken, or "".
 func (src *localSource) rowID() string {
 	for _, name := range []string{"rowid", "_rowid_", "oid"} {
-		if src.hasRowID && !slices.ContainsFunc(src.columns, func(column string) bool { return data.Fold(column) == name }) {
+		if src.hasRowID && !slices.ContainsFunc(src.columns, func(column string) bool { return stream.Fold(column) == name }) {
 			return name
 		}
 	}
@@ -98,7 +99,7 @@ func (src *localSource) IsKey(column int) (bool, error) {
 	}
 	key, known := src.keys[[2]string{schema, table}]
 	if !known && table != "" {
-		rows, err := host.Query(src.conn, "SELECT name FROM pragma_table_info(?, ?) WHERE pk > 0", data.Text(table), data.Text(schema))
+		rows, err := host.Query(src.conn, "SELECT name FROM pragma_table_info(?, ?) WHERE pk > 0", value.Text(table), value.Text(schema))
 		if err != nil {
 			return false, err
 		}
@@ -110,7 +111,7 @@ func (src *localSource) IsKey(column int) (bool, error) {
 	return key != "" && name == key, nil
 }
 
-func (src *localSource) Next() ([]data.Value, error) {
+func (src *localSource) Next() ([]value.Value, error) {
 	src.nesting++
 	row, err := src.stmt.Next()
 	src.nesting--

@@ -3,44 +3,44 @@ package functions
 import (
 	"errors"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/render/nodes"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show/nodes"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-func treePredict(p *predictor, _ []data.Value) (data.Value, error) { return p.vote.Value(), nil }
+func treePredict(p *predictor, _ []value.Value) (value.Value, error) { return p.vote.Value(), nil }
 
-func treeProba(p *predictor, args []data.Value) (data.Value, error) {
+func treeProba(p *predictor, args []value.Value) (value.Value, error) {
 	if err := p.CheckClasses(); err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	if len(args) == 0 {
 		shares := make([]model.Count, len(p.Label.Categories))
 		for class := range shares {
 			shares[class] = model.Count{Class: int32(class), Support: p.vote.Share(class)}
 		}
-		return data.JSONText(nodes.ByClass(p.ClassKeys(), shares)), nil
+		return value.JSONText(nodes.ByClass(p.ClassKeys(), shares)), nil
 	}
-	if data.IsNull(args[0]) {
-		return data.Value{}, nil
+	if value.IsNull(args[0]) {
+		return value.Value{}, nil
 	}
 	class, err := p.FindClass(args[0])
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
-	return data.Float(p.vote.Share(class)), nil
+	return value.Float(p.vote.Share(class)), nil
 }
 
 func treeRow(*session) host.Scalar {
 	var packed []byte
-	return func(args []data.Value) (result data.Value, err error) {
+	return func(args []value.Value) (result value.Value, err error) {
 		packed, err = row.Pack(packed[:0], args)
-		return data.Blob(packed), err
+		return value.Blob(packed), err
 	}
 }
 
 func errNested(name []byte) error {
-	return errors.New("the key " + data.Describe(data.TextBytes(name)) + " holds an object or an array; give it a number, a text or null")
+	return errors.New("the key " + value.Describe(value.TextBytes(name)) + " holds an object or an array; give it a number, a text or null")
 }

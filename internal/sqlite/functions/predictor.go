@@ -1,12 +1,14 @@
 package functions
 
 import (
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/explain"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A predictor takes row arguments through one model.
@@ -14,12 +16,12 @@ type predictor struct {
 	*predict.Model
 	held    *store.Model
 	vote    *predict.Vote
-	encoded []float64    // the last row
-	fields  []row.Field  // of the last row
-	values  []data.Value // of those that binding wants
-	keys    []string     // that binding was made for; the next row mostly has the same
-	names   data.Names
-	binding *data.Binding
+	encoded []float64     // the last row
+	fields  []row.Field   // of the last row
+	values  []value.Value // of those that binding wants
+	keys    []string      // that binding was made for; the next row mostly has the same
+	names   stream.Names
+	binding *schema.Binding
 
 	session   *session
 	explainer *explain.Explainer // once it has been needed
@@ -31,23 +33,23 @@ func (s *session) newPredictor(m *store.Model) *predictor {
 
 // ofRow makes a scalar whose first arguments are a model and a row, and which
 // gives NULL if either is NULL. Its body finds the row already predicted.
-func ofRow(forms store.Form, body func(p *predictor, args []data.Value) (data.Value, error)) scalar {
+func ofRow(forms store.Form, body func(p *predictor, args []value.Value) (value.Value, error)) scalar {
 	return func(s *session) host.Scalar {
 		known := predictors{session: s, forms: forms}
 		var parser row.Parser
-		return func(args []data.Value) (data.Value, error) {
-			if data.IsNull(args[0]) || data.IsNull(args[1]) {
-				return data.Value{}, nil
+		return func(args []value.Value) (value.Value, error) {
+			if value.IsNull(args[0]) || value.IsNull(args[1]) {
+				return value.Value{}, nil
 			}
 			p, err := known.find(args[0])
 			if err != nil {
-				return data.Value{}, err
+				return value.Value{}, err
 			}
 			if p.fields, err = parser.Parse(args[1]); err != nil {
-				return data.Value{}, err
+				return value.Value{}, err
 			}
 			if err := p.predict(); err != nil {
-				return data.Value{}, err
+				return value.Value{}, err
 			}
 			return body(p, args[2:])
 		}
@@ -60,7 +62,7 @@ func (p *predictor) predict() (err error) {
 		for _, field := range p.fields {
 			p.keys = append(p.keys, string(field.Name))
 		}
-		p.names = data.NewNames("the row", p.keys)
+		p.names = stream.NewNames("the row", p.keys)
 		if p.binding, err = p.Bind(p.names); err != nil {
 			p.binding = nil
 			return err
@@ -111,12 +113,12 @@ type predictors struct {
 // checked whole once in a statement, and known by its digest after that.
 const comparedEveryRow = 4 << 10
 
-func (ps *predictors) find(arg data.Value) (*predictor, error) {
+func (ps *predictors) find(arg value.Value) (*predictor, error) {
 	if ps.changesSeen != ps.changes {
 		ps.byName, ps.changesSeen = nil, ps.changes
 	}
 	content := arg.Bytes()
-	if arg.Type() == data.TextType {
+	if arg.Type() == value.TextType {
 		if p := ps.byName[string(content)]; p != nil {
 			return p, nil
 		}
@@ -133,7 +135,7 @@ func (ps *predictors) find(arg data.Value) (*predictor, error) {
 	}
 	p := ps.newPredictor(m)
 	ps.bytes += m.Bytes()
-	if arg.Type() == data.TextType {
+	if arg.Type() == value.TextType {
 		ps.byName[string(content)] = p
 	} else {
 		ps.byKey[store.KeyOf(content, len(content))] = p

@@ -8,11 +8,11 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A relation is what the text of a source turned out to be.
@@ -79,7 +79,7 @@ func unquote(name string) string {
 // findTable looks in one schema, or in all in the order that SQLite does.
 func (s *session) findTable(schema, name string) (r relation, found bool, err error) {
 	rows, err := host.Query(s.conn, `SELECT schema, name, type, wr FROM pragma_table_list
-		WHERE name = ?1 COLLATE NOCASE AND (?2 = '' OR schema = ?2 COLLATE NOCASE) ORDER BY schema <> 'temp'`, data.Text(name), data.Text(schema))
+		WHERE name = ?1 COLLATE NOCASE AND (?2 = '' OR schema = ?2 COLLATE NOCASE) ORDER BY schema <> 'temp'`, value.Text(name), value.Text(schema))
 	if len(rows) == 0 {
 		return r, false, err
 	}

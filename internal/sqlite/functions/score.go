@@ -1,23 +1,25 @@
 package functions
 
 import (
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // scores are the rows of tree_score, predicted as the source is read.
 type scores struct {
 	*keyedSource
 	model   *predict.Model
-	binding *data.Binding
+	binding *schema.Binding
 	stream  *predict.Stream[key]
 	class   int // whose share is the probability, or model.None
-	result  [6]data.Value
+	result  [6]value.Value
 }
 
-func treeScore(s *session, m *predict.Model, args []data.Value) (host.Rows, error) {
+func treeScore(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
 	class, err := m.RankedClass(args[2])
 	if err != nil {
 		return nil, err
@@ -28,7 +30,7 @@ func treeScore(s *session, m *predict.Model, args []data.Value) (host.Rows, erro
 	}
 	rows := &scores{keyedSource: src, model: m, class: class}
 	rows.stream = predict.NewStream(m, rows.read)
-	if rows.binding, err = m.Bind(data.NamesOf(src)); err == nil {
+	if rows.binding, err = m.Bind(stream.NamesOf(src)); err == nil {
 		err = src.Select(rows.binding.Columns)
 	}
 	if err != nil {
@@ -40,7 +42,7 @@ func treeScore(s *session, m *predict.Model, args []data.Value) (host.Rows, erro
 
 // A key is the value that names a row, with a copy of its bytes.
 type key struct {
-	value data.Value
+	value value.Value
 	bytes []byte
 }
 
@@ -49,11 +51,11 @@ func (r *scores) read(row []float64, k *key) error {
 	if err != nil {
 		return err
 	}
-	k.value, k.bytes = data.CloneInto(r.key, k.bytes[:0])
+	k.value, k.bytes = value.CloneInto(r.key, k.bytes[:0])
 	return r.binding.Encode(values, row)
 }
 
-func (r *scores) Next() ([]data.Value, error) {
+func (r *scores) Next() ([]value.Value, error) {
 	vote, k, err := r.stream.Next()
 	if err != nil {
 		return nil, err
@@ -62,19 +64,19 @@ func (r *scores) Next() ([]data.Value, error) {
 	result := &r.result
 	result[0] = k.value
 	if r.model.IsRegression() {
-		data.SetFloat(&result[prediction], vote.Encoded())
+		value.SetFloat(&result[prediction], vote.Encoded())
 	} else {
 		result[prediction] = r.model.Label.Categories[vote.Class()]
-		data.SetFloat(&result[confidence], vote.Share(vote.Class()))
+		value.SetFloat(&result[confidence], vote.Share(vote.Class()))
 	}
 	if r.class != model.None {
-		data.SetFloat(&result[probability], vote.Share(r.class))
+		value.SetFloat(&result[probability], vote.Share(r.class))
 	}
-	if r.model.Combine == model.One {
-		data.SetInt(&result[node], int64(vote.Node()))
-		result[stoppedAt] = data.Value{}
+	if r.model.IsSingle() {
+		value.SetInt(&result[node], int64(vote.Node()))
+		result[stoppedAt] = value.Value{}
 		if vote.StoppedAt() != model.None {
-			result[stoppedAt] = data.Text(r.model.Features[vote.StoppedAt()].Name)
+			result[stoppedAt] = value.Text(r.model.Features[vote.StoppedAt()].Name)
 		}
 	}
 	return result[:], nil

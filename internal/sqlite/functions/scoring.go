@@ -4,10 +4,10 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/score"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // ofScores makes a measure of scores beside whether each row is positive.
@@ -18,54 +18,54 @@ func ofScores(start func() scoreCounter) aggregate {
 // A scoreMeasure skips a row with any NULL.
 type scoreMeasure struct{ measure }
 
-func (m *scoreMeasure) Step(args []data.Value) error    { return m.moveKnown(args, 1) }
-func (m *scoreMeasure) Inverse(args []data.Value) error { return m.moveKnown(args, -1) }
+func (m *scoreMeasure) Step(args []value.Value) error    { return m.moveKnown(args, 1) }
+func (m *scoreMeasure) Inverse(args []value.Value) error { return m.moveKnown(args, -1) }
 
-func (m *scoreMeasure) moveKnown(args []data.Value, sign float64) error {
-	if slices.ContainsFunc(args, data.IsNull) {
+func (m *scoreMeasure) moveKnown(args []value.Value, sign float64) error {
+	if slices.ContainsFunc(args, value.IsNull) {
 		return nil
 	}
 	return m.move(args, sign)
 }
 
 type scoreCounter interface {
-	add(isPositive bool, score data.Value, weight float64) error
-	Value() (data.Value, error)
+	add(isPositive bool, score value.Value, weight float64) error
+	Value() (value.Value, error)
 }
 
 // outcomes reads the first argument as true or false.
 type outcomes struct{ scoreCounter }
 
-func (o outcomes) count(args []data.Value, weight float64) error {
-	actual, isNumber := data.AsNumber(args[0])
+func (o outcomes) count(args []value.Value, weight float64) error {
+	actual, isNumber := value.AsNumber(args[0])
 	if x := actual.Float(); !isNumber || x != 0 && x != 1 {
-		return fmt.Errorf("the first argument must be true or false (1 or 0), but got %s; pass a comparison, such as label = 'yes'", data.Describe(args[0]))
+		return fmt.Errorf("the first argument must be true or false (1 or 0), but got %s; pass a comparison, such as label = 'yes'", value.Describe(args[0]))
 	}
 	return o.add(actual.Float() == 1, args[1], weight)
 }
 
 type aucCounter struct {
-	ranking score.Ranking
+	ranking metrics.Ranking
 	sides   [2]info.Count // which, unlike a sum of weights, know when a window has none
 }
 
 func newAUCCounter() scoreCounter { return &aucCounter{} }
 
-func (c *aucCounter) add(isPositive bool, arg data.Value, weight float64) error {
-	x, isNumber := data.AsNumber(arg)
+func (c *aucCounter) add(isPositive bool, arg value.Value, weight float64) error {
+	x, isNumber := value.AsNumber(arg)
 	if !isNumber {
-		return fmt.Errorf("the score must be a number, but got %s; for a date pass julianday(…), and for a blank nullif(…, '')", data.Describe(arg))
+		return fmt.Errorf("the score must be a number, but got %s; for a date pass julianday(…), and for a blank nullif(…, '')", value.Describe(arg))
 	}
-	c.ranking.Add(x.Float(), score.Row(isPositive, weight))
-	c.sides[data.Bool(isPositive).Int()].Add(weight)
+	c.ranking.Add(x.Float(), metrics.Row(isPositive, weight))
+	c.sides[value.Bool(isPositive).Int()].Add(weight)
 	return nil
 }
 
-func (c *aucCounter) Value() (data.Value, error) {
+func (c *aucCounter) Value() (value.Value, error) {
 	if c.sides[0].Empty() || c.sides[1].Empty() {
-		return data.Value{}, nil
+		return value.Value{}, nil
 	}
-	return data.Float(c.ranking.Curve().AUC()), nil
+	return value.Float(c.ranking.Curve().AUC()), nil
 }
 
 type lossCounter struct {
@@ -75,19 +75,19 @@ type lossCounter struct {
 
 func newLossCounter() scoreCounter { return &lossCounter{} }
 
-func (c *lossCounter) add(isPositive bool, arg data.Value, weight float64) error {
+func (c *lossCounter) add(isPositive bool, arg value.Value, weight float64) error {
 	p, err := probability(arg)
 	if !isPositive {
 		p = 1 - p
 	}
 	c.rows.Add(weight)
-	c.loss.Add(weight * score.LogLoss(p))
+	c.loss.Add(weight * metrics.LogLoss(p))
 	return err
 }
 
-func (c *lossCounter) Value() (data.Value, error) {
+func (c *lossCounter) Value() (value.Value, error) {
 	if c.rows.Empty() {
-		return data.Value{}, nil
+		return value.Value{}, nil
 	}
-	return data.Float(c.loss.Value() / c.rows.Weight()), nil
+	return value.Float(c.loss.Value() / c.rows.Weight()), nil
 }

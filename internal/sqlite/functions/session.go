@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A session is what the functions of one connection share.
@@ -63,22 +63,22 @@ func (s *session) warn(sentences ...string) {
 }
 
 // model reads a model argument that is not NULL.
-func (s *session) model(arg data.Value, forms store.Form) (*store.Model, error) {
+func (s *session) model(arg value.Value, forms store.Form) (*store.Model, error) {
 	switch arg.Type() {
-	case data.TextType:
+	case value.TextType:
 		return store.Load(s.conn, arg, forms)
-	case data.BlobType:
+	case value.BlobType:
 		return store.Decode(arg.Bytes(), forms)
 	}
 	return nil, errNoModel(arg)
 }
 
-func errNoModel(arg data.Value) error {
-	return fmt.Errorf("the model must be a name as TEXT or a model as a BLOB, but got %s", data.Describe(arg))
+func errNoModel(arg value.Value) error {
+	return fmt.Errorf("the model must be a name as TEXT or a model as a BLOB, but got %s", value.Describe(arg))
 }
 
 // full reads a model argument with all its nodes.
-func full(s *session, arg data.Value) (*model.Model, error) {
+func full(s *session, arg value.Value) (*model.Model, error) {
 	m, err := s.model(arg, store.Full)
 	if err != nil {
 		return nil, err
@@ -87,7 +87,7 @@ func full(s *session, arg data.Value) (*model.Model, error) {
 }
 
 // compact reads a model argument for scoring.
-func compact(s *session, arg data.Value) (*predict.Model, error) {
+func compact(s *session, arg value.Value) (*predict.Model, error) {
 	m, err := s.model(arg, store.Compact)
 	if err != nil {
 		return nil, err
@@ -96,17 +96,17 @@ func compact(s *session, arg data.Value) (*predict.Model, error) {
 }
 
 // bothForms reads a model argument for scoring, and with all its nodes.
-func bothForms(s *session, arg data.Value) (*store.Model, error) {
+func bothForms(s *session, arg value.Value) (*store.Model, error) {
 	return s.model(arg, store.Compact|store.Full)
 }
 
 // withModel reads the first argument as a model, and passes body the others.
 // For NULL it gives ofNull.
 func withModel[M, R any](
-	read func(*session, data.Value) (M, error), body func(*session, M, []data.Value) (R, error), ofNull R,
-) func(*session, []data.Value) (R, error) {
-	return func(s *session, args []data.Value) (R, error) {
-		if data.IsNull(args[0]) {
+	read func(*session, value.Value) (M, error), body func(*session, M, []value.Value) (R, error), ofNull R,
+) func(*session, []value.Value) (R, error) {
+	return func(s *session, args []value.Value) (R, error) {
+		if value.IsNull(args[0]) {
 			return ofNull, nil
 		}
 		m, err := read(s, args[0])
@@ -118,18 +118,18 @@ func withModel[M, R any](
 }
 
 // ofModel makes a scalar whose first argument is a model, and gives NULL for NULL.
-func ofModel[M any](read func(*session, data.Value) (M, error), body func(*session, M, []data.Value) (data.Value, error)) scalar {
-	return plain(withModel(read, body, data.Value{}))
+func ofModel[M any](read func(*session, value.Value) (M, error), body func(*session, M, []value.Value) (value.Value, error)) scalar {
+	return plain(withModel(read, body, value.Value{}))
 }
 
 // rowsOfModel is ofModel for a table function, which gives no rows for NULL.
-func rowsOfModel[M any](read func(*session, data.Value) (M, error), body func(*session, M, []data.Value) (host.Rows, error)) table {
+func rowsOfModel[M any](read func(*session, value.Value) (M, error), body func(*session, M, []value.Value) (host.Rows, error)) table {
 	return withModel(read, body, host.List(0, nil))
 }
 
 // plain makes a scalar that remembers nothing.
-func plain(body func(s *session, args []data.Value) (data.Value, error)) scalar {
+func plain(body func(s *session, args []value.Value) (value.Value, error)) scalar {
 	return func(s *session) host.Scalar {
-		return func(args []data.Value) (data.Value, error) { return body(s, args) }
+		return func(args []value.Value) (value.Value, error) { return body(s, args) }
 	}
 }

@@ -4,8 +4,9 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // maxNesting stops a source that calls itself before it overflows the C stack.
@@ -13,7 +14,7 @@ const maxNesting = 8
 
 // A source is a source argument being read.
 type source struct {
-	data.Relation
+	stream.Relation
 	io.Closer
 	*session
 
@@ -23,8 +24,8 @@ type source struct {
 }
 
 // openSource prepares to read a source argument. The caller must close it.
-func (s *session) openSource(arg data.Value) (*source, error) {
-	spelled, err := text(arg, "the source, a table's name or a SELECT,")
+func (s *session) openSource(arg value.Value) (*source, error) {
+	spelled, err := textArg(arg, "the source, a table's name or a SELECT,")
 	if err != nil {
 		return nil, err
 	}
@@ -56,7 +57,7 @@ func (s *session) openSource(arg data.Value) (*source, error) {
 }
 
 // withSource is openSource for work that is done when body returns.
-func withSource[T any](s *session, arg data.Value, body func(*source) (T, error)) (result T, err error) {
+func withSource[T any](s *session, arg value.Value, body func(*source) (T, error)) (result T, err error) {
 	src, err := s.openSource(arg)
 	if err != nil {
 		return result, err

@@ -8,24 +8,26 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/store"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A training is the arguments label and options, which follow a source.
 type training struct {
 	label   string
-	options learn.Options
+	options options.Options
 	fetch   string
 }
 
-func trainingArgs(args []data.Value, extra option.Fields) (t training, err error) {
-	if t.label, err = text(args[1], "the label's name"); err != nil {
+func trainingArgs(args []value.Value, extra option.Fields) (t training, err error) {
+	if t.label, err = textArg(args[1], "the label's name"); err != nil {
 		return t, err
 	}
 	fields := option.Fields{"fetch": &t.fetch}
@@ -35,8 +37,8 @@ func trainingArgs(args []data.Value, extra option.Fields) (t training, err error
 }
 
 // withTraining calls a learner that reads the rows with the arguments source, label and options.
-func withTraining[T any](s *session, args []data.Value, extra option.Fields,
-	learner func(context.Context, *source, string, learn.Options) (T, error),
+func withTraining[T any](s *session, args []value.Value, extra option.Fields,
+	learner func(context.Context, *source, string, options.Options) (T, error),
 ) (result T, err error) {
 	t, err := trainingArgs(args, extra)
 	if err != nil {
@@ -50,13 +52,13 @@ func withTraining[T any](s *session, args []data.Value, extra option.Fields,
 	})
 }
 
-func treeTrain(s *session, args []data.Value) (data.Value, error) {
+func treeTrain(s *session, args []value.Value) (value.Value, error) {
 	if err := s.checkMayStore(args[0]); err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	t, err := trainingArgs(args[1:], nil)
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	trained, err := withSource(s, args[1], func(src *source) (*model.Model, error) {
 		if src.remote != nil {
@@ -65,7 +67,7 @@ func treeTrain(s *session, args []data.Value) (data.Value, error) {
 		return learn.Train(s.context(), src, t.label, t.options)
 	})
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	s.warn(slices.Concat(trained.Report.Warnings, trained.Report.Notes)...)
 	stored, err := work.Supervise(s.context(), func(ctx context.Context) ([]byte, error) {
@@ -73,32 +75,32 @@ func treeTrain(s *session, args []data.Value) (data.Value, error) {
 		return trained.Encode()
 	})
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	return s.save(args[0], stored, args[1], trained.Report.Notes...)
 }
 
-func treeSave(s *session, args []data.Value) (data.Value, error) {
+func treeSave(s *session, args []value.Value) (value.Value, error) {
 	err := s.checkMayStore(args[0])
-	if err != nil || data.IsNull(args[1]) {
-		return data.Value{}, err
+	if err != nil || value.IsNull(args[1]) {
+		return value.Value{}, err
 	}
 	stored := args[1].Bytes()
-	if args[1].Type() == data.TextType {
+	if args[1].Type() == value.TextType {
 		stored, err = store.Read(s.conn, args[1])
-	} else if args[1].Type() != data.BlobType {
+	} else if args[1].Type() != value.BlobType {
 		err = errNoModel(args[1])
 	}
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
-	return s.save(args[0], stored, data.Value{})
+	return s.save(args[0], stored, value.Value{})
 }
 
 const maxNameBytes = 1000
 
-func (s *session) checkMayStore(name data.Value) error {
-	if _, err := text(name, "the model's name"); err != nil {
+func (s *session) checkMayStore(name value.Value) error {
+	if _, err := textArg(name, "the model's name"); err != nil {
 		return err
 	}
 	if size := len(name.Bytes()); size == 0 || size > maxNameBytes {
@@ -111,15 +113,15 @@ func (s *session) checkMayStore(name data.Value) error {
 }
 
 // save checks a model, so that nothing is stored that could not be read again.
-func (s *session) save(name data.Value, stored []byte, source data.Value, notes ...string) (data.Value, error) {
+func (s *session) save(name value.Value, stored []byte, source value.Value, notes ...string) (value.Value, error) {
 	summary, err := model.Summarise(stored)
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	replaced, replaces := store.Replaced(s.conn, name)
 	version, isChanged, err := store.Save(s.conn, name, stored, summary, source)
 	if err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	if isChanged {
 		s.changes++
@@ -131,15 +133,15 @@ func (s *session) save(name data.Value, stored []byte, source data.Value, notes 
 	}
 	summary.Warnings = append(summary.Warnings, notes...)
 	return jsonResult(struct {
-		Name    data.Value `json:"name"`
-		Version int64      `json:"version"`
+		Name    value.Value `json:"name"`
+		Version int64       `json:"version"`
 		model.Summary
 	}{name, version, summary})
 }
 
 // newlyNeeded warns of the features that rows for the replaced model could lack.
 func newlyNeeded(before, now []string) []string {
-	names := data.NewNames("", before)
+	names := stream.NewNames("", before)
 	added := slices.DeleteFunc(slices.Clone(now), func(name string) bool { return names.Index(name) >= 0 })
 	if len(added) == 0 {
 		return nil
@@ -148,11 +150,11 @@ func newlyNeeded(before, now []string) []string {
 		suggest.List(added))}
 }
 
-func treeInit(s *session, _ []data.Value) (data.Value, error) {
+func treeInit(s *session, _ []value.Value) (value.Value, error) {
 	if err := s.checkMayWrite(); err != nil {
-		return data.Value{}, err
+		return value.Value{}, err
 	}
 	return textResult(store.Init(s.conn))
 }
 
-func treeVersion(*session, []data.Value) (data.Value, error) { return data.Text(Version), nil }
+func treeVersion(*session, []value.Value) (value.Value, error) { return value.Text(Version), nil }

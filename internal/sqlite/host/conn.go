@@ -7,7 +7,7 @@ import (
 	"io"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Conn is the connection that called a function. It may only be used from
@@ -37,7 +37,7 @@ type Watcher interface {
 
 // Rows yield rows that are valid until the next call, and then io.EOF.
 type Rows interface {
-	Next() ([]data.Value, error)
+	Next() ([]value.Value, error)
 	Close() error
 }
 
@@ -50,7 +50,7 @@ type Stmt interface {
 	Parameters() int
 	ReadOnly() bool
 	// Bind starts the statement anew with these parameters.
-	Bind(args []data.Value) error
+	Bind(args []value.Value) error
 }
 
 // SQLite's result codes, where they matter to us.
@@ -92,7 +92,7 @@ func CheckSQL(sql string) error {
 }
 
 // Query runs one statement to its end, and returns its few rows.
-func Query(conn Conn, sql string, args ...data.Value) ([][]data.Value, error) {
+func Query(conn Conn, sql string, args ...value.Value) ([][]value.Value, error) {
 	stmt, _, err := conn.Prepare(sql)
 	if err != nil {
 		return nil, err
@@ -105,7 +105,7 @@ func Query(conn Conn, sql string, args ...data.Value) ([][]data.Value, error) {
 }
 
 // Drain copies all of rows, and closes them.
-func Drain(rows Rows) (all [][]data.Value, err error) {
+func Drain(rows Rows) (all [][]value.Value, err error) {
 	for {
 		row, err := rows.Next()
 		if err == io.EOF {
@@ -114,19 +114,19 @@ func Drain(rows Rows) (all [][]data.Value, err error) {
 			rows.Close()
 			return nil, err
 		}
-		all = append(all, data.CloneAll(row))
+		all = append(all, value.CloneAll(row))
 	}
 }
 
 // List yields n rows, each made when it is asked for.
-func List(n int, row func(i int) []data.Value) Rows { return &list{n: n, row: row} }
+func List(n int, row func(i int) []value.Value) Rows { return &list{n: n, row: row} }
 
 type list struct {
 	next, n int
-	row     func(int) []data.Value
+	row     func(int) []value.Value
 }
 
-func (l *list) Next() ([]data.Value, error) {
+func (l *list) Next() ([]value.Value, error) {
 	if l.next == l.n {
 		return nil, io.EOF
 	}

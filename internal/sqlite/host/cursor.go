@@ -7,24 +7,24 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Cursor walks the rows of a table function.
 type Cursor struct {
-	Row   []data.Value // nil after the last
+	Row   []value.Value // nil after the last
 	RowID int64
 
 	function *Function
-	args     []data.Value
+	args     []value.Value
 	rows     Rows
 	changes  int    // of the Table, when args were given
 	onKey    func() // see DoubtfulKeys
 
 	// A subquery or the inner side of a LEFT JOIN is filtered again for every outer
 	// row. From the second time on, its rows are kept and found by key.
-	kept    [][]data.Value
+	kept    [][]value.Value
 	byKey   map[string][]int
 	matches []int
 }
@@ -47,7 +47,7 @@ func (c *Cursor) Close() {
 }
 
 // Filter starts the rows anew, with the values that Plan asked for.
-func (c *Cursor) Filter(plan int, values []data.Value) (err error) {
+func (c *Cursor) Filter(plan int, values []value.Value) (err error) {
 	defer c.function.blame(&err)
 	defer work.Recover(&err)
 	c.endRows()
@@ -55,16 +55,16 @@ func (c *Cursor) Filter(plan int, values []data.Value) (err error) {
 	if err := c.function.checkArity(bits.Len(uint(plan &^ byKey))); err != nil {
 		return err
 	}
-	args := make([]data.Value, c.function.MaxArgs)
+	args := make([]value.Value, c.function.MaxArgs)
 	for i := range args {
 		if plan&(1<<i) != 0 {
 			args[i], values = values[0], values[1:]
 		}
 	}
-	same := func(a, b data.Value) bool { return a.Type() == b.Type() && data.Compare(a, b) == 0 }
+	same := func(a, b value.Value) bool { return a.Type() == b.Type() && value.Compare(a, b) == 0 }
 	if plan&byKey == 0 || !slices.EqualFunc(args, c.args, same) || c.changes != *c.function.Table.Changes {
 		c.changes = *c.function.Table.Changes
-		c.args, c.kept, c.byKey, c.RowID = data.CloneAll(args), nil, nil, 0
+		c.args, c.kept, c.byKey, c.RowID = value.CloneAll(args), nil, nil, 0
 		if c.rows, err = c.function.Table.Open(c.args); err != nil {
 			return err
 		}
@@ -100,7 +100,7 @@ func (c *Cursor) keep() error {
 
 // looseKey is the same for values that any affinity could make equal. SQLite
 // still checks each row that is found.
-func looseKey(v data.Value) string {
+func looseKey(v value.Value) string {
 	text := v.String()
 	if x, err := strconv.ParseFloat(strings.TrimSpace(text), 64); err == nil || x != 0 {
 		return strconv.FormatFloat(x+0, 'g', -1, 64)
@@ -126,7 +126,7 @@ func (c *Cursor) Next() (err error) {
 }
 
 // Column is a value of the row, or an argument.
-func (c *Cursor) Column(i int) data.Value {
+func (c *Cursor) Column(i int) value.Value {
 	if i < len(c.Row) {
 		if c.onKey != nil && c.function.Table.Columns[i] == c.function.Table.Key {
 			c.onKey()
@@ -137,7 +137,7 @@ func (c *Cursor) Column(i int) data.Value {
 	if i -= len(c.function.Table.Columns); 0 <= i && i < len(c.args) {
 		return c.args[i]
 	}
-	return data.Value{}
+	return value.Value{}
 }
 
 func (c *Cursor) endRows() (err error) {

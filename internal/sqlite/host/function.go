@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Safety says where SQLite may let a function be used.
@@ -37,18 +37,18 @@ type Function struct {
 }
 
 // A Scalar may return bytes that are valid only until its next call.
-type Scalar func(args []data.Value) (data.Value, error)
+type Scalar func(args []value.Value) (value.Value, error)
 
 // An Aggregate sums up the rows of a group.
 type Aggregate interface {
-	Step(args []data.Value) error
-	Value() (data.Value, error)
+	Step(args []value.Value) error
+	Value() (value.Value, error)
 }
 
 // A Window can also take a row out again.
 type Window interface {
 	Aggregate
-	Inverse(args []data.Value) error
+	Inverse(args []value.Value) error
 }
 
 // Arity is the number of arguments to register: any, so that a wrong number
@@ -103,10 +103,10 @@ func (f *Function) blame(err *error) {
 }
 
 // Args is scratch space for a call's arguments.
-type Args []data.Value
+type Args []value.Value
 
 // Room returns space for n arguments.
-func (a *Args) Room(n int) []data.Value {
+func (a *Args) Room(n int) []value.Value {
 	if n > cap(*a) {
 		*a = make(Args, n)
 	}
@@ -124,7 +124,7 @@ type Call struct {
 func (f *Function) NewCall() *Call { return &Call{function: f, scalar: f.Scalar()} }
 
 // Run calls the function.
-func (c *Call) Run(args []data.Value) (result data.Value, err error) {
+func (c *Call) Run(args []value.Value) (result value.Value, err error) {
 	defer c.function.blame(&err)
 	defer work.Recover(&err)
 	if err := c.function.checkArity(len(args)); err != nil {
@@ -145,7 +145,7 @@ type Group struct {
 func (f *Function) NewGroup() *Group { return &Group{function: f, state: f.Aggregate()} }
 
 // Step adds a row, or with inverse takes it out.
-func (g *Group) Step(args []data.Value, inverse bool) (err error) {
+func (g *Group) Step(args []value.Value, inverse bool) (err error) {
 	defer g.function.blame(&err)
 	defer work.Recover(&err)
 	g.failed = true
@@ -160,7 +160,7 @@ func (g *Group) Step(args []data.Value, inverse bool) (err error) {
 
 // Value is the result so far. SQLite asks for it even to clean up after an
 // error, when it is not worth computing.
-func (g *Group) Value() (result data.Value, err error) {
+func (g *Group) Value() (result value.Value, err error) {
 	defer g.function.blame(&err)
 	defer work.Recover(&err)
 	if g.failed {

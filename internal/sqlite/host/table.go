@@ -5,8 +5,8 @@ import (
 	"math/bits"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Table is a table-valued function.
@@ -17,7 +17,7 @@ type Table struct {
 	// Changes counts the changes after which the same arguments may give other rows.
 	Changes *int
 	// Open starts the rows. It may keep args, of which those left out are NULL.
-	Open func(args []data.Value) (Rows, error)
+	Open func(args []value.Value) (Rows, error)
 
 	unfiltered *Cursor // opened, and not yet given its arguments
 }

@@ -9,8 +9,8 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 const pointerSize = int(unsafe.Sizeof(uintptr(0)))
@@ -49,38 +49,38 @@ func copyOut[B string | []byte](tls *libc.TLS, bytes B) uintptr {
 
 // readValue borrows a sqlite3_value. Most are read from the struct itself,
 // which is several times quicker than a call for the type, data and length.
-func readValue(tls *libc.TLS, address uintptr, out *data.Value) {
+func readValue(tls *libc.TLS, address uintptr, out *value.Value) {
 	switch v := at[sqlite3.Tsqlite3_value](address); {
 	case v.Fflags&sqlite3.MEM_AffMask == sqlite3.MEM_Real:
-		data.SetFloat(out, v.Fu.Fr)
+		value.SetFloat(out, v.Fu.Fr)
 	case v.Fflags&sqlite3.MEM_AffMask == sqlite3.MEM_Int:
-		data.SetInt(out, *(*int64)(unsafe.Pointer(&v.Fu)))
+		value.SetInt(out, *(*int64)(unsafe.Pointer(&v.Fu)))
 	case v.Fflags&(sqlite3.MEM_AffMask|sqlite3.MEM_Subtype) == sqlite3.MEM_Str && v.Fenc == sqlite3.SQLITE_UTF8:
-		data.SetText(out, array[byte](v.Fz, v.Fn))
+		value.SetText(out, array[byte](v.Fz, v.Fn))
 	default:
 		*out = readAnyValue(tls, address)
 	}
 }
 
-func readAnyValue(tls *libc.TLS, address uintptr) data.Value {
+func readAnyValue(tls *libc.TLS, address uintptr) value.Value {
 	switch sqlite3.Xsqlite3_value_type(tls, address) {
 	case sqlite3.SQLITE_INTEGER:
-		return data.Int(sqlite3.Xsqlite3_value_int64(tls, address))
+		return value.Int(sqlite3.Xsqlite3_value_int64(tls, address))
 	case sqlite3.SQLITE_FLOAT:
-		return data.Float(sqlite3.Xsqlite3_value_double(tls, address))
+		return value.Float(sqlite3.Xsqlite3_value_double(tls, address))
 	case sqlite3.SQLITE_TEXT:
 		text := array[byte](sqlite3.Xsqlite3_value_text(tls, address), sqlite3.Xsqlite3_value_bytes(tls, address))
 		if sqlite3.Xsqlite3_value_subtype(tls, address) == host.JSONSubtype {
-			return data.JSONText(text)
+			return value.JSONText(text)
 		}
-		return data.TextBytes(text)
+		return value.TextBytes(text)
 	case sqlite3.SQLITE_BLOB:
-		return data.Blob(array[byte](sqlite3.Xsqlite3_value_blob(tls, address), sqlite3.Xsqlite3_value_bytes(tls, address)))
+		return value.Blob(array[byte](sqlite3.Xsqlite3_value_blob(tls, address), sqlite3.Xsqlite3_value_bytes(tls, address)))
 	}
-	return data.Value{}
+	return value.Value{}
 }
 
-func readArgs(tls *libc.TLS, room []data.Value, argv uintptr) []data.Value {
+func readArgs(tls *libc.TLS, room []value.Value, argv uintptr) []value.Value {
 	for i, address := range array[uintptr](argv, int32(len(room))) {
 		readValue(tls, address, &room[i])
 	}
@@ -103,26 +103,26 @@ func stage(tls *libc.TLS, bytes []byte) (address, destructor uintptr) {
 
 func unstage(tls *libc.TLS) { tls.Free(smallValue) }
 
-func setResult(tls *libc.TLS, ctx uintptr, v data.Value, err error) {
+func setResult(tls *libc.TLS, ctx uintptr, v value.Value, err error) {
 	switch {
 	case err != nil:
 		setError(tls, ctx, err)
-	case v.Type() == data.IntType:
+	case v.Type() == value.IntType:
 		sqlite3.Xsqlite3_result_int64(tls, ctx, v.Int())
-	case v.Type() == data.FloatType:
+	case v.Type() == value.FloatType:
 		sqlite3.Xsqlite3_result_double(tls, ctx, v.Float())
-	case v.Type() == data.NullType:
+	case v.Type() == value.NullType:
 		sqlite3.Xsqlite3_result_null(tls, ctx)
 	default:
 		switch address, destructor := stage(tls, v.Bytes()); {
 		case address == 0:
 			sqlite3.Xsqlite3_result_error_nomem(tls, ctx)
-		case v.Type() == data.BlobType:
+		case v.Type() == value.BlobType:
 			sqlite3.Xsqlite3_result_blob64(tls, ctx, address, uint64(len(v.Bytes())), destructor)
 		default:
 			sqlite3.Xsqlite3_result_text64(tls, ctx, address, uint64(len(v.Bytes())), destructor, sqlite3.SQLITE_UTF8)
 		}
-		if unstage(tls); data.IsJSON(v) {
+		if unstage(tls); value.IsJSON(v) {
 			sqlite3.Xsqlite3_result_subtype(tls, ctx, host.JSONSubtype)
 		}
 	}

@@ -4,8 +4,8 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Conn is a connection of our own, outside any driver's pool. Only Interrupt
@@ -46,7 +46,7 @@ func (c *Conn) Statement(text string) (host.Stmt, error) {
 }
 
 // Query runs one statement to its end, and returns its few rows.
-func (c *Conn) Query(sql string, args ...data.Value) ([][]data.Value, error) {
+func (c *Conn) Query(sql string, args ...value.Value) ([][]value.Value, error) {
 	return host.Query(c.own, sql, args...)
 }
 

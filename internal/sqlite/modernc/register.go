@@ -7,9 +7,9 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
 )
 
 // A binding is one function of one connection.
@@ -77,7 +77,7 @@ func bind(tls *libc.TLS, b *binding) int32 {
 		return sqlite3.Xsqlite3_create_function_v2(tls, db, name, arity, flags, handle, callback(callScalar), 0, 0, release)
 	case b.IsWindow:
 		return sqlite3.Xsqlite3_create_window_function(tls, db, name, arity, flags, handle,
-			callback(step), callback(final), callback(value), callback(inverse), release)
+			callback(step), callback(final), callback(current), callback(inverse), release)
 	}
 	return sqlite3.Xsqlite3_create_function_v2(tls, db, name, arity, flags, handle, 0, callback(step), callback(final), release)
 }
@@ -132,8 +132,8 @@ func move(tls *libc.TLS, ctx uintptr, argc int32, argv uintptr, out bool) {
 	}
 }
 
-func value(tls *libc.TLS, ctx uintptr) { finish(tls, ctx, groups.Get) }
-func final(tls *libc.TLS, ctx uintptr) { finish(tls, ctx, groups.Remove) }
+func current(tls *libc.TLS, ctx uintptr) { finish(tls, ctx, groups.Get) }
+func final(tls *libc.TLS, ctx uintptr)   { finish(tls, ctx, groups.Remove) }
 
 func finish(tls *libc.TLS, ctx uintptr, take func(uintptr) *host.Group) {
 	if handle := groupOf(tls, ctx); handle != 0 {

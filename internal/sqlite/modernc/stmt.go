@@ -7,14 +7,14 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // stmt implements host.Stmt. Its address is 0 for SQL that holds no statement.
 type stmt struct {
 	*conn
 	address   uintptr
-	row       []data.Value
+	row       []value.Value
 	registers []uintptr // that held the last row
 }
 
@@ -36,22 +36,22 @@ func (s *stmt) Parameters() int { return int(sqlite3.Xsqlite3_bind_parameter_cou
 
 func (s *stmt) ReadOnly() bool { return sqlite3.Xsqlite3_stmt_readonly(s.tls, s.address) != 0 }
 
-func (s *stmt) Bind(args []data.Value) error {
+func (s *stmt) Bind(args []value.Value) error {
 	tls := s.tls
 	sqlite3.Xsqlite3_reset(tls, s.address)
 	s.registers = s.registers[:0] // the statement may be compiled again
 	for i, v := range args {
 		place, code := int32(i+1), int32(0)
 		switch v.Type() {
-		case data.NullType:
+		case value.NullType:
 			code = sqlite3.Xsqlite3_bind_null(tls, s.address, place)
-		case data.IntType:
+		case value.IntType:
 			code = sqlite3.Xsqlite3_bind_int64(tls, s.address, place, v.Int())
-		case data.FloatType:
+		case value.FloatType:
 			code = sqlite3.Xsqlite3_bind_double(tls, s.address, place, v.Float())
 		default:
 			address, destructor := stage(tls, v.Bytes())
-			if size := uint64(len(v.Bytes())); v.Type() == data.BlobType {
+			if size := uint64(len(v.Bytes())); v.Type() == value.BlobType {
 				code = sqlite3.Xsqlite3_bind_blob64(tls, s.address, place, address, size, destructor)
 			} else {
 				code = sqlite3.Xsqlite3_bind_text64(tls, s.address, place, address, size, destructor, sqlite3.SQLITE_UTF8)
@@ -65,7 +65,7 @@ func (s *stmt) Bind(args []data.Value) error {
 	return nil
 }
 
-func (s *stmt) Next() ([]data.Value, error) {
+func (s *stmt) Next() ([]value.Value, error) {
 	if s.address == 0 {
 		return nil, io.EOF
 	}

@@ -6,8 +6,8 @@ import (
 	"modernc.org/libc"
 	sqlite3 "modernc.org/sqlite/lib"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // SQLite's structs, each with our handle after it.
@@ -80,7 +80,7 @@ func bestIndex(tls *libc.TLS, table, address uintptr) int32 {
 	}
 	usage := array[sqlite3.Tsqlite3_index_constraint_usage](info.FaConstraintUsage, info.FnConstraint)
 	for i, c := range constraints {
-		usage[i].FargvIndex, usage[i].Fomit = int32(c.Argument), uint8(data.Bool(c.Omit).Int())
+		usage[i].FargvIndex, usage[i].Fomit = int32(c.Argument), uint8(value.Bool(c.Omit).Int())
 	}
 	info.FidxNum, info.FestimatedCost, info.FestimatedRows = int32(plan), cost, int64(rows)
 	return sqlite3.SQLITE_OK
@@ -109,7 +109,7 @@ func closeCursor(tls *libc.TLS, address uintptr) int32 {
 
 func filter(tls *libc.TLS, address uintptr, plan int32, _ uintptr, argc int32, argv uintptr) int32 {
 	enter(tls, tableOf(address).binding)
-	return report(tls, address, cursorAt(address).Filter(int(plan), readArgs(tls, make([]data.Value, argc), argv)))
+	return report(tls, address, cursorAt(address).Filter(int(plan), readArgs(tls, make([]value.Value, argc), argv)))
 }
 
 func next(tls *libc.TLS, address uintptr) int32 {
@@ -128,7 +128,7 @@ func report(tls *libc.TLS, cursor uintptr, err error) int32 {
 }
 
 func isDone(_ *libc.TLS, address uintptr) int32 {
-	return int32(data.Bool(cursorAt(address).Row == nil).Int())
+	return int32(value.Bool(cursorAt(address).Row == nil).Int())
 }
 
 func column(tls *libc.TLS, address, ctx uintptr, i int32) int32 {

@@ -7,7 +7,7 @@ import (
 	"unicode/utf16"
 	"unicode/utf8"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // JSON is read here, not by encoding/json, because a row is parsed for every
@@ -55,15 +55,15 @@ func (p *Parser) jsonValue(f *Field, text []byte) (rest []byte, ok bool) {
 	switch text[0] {
 	case '"':
 		content, rest, ok := p.jsonString(text)
-		data.SetText(&f.Value, content)
+		value.SetText(&f.Value, content)
 		return rest, ok
 	case 'n':
 		return bytes.CutPrefix(text, []byte("null"))
 	case 't':
-		f.Value, f.Form = data.Int(1), Bool
+		f.Value, f.Form = value.Int(1), Bool
 		return bytes.CutPrefix(text, []byte("true"))
 	case 'f':
-		f.Value, f.Form = data.Int(0), Bool
+		f.Value, f.Form = value.Int(0), Bool
 		return bytes.CutPrefix(text, []byte("false"))
 	case '{', '[':
 		var nested json.RawMessage
@@ -81,12 +81,12 @@ func (p *Parser) jsonValue(f *Field, text []byte) (rest []byte, ok bool) {
 
 // jsonNumber also reads what is too large for its type, as SQLite does: a long
 // integer as a REAL, and 9e999 as infinity.
-func jsonNumber(text []byte) (data.Value, bool) {
-	if v, ok := data.ParseNumber(text); ok {
+func jsonNumber(text []byte) (value.Value, bool) {
+	if v, ok := value.ParseNumber(text); ok {
 		return v, true
 	}
 	x, err := strconv.ParseFloat(string(text), 64)
-	return data.Float(x), (err == nil || x != 0) && json.Valid(text)
+	return value.Float(x), (err == nil || x != 0) && json.Valid(text)
 }
 
 func (p *Parser) jsonString(text []byte) (content, rest []byte, ok bool) {

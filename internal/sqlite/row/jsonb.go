@@ -3,7 +3,7 @@ package row
 import (
 	"strconv"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // The element types of SQLite's JSONB, in the low half of an element's first byte.
@@ -30,7 +30,7 @@ func (p *Parser) parseJSONB(blob []byte) bool {
 	}
 	for len(members) > 0 {
 		var key, f Field
-		if members, ok = p.jsonbValue(&key, members); !ok || key.Value.Type() != data.TextType {
+		if members, ok = p.jsonbValue(&key, members); !ok || key.Value.Type() != value.TextType {
 			return false
 		}
 		if members, ok = p.jsonbValue(&f, members); !ok {
@@ -74,17 +74,17 @@ func (p *Parser) jsonbValue(f *Field, blob []byte) (rest []byte, ok bool) {
 	switch kind {
 	case jsonbNull:
 	case jsonbTrue, jsonbFalse:
-		f.Value, f.Form = data.Bool(kind == jsonbTrue), Bool
+		f.Value, f.Form = value.Bool(kind == jsonbTrue), Bool
 	case jsonbInt, jsonbFloat, jsonbFloat5:
 		f.Value, ok = jsonNumber(payload)
 	case jsonbInt5:
 		n, err := strconv.ParseInt(string(payload), 0, 64)
-		f.Value, ok = data.Int(n), err == nil
+		f.Value, ok = value.Int(n), err == nil
 	case jsonbText, jsonbTextRaw:
-		f.Value = data.TextBytes(payload)
+		f.Value = value.TextBytes(payload)
 	case jsonbTextEscaped, jsonbText5:
 		payload, ok = p.unescape(payload)
-		f.Value = data.TextBytes(payload)
+		f.Value = value.TextBytes(payload)
 	case jsonbArray, jsonbObject:
 		f.Form = Nested
 	default:

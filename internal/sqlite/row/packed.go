@@ -6,7 +6,7 @@ import (
 	"fmt"
 	"math"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A packed row is the tag and then, for each field, its name and value. A
@@ -15,23 +15,23 @@ import (
 const packedTag = "\xffR"
 
 // Pack appends the packed form of name, value, name, value, ….
-func Pack(out []byte, args []data.Value) ([]byte, error) {
+func Pack(out []byte, args []value.Value) ([]byte, error) {
 	if len(args)%2 != 0 {
 		return nil, errors.New("the last name has no value; call it as tree_row(name, value, …)")
 	}
 	out = append(out, packedTag...)
 	for i := 0; i < len(args); i += 2 {
 		name, v := &args[i], &args[i+1]
-		if name.Type() != data.TextType {
-			return nil, fmt.Errorf("argument %d must be a name, but is %s; call it as tree_row('age', age, …)", i+1, data.Describe(*name))
+		if name.Type() != value.TextType {
+			return nil, fmt.Errorf("argument %d must be a name, but is %s; call it as tree_row('age', age, …)", i+1, value.Describe(*name))
 		}
 		out = append(appendBytes(out, name.Bytes()), byte(v.Type()))
 		switch v.Type() {
-		case data.IntType:
+		case value.IntType:
 			out = binary.LittleEndian.AppendUint64(out, uint64(v.Int()))
-		case data.FloatType:
+		case value.FloatType:
 			out = binary.LittleEndian.AppendUint64(out, math.Float64bits(v.Float()))
-		case data.TextType, data.BlobType:
+		case value.TextType, value.BlobType:
 			out = appendBytes(out, v.Bytes())
 		}
 	}
@@ -59,21 +59,21 @@ func (p *Parser) unpack(packed []byte) bool {
 		f := p.add()
 		f.Name = name
 		var content []byte
-		switch kind, rest := data.Type(rest[0]), rest[1:]; {
-		case kind == data.NullType:
+		switch kind, rest := value.Type(rest[0]), rest[1:]; {
+		case kind == value.NullType:
 			packed = rest
-		case kind == data.IntType && len(rest) >= 8:
-			data.SetInt(&f.Value, int64(binary.LittleEndian.Uint64(rest)))
+		case kind == value.IntType && len(rest) >= 8:
+			value.SetInt(&f.Value, int64(binary.LittleEndian.Uint64(rest)))
 			packed = rest[8:]
-		case kind == data.FloatType && len(rest) >= 8:
-			data.SetFloat(&f.Value, math.Float64frombits(binary.LittleEndian.Uint64(rest)))
+		case kind == value.FloatType && len(rest) >= 8:
+			value.SetFloat(&f.Value, math.Float64frombits(binary.LittleEndian.Uint64(rest)))
 			packed = rest[8:]
-		case kind == data.TextType:
+		case kind == value.TextType:
 			content, packed, ok = cutBytes(rest)
-			data.SetText(&f.Value, content)
-		case kind == data.BlobType:
+			value.SetText(&f.Value, content)
+		case kind == value.BlobType:
 			content, packed, ok = cutBytes(rest)
-			f.Value = data.Blob(content)
+			f.Value = value.Blob(content)
 		default:
 			ok = false
 		}

@@ -7,14 +7,14 @@ import (
 	"fmt"
 	"regexp"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Field is one key of a row and its value.
 type Field struct {
 	Name  []byte
-	Value data.Value
+	Value value.Value
 	Form  Form
 }
 
@@ -40,13 +40,13 @@ func (p *Parser) add() *Field {
 }
 
 // Parse returns fields that borrow from v, and last until the next call.
-func (p *Parser) Parse(v data.Value) ([]Field, error) {
+func (p *Parser) Parse(v value.Value) ([]Field, error) {
 	p.fields, p.arena = p.fields[:0], p.arena[:0]
 	var ok bool
 	switch content := v.Bytes(); {
-	case v.Type() == data.BlobType && bytes.HasPrefix(content, []byte(packedTag)):
+	case v.Type() == value.BlobType && bytes.HasPrefix(content, []byte(packedTag)):
 		ok = p.unpack(content[len(packedTag):])
-	case v.Type() == data.BlobType && IsJSONB(content):
+	case v.Type() == value.BlobType && IsJSONB(content):
 		ok = p.parseJSONB(content)
 	default:
 		ok = p.parseJSON(content)
@@ -61,10 +61,10 @@ func (p *Parser) Parse(v data.Value) ([]Field, error) {
 // passes over whole strings, so that a word inside one is not taken for it.
 var notANumber = regexp.MustCompile(`(?s)^\s*\{(?:[^"]|"(?:[^"\\]|\\.)*")*?(?:"((?:[^"\\]|\\.)*)"\s*:|[\[,])\s*(NaN|nan|-?Infinity|-?inf)\b`)
 
-func errNoRow(v data.Value) error {
+func errNoRow(v value.Value) error {
 	match := notANumber.FindSubmatch(v.Bytes())
 	if match == nil {
-		return fmt.Errorf(`the row must be a JSON object such as '{"age": 30}', or the value of tree_row('age', 30), but got %s`, data.Describe(v))
+		return fmt.Errorf(`the row must be a JSON object such as '{"age": 30}', or the value of tree_row('age', 30), but got %s`, value.Describe(v))
 	}
 	where := "the row"
 	if match[1] != nil {

@@ -7,7 +7,7 @@ import (
 	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 )
 
 // A Form is a way to hold a model in memory.

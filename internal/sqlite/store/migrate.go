@@ -8,8 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 	"github.com/sqlite-dtree/sqlite-dtree/migrations"
 )
 
@@ -63,7 +63,7 @@ func schemaVersion(conn host.Conn) (int, error) {
 }
 
 func nameIsTaken(conn host.Conn, name string) (bool, error) {
-	rows, err := host.Query(conn, "SELECT 1 FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type <> 'trigger'", data.Text(name))
+	rows, err := host.Query(conn, "SELECT 1 FROM main.sqlite_master WHERE name = ? COLLATE NOCASE AND type <> 'trigger'", value.Text(name))
 	return len(rows) > 0, err
 }
 
@@ -107,6 +107,6 @@ func migrate(conn host.Conn, table, file string, version int) error {
 			return err
 		}
 	}
-	_, err = host.Query(conn, "INSERT OR IGNORE INTO main.tree_migrations VALUES (?)", data.Int(int64(version)))
+	_, err = host.Query(conn, "INSERT OR IGNORE INTO main.tree_migrations VALUES (?)", value.Int(int64(version)))
 	return err
 }

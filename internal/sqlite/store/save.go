@@ -3,14 +3,14 @@ package store
 import (
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Save stores a model under a name, and returns its version and whether that is
 // new. The source, which only describes it, may be NULL.
-func Save(conn host.Conn, name data.Value, stored []byte, s model.Summary, source data.Value) (version int64, isChanged bool, err error) {
+func Save(conn host.Conn, name value.Value, stored []byte, s model.Summary, source value.Value) (version int64, isChanged bool, err error) {
 	table, err := Init(conn)
 	if err != nil {
 		return 0, false, err
@@ -30,8 +30,8 @@ func Save(conn host.Conn, name data.Value, stored []byte, s model.Summary, sourc
 			training_rows = excluded.training_rows, training_score = excluded.training_score,
 			leaves = excluded.leaves, model = excluded.model
 		RETURNING version`,
-		name, data.Text(s.Task), data.Text(s.Algorithm), source, data.Text(s.Label),
-		data.Int(s.Rows), s.TrainingScore, data.Int(int64(s.Leaves)), data.Blob(stored))
+		name, value.Text(s.Task), value.Text(s.Algorithm), source, value.Text(s.Label),
+		value.Int(s.Rows), s.TrainingScore, value.Int(int64(s.Leaves)), value.Blob(stored))
 	if err != nil {
 		return 0, false, cannotStore(conn, err)
 	} else if len(rows) == 0 {

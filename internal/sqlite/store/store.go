@@ -8,10 +8,10 @@ package store
 import (
 	"fmt"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // findTable is the name of our table in main, or "" if there is none yet.
@@ -26,7 +26,7 @@ func findTable(conn host.Conn) (string, error) {
 }
 
 // Load finds the model of that name. If it is in the cache, only its head is read.
-func Load(conn host.Conn, name data.Value, forms Form) (m *Model, err error) {
+func Load(conn host.Conn, name value.Value, forms Form) (m *Model, err error) {
 	stored, err := read(conn, name, func(head []byte, size int) bool {
 		m = cache.find(head, size)
 		return m != nil && m.has(forms)
@@ -38,12 +38,12 @@ func Load(conn host.Conn, name data.Value, forms Form) (m *Model, err error) {
 }
 
 // Read gives the bytes of the model of that name, unchecked.
-func Read(conn host.Conn, name data.Value) ([]byte, error) {
+func Read(conn host.Conn, name value.Value) ([]byte, error) {
 	return read(conn, name, func([]byte, int) bool { return false })
 }
 
 // Replaced describes the model that storing under a name would replace, if there is one that can be read.
-func Replaced(conn host.Conn, name data.Value) (s model.Summary, found bool) {
+func Replaced(conn host.Conn, name value.Value) (s model.Summary, found bool) {
 	table, _ := findTable(conn) // storing will meet any error again
 	if table == "" {
 		return s, false
@@ -57,12 +57,12 @@ func Replaced(conn host.Conn, name data.Value) (s model.Summary, found bool) {
 }
 
 // read gives a model's bytes, or nil if its head was enough.
-func read(conn host.Conn, name data.Value, isEnough func(head []byte, size int) bool) ([]byte, error) {
+func read(conn host.Conn, name value.Value, isEnough func(head []byte, size int) bool) ([]byte, error) {
 	table, err := findTable(conn)
 	if err != nil {
 		return nil, err
 	} else if table == "" {
-		return nil, fmt.Errorf("no model %s; this database has none yet, so train one with tree_train", data.Describe(name))
+		return nil, fmt.Errorf("no model %s; this database has none yet, so train one with tree_train", value.Describe(name))
 	}
 	// While this statement is open, every read below sees the same snapshot.
 	found, _, err := conn.Prepare("SELECT rowid, typeof(model) = 'blob' FROM main." + table + " WHERE name = ?")
@@ -70,7 +70,7 @@ func read(conn host.Conn, name data.Value, isEnough func(head []byte, size int) 
 		return nil, err
 	}
 	defer found.Close()
-	if err := found.Bind([]data.Value{name}); err != nil {
+	if err := found.Bind([]value.Value{name}); err != nil {
 		return nil, err
 	}
 	row, err := found.Next()
@@ -79,7 +79,7 @@ func read(conn host.Conn, name data.Value, isEnough func(head []byte, size int) 
 	} else if err != nil {
 		return nil, noSuchModel(conn, table, name)
 	} else if row[1].Int() == 0 {
-		return nil, fmt.Errorf("the model %s is damaged (it is not a BLOB); restore it from a backup or train it again", data.Describe(name))
+		return nil, fmt.Errorf("the model %s is damaged (it is not a BLOB); restore it from a backup or train it again", value.Describe(name))
 	}
 
 	stored, size, err := conn.ReadBlob(table, "model", row[0].Int(), headSize)
@@ -92,7 +92,7 @@ func read(conn host.Conn, name data.Value, isEnough func(head []byte, size int) 
 	return stored, err
 }
 
-func noSuchModel(conn host.Conn, table string, name data.Value) error {
+func noSuchModel(conn host.Conn, table string, name value.Value) error {
 	rows, err := host.Query(conn, "SELECT name FROM main."+table+" ORDER BY name LIMIT 10000")
 	if err != nil {
 		return err
@@ -101,5 +101,5 @@ func noSuchModel(conn host.Conn, table string, name data.Value) error {
 	for _, row := range rows {
 		names = append(names, row[0].String())
 	}
-	return fmt.Errorf("no model %s; %s", data.Describe(name), suggest.Instead(name.String(), "models", names))
+	return fmt.Errorf("no model %s; %s", value.Describe(name), suggest.Instead(name.String(), "models", names))
 }

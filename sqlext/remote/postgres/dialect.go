@@ -9,8 +9,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 func (*session) Literal(text string) string { return sqlgen.PostgresText(text) }

@@ -13,7 +13,8 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgconn/ctxwatch"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // Register lets any source in this process be written as name:TABLE or name:QUERY,

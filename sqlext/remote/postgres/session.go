@@ -11,10 +11,11 @@ import (
 
 	"github.com/jackc/pgx/v5/pgconn"
 	"github.com/jackc/pgx/v5/pgtype"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A session is one connection, in one read-only transaction.
@@ -42,10 +43,10 @@ const (
 	dateType, timestampType, timestampZoneType = 1082, 1114, 1184
 )
 
-func (s *session) Query(ctx context.Context, sql string, each func(row []data.Value) error) error {
+func (s *session) Query(ctx context.Context, sql string, each func(row []value.Value) error) error {
 	return s.turns.Take(ctx, func(ctx context.Context, cancel func()) (err error) {
 		result := s.conn.ExecParams(ctx, sql, nil, nil, nil, []int16{pgtype.BinaryFormatCode})
-		var row []data.Value
+		var row []value.Value
 		for err == nil && result.NextRow() {
 			row = row[:0]
 			for i, cell := range result.Values() {
@@ -61,20 +62,20 @@ func (s *session) Query(ctx context.Context, sql string, each func(row []data.Va
 }
 
 // decode reads the binary form of the types that queries are made to give.
-func decode(typeNumber uint32, cell []byte) data.Value {
+func decode(typeNumber uint32, cell []byte) value.Value {
 	switch {
 	case cell == nil:
-		return data.Value{}
+		return value.Value{}
 	case typeNumber == float8Type:
-		return data.Float(math.Float64frombits(binary.BigEndian.Uint64(cell)))
+		return value.Float(math.Float64frombits(binary.BigEndian.Uint64(cell)))
 	case typeNumber == int8Type:
-		return data.Int(int64(binary.BigEndian.Uint64(cell)))
+		return value.Int(int64(binary.BigEndian.Uint64(cell)))
 	case typeNumber == int4Type:
-		return data.Int(int64(int32(binary.BigEndian.Uint32(cell))))
+		return value.Int(int64(int32(binary.BigEndian.Uint32(cell))))
 	case typeNumber == byteaType:
-		return data.Blob(cell)
+		return value.Blob(cell)
 	}
-	return data.TextBytes(cell)
+	return value.TextBytes(cell)
 }
 
 func (s *session) explain(err error) error {
@@ -117,7 +118,7 @@ func (s *session) describe(ctx context.Context, relation string) error {
 	}
 	keys := map[[2]int64]bool{}
 	tables := remote.Join(statement.Fields, func(f pgconn.FieldDescription) string { return fmt.Sprint(f.TableOID) })
-	err = s.Query(ctx, "SELECT indrelid::int8, indkey[0]::int8 FROM pg_catalog.pg_index WHERE indisprimary AND indnkeyatts = 1 AND indrelid::int8 IN ("+tables+")", func(row []data.Value) error {
+	err = s.Query(ctx, "SELECT indrelid::int8, indkey[0]::int8 FROM pg_catalog.pg_index WHERE indisprimary AND indnkeyatts = 1 AND indrelid::int8 IN ("+tables+")", func(row []value.Value) error {
 		keys[[2]int64{row[0].Int(), row[1].Int()}] = true
 		return nil
 	})

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // Two views that only the session sees.

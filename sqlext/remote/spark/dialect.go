@@ -5,9 +5,9 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // A large CASE passes the limits of Spark's code generator, and is then many
@@ -68,7 +68,7 @@ func (s *session) Route(relation string, features int, steps []remote.Step) stri
 	if len(steps) == 0 {
 		return "(SELECT *, 0 AS node FROM " + relation + " AS r)"
 	}
-	bins := remote.Join(data.UpTo(features), func(feature int) string { return fmt.Sprint("b", feature) })
+	bins := remote.Join(ints.UpTo(features), func(feature int) string { return fmt.Sprint("b", feature) })
 	query, depth := "SELECT *, array("+bins+") AS bins, 0 AS s0 FROM "+relation+" AS r", 0
 	for level := []remote.Target{0}; len(level) > 0 || depth%levelsAlike != 0; depth++ {
 		var table []int

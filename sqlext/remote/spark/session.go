@@ -12,9 +12,10 @@ import (
 	"github.com/apache/arrow-go/v18/arrow"
 	"github.com/apache/arrow-go/v18/arrow/array"
 	"github.com/apache/arrow-go/v18/arrow/ipc"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlgen"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A session is one of Spark's. It has no snapshot, so a table may change under it.
@@ -39,7 +40,7 @@ var byteSize = regexp.MustCompile(`^(\d{1,15})([kmgt]?)b?$`)
 // findResultLimit asks for the driver's limit, and takes Spark's default if it is not told.
 func (s *session) findResultLimit(ctx context.Context) {
 	s.mostResultBytes = 1 << 30
-	s.Query(ctx, "SET spark.driver.maxResultSize", func(row []data.Value) error {
+	s.Query(ctx, "SET spark.driver.maxResultSize", func(row []value.Value) error {
 		if size := byteSize.FindStringSubmatch(strings.ToLower(strings.TrimSpace(row[1].String()))); size != nil {
 			number, _ := strconv.ParseInt(size[1], 10, 64)
 			s.mostResultBytes = number << (10 * slices.Index([]string{"", "k", "m", "g", "t"}, size[2]))
@@ -57,13 +58,13 @@ func (s *session) Close() {
 	})
 }
 
-func (s *session) Query(ctx context.Context, sql string, each func(row []data.Value) error) error {
+func (s *session) Query(ctx context.Context, sql string, each func(row []value.Value) error) error {
 	return s.turns.Take(ctx, func(ctx context.Context, _ func()) error {
 		return s.execute(ctx, sql, func(batch []byte) error { return eachRow(batch, each) })
 	})
 }
 
-func eachRow(batch []byte, each func(row []data.Value) error) error {
+func eachRow(batch []byte, each func(row []value.Value) error) error {
 	reader, err := ipc.NewReader(bytes.NewReader(batch))
 	if err != nil {
 		return err
@@ -71,7 +72,7 @@ func eachRow(batch []byte, each func(row []data.Value) error) error {
 	defer reader.Release()
 	for reader.Next() {
 		columns := reader.RecordBatch().Columns()
-		row := make([]data.Value, len(columns))
+		row := make([]value.Value, len(columns))
 		for i := range int(reader.RecordBatch().NumRows()) {
 			for j, column := range columns {
 				row[j] = decode(column, i)
@@ -85,27 +86,27 @@ func eachRow(batch []byte, each func(row []data.Value) error) error {
 }
 
 // decode reads the types that queries are made to give.
-func decode(column arrow.Array, i int) data.Value {
+func decode(column arrow.Array, i int) value.Value {
 	if column.IsNull(i) {
-		return data.Value{}
+		return value.Value{}
 	}
 	switch c := column.(type) {
 	case *array.Float64:
-		return data.Float(c.Value(i))
+		return value.Float(c.Value(i))
 	case *array.Int64:
-		return data.Int(c.Value(i))
+		return value.Int(c.Value(i))
 	case *array.Int32:
-		return data.Int(int64(c.Value(i)))
+		return value.Int(int64(c.Value(i)))
 	case *array.Binary:
-		return data.Blob(c.Value(i))
+		return value.Blob(c.Value(i))
 	case *array.LargeBinary:
-		return data.Blob(c.Value(i))
+		return value.Blob(c.Value(i))
 	}
-	return data.Text(column.ValueStr(i))
+	return value.Text(column.ValueStr(i))
 }
 
 func (s *session) describe(ctx context.Context, relation string) error {
-	err := s.Query(ctx, "DESCRIBE QUERY SELECT * FROM "+relation+" AS source", func(row []data.Value) error {
+	err := s.Query(ctx, "DESCRIBE QUERY SELECT * FROM "+relation+" AS source", func(row []value.Value) error {
 		c := column(fmt.Sprint("c", len(s.columns)), row[1].String())
 		c.Name = row[0].String()
 		s.columns = append(s.columns, c)

@@ -12,9 +12,10 @@ import (
 	"regexp"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
 	"google.golang.org/grpc/metadata"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // Register lets any source in this process be written as name:TABLE or name:QUERY,

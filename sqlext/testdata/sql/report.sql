@@ -1,4 +1,4 @@
--- What tree_report says. internal/report/browser_test.go has how it behaves.
+-- What tree_report says. internal/show/report/browser_test.go has how it behaves.
 
 -- case: training rows are cross-validated, and others are not
 CREATE TABLE u AS SELECT i AS id, r % 100 AS x, r % 100 + i % 60 > 80 AS y FROM n WHERE i <= 500;

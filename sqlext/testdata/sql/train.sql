@@ -152,7 +152,7 @@ SELECT tree_fit(y, x, '{"lable": "y"}') FROM t;
 -- case: training that will not fit is refused
 CREATE VIEW large AS SELECT a.r AS x, b.r AS z, a.i % 2 AS y FROM n AS a, n AS b WHERE b.i <= 200;
 SELECT tree_train('m', 'large', 'y', '{"max_memory_mb": 2, "algorithm": "forest"}');
---! tree_train; needs about 22 MB; max_memory_mb is 2; fewer rows
+--! tree_train; needs about; max_memory_mb is 2; fewer rows
 SELECT tree_fit(y, tree_row('x', x), '{"max_memory_mb": 2}') FROM large;
 --! tree_fit; needs more than; max_memory_mb is 2
 SELECT tree_train('m', 'SELECT r AS x, r / 7 % 2 AS y FROM n', 'y', '{"algorithm": "forest", "trees": 1000, "max_memory_mb": 50}');

@@ -17,7 +17,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
 
 const prompt, continuation = "sql> ", "...> "

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // A history is past statements, one quoted string to a line of its file. The

@@ -8,8 +8,8 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // An amountReading is a column under --number, whose cells may have a currency,
@@ -59,7 +59,7 @@ func (c *column) seeAmount(text []byte, line int, lineWord string) error {
 	case unit != "" && unit != a.unit:
 		return fmt.Errorf("column %s has %s here, but %s in %s %d; convert them to one unit first", suggest.Quote(c.name), suggest.Quote(unit), suggest.Quote(a.unit), lineWord, a.unitLine)
 	case c.point.failed && c.comma.failed:
-		return fmt.Errorf("%s in column %s is not a number as the cells above write them; mend it, or if it means no value use --null", data.Describe(data.TextBytes(text)), suggest.Quote(c.name))
+		return fmt.Errorf("%s in column %s is not a number as the cells above write them; mend it, or if it means no value use --null", value.Describe(value.TextBytes(text)), suggest.Quote(c.name))
 	}
 	return nil
 }
@@ -75,12 +75,12 @@ func (c *column) decideAmounts(file fileHabits, said *notes) error {
 	if c.amounts.percents {
 		c.sqlType = "REAL"
 	}
-	c.convert = func(text []byte) data.Value {
+	c.convert = func(text []byte) value.Value {
 		number, unit := bare(text)
 		n := plain(number)
 		if unit == "%" { // by moving the point, as 8.2 / 100 is not quite 0.082
 			x, _ := strconv.ParseFloat(strconv.FormatFloat(n.Float(), 'f', -1, 64)+"e-2", 64)
-			return data.Float(x)
+			return value.Float(x)
 		}
 		return n
 	}

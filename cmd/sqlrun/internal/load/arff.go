@@ -11,8 +11,8 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // An arffReader reads Weka's format: @attribute lines that name and type the
@@ -23,7 +23,7 @@ type arffReader struct {
 	declared []string
 	numeric  []bool
 	dates    []*datePattern // nil but for a date that declares one
-	zeros    []data.Value   // what a sparse row leaves out
+	zeros    []value.Value  // what a sparse row leaves out
 	dataLine int
 }
 
@@ -79,12 +79,12 @@ func (r *arffReader) declare(line string, said *notes) error {
 		return fmt.Errorf("expected @attribute with a name and a type, or @data, but got %s", suggest.Quote(line))
 	}
 	name, _ := arffCells(match[1])
-	name = append(name, data.Text(match[1])) // should it read as a comment
-	kind, declared, zero := strings.ToLower(match[2]), "TEXT", data.Value{}
+	name = append(name, value.Text(match[1])) // should it read as a comment
+	kind, declared, zero := strings.ToLower(match[2]), "TEXT", value.Value{}
 	var pattern *datePattern
 	switch {
 	case kind == "numeric" || kind == "integer" || kind == "real":
-		declared, zero = map[string]string{"real": "REAL"}[kind], data.Int(0)
+		declared, zero = map[string]string{"real": "REAL"}[kind], value.Int(0)
 	case kind == "date":
 		spelled, err := arffCells(line[len(match[0]):])
 		if err != nil {
@@ -112,7 +112,7 @@ func (r *arffReader) declare(line string, said *notes) error {
 		return fmt.Errorf("an attribute of the type %s cannot be a column; flatten it in Weka first", suggest.Quote(kind))
 	}
 	r.names, r.declared = append(r.names, name[0].String()), append(r.declared, declared)
-	r.numeric, r.zeros = append(r.numeric, data.IsNumber(zero)), append(r.zeros, zero)
+	r.numeric, r.zeros = append(r.numeric, value.IsNumber(zero)), append(r.zeros, zero)
 	r.dates = append(r.dates, pattern)
 	return nil
 }
@@ -120,7 +120,7 @@ func (r *arffReader) declare(line string, said *notes) error {
 func (r *arffReader) header() []string { return r.names }
 func (r *arffReader) style() style     { return style{unit: "line", literal: true, declared: r.declared} }
 
-func (r *arffReader) each(visit func(line int, row []data.Value) error) error {
+func (r *arffReader) each(visit func(line int, row []value.Value) error) error {
 	var visitErr error
 	err := r.eachLine(func(number int, line string) error {
 		if number <= r.dataLine {
@@ -135,22 +135,22 @@ func (r *arffReader) each(visit func(line int, row []data.Value) error) error {
 	return cmp.Or(visitErr, err) // which has its line already
 }
 
-func (r *arffReader) row(line string) (row []data.Value, err error) {
+func (r *arffReader) row(line string) (row []value.Value, err error) {
 	if line[0] == '{' {
 		row, err = r.sparseRow(line[1:])
 	} else if row, err = arffCells(line); err == nil && len(row) != len(r.names) {
 		err = fmt.Errorf("there are %d values for %s; a weight in braces cannot be read", len(row), count(len(r.names), "attribute"))
 	}
 	for i := 0; err == nil && i < len(row); i++ {
-		if r.dates[i] != nil && !data.IsNull(row[i]) {
+		if r.dates[i] != nil && !value.IsNull(row[i]) {
 			row[i], err = r.dates[i].read(row[i].String())
 		}
-		if r.numeric[i] && row[i].Type() == data.TextType {
+		if r.numeric[i] && row[i].Type() == value.TextType {
 			text := row[i].String()
 			if n, notWhole := strconv.ParseInt(text, 10, 64); notWhole == nil {
-				row[i] = data.Int(n)
+				row[i] = value.Int(n)
 			} else if x, notNumber := strconv.ParseFloat(text, 64); notNumber == nil {
-				row[i] = data.Float(x)
+				row[i] = value.Float(x)
 			} else {
 				err = fmt.Errorf("%s is declared numeric, but holds %s", suggest.Quote(r.names[i]), suggest.Quote(text))
 			}
@@ -160,7 +160,7 @@ func (r *arffReader) row(line string) (row []data.Value, err error) {
 }
 
 // sparseRow reads pairs of a column's index and its value.
-func (r *arffReader) sparseRow(text string) ([]data.Value, error) {
+func (r *arffReader) sparseRow(text string) ([]value.Value, error) {
 	cells, rest, err := arffCellsBefore(text, '}')
 	if err != nil {
 		return nil, err
@@ -172,7 +172,7 @@ func (r *arffReader) sparseRow(text string) ([]data.Value, error) {
 	for pair := range slices.Chunk(cells, 2) {
 		i, notIndex := strconv.Atoi(pair[0].String())
 		if len(pair) < 2 || notIndex != nil || i < 0 || i >= len(row) {
-			return nil, fmt.Errorf("%s is not an attribute's index followed by a value", data.Describe(pair[0]))
+			return nil, fmt.Errorf("%s is not an attribute's index followed by a value", value.Describe(pair[0]))
 		}
 		row[i] = pair[1]
 	}
@@ -180,13 +180,13 @@ func (r *arffReader) sparseRow(text string) ([]data.Value, error) {
 }
 
 // arffCells splits text at commas and spaces, up to any comment. A bare ? is NULL.
-func arffCells(text string) ([]data.Value, error) {
+func arffCells(text string) ([]value.Value, error) {
 	cells, _, err := arffCellsBefore(text, '%')
 	return cells, err
 }
 
 // arffCellsBefore also stops at a character outside quotes, and gives the text from there on.
-func arffCellsBefore(text string, stop byte) (cells []data.Value, rest string, err error) {
+func arffCellsBefore(text string, stop byte) (cells []value.Value, rest string, err error) {
 	for {
 		text = strings.TrimLeft(text, ", \t")
 		switch {
@@ -197,15 +197,15 @@ func arffCellsBefore(text string, stop byte) (cells []data.Value, rest string, e
 			if cell, text, err = arffQuoted(text); err != nil {
 				return nil, "", err
 			}
-			cells = append(cells, data.TextBytes(cell))
+			cells = append(cells, value.TextBytes(cell))
 		default:
 			end := strings.IndexAny(text, ", \t%"+string(stop))
 			if end < 0 {
 				end = len(text)
 			}
-			cell := data.Text(text[:end])
+			cell := value.Text(text[:end])
 			if text[:end] == "?" {
-				cell = data.Value{}
+				cell = value.Value{}
 			}
 			cells, text = append(cells, cell), text[end:]
 		}

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A datePattern is how an ARFF attribute spells its dates, in the letters of Java's
@@ -61,7 +61,7 @@ func newDatePattern(spelled string) *datePattern {
 }
 
 // read gives a date as ISO text, in UTC if it has a zone.
-func (p *datePattern) read(text string) (data.Value, error) {
+func (p *datePattern) read(text string) (value.Value, error) {
 	if match := p.fields.FindStringSubmatch(text); match != nil {
 		var layout, fields string
 		for i, field := range match[1:] {
@@ -75,8 +75,8 @@ func (p *datePattern) read(text string) (data.Value, error) {
 			return isoText(t.UTC(), p.hasClock), nil
 		}
 	}
-	if data.IsDate(data.Text(text)) { // ISO, whatever was declared
-		return data.Text(text), nil
+	if value.IsDate(value.Text(text)) { // ISO, whatever was declared
+		return value.Text(text), nil
 	}
-	return data.Value{}, fmt.Errorf("the date %s does not fit its attribute's pattern, %s", suggest.Quote(text), suggest.Quote(p.spelled))
+	return value.Value{}, fmt.Errorf("the date %s does not fit its attribute's pattern, %s", suggest.Quote(text), suggest.Quote(p.spelled))
 }

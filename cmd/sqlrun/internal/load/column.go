@@ -7,8 +7,9 @@ import (
 	"slices"
 	"unicode/utf8"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A column keeps every reading of its cells that all of them so far allow.
@@ -34,7 +35,7 @@ type column struct {
 
 	// What decide makes of that.
 	sqlType string
-	convert func(text []byte) data.Value // nil to keep text as it is
+	convert func(text []byte) value.Value // nil to keep text as it is
 }
 
 func newColumn(index int, nulls []string) *column {
@@ -48,32 +49,32 @@ func meansNull(text []byte) bool {
 	return len(text) <= 4 && slices.ContainsFunc(nullWords, func(word []byte) bool { return bytes.EqualFold(text, word) })
 }
 
-func (c *column) isNull(v data.Value) bool {
-	if data.IsNull(v) || c.nulls == nil {
-		return data.IsNull(v)
+func (c *column) isNull(v value.Value) bool {
+	if value.IsNull(v) || c.nulls == nil {
+		return value.IsNull(v)
 	}
-	number, isNumber := data.AsNumber(v)
+	number, isNumber := value.AsNumber(v)
 	return slices.ContainsFunc(c.nulls, func(null string) bool {
-		n, ok := data.ParseNumber([]byte(null)) // so that -999 covers -999.0
-		return null == v.String() || ok && isNumber && data.Compare(n, number) == 0
+		n, ok := value.ParseNumber([]byte(null)) // so that -999 covers -999.0
+		return null == v.String() || ok && isNumber && value.Compare(n, number) == 0
 	})
 }
 
-func (c *column) see(v data.Value, line int, lineWord string) error {
+func (c *column) see(v value.Value, line int, lineWord string) error {
 	if c.isNull(v) {
 		return nil
 	}
 	c.cells++
 	switch text := trim(v.Bytes()); {
-	case v.Type() == data.BlobType && c.declared == "TEXT" && !utf8.Valid(v.Bytes()):
+	case v.Type() == value.BlobType && c.declared == "TEXT" && !utf8.Valid(v.Bytes()):
 		return fmt.Errorf("column %s holds bytes that are not UTF-8 text; leave out --text", suggest.Quote(c.name))
 	case c.declared == "TEXT":
-	case c.amounts != nil && !data.IsNumber(v) && !meansNull(text):
+	case c.amounts != nil && !value.IsNumber(v) && !meansNull(text):
 		return c.seeAmount(text, line, lineWord)
-	case v.Type() == data.BlobType:
+	case v.Type() == value.BlobType:
 		c.blobs++
 		c.hasBinary = c.hasBinary || !utf8.Valid(v.Bytes()) || bytes.IndexByte(v.Bytes(), 0) >= 0
-	case data.IsNumber(v):
+	case value.IsNumber(v):
 		c.typedNumbers, c.numbers, c.dates.failed = c.typedNumbers+1, c.numbers+1, true
 		c.point.count(v)
 		c.comma.count(v)
@@ -89,7 +90,7 @@ func (c *column) see(v data.Value, line int, lineWord string) error {
 			c.seeWord(text, line)
 		}
 	}
-	if data.IsQuoted(v) && c.declared == "" && c.firstWordLine == 0 && c.merged == nil {
+	if value.IsQuoted(v) && c.declared == "" && c.firstWordLine == 0 && c.merged == nil {
 		c.seeQuoted(trim(v.Bytes()))
 	}
 	return nil
@@ -98,7 +99,7 @@ func (c *column) see(v data.Value, line int, lineWord string) error {
 // seeQuoted notices texts that become one number, as the versions "3.1" and "3.10" do.
 func (c *column) seeQuoted(text []byte) {
 	const mostSpellings = 1 << 10
-	n, ok := data.ParseNumber(text)
+	n, ok := value.ParseNumber(text)
 	if !ok || math.Abs(n.Float()) >= 1<<53 {
 		return
 	}
@@ -113,7 +114,7 @@ func (c *column) seeWord(text []byte, line int) {
 	if c.firstWordLine == 0 {
 		c.firstWord, c.firstWordLine = string(text), line
 	}
-	c.hasPlainWord = c.hasPlainWord || !data.IsAmount(text)
+	c.hasPlainWord = c.hasPlainWord || !ingest.IsAmount(text)
 }
 
 // seePlainNumber is the quick way for the cells that most files are full of.
@@ -129,19 +130,19 @@ func (c *column) seePlainNumber(text []byte) bool {
 }
 
 // value is what to insert for a cell.
-func (c *column) value(v data.Value) data.Value {
+func (c *column) value(v value.Value) value.Value {
 	switch {
 	case c.isNull(v):
-		return data.Value{}
-	case c.declared == "TEXT" && v.Type() == data.BlobType:
-		return data.TextBytes(v.Bytes())
-	case c.convert != nil && v.Type() >= data.TextType:
+		return value.Value{}
+	case c.declared == "TEXT" && v.Type() == value.BlobType:
+		return value.TextBytes(v.Bytes())
+	case c.convert != nil && v.Type() >= value.TextType:
 		if text := trim(v.Bytes()); !meansNull(text) {
 			return c.convert(text)
 		}
-		return data.Value{}
-	case c.sqlType == "TEXT" && v.Type() == data.FloatType && !math.IsInf(v.Float(), 0):
-		return data.Text(v.String()) // with every digit, which SQLite's own conversion may not keep
+		return value.Value{}
+	case c.sqlType == "TEXT" && v.Type() == value.FloatType && !math.IsInf(v.Float(), 0):
+		return value.Text(v.String()) // with every digit, which SQLite's own conversion may not keep
 	}
 	return v
 }

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // sniffBytes is how much of a file its format and delimiter are guessed from.
@@ -28,7 +28,7 @@ func newCSV(open func() io.Reader, head []byte, options Options, extension strin
 		}
 	}
 	format := style{unit: "line", delimiter: newScanner(nil, delimiter, "").delimiter, isSpaced: delimiter == spaces}
-	return newGrid(format, options, said, func(visit func(int, []data.Value) error) error {
+	return newGrid(format, options, said, func(visit func(int, []value.Value) error) error {
 		text := open()
 		if format.isSpaced { // a table copied from a web page is aligned with no-break spaces
 			text = transform.NewReader(text, runes.If(runes.Predicate(func(r rune) bool { return r == '\u00a0' }), runes.Map(func(rune) rune { return ' ' }), nil))

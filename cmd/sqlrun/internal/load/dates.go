@@ -5,7 +5,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 const isoLayout = "2006-1-2"
@@ -51,7 +51,7 @@ func (r *dateReading) see(text []byte) {
 	if isFirst {
 		r.example, r.layouts = string(text[:min(len(text), 80)]), slices.Clone(dateLayouts)
 	}
-	if data.IsDate(data.TextBytes(text)) {
+	if value.IsDate(value.TextBytes(text)) {
 		r.layouts = slices.DeleteFunc(r.layouts, func(layout string) bool { return layout != isoLayout })
 	} else {
 		r.layouts, r.notISO = keepFitting(r.layouts, text), true
@@ -70,30 +70,30 @@ func keepFitting(layouts []string, text []byte) []string {
 }
 
 // decide returns the conversion to ISO text, or nil if that would be a guess.
-func (r *dateReading) decide(column string, said *notes) func([]byte) data.Value {
+func (r *dateReading) decide(column string, said *notes) func([]byte) value.Value {
 	// "May" is a month in both its short and its long spelling.
 	spelledOut := strings.Contains(r.layouts[0], "Jan")
 	switch layout := r.layouts[0]; {
 	case !r.notISO:
-		return data.TextBytes
+		return value.TextBytes
 	case len(r.layouts) > 1 && !spelledOut:
 		said.add("Column %s is left as text: in dates such as %q, the day cannot be told from the month. Save them as 2024-05-31.", column, r.example)
 	case !strings.Contains(layout, "2006"):
 		said.add("Column %s is left as text: dates such as %q do not give the century. Save them as 2024-05-31.", column, r.example)
 	default:
-		return func(text []byte) data.Value {
+		return func(text []byte) value.Value {
 			if t, hasClock, ok := parseDate(string(text), layout); ok {
 				return isoText(t, hasClock)
 			}
-			return data.TextBytes(text) // ISO already, with a zone
+			return value.TextBytes(text) // ISO already, with a zone
 		}
 	}
 	return nil
 }
 
-func isoText(t time.Time, hasClock bool) data.Value {
+func isoText(t time.Time, hasClock bool) value.Value {
 	if hasClock {
-		return data.Text(t.Format("2006-01-02 15:04:05.999999999"))
+		return value.Text(t.Format("2006-01-02 15:04:05.999999999"))
 	}
-	return data.Text(t.Format(time.DateOnly))
+	return value.Text(t.Format(time.DateOnly))
 }

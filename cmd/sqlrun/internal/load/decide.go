@@ -3,8 +3,9 @@ package load
 import (
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // fileHabits are what the columns that leave no doubt say about those that do.
@@ -51,7 +52,7 @@ func (c *column) decide(file fileHabits, said *notes) error {
 
 // explainText says why a column that looks like numbers is not.
 func (c *column) explainText(unit string, said *notes) {
-	name, word := suggest.Quote(c.name), data.Describe(data.Text(c.firstWord))
+	name, word := suggest.Quote(c.name), value.Describe(value.Text(c.firstWord))
 	words := c.cells - c.wordsForNull - c.numbers
 	isCode := strings.Trim(c.firstWord, "+0123456789") == ""
 	switch {
@@ -59,7 +60,7 @@ func (c *column) explainText(unit string, said *notes) {
 		said.add("Column %s is left as text, as it mixes decimal points and decimal commas.", name)
 	case !c.hasPlainWord:
 		said.add("Column %s is left as text for the sign or unit of %s in %s %d; to read it as numbers, use --number %s.", name, word, unit, c.firstWordLine, name)
-	case data.IsBound([]byte(c.firstWord)) && c.numbers > 0 && c.numbers >= words/2:
+	case ingest.IsBound([]byte(c.firstWord)) && c.numbers > 0 && c.numbers >= words/2:
 		said.add("Column %s is left as text, which keeps %s in %s %d; to use it as numbers, convert that with replace().", name, word, unit, c.firstWordLine)
 	case !isCode && c.numbers > words && (words == 1 || c.numbers >= 9*words):
 		said.add("Column %s is mostly numbers, but is left as text for %s in %s %d; if that means no value, use --null.", name, word, unit, c.firstWordLine)
@@ -98,7 +99,7 @@ func (c *column) decideNumbers(file fileHabits, said *notes) {
 	if r.hasFraction {
 		c.sqlType = "REAL"
 	}
-	c.convert = func(text []byte) data.Value {
+	c.convert = func(text []byte) value.Value {
 		n, _ := r.notation.parse(text)
 		return n
 	}

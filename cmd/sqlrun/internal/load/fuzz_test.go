@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 func FuzzSniff(f *testing.F) {
@@ -31,8 +31,8 @@ func convertAll(text string) {
 		return
 	}
 	if columns, err := survey(r, Options{}, new(notes)); err == nil {
-		r.each(func(line int, row []data.Value) error {
-			convert(row, columns, make([]data.Value, len(columns)))
+		r.each(func(line int, row []value.Value) error {
+			convert(row, columns, make([]value.Value, len(columns)))
 			return nil
 		})
 	}
@@ -54,7 +54,7 @@ func readBack(t *testing.T, cells []string, width int, delimiter byte) {
 	s := newScanner(bytes.NewReader(file.Bytes()), string(sniffDelimiter(file.Bytes(), "", "")), "")
 	for _, wantRow := range want {
 		row, _, err := s.next()
-		if err != nil || !slices.EqualFunc(row, wantRow, func(v data.Value, cell string) bool { return string(v.Bytes()) == cell }) {
+		if err != nil || !slices.EqualFunc(row, wantRow, func(v value.Value, cell string) bool { return string(v.Bytes()) == cell }) {
 			t.Fatalf("%q split at %q: got %q and error %v, want %q", file.String(), s.delimiter, row, err, wantRow)
 		}
 	}

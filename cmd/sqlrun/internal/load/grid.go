@@ -8,13 +8,13 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A grid finds the table in the rows of a CSV file or a sheet: below any
 // titles, and without blank rows.
 type grid struct {
-	rows   func(visit func(line int, row []data.Value) error) error
+	rows   func(visit func(line int, row []value.Value) error) error
 	format style
 	said   *notes
 	names  []string
@@ -27,12 +27,12 @@ var errNoTable = errors.New("there is no header and no row")
 
 type gridRow struct {
 	line  int
-	cells []data.Value
+	cells []value.Value
 }
 
-func filled(row []data.Value) (n int) {
+func filled(row []value.Value) (n int) {
 	for _, v := range row {
-		if !data.IsNull(v) {
+		if !value.IsNull(v) {
 			n++
 		}
 	}
@@ -40,30 +40,30 @@ func filled(row []data.Value) (n int) {
 }
 
 // extent is the number of cells up to the last that is filled.
-func extent(row []data.Value) int {
+func extent(row []value.Value) int {
 	n := len(row)
-	for n > 0 && data.IsNull(row[n-1]) {
+	for n > 0 && value.IsNull(row[n-1]) {
 		n--
 	}
 	return n
 }
 
 // isBlank also holds for the fence around text that was copied from Markdown.
-func isBlank(row []data.Value) bool {
+func isBlank(row []value.Value) bool {
 	n := extent(row)
 	return n == 0 || n == 1 && codeFence.Match(row[0].Bytes())
 }
 
 var codeFence = regexp.MustCompile("^```[a-z]*$")
 
-func newGrid(format style, options Options, said *notes, rows func(func(int, []data.Value) error) error) (*grid, error) {
+func newGrid(format style, options Options, said *notes, rows func(func(int, []value.Value) error) error) (*grid, error) {
 	const sampleRows = 60
 	var sample []gridRow
 	headerLine, _ := strconv.Atoi(options.Header)
 	enough := errors.New("enough")
-	err := rows(func(line int, row []data.Value) error {
+	err := rows(func(line int, row []value.Value) error {
 		if !isBlank(row) && line >= headerLine {
-			sample = append(sample, gridRow{line, data.CloneAll(row)})
+			sample = append(sample, gridRow{line, value.CloneAll(row)})
 		}
 		if len(sample) == sampleRows {
 			return enough
@@ -81,13 +81,13 @@ func newGrid(format style, options Options, said *notes, rows func(func(int, []d
 	return g, g.findHeader(sample, options)
 }
 
-func firstCell(row []data.Value) data.Value {
-	return row[slices.IndexFunc(row, func(v data.Value) bool { return !data.IsNull(v) })]
+func firstCell(row []value.Value) value.Value {
+	return row[slices.IndexFunc(row, func(v value.Value) bool { return !value.IsNull(v) })]
 }
 
-func countNumbers(row []data.Value) (n int) {
+func countNumbers(row []value.Value) (n int) {
 	for _, v := range row {
-		if _, ok := data.AsNumber(v); ok || data.IsDate(v) {
+		if _, ok := value.AsNumber(v); ok || value.IsDate(v) {
 			n++
 		}
 	}
@@ -97,11 +97,11 @@ func countNumbers(row []data.Value) (n int) {
 func (g *grid) header() []string { return g.names }
 func (g *grid) style() style     { return g.format }
 
-func (g *grid) each(visit func(line int, row []data.Value) error) error {
+func (g *grid) each(visit func(line int, row []value.Value) error) error {
 	var short, repeats tally
 	var lastLine int
 	var lastLabel []byte
-	err := g.rows(func(line int, row []data.Value) error {
+	err := g.rows(func(line int, row []value.Value) error {
 		n, isDelimited := extent(row), g.format.delimiter != 0
 		switch {
 		case line <= g.head.line || isBlank(row):
@@ -137,16 +137,16 @@ func (g *grid) each(visit func(line int, row []data.Value) error) error {
 	return err
 }
 
-func endsInBackslash(v data.Value) bool {
-	return data.IsQuoted(v) && bytes.HasSuffix(v.Bytes(), []byte(`\`))
+func endsInBackslash(v value.Value) bool {
+	return value.IsQuoted(v) && bytes.HasSuffix(v.Bytes(), []byte(`\`))
 }
 
 var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|summe|gesamt|合计|总计)[:：]?$`)
 
 // repeatsHeader finds the seams of files that were joined. With one column, or
 // numbers for names, such a row may well be data.
-func (g *grid) repeatsHeader(row []data.Value) bool {
-	same := func(a, b data.Value) bool { return data.Compare(a, b) == 0 }
+func (g *grid) repeatsHeader(row []value.Value) bool {
+	same := func(a, b value.Value) bool { return value.Compare(a, b) == 0 }
 	return len(row) > 1 && slices.EqualFunc(row, g.head.cells[:extent(g.head.cells)], same) && countNumbers(row) == 0
 }
 

@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // findHeader names a grid's columns, and notes where its data starts.
@@ -19,7 +19,7 @@ func (g *grid) findHeader(sample []gridRow, options Options) error {
 	}
 	first, below := sample[titles], sample[titles+1:]
 	if titles > 0 {
-		g.said.add("The first row is taken from %s %d; what stands above it, from %s on, is skipped.", g.format.unit, first.line, data.Describe(firstCell(sample[0].cells)))
+		g.said.add("The first row is taken from %s %d; what stands above it, from %s on, is skipped.", g.format.unit, first.line, value.Describe(firstCell(sample[0].cells)))
 	}
 	if options.hasNoHeader() {
 		g.head.line = first.line - 1
@@ -44,7 +44,7 @@ func (g *grid) findHeader(sample []gridRow, options Options) error {
 }
 
 // isTitle is stricter than countTitles, as there is no header to confirm it.
-func isTitle(row, next []data.Value, typical int) bool {
+func isTitle(row, next []value.Value, typical int) bool {
 	return isComment(row, next, typical) || typical > 2 && extent(row) == 1 && countNumbers(row) == 0
 }
 
@@ -63,7 +63,7 @@ func (g *grid) nameAfter(header gridRow, below []gridRow) {
 	}
 	for _, v := range header.cells[:extent(header.cells)] {
 		name := ""
-		if !data.IsNull(v) {
+		if !value.IsNull(v) {
 			name = v.String()
 		}
 		g.names = append(g.names, name)
@@ -75,21 +75,21 @@ func (g *grid) nameAfter(header gridRow, below []gridRow) {
 // an unquoted comma in every row.
 func (g *grid) hasRowNames(below []gridRow) bool {
 	isNamed := func(row gridRow) bool {
-		return len(row.cells) == len(g.head.cells)+1 && (g.format.isSpaced || data.IsQuoted(row.cells[0]) && data.IsQuoted(g.head.cells[0]) && !data.IsNull(row.cells[len(row.cells)-1]))
+		return len(row.cells) == len(g.head.cells)+1 && (g.format.isSpaced || value.IsQuoted(row.cells[0]) && value.IsQuoted(g.head.cells[0]) && !value.IsNull(row.cells[len(row.cells)-1]))
 	}
 	return g.format.delimiter != 0 && len(below) > 0 && !slices.ContainsFunc(below, func(row gridRow) bool { return !isNamed(row) })
 }
 
 // looksLikeData reports whether half of a row's cells are numbers, or turn up
 // again in their own column.
-func looksLikeData(row []data.Value, below []gridRow) bool {
-	same := func(a, b data.Value) bool { return data.Compare(a, b) == 0 }
+func looksLikeData(row []value.Value, below []gridRow) bool {
+	same := func(a, b value.Value) bool { return value.Compare(a, b) == 0 }
 	alike := 0
 	for i, v := range row {
 		recurs := slices.ContainsFunc(below, func(other gridRow) bool {
 			return i < len(other.cells) && same(other.cells[i], v) && !slices.EqualFunc(other.cells, row, same)
 		})
-		if !data.IsNull(v) && (recurs || countNumbers(row[i:i+1]) > 0) {
+		if !value.IsNull(v) && (recurs || countNumbers(row[i:i+1]) > 0) {
 			alike++
 		}
 	}

@@ -10,8 +10,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // insert parses on this goroutine while it inserts on another.
@@ -28,8 +29,8 @@ func (t *target) insert(ctx context.Context, r reader, columns []*column) (rows 
 	defer stmt.Close()
 
 	// A queued row is its line, and then its values.
-	queued := make([]data.Value, 1+len(columns))
-	queue := data.NewQueue(runtime.GOMAXPROCS(0), func(values []data.Value) error {
+	queued := make([]value.Value, 1+len(columns))
+	queue := stream.NewQueue(runtime.GOMAXPROCS(0), func(values []value.Value) error {
 		for row := range slices.Chunk(values, len(queued)) {
 			err := stmt.Bind(row[1:])
 			if err == nil {
@@ -42,8 +43,8 @@ func (t *target) insert(ctx context.Context, r reader, columns []*column) (rows 
 		}
 		return ctx.Err()
 	})
-	parseErr := r.each(func(line int, row []data.Value) error {
-		queued[0] = data.Int(int64(line))
+	parseErr := r.each(func(line int, row []value.Value) error {
+		queued[0] = value.Int(int64(line))
 		convert(row, columns, queued[1:])
 		if !queue.Put(queued) {
 			return errors.New("an insert has failed")
@@ -55,9 +56,9 @@ func (t *target) insert(ctx context.Context, r reader, columns []*column) (rows 
 }
 
 // convert gives each column its value from a row, which may be short.
-func convert(row []data.Value, columns []*column, values []data.Value) {
+func convert(row []value.Value, columns []*column, values []value.Value) {
 	for i, c := range columns {
-		values[i] = data.Value{}
+		values[i] = value.Value{}
 		if c.index < len(row) {
 			values[i] = c.value(row[c.index])
 		}

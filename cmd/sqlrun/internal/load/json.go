@@ -11,8 +11,8 @@ import (
 	"slices"
 	"strconv"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 var startsAsJSON = regexp.MustCompile("^```json|" + `^(\{\s*["}]|\[\s*[{\[\]]|\[[^\]]*,[^\]]*\]\s*$)`)
@@ -28,7 +28,7 @@ type jsonReader struct {
 	said    *notes
 	names   []string
 	columns map[string]int
-	row     []data.Value
+	row     []value.Value
 	given   []bool
 
 	wrapped *wrapping // once the file has been looked through for one
@@ -41,7 +41,7 @@ func (r *jsonReader) text() *bufio.Reader {
 	return bufio.NewReader(&lenientJSON{text: bufio.NewReader(r.open())})
 }
 
-func (r *jsonReader) each(visit func(line int, row []data.Value) error) error {
+func (r *jsonReader) each(visit func(line int, row []value.Value) error) error {
 	number := 0
 	offset, err := r.eachObject(func(object []member) error {
 		if err := r.fill(object); err != nil {
@@ -142,7 +142,7 @@ func (r *jsonReader) fill(object []member) error {
 				r.columns = map[string]int{}
 			}
 			r.columns[m.key], r.names = i, append(r.names, m.key)
-			r.row, r.given = append(r.row, data.Value{}), append(r.given, false)
+			r.row, r.given = append(r.row, value.Value{}), append(r.given, false)
 		}
 		if r.given[i] {
 			return fmt.Errorf("an object has the key %s twice", suggest.Quote(m.key))
@@ -156,27 +156,27 @@ func (r *jsonReader) fill(object []member) error {
 }
 
 // jsonValue makes a cell of valid JSON. What is nested stays JSON text.
-func jsonValue(raw json.RawMessage) data.Value {
+func jsonValue(raw json.RawMessage) value.Value {
 	switch raw[0] {
 	case 'n':
-		return data.Value{}
+		return value.Value{}
 	case 't', 'f':
-		return data.Bool(raw[0] == 't')
+		return value.Bool(raw[0] == 't')
 	case '"':
 		var text string
 		json.Unmarshal(raw, &text)
-		return data.Text(text)
+		return value.Text(text)
 	case '{', '[':
 		var compact bytes.Buffer
 		json.Compact(&compact, raw)
-		return data.TextBytes(compact.Bytes())
+		return value.TextBytes(compact.Bytes())
 	}
-	if n, ok := data.ParseNumber(raw); ok {
+	if n, ok := value.ParseNumber(raw); ok {
 		return n
 	} else if x, _ := strconv.ParseFloat(string(raw), 64); bytes.ContainsAny(raw, "eE") {
-		return data.Float(x)
+		return value.Float(x)
 	}
-	return data.TextBytes(raw) // a 20-digit id
+	return value.TextBytes(raw) // a 20-digit id
 }
 
 type member struct {

@@ -7,7 +7,7 @@ import (
 	"fmt"
 	"io"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
 
 // A jsonStream is a decoder that refuses to hold a value past a limit.

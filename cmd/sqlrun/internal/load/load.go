@@ -13,10 +13,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Limits, far above real files.
@@ -57,7 +57,7 @@ func (n *notes) add(format string, args ...any) {
 // A reader yields a file's rows, as often as it is asked.
 type reader interface {
 	// each visits the rows, which may be shorter than the header.
-	each(visit func(line int, row []data.Value) error) error
+	each(visit func(line int, row []value.Value) error) error
 	// header names the columns, once each has run.
 	header() []string
 	// style says how the format's texts are to be taken.

@@ -11,9 +11,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // An importCase is a file, and what importing it as the table t must give.
@@ -87,10 +88,10 @@ func query(t *testing.T, conn *modernc.Conn, sql string) string {
 		all = append(all, i)
 	}
 	var rows []string
-	check(t, data.Each(stmt, all, func(row []data.Value) error {
+	check(t, stream.Each(stmt, all, func(row []value.Value) error {
 		cells := make([]string, len(row))
 		for i, v := range row {
-			if cells[i] = v.String(); v.Type() == data.TextType {
+			if cells[i] = v.String(); v.Type() == value.TextType {
 				cells[i] = "'" + cells[i] + "'"
 			}
 		}

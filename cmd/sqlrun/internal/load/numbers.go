@@ -8,7 +8,7 @@ import (
 
 	"golang.org/x/text/width"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A notation is a way of writing numbers.
@@ -30,7 +30,7 @@ var (
 )
 
 // parse reads text as a number. A code such as 007 or +4930123456 is not one.
-func (n *notation) parse(text []byte) (data.Value, bool) {
+func (n *notation) parse(text []byte) (value.Value, bool) {
 	if first, _ := utf8.DecodeRune(text); '＋' <= first && first <= '９' { // as Chinese keyboards type them
 		text = width.Narrow.Bytes(text)
 	}
@@ -42,17 +42,17 @@ func (n *notation) parse(text []byte) (data.Value, bool) {
 		if n.decimal == ',' {
 			plain = bytes.Replace(text, []byte(","), []byte("."), 1)
 		}
-		if v, ok := data.ParseNumber(plain); ok {
-			isPhone := text[0] == '+' && v.Type() == data.IntType && len(text) > 8
-			isCode := v.Type() == data.FloatType && bytes.IndexByte(plain, '.') < 0 && partNumber.Match(text)
+		if v, ok := value.ParseNumber(plain); ok {
+			isPhone := text[0] == '+' && v.Type() == value.IntType && len(text) > 8
+			isCode := v.Type() == value.FloatType && bytes.IndexByte(plain, '.') < 0 && partNumber.Match(text)
 			return v, !isPhone && !isCode && plain[len(plain)-1] != '.'
 		}
 	}
 	if len(text) == 0 || len(text) > 64 || text[0] > '9' && text[0]|0x20 != 'i' {
-		return data.Value{}, false
+		return value.Value{}, false
 	}
 	if n.grouped.Match(text) {
-		return data.ParseNumber(bytes.Map(func(r rune) rune {
+		return value.ParseNumber(bytes.Map(func(r rune) rune {
 			if r == rune(n.decimal) {
 				return '.'
 			} else if r == '-' || '0' <= r && r <= '9' {
@@ -62,9 +62,9 @@ func (n *notation) parse(text []byte) (data.Value, bool) {
 		}, text))
 	}
 	if text[0] == '-' {
-		return data.Float(math.Inf(-1)), infinity.Match(text)
+		return value.Float(math.Inf(-1)), infinity.Match(text)
 	}
-	return data.Float(math.Inf(1)), infinity.Match(text)
+	return value.Float(math.Inf(1)), infinity.Match(text)
 }
 
 // plainShape recognises -123 and -123.45, and counts the digits on each side.
@@ -112,7 +112,7 @@ func (r *numberReading) see(text []byte) bool {
 	return true
 }
 
-func (r *numberReading) count(v data.Value) {
-	r.hasFraction = r.hasFraction || v.Type() == data.FloatType
-	r.hasLongInteger = r.hasLongInteger || v.Type() == data.IntType && int64(v.Float()) != v.Int()
+func (r *numberReading) count(v value.Value) {
+	r.hasFraction = r.hasFraction || v.Type() == value.FloatType
+	r.hasLongInteger = r.hasLongInteger || v.Type() == value.IntType && int64(v.Float()) != v.Int()
 }

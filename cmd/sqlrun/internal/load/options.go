@@ -10,7 +10,7 @@ import (
 
 	"github.com/spf13/pflag"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )
 
 // Options override what an import would detect or do.
@@ -78,5 +78,5 @@ func (o *Options) Check() error {
 func (o *Options) hasNoHeader() bool { return o.Header == "none" || o.Header == "" && o.Columns != nil }
 
 func hasName(names []string, name string) bool {
-	return slices.ContainsFunc(names, func(other string) bool { return data.Fold(strings.TrimSpace(other)) == data.Fold(name) })
+	return slices.ContainsFunc(names, func(other string) bool { return stream.Fold(strings.TrimSpace(other)) == stream.Fold(name) })
 }

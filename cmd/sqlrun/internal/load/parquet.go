@@ -8,8 +8,8 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/deprecated"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A parquetReader makes a column of each leaf of the schema: a.b for a field
@@ -22,7 +22,7 @@ type parquetReader struct {
 }
 
 type parquetLeaf struct {
-	convert    func(parquet.Value) data.Value
+	convert    func(parquet.Value) value.Value
 	listLevels []int // for each list around the leaf, the definition level from which it has an item
 }
 
@@ -60,7 +60,7 @@ func newParquet(in *input, options Options, said *notes) (reader, error) {
 func (r *parquetReader) header() []string { return r.names }
 func (r *parquetReader) style() style     { return style{unit: "row", literal: true} }
 
-func (r *parquetReader) each(visit func(line int, row []data.Value) error) error {
+func (r *parquetReader) each(visit func(line int, row []value.Value) error) error {
 	// The row groups are believed over the footer, where some writers put 0.
 	number := 0
 	for _, group := range r.file.RowGroups() {
@@ -74,10 +74,10 @@ func (r *parquetReader) each(visit func(line int, row []data.Value) error) error
 	return nil
 }
 
-func (r *parquetReader) eachIn(group parquet.RowGroup, number *int, visit func(line int, row []data.Value) error) error {
+func (r *parquetReader) eachIn(group parquet.RowGroup, number *int, visit func(line int, row []value.Value) error) error {
 	rows := group.Rows()
 	defer rows.Close()
-	batch, values := make([]parquet.Row, 256), make([]data.Value, len(r.leaves))
+	batch, values := make([]parquet.Row, 256), make([]value.Value, len(r.leaves))
 	for end := int64(*number) + group.NumRows(); int64(*number) < end; {
 		n, err := rows.ReadRows(batch)
 		for _, row := range batch[:n] {
@@ -97,16 +97,16 @@ func (r *parquetReader) eachIn(group parquet.RowGroup, number *int, visit func(l
 	return nil
 }
 
-func (l parquetLeaf) value(cells []parquet.Value) data.Value {
+func (l parquetLeaf) value(cells []parquet.Value) value.Value {
 	if l.listLevels == nil {
 		return l.scalar(cells[0])
 	}
 	nested := l.nest(cells, 0)
-	if v, ok := nested.(data.Value); ok {
+	if v, ok := nested.(value.Value); ok {
 		return v
 	}
-	list, _ := data.Marshal(nested) // values always marshal
-	return data.TextBytes(list)
+	list, _ := value.Marshal(nested) // values always marshal
+	return value.TextBytes(list)
 }
 
 // nest rebuilds a value, or the list at some depth, from the levels of its cells.
@@ -115,7 +115,7 @@ func (l parquetLeaf) nest(cells []parquet.Value, depth int) any {
 	case depth == len(l.listLevels):
 		return l.scalar(cells[0])
 	case defined < l.listLevels[depth]-1:
-		return data.Value{}
+		return value.Value{}
 	case defined < l.listLevels[depth]:
 		return []any{}
 	}
@@ -128,9 +128,9 @@ func (l parquetLeaf) nest(cells []parquet.Value, depth int) any {
 	return items
 }
 
-func (l parquetLeaf) scalar(cell parquet.Value) data.Value {
+func (l parquetLeaf) scalar(cell parquet.Value) value.Value {
 	if cell.IsNull() {
-		return data.Value{}
+		return value.Value{}
 	}
 	return l.convert(cell)
 }

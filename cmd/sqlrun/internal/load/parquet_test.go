@@ -7,7 +7,7 @@ import (
 
 	"github.com/parquet-go/parquet-go"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 func parquetOf[Row any](t *testing.T, rows ...Row) string {

@@ -12,61 +12,61 @@ import (
 	"github.com/parquet-go/parquet-go"
 	"github.com/parquet-go/parquet-go/format"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // converter reads a value by its logical type, or else by its physical one. A
 // decimal is a text if asText, and else rounded is told when it loses digits.
-func converter(t parquet.Type, asText bool, rounded func(digits string)) func(parquet.Value) data.Value {
+func converter(t parquet.Type, asText bool, rounded func(digits string)) func(parquet.Value) value.Value {
 	var logical format.LogicalTypeValue
 	if t.LogicalType() != nil {
 		logical = t.LogicalType().Value
 	}
-	return func(v parquet.Value) data.Value {
+	return func(v parquet.Value) value.Value {
 		switch logical := logical.(type) {
 		case *format.StringType, *format.EnumType, *format.JsonType:
-			return data.TextBytes(v.ByteArray())
+			return value.TextBytes(v.ByteArray())
 		case *format.UUIDType:
 			b := v.ByteArray()
-			return data.Text(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
+			return value.Text(fmt.Sprintf("%x-%x-%x-%x-%x", b[:4], b[4:6], b[6:8], b[8:10], b[10:]))
 		case *format.DateType:
 			return isoText(time.Unix(int64(v.Int32())*86400, 0).UTC(), false)
 		case *format.TimestampType:
 			return isoText(instant(v.Int64(), logical.Unit), true)
 		case *format.TimeType:
-			return data.Text(instant(signed(v), logical.Unit).Format("15:04:05.999999999"))
+			return value.Text(instant(signed(v), logical.Unit).Format("15:04:05.999999999"))
 		case *format.DecimalType:
 			return decimal(v, int(logical.Scale), asText, rounded)
 		case *format.Float16Type:
-			return data.Float(halfFloat(binary.LittleEndian.Uint16(v.ByteArray())))
+			return value.Float(halfFloat(binary.LittleEndian.Uint16(v.ByteArray())))
 		case *format.IntType:
 			if !logical.IsSigned && v.Kind() == parquet.Int32 {
-				return data.Int(int64(v.Uint32()))
+				return value.Int(int64(v.Uint32()))
 			} else if !logical.IsSigned && v.Int64() < 0 {
-				return data.Text(strconv.FormatUint(v.Uint64(), 10))
+				return value.Text(strconv.FormatUint(v.Uint64(), 10))
 			}
 		}
 		return physical(v)
 	}
 }
 
-func physical(v parquet.Value) data.Value {
+func physical(v parquet.Value) value.Value {
 	switch v.Kind() {
 	case parquet.Boolean:
-		return data.Bool(v.Boolean())
+		return value.Bool(v.Boolean())
 	case parquet.Int32, parquet.Int64:
-		return data.Int(signed(v))
+		return value.Int(signed(v))
 	case parquet.Float: // 0.1 and not 0.10000000149
 		x, _ := strconv.ParseFloat(strconv.FormatFloat(float64(v.Float()), 'g', -1, 32), 64)
-		return data.Float(x)
+		return value.Float(x)
 	case parquet.Double:
-		return data.Float(v.Double())
+		return value.Float(v.Double())
 	case parquet.Int96: // Spark's timestamp: nanoseconds, and a Julian day
 		const unixEpoch = 2440588
 		t := v.Int96()
 		return isoText(time.Unix((int64(t[2])-unixEpoch)*86400, int64(t[1])<<32|int64(t[0])).UTC(), true)
 	}
-	return data.Blob(v.ByteArray())
+	return value.Blob(v.ByteArray())
 }
 
 func signed(v parquet.Value) int64 {
@@ -86,7 +86,7 @@ func instant(n int64, unit format.TimeUnit) time.Time {
 	return time.Unix(0, n).UTC()
 }
 
-func decimal(v parquet.Value, scale int, asText bool, rounded func(string)) data.Value {
+func decimal(v parquet.Value, scale int, asText bool, rounded func(string)) value.Value {
 	n := new(big.Int)
 	if v.Kind() == parquet.Int32 || v.Kind() == parquet.Int64 {
 		n.SetInt64(signed(v))
@@ -95,9 +95,9 @@ func decimal(v parquet.Value, scale int, asText bool, rounded func(string)) data
 	}
 	switch {
 	case scale == 0 && n.IsInt64():
-		return data.Int(n.Int64())
+		return value.Int(n.Int64())
 	case scale == 0:
-		return data.Text(n.String())
+		return value.Text(n.String())
 	}
 	scientific := fmt.Sprintf("%ve%d", n, -scale)
 	x, _ := strconv.ParseFloat(scientific, 64)
@@ -105,15 +105,15 @@ func decimal(v parquet.Value, scale int, asText bool, rounded func(string)) data
 	if asText || len(strings.Trim(n.String(), "-0")) > alwaysKept {
 		exact, ok := new(big.Rat).SetString(scientific)
 		if !ok { // the scale is absurd
-			return data.Float(x)
+			return value.Float(x)
 		} else if asText {
-			return data.Text(exact.FloatString(scale))
+			return value.Text(exact.FloatString(scale))
 		}
-		if kept, ok := new(big.Rat).SetString(data.FormatNumber(x)); !ok || kept.Cmp(exact) != 0 {
+		if kept, ok := new(big.Rat).SetString(value.FormatNumber(x)); !ok || kept.Cmp(exact) != 0 {
 			rounded(exact.FloatString(scale))
 		}
 	}
-	return data.Float(x)
+	return value.Float(x)
 }
 
 // halfFloat is here because parquet-go does not export its own.

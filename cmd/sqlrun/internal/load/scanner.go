@@ -7,7 +7,7 @@ import (
 	"io"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A scanner splits delimited text into rows. encoding/csv must either refuse
@@ -23,7 +23,7 @@ type scanner struct {
 	atEnd     bool
 	line      int // the number of lines scanned
 
-	row      []data.Value
+	row      []value.Value
 	unquoted []byte
 }
 
@@ -43,7 +43,7 @@ var errShort = errors.New("the row is incomplete")
 
 // next returns a row, which is valid until the next call, and its first line.
 // An empty cell is NULL.
-func (s *scanner) next() (row []data.Value, line int, err error) {
+func (s *scanner) next() (row []value.Value, line int, err error) {
 	for {
 		if len(s.buffer) == 0 && s.atEnd {
 			return nil, s.line, io.EOF
@@ -96,8 +96,8 @@ func (s *scanner) scanRow() (int, error) {
 		}
 		if len(cell.Bytes()) > 0 {
 			s.row = append(s.row, cell)
-		} else if len(s.row) < mostCells && (!s.isSpaced || data.IsQuoted(cell)) {
-			s.row = append(s.row, data.Value{})
+		} else if len(s.row) < mostCells && (!s.isSpaced || value.IsQuoted(cell)) {
+			s.row = append(s.row, value.Value{})
 		}
 		at = end
 		switch {
@@ -126,17 +126,17 @@ func (s *scanner) skipSpaces(at int) int {
 	return at
 }
 
-func (s *scanner) scanCell(start int) (cell data.Value, end int, err error) {
+func (s *scanner) scanCell(start int) (cell value.Value, end int, err error) {
 	text := s.buffer
 	if start = s.skipSpaces(start); start < len(text) && text[start] == '"' && s.quote != noQuotes {
 		if quoted, end, err := s.scanQuoted(start); err != nil || end >= 0 {
-			return data.QuotedText(quoted), end, err
+			return value.QuotedText(quoted), end, err
 		}
 	}
 	for end = start; end < len(text) && !s.endsCell(text[end]); {
 		end++
 	}
-	return data.TextBytes(trim(text[start:end])), end, nil
+	return value.TextBytes(trim(text[start:end])), end, nil
 }
 
 // scanQuoted gives the end −1 for a cell that merely starts with a quoted word.

@@ -6,7 +6,7 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // isSpaced reports whether text that the delimiter does not divide is plainly a
@@ -19,26 +19,26 @@ func isSpaced(head []byte, delimiter, quote string, said *notes) bool {
 	delimited, _ := sampleRows(head, delimiter, quote)
 	head = bytes.ReplaceAll(head, []byte("\u00a0"), []byte(" "))
 	rows, err := sampleRows(head, spaces, quote)
-	if err != nil || len(rows) < 2 || slices.ContainsFunc(delimited[:min(1, len(delimited))], func(row []data.Value) bool { return len(row) > 1 }) {
+	if err != nil || len(rows) < 2 || slices.ContainsFunc(delimited[:min(1, len(delimited))], func(row []value.Value) bool { return len(row) > 1 }) {
 		return false
 	}
 	header, body, width := rows[0], rows[1:], len(rows[1])
-	isEven := !slices.ContainsFunc(body, func(row []data.Value) bool { return len(row) != width })
-	isQuoted := slices.ContainsFunc(header, data.IsQuoted) && (len(header) > 1 || data.IsQuoted(body[0][0]))
+	isEven := !slices.ContainsFunc(body, func(row []value.Value) bool { return len(row) != width })
+	isQuoted := slices.ContainsFunc(header, value.IsQuoted) && (len(header) > 1 || value.IsQuoted(body[0][0]))
 	if !isEven || width < 2 || len(header) != width && (len(header) != width-1 || width == 2 && !isQuoted) {
 		return false
 	}
 	numeric := 0
 	for column := range width {
-		isWord := func(row []data.Value) bool {
-			_, isNumber := data.AsNumber(row[column])
+		isWord := func(row []value.Value) bool {
+			_, isNumber := value.AsNumber(row[column])
 			return !isNumber && !meansNull(row[column].Bytes())
 		}
 		if !slices.ContainsFunc(body, isWord) {
 			numeric++
 		}
 	}
-	isOneNumber := len(delimited) > 1 && !slices.ContainsFunc(delimited[1:], func(row []data.Value) bool { return !decimalComma.grouped.Match(row[0].Bytes()) })
+	isOneNumber := len(delimited) > 1 && !slices.ContainsFunc(delimited[1:], func(row []value.Value) bool { return !decimalComma.grouped.Match(row[0].Bytes()) })
 	isAligned := 2*len(alignedLine.FindAll(head, len(rows))) > len(rows)
 	if !isOneNumber && (isQuoted || isAligned || numeric >= 2) {
 		return true
@@ -52,7 +52,7 @@ func isSpaced(head []byte, delimiter, quote string, said *notes) bool {
 var alignedLine = regexp.MustCompile(`(?m)^.*\S  +\S`)
 
 // sampleRows is the first rows that are not blank.
-func sampleRows(head []byte, delimiter, quote string) (rows [][]data.Value, err error) {
+func sampleRows(head []byte, delimiter, quote string) (rows [][]value.Value, err error) {
 	const enough = 200
 	for s := newScanner(bytes.NewReader(head), delimiter, quote); len(rows) < enough; {
 		row, _, err := s.next()
@@ -62,7 +62,7 @@ func sampleRows(head []byte, delimiter, quote string) (rows [][]data.Value, err 
 			return rows, err
 		}
 		if filled(row) > 0 {
-			rows = append(rows, data.CloneAll(row))
+			rows = append(rows, value.CloneAll(row))
 		}
 	}
 	return rows, nil

@@ -7,8 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // survey reads a file once, and decides each column's name and type.
@@ -24,7 +25,7 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 		}
 		return nil
 	}
-	err := r.each(func(line int, row []data.Value) error {
+	err := r.each(func(line int, row []value.Value) error {
 		if err := grow(len(row)); err != nil {
 			return err
 		}
@@ -46,7 +47,7 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 		known = append(known, cmp.Or(c.name, numberedName(c.index)))
 	}
 	for _, name := range slices.Concat(options.Numbers, options.Texts) {
-		if _, err := data.NewNames("the file", known).Find(strings.TrimSpace(name)); err != nil {
+		if _, err := stream.NewNames("the file", known).Find(strings.TrimSpace(name)); err != nil {
 			return nil, fmt.Errorf("--number or --text: %w", err)
 		}
 	}
@@ -88,15 +89,15 @@ func startColumn(r reader, index int, options Options) *column {
 func makeNamesUnique(columns []*column, said *notes) {
 	first := map[string]*column{}
 	for _, c := range slices.Backward(columns) {
-		first[data.Fold(c.name)] = c
+		first[stream.Fold(c.name)] = c
 	}
 	for _, c := range columns {
-		if c.name != "" && first[data.Fold(c.name)] == c {
+		if c.name != "" && first[stream.Fold(c.name)] == c {
 			continue
 		}
 		stem := cmp.Or(c.name, numberedName(c.index))
 		name := stem
-		for n := 2; first[data.Fold(name)] != nil; n++ {
+		for n := 2; first[stream.Fold(name)] != nil; n++ {
 			name = fmt.Sprint(stem, "_", n)
 		}
 		if c.name == "" {
@@ -104,6 +105,6 @@ func makeNamesUnique(columns []*column, said *notes) {
 		} else {
 			said.add("Column %d repeats the name %s, and is called %s.", c.index+1, suggest.Quote(c.name), suggest.Quote(name))
 		}
-		c.name, first[data.Fold(name)] = name, c
+		c.name, first[stream.Fold(name)] = name, c
 	}
 }

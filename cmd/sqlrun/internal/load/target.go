@@ -6,11 +6,12 @@ import (
 	"io"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A target is the table to import into.
@@ -28,7 +29,7 @@ func findTarget(conn *modernc.Conn, table string, options Options) (*target, err
 		return nil, err
 	}
 	defer stmt.Close()
-	if err := data.Each(stmt, []int{0, 1}, func(row []data.Value) error {
+	if err := stream.Each(stmt, []int{0, 1}, func(row []value.Value) error {
 		t.names, t.types = append(t.names, row[0].String()), append(t.types, row[1].String())
 		return nil
 	}); err != nil {
@@ -97,7 +98,7 @@ func (t *target) create(columns []*column) error {
 
 // match fits the file's columns to those of the table that they are added to.
 func (t *target) match(columns []*column, said *notes) error {
-	names := data.NewNames("the table "+sqltext.Name(t.table), t.names)
+	names := stream.NewNames("the table "+sqltext.Name(t.table), t.names)
 	for _, c := range columns {
 		i, err := names.Find(c.name)
 		if err != nil {
@@ -107,7 +108,7 @@ func (t *target) match(columns []*column, said *notes) error {
 		case c.sqlType != "TEXT" && c.sqlType != "BLOB" && c.amounts == nil && (strings.Contains(declared, "TEXT") || strings.Contains(declared, "CHAR")):
 			c.sqlType, c.convert = "TEXT", nil // so that 1.50 stays as it was written
 		case c.sqlType == "TEXT" && (strings.Contains(declared, "INT") || declared == "REAL") && c.cells == c.wordsForNull:
-			c.sqlType, c.convert = declared, data.TextBytes
+			c.sqlType, c.convert = declared, value.TextBytes
 		case c.sqlType == "TEXT" && (strings.Contains(declared, "INT") || declared == "REAL"):
 			said.add("Column %s is %s in the table, but text in the file; SQLite makes numbers of what it can, so 007 becomes 7.", suggest.Quote(c.name), declared)
 		}

@@ -4,7 +4,7 @@ import (
 	"bytes"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // countTitles counts the rows above the header. A title is far emptier than
@@ -18,7 +18,7 @@ func countTitles(sample []gridRow) int {
 		row, next, below := sample[i], sample[i+1], sample[i+2:]
 		size := filled(row.cells)
 		// Of two columns, the first is often an index without a name.
-		isSingle := size == 1 && typical > 1 && (typical > 2 || !data.IsNull(row.cells[0]))
+		isSingle := size == 1 && typical > 1 && (typical > 2 || !value.IsNull(row.cells[0]))
 		isApart := next.line > row.line+1 && size < filled(next.cells) && (i > 0 || extent(row.cells) < extent(next.cells))
 		isRemark := isComment(row.cells, next.cells, typical)
 		if !isSingle && !isApart && !isRemark && 2*size > typical {
@@ -45,7 +45,7 @@ func typicalSize(sample []gridRow) int {
 }
 
 // isComment tells "# made on Monday" from a header that starts with "#id".
-func isComment(row, next []data.Value, typical int) bool {
+func isComment(row, next []value.Value, typical int) bool {
 	isProse := bytes.HasPrefix(row[0].Bytes(), []byte("# ")) && len(row) != len(next)
 	return isProse || bytes.HasPrefix(row[0].Bytes(), []byte("#")) && filled(row) < typical
 }

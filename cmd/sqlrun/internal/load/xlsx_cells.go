@@ -9,7 +9,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 type sheetRow struct {
@@ -28,8 +28,8 @@ type sheetCell struct {
 
 const sheetColumns = 16384
 
-func (w *workbook) rows(visit func(line int, row []data.Value) error) error {
-	number, values := 0, []data.Value{}
+func (w *workbook) rows(visit func(line int, row []value.Value) error) error {
+	number, values := 0, []value.Value{}
 	return eachElement(w, w.sheet, "row", func(row *sheetRow) error {
 		number, values = max(number+1, row.Number), values[:0]
 		for _, cell := range row.Cells {
@@ -38,7 +38,7 @@ func (w *workbook) rows(visit func(line int, row []data.Value) error) error {
 				column = min(26*column+int(letter-'A'+1), sheetColumns)
 			}
 			for len(values) < column-1 {
-				values = append(values, data.Value{})
+				values = append(values, value.Value{})
 			}
 			v, err := w.value(&cell)
 			if err != nil {
@@ -51,7 +51,7 @@ func (w *workbook) rows(visit func(line int, row []data.Value) error) error {
 }
 
 // value is what a cell stores, whatever it displays; but a date is ISO text.
-func (w *workbook) value(cell *sheetCell) (data.Value, error) {
+func (w *workbook) value(cell *sheetCell) (value.Value, error) {
 	var text string
 	if cell.Value != nil {
 		text = *cell.Value
@@ -61,12 +61,12 @@ func (w *workbook) value(cell *sheetCell) (data.Value, error) {
 	case cell.Type == "inlineStr":
 		text = cell.Inline.String()
 	case cell.Formula != nil && text == "" && !isEmptyText:
-		return data.Value{}, errors.New("the formula has no stored result; open the workbook in a spreadsheet and save it")
+		return value.Value{}, errors.New("the formula has no stored result; open the workbook in a spreadsheet and save it")
 	case text == "":
 	case cell.Type == "s":
 		i, err := strconv.Atoi(strings.TrimSpace(text))
 		if err != nil || i < 0 || i >= len(w.texts) {
-			return data.Value{}, fmt.Errorf("the workbook is damaged: it has no text %q", text)
+			return value.Value{}, fmt.Errorf("the workbook is damaged: it has no text %q", text)
 		}
 		text = w.texts[i]
 	case cell.Type == "str":
@@ -79,29 +79,29 @@ func (w *workbook) value(cell *sheetCell) (data.Value, error) {
 		return w.number(text, cell.Style)
 	}
 	if trimmed := trim([]byte(text)); len(trimmed) > 0 {
-		return data.QuotedText(trimmed), nil
+		return value.QuotedText(trimmed), nil
 	}
-	return data.Value{}, nil
+	return value.Value{}, nil
 }
 
-func (w *workbook) number(text string, style int) (data.Value, error) {
+func (w *workbook) number(text string, style int) (value.Value, error) {
 	x, err := strconv.ParseFloat(strings.TrimSpace(text), 64)
 	if err != nil {
-		return data.Value{}, fmt.Errorf("the workbook is damaged: %q is not a number", text)
+		return value.Value{}, fmt.Errorf("the workbook is damaged: %q is not a number", text)
 	}
 	const lastDay = 2958465 // 9999-12-31
 	if 0 <= style && style < len(w.formats) && w.formats[style] != plainNumber && 0 <= x && x <= lastDay {
 		return w.date(x, w.formats[style]), nil
 	}
-	if n, ok := data.ParseNumber([]byte(text)); ok && n.Type() == data.IntType {
+	if n, ok := value.ParseNumber([]byte(text)); ok && n.Type() == value.IntType {
 		return n, nil
 	} else if x == math.Trunc(x) && math.Abs(x) < 1<<53 {
-		return data.Int(int64(x)), nil
+		return value.Int(int64(x)), nil
 	}
-	return data.Float(x), nil
+	return value.Float(x), nil
 }
 
-func (w *workbook) date(days float64, format cellFormat) data.Value {
+func (w *workbook) date(days float64, format cellFormat) value.Value {
 	start := time.Date(1899, 12, 30, 0, 0, 0, 0, time.UTC)
 	if w.from1904 {
 		start = time.Date(1904, 1, 1, 0, 0, 0, 0, time.UTC)
@@ -110,7 +110,7 @@ func (w *workbook) date(days float64, format cellFormat) data.Value {
 	}
 	t := time.UnixMilli(start.UnixMilli() + int64(math.Round(days*86_400_000))).UTC()
 	if format == clockOnly && days < 1 {
-		return data.Text(t.Format("15:04:05.999"))
+		return value.Text(t.Format("15:04:05.999"))
 	}
 	return isoText(t, format != dateOnly || days != math.Trunc(days))
 }

@@ -4,7 +4,7 @@ import (
 	"html"
 	"regexp"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A page is a result in an HTML file: a lone document as it is, and anything
@@ -13,18 +13,18 @@ type page struct {
 	screen
 	columns []string
 	rows    int
-	lone    data.Value // the first row's, held back while it may be the whole result
+	lone    value.Value // the first row's, held back while it may be the whole result
 }
 
 var document = regexp.MustCompile(`(?i)^\s*<(!doctype html|html|svg)[\s>]`)
 
-func (p *page) row(values []data.Value) error {
+func (p *page) row(values []value.Value) error {
 	p.rows++
-	if p.rows == 1 && len(values) == 1 && values[0].Type() == data.TextType && document.Match(values[0].Bytes()) {
-		p.lone = data.Clone(values[0])
+	if p.rows == 1 && len(values) == 1 && values[0].Type() == value.TextType && document.Match(values[0].Bytes()) {
+		p.lone = value.Clone(values[0])
 		return nil
 	}
-	if p.rows == 1 || !data.IsNull(p.lone) {
+	if p.rows == 1 || !value.IsNull(p.lone) {
 		p.start()
 	}
 	return p.cells(values)
@@ -39,18 +39,18 @@ func (p *page) start() {
 		}
 		p.WriteString("</tr>\n")
 	}
-	if !data.IsNull(p.lone) {
-		p.cells([]data.Value{p.lone})
-		p.lone = data.Value{}
+	if !value.IsNull(p.lone) {
+		p.cells([]value.Value{p.lone})
+		p.lone = value.Value{}
 	}
 }
 
-func (p *page) cells(values []data.Value) error {
-	return p.line(values, "<tr><td>", "</td><td>", "</td></tr>\n", func(v data.Value) string { return html.EscapeString(exact(v)) })
+func (p *page) cells(values []value.Value) error {
+	return p.line(values, "<tr><td>", "</td><td>", "</td></tr>\n", func(v value.Value) string { return html.EscapeString(exact(v)) })
 }
 
 func (p *page) end() (err error) {
-	if !data.IsNull(p.lone) {
+	if !value.IsNull(p.lone) {
 		_, err = p.Write(p.lone.Bytes())
 		return err
 	}

@@ -7,7 +7,7 @@ import (
 
 	"github.com/tidwall/pretty"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // objects is a JSON object for each row: in an array, or as JSON Lines.
@@ -24,21 +24,21 @@ func newObjects(s screen, columns []string) *objects {
 		for n := 2; taken[name]; n++ { // or a reader would drop one of the values
 			name = fmt.Sprintf("%s_%d", column, n)
 		}
-		taken[name], o.keys = true, append(o.keys, asJSON(data.Text(name))+":")
+		taken[name], o.keys = true, append(o.keys, asJSON(value.Text(name))+":")
 	}
 	return o
 }
 
-func asJSON(v data.Value) string {
+func asJSON(v value.Value) string {
 	var compact bytes.Buffer
-	if data.IsJSON(v) && json.Compact(&compact, v.Bytes()) == nil {
+	if value.IsJSON(v) && json.Compact(&compact, v.Bytes()) == nil {
 		return compact.String()
 	}
 	text, _ := v.MarshalJSON() // a value always marshals
 	return string(text)
 }
 
-func (o *objects) row(values []data.Value) error {
+func (o *objects) row(values []value.Value) error {
 	start, end := "{", "}\n"
 	if o.Format == JSON {
 		if start, end = ",\n{", "}"; o.rows == 0 {
@@ -47,7 +47,7 @@ func (o *objects) row(values []data.Value) error {
 	}
 	o.rows++
 	column := -1
-	return o.line(values, start, ",", end, func(v data.Value) string {
+	return o.line(values, start, ",", end, func(v value.Value) string {
 		column++
 		return o.keys[column] + asJSON(v)
 	})

@@ -12,8 +12,9 @@ import (
 
 	"golang.org/x/term"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Format is a way to print results. The zero Format is Table.
@@ -79,12 +80,12 @@ type screen struct {
 
 // A printer prints one result. It must not keep a row.
 type printer interface {
-	row(values []data.Value) error
+	row(values []value.Value) error
 	end() error
 }
 
 // Print prints all of a source's rows. It calls beforeOutput before it writes.
-func Print(file *os.File, style Style, rows data.Source, beforeOutput func()) error {
+func Print(file *os.File, style Style, rows stream.Source, beforeOutput func()) error {
 	s := screen{Writer: bufio.NewWriterSize(noticing{file, beforeOutput}, 1<<16), Style: style, width: Width(file)}
 	s.colour = s.width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
 	var p printer
@@ -176,9 +177,9 @@ func (s screen) safe(text string) string {
 }
 
 // exact is a value with every digit, and nothing for NULL.
-func exact(v data.Value) string {
+func exact(v value.Value) string {
 	switch {
-	case data.IsNull(v):
+	case value.IsNull(v):
 		return ""
 	case math.IsInf(v.Float(), 0):
 		return strings.Replace(v.String(), "9e999", "Inf", 1)

@@ -10,27 +10,27 @@ import (
 	pretty "github.com/jedib0t/go-pretty/v6/table"
 	"github.com/jedib0t/go-pretty/v6/text"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A table must see its rows to size its columns, so it prints a page at a time.
 type table struct {
 	screen
 	columns []string
-	page    [][]data.Value
+	page    [][]value.Value
 	printed bool
 }
 
 const pageRows = 10_000
 
-func (t *table) row(values []data.Value) error {
+func (t *table) row(values []value.Value) error {
 	if len(t.page) == pageRows {
 		if err := t.printPage(); err != nil {
 			return err
 		}
 	}
-	t.page = append(t.page, data.CloneAll(values))
+	t.page = append(t.page, value.CloneAll(values))
 	return nil
 }
 
@@ -45,11 +45,11 @@ func (t *table) end() error {
 }
 
 // bare is a result that a frame would spoil: a tree, a picture, or JSON.
-func (t *table) bare(v data.Value) (string, bool) {
-	if data.IsJSON(v) {
+func (t *table) bare(v value.Value) (string, bool) {
+	if value.IsJSON(v) {
 		return indent(asJSON(v), cmp.Or(t.width, 80)), true
 	}
-	return v.String(), v.Type() == data.TextType && strings.Contains(v.String(), "\n")
+	return v.String(), v.Type() == value.TextType && strings.Contains(v.String(), "\n")
 }
 
 func (t *table) printPage() (err error) {
@@ -84,9 +84,9 @@ func (t *table) layOut(digits int) []column {
 		numbers, others := 0, 0
 		for _, row := range t.page {
 			cell := show(row[i], digits)
-			if c.cells, c.width = append(c.cells, cell), max(c.width, cellWidth(cell)); data.IsNumber(row[i]) {
+			if c.cells, c.width = append(c.cells, cell), max(c.width, cellWidth(cell)); value.IsNumber(row[i]) {
 				numbers++
-			} else if !data.IsNull(row[i]) {
+			} else if !value.IsNull(row[i]) {
 				others++
 			}
 		}
@@ -96,17 +96,17 @@ func (t *table) layOut(digits int) []column {
 	return columns
 }
 
-func show(v data.Value, digits int) string {
+func show(v value.Value, digits int) string {
 	switch v.Type() {
-	case data.NullType:
+	case value.NullType:
 		return "NULL"
-	case data.BlobType:
+	case value.BlobType:
 		return fmt.Sprintf("<%d bytes>", len(v.Bytes()))
-	case data.FloatType:
+	case value.FloatType:
 		if size := math.Abs(v.Float()); 1 <= size && size < 1e15 {
 			digits = max(digits, min(15, int(math.Log10(size))+3)) // never round the whole part, or cents
 		}
-		return exact(data.Float(data.Round(v.Float(), digits)))
+		return exact(value.Float(value.Round(v.Float(), digits)))
 	}
 	lines := strings.Split(v.String(), "\n")
 	for i, line := range lines {
@@ -134,7 +134,7 @@ func (t *table) frame(columns []column) string {
 	for i, values := range t.page {
 		var row pretty.Row
 		for _, c := range columns {
-			if cell := wrap(c.cells[i], c.width); data.IsNull(values[c.index]) {
+			if cell := wrap(c.cells[i], c.width); value.IsNull(values[c.index]) {
 				row = append(row, t.paint(cell, "2"))
 			} else {
 				row = append(row, cell)

@@ -9,7 +9,7 @@ import (
 
 	"github.com/rivo/uniseg"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Whatever the width, lines fit and line up, and no character is lost.
@@ -23,10 +23,10 @@ func TestTablesFitTheTerminal(t *testing.T) {
 			p.columns = append(p.columns, fmt.Sprint("列", i))
 		}
 		for range 3 {
-			var row []data.Value
-			for row = append(row, data.Int(1)); len(row) < len(p.columns); {
+			var row []value.Value
+			for row = append(row, value.Int(1)); len(row) < len(p.columns); {
 				word := words[random.IntN(len(words))]
-				row, marks = append(row, data.Text(word)), marks+strings.Count(strings.Replace(word, "\x1b", `\x1b`, 1), "x")
+				row, marks = append(row, value.Text(word)), marks+strings.Count(strings.Replace(word, "\x1b", `\x1b`, 1), "x")
 			}
 			p.row(row)
 		}

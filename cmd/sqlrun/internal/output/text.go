@@ -3,12 +3,12 @@ package output
 import (
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // line writes a row's cells between separators.
-func (s screen) line(values []data.Value, start, separator, end string, cell func(data.Value) string) error {
+func (s screen) line(values []value.Value, start, separator, end string, cell func(value.Value) string) error {
 	s.WriteString(start)
 	for i, v := range values {
 		if i > 0 {
@@ -20,10 +20,10 @@ func (s screen) line(values []data.Value, start, separator, end string, cell fun
 	return err
 }
 
-func texts(names []string) []data.Value {
-	values := make([]data.Value, len(names))
+func texts(names []string) []value.Value {
+	values := make([]value.Value, len(names))
 	for i, name := range names {
-		values[i] = data.Text(name)
+		values[i] = value.Text(name)
 	}
 	return values
 }
@@ -31,9 +31,9 @@ func texts(names []string) []data.Value {
 // list is the default output of sqlite3.
 type list struct{ screen }
 
-func (l list) row(values []data.Value) error {
-	return l.line(values, "", "|", "\n", func(v data.Value) string {
-		if v.Type() == data.BlobType {
+func (l list) row(values []value.Value) error {
+	return l.line(values, "", "|", "\n", func(v value.Value) string {
+		if v.Type() == value.BlobType {
 			return string(v.Bytes())
 		}
 		return exact(v)
@@ -56,13 +56,13 @@ func newDelimited(s screen, columns []string, separator string) delimited {
 	return d
 }
 
-func (d delimited) row(values []data.Value) error {
+func (d delimited) row(values []value.Value) error {
 	return d.line(values, "", d.separator, "\n", d.cell)
 }
 
-func (d delimited) cell(v data.Value) string {
+func (d delimited) cell(v value.Value) string {
 	text := exact(v)
-	if v.Type() != data.TextType {
+	if v.Type() != value.TextType {
 		return text
 	}
 	special := d.separator + "\"\r\n"
@@ -95,8 +95,8 @@ func newMarkdown(s screen, columns []string) markdown {
 	return m
 }
 
-func (m markdown) row(values []data.Value) error {
-	return m.line(values, "| ", " | ", " |\n", func(v data.Value) string {
+func (m markdown) row(values []value.Value) error {
+	return m.line(values, "| ", " | ", " |\n", func(v value.Value) string {
 		lines := strings.Split(strings.ReplaceAll(exact(v), "\r\n", "\n"), "\n")
 		for i, line := range lines {
 			lines[i] = markdownEscapes.Replace(" " + sqltext.Visible(line))[1:]

@@ -10,7 +10,7 @@ import (
 
 	"github.com/xuri/excelize/v2"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Workbook gathers results, each on a sheet of its own. No text is ever a formula.
@@ -43,16 +43,16 @@ func (w *Workbook) newSheet(columns []string, noHeader bool) *sheet {
 		s.writer, s.err = w.file.NewStreamWriter(name)
 	}
 	if !noHeader {
-		header := make([]data.Value, len(columns))
+		header := make([]value.Value, len(columns))
 		for i, name := range columns {
-			header[i] = data.Text(name)
+			header[i] = value.Text(name)
 		}
 		s.err = s.row(header)
 	}
 	return s
 }
 
-func (s *sheet) row(values []data.Value) error {
+func (s *sheet) row(values []value.Value) error {
 	s.rows++
 	if s.err != nil {
 		return s.err
@@ -63,15 +63,15 @@ func (s *sheet) row(values []data.Value) error {
 	cells := make([]any, len(values))
 	for i, v := range values {
 		switch {
-		case data.IsNull(v):
-		case v.Type() == data.IntType && math.Abs(v.Float()) <= mostExact:
+		case value.IsNull(v):
+		case v.Type() == value.IntType && math.Abs(v.Float()) <= mostExact:
 			cells[i] = v.Int()
-		case v.Type() == data.FloatType && !math.IsInf(v.Float(), 0):
+		case v.Type() == value.FloatType && !math.IsInf(v.Float(), 0):
 			cells[i] = v.Float()
 		case len(utf16.Encode([]rune(exact(v)))) > excelize.TotalCellChars:
 			return fmt.Errorf("a cell of a sheet holds at most %d characters, and one in row %d has more; write a .csv file", excelize.TotalCellChars, s.rows)
 		case !utf8.ValidString(exact(v)) || strings.ContainsFunc(exact(v), func(r rune) bool { return r < ' ' && r != '\t' && r != '\n' && r != '\r' }):
-			return fmt.Errorf("a sheet cannot hold the control characters or broken bytes of %s in row %d; write a .csv file", data.Describe(v), s.rows)
+			return fmt.Errorf("a sheet cannot hold the control characters or broken bytes of %s in row %d; write a .csv file", value.Describe(v), s.rows)
 		default:
 			cells[i] = exact(v)
 		}

@@ -9,7 +9,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 )
 
 const patience, refresh = time.Second, 100 * time.Millisecond

@@ -11,7 +11,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/load"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
 
 // A command is a dot command.

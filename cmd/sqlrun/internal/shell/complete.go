@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 )
 
 // Complete returns the word at the end of before, and what could take its

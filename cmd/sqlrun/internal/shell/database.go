@@ -8,10 +8,10 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/data"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A database is the shell's connection, and where it was opened.
@@ -77,9 +77,9 @@ func (db *database) close() error { return db.conn.Close() }
 
 // names runs a query of the shell's own that yields one text a row.
 func (db *database) names(query string, args ...string) (names []string, err error) {
-	var values []data.Value
+	var values []value.Value
 	for _, arg := range args {
-		values = append(values, data.Text(arg))
+		values = append(values, value.Text(arg))
 	}
 	rows, err := db.conn.Query(query, values...)
 	for _, row := range rows {

@@ -10,8 +10,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/load"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
 
@@ -53,7 +53,7 @@ func (sh *Shell) help(args []string) error {
 
 func helpTopics() []string {
 	topics := append([]string{"options"}, functionNames()...)
-	for _, option := range learn.OptionHelp {
+	for _, option := range options.Table() {
 		topics = append(topics, option.Key)
 	}
 	return topics
@@ -65,9 +65,9 @@ func optionHelp(topic string, width int) (lines []string) {
 	if topic == "options" {
 		lines = []string{output.Paragraph(`Training options are a JSON object, such as '{"max_depth": 3}':`, "", width)}
 	}
-	for _, option := range learn.OptionHelp {
+	for _, option := range options.Table() {
 		if topic == "options" || topic == option.Key {
-			lines = append(lines, option.Key+output.Paragraph(option.Meaning, indent, width)[len(option.Key):])
+			lines = append(lines, option.Key+output.Paragraph(option.Help, indent, width)[len(option.Key):])
 		}
 	}
 	return lines

@@ -17,7 +17,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/progress"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/script"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 )
 
 // ErrInterrupted is the end of work that Ctrl-C stopped.

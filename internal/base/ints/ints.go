@@ -1,0 +1,27 @@
+// Package ints has three small things that are done with integers everywhere.
+package ints
+
+import "math"
+
+// UpTo lists the numbers from 0 to n−1.
+func UpTo[N int | int32](n N) []N {
+	numbers := make([]N, n)
+	for i := range numbers {
+		numbers[i] = N(i)
+	}
+	return numbers
+}
+
+// Mix folds x into a hash or a seed, with the finaliser of SplitMix64.
+func Mix(hash, x uint64) uint64 {
+	z := (hash + 0x9e3779b97f4a7c15) ^ x
+	z = (z ^ z>>30) * 0xbf58476d1ce4e5b9
+	z = (z ^ z>>27) * 0x94d049bb133111eb
+	return z ^ z>>31
+}
+
+// OrderedBits is an integer that is ordered as the numbers are.
+func OrderedBits(x float64) uint64 {
+	bits := math.Float64bits(x)
+	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
+}

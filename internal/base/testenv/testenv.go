@@ -1,0 +1,122 @@
+// Package testenv finds what some tests need beyond Go, and skips them without it.
+package testenv
+
+import (
+	"flag"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"testing"
+
+	"github.com/google/go-cmp/cmp"
+)
+
+var update = flag.Bool("update", false, "rewrite the golden files and the generated docs")
+
+// Root is the path of a file in the checkout.
+func Root(parts ...string) string {
+	_, here, _, _ := runtime.Caller(0)
+	return filepath.Join(append([]string{filepath.Dir(here), "..", "..", ".."}, parts...)...)
+}
+
+// Missing skips a test, or fails it where DTREE_REQUIRE_TOOLS says that all is installed.
+func Missing(t testing.TB, what string) {
+	t.Helper()
+	if os.Getenv("DTREE_REQUIRE_TOOLS") != "" {
+		t.Fatalf("this test needs %s", what)
+	}
+	t.Skipf("this test needs %s", what)
+}
+
+// Tool is the path of a program.
+func Tool(t testing.TB, name string) string {
+	t.Helper()
+	path, err := exec.LookPath(name)
+	if err != nil {
+		Missing(t, name)
+	}
+	return path
+}
+
+// Data is the path of a public data set, which is not part of the checkout.
+func Data(t testing.TB, name string) string {
+	t.Helper()
+	path := Root("..", "shared", "data", name)
+	if _, err := os.Stat(path); err != nil {
+		t.Skipf("this test needs %s in ../shared/data", name)
+	}
+	return path
+}
+
+// Run runs a program on some input, and returns what it prints. It must succeed.
+func Run(t testing.TB, input string, program ...string) string {
+	t.Helper()
+	var errors strings.Builder
+	cmd := exec.CommandContext(t.Context(), program[0], program[1:]...)
+	cmd.Stdin, cmd.Stderr = strings.NewReader(input), &errors
+	out, err := cmd.Output()
+	if err != nil {
+		t.Fatalf("%s: %v\n%s\n%s", program[0], err, out[max(0, len(out)-2000):], errors.String()[max(0, errors.Len()-3000):])
+	}
+	return string(out)
+}
+
+// Extension builds dtree.so, and returns its path.
+func Extension(t testing.TB) string {
+	t.Helper()
+	probe := exec.Command(Tool(t, "gcc"), "-E", "-")
+	probe.Stdin = strings.NewReader("#include <sqlite3ext.h>")
+	if probe.Run() != nil || strings.TrimSpace(Run(t, "", "go", "env", "CGO_ENABLED")) != "1" {
+		Missing(t, "cgo and sqlite3ext.h, from libsqlite3-dev")
+	}
+	path := filepath.Join(t.TempDir(), "dtree.so")
+	Run(t, "", "go", "build", "-C", Root(), "-tags", "loadable", "-buildmode=c-shared", "-o", path, "./sqlext/loadable")
+	return path
+}
+
+// Python is a Python that can load SQLite extensions, as not all can.
+func Python(t testing.TB) string {
+	t.Helper()
+	for _, python := range []string{"/usr/bin/python3", "python3"} {
+		if exec.Command(python, "-c", "import sqlite3; sqlite3.Connection.load_extension").Run() == nil {
+			return python
+		}
+	}
+	Missing(t, "a python3 that can load SQLite extensions")
+	return ""
+}
+
+// Golden checks that a file holds got. With -update it makes that so.
+func Golden(t testing.TB, path, got string) {
+	t.Helper()
+	if *update {
+		if err := os.WriteFile(path, []byte(got), 0o666); err != nil {
+			t.Fatal(err)
+		}
+	}
+	want, err := os.ReadFile(path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	if diff := cmp.Diff(string(want), got); diff != "" {
+		t.Errorf("%s differs (-file +now); if that is meant, run this test with -update:\n%s", path, diff)
+	}
+}
+
+// Sqlrun builds the command, and returns its path.
+func Sqlrun(t testing.TB) string {
+	t.Helper()
+	path := filepath.Join(t.TempDir(), "sqlrun.exe")
+	Run(t, "", "go", "build", "-C", Root(), "-o", path, "./cmd/sqlrun")
+	return path
+}
+
+// Check ends the test on an error.
+func Check(t testing.TB, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

@@ -1,0 +1,96 @@
+// Package sqlgen writes a model as SQL: rules for people, and expressions for each engine.
+package sqlgen
+
+import (
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A dialect is a way to write SQL about a feature.
+type dialect interface {
+	// operand is the expression whose value is compared, and is NULL when the feature is.
+	// It is to be compared with the values in c.
+	operand(f *schema.Feature, c *model.Condition) string
+	// threshold is what the operand of a number or a date is compared with.
+	threshold(f *schema.Feature, t float64) string
+	// category lists the values of the operand that are one category.
+	category(f *schema.Feature, code int) []string
+	// nulls lists the values of a category's operand that mean NULL.
+	nulls(f *schema.Feature) []string
+	// literal spells a result.
+	literal(f *schema.Feature, v value.Value) string
+}
+
+// condition is true for exactly the values in c, and can be joined by AND.
+func condition(d dialect, f *schema.Feature, c *model.Condition) string {
+	x := d.operand(f, c)
+	var values, bounds, choices []string
+	for _, code := range c.Codes {
+		values = append(values, d.category(f, int(code))...)
+	}
+	if c.Null && f.Kind == schema.Categorical {
+		values = append(values, d.nulls(f)...)
+	}
+	if c.HasLow() {
+		bounds = append(bounds, x+" > "+d.threshold(f, c.Low))
+	}
+	if c.HasHigh() {
+		bounds = append(bounds, x+" <= "+d.threshold(f, c.High))
+	}
+	switch {
+	case len(values) == 1:
+		choices = append(choices, x+" = "+values[0])
+	case len(values) > 1:
+		choices = append(choices, x+" IN ("+strings.Join(values, ", ")+")")
+	case len(bounds) > 0:
+		choices = append(choices, strings.Join(bounds, " AND "))
+	case c.HasNumbers():
+		choices = append(choices, x+" IS NOT NULL")
+	}
+	if c.Null {
+		choices = append(choices, x+" IS NULL")
+	}
+	return anyOf(choices)
+}
+
+func anyOf(choices []string) string {
+	switch len(choices) {
+	case 0:
+		return "1 = 0"
+	case 1:
+		return choices[0]
+	}
+	return "(" + sqltext.Join(choices, " OR ") + ")"
+}
+
+// terms is a region's conditions, to be joined by AND.
+func terms(d dialect, m *model.Model, region model.Region) []string {
+	list := make([]string, len(region))
+	for i := range region {
+		list[i] = condition(d, &m.Features[region[i].Feature], &region[i].Condition)
+	}
+	return list
+}
+
+// Condition is a plain SQL condition on one feature.
+func Condition(f *schema.Feature, c *model.Condition) string { return condition(plainSQLite{}, f, c) }
+
+// Branch is the Condition that leads to a node from its parent, or "" at the root.
+func Branch(m *model.Model, t model.Tree, node int) string {
+	if node == 0 {
+		return ""
+	}
+	return Condition(&m.Features[t[t[node].Parent].Feature], &t[node].When)
+}
+
+// Rule is a plain SQL condition for a region.
+func Rule(m *model.Model, region model.Region) string {
+	if len(region) == 0 {
+		return "TRUE"
+	}
+	return sqltext.Join(terms(plainSQLite{}, m, region), " AND ")
+}

@@ -1,0 +1,147 @@
+package sqlgen
+
+import (
+	"fmt"
+	"math"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+)
+
+// arithmetic is an engine's formats for what combines trees.
+type arithmetic struct {
+	exp string // of a number, kept from overflow and underflow, which some engines refuse
+
+	// highest takes a list of candidates, each a score and a number, and gives
+	// the number that goes with the highest score.
+	highest, candidate string
+}
+
+var sqliteArithmetic = arithmetic{"exp(max(-700, min(690, %s)))", "(SELECT column2 FROM (VALUES %s) ORDER BY column1 DESC, column2 DESC LIMIT 1)", "(%s, %d)"}
+
+// sum adds up a term for every step'th tree from the first.
+func (w *writer) sum(first, step int, term func(t model.Tree) string) string {
+	var terms []string
+	for i := first; i < len(w.Trees); i += step {
+		terms = append(terms, term(w.Trees[i]))
+	}
+	return "(" + sqltext.Join(terms, "\n+ ") + ")"
+}
+
+func (w *writer) exp(x string) string { return fmt.Sprintf(w.arithmetic.exp, x) }
+
+// A formula spells the arithmetic of one model.Kind.
+type formula interface {
+	// number is the prediction of a regression.
+	number() string
+	probability(class int) string
+	// rank is higher for a class that is more likely, once it is weighed.
+	rank(class int, weight float64) string
+	// laterWins is the condition that the later of two classes is predicted, given their weights.
+	laterWins(earlier, later float64) string
+}
+
+func (w *writer) formula() formula {
+	if kind, isBoosted := w.Kind.(model.Boosted); isBoosted {
+		return boosted{w, kind}
+	}
+	return averaged{w}
+}
+
+// averaged is the formula of a forest, and of one tree's probabilities.
+type averaged struct{ w *writer }
+
+// number divides first, which keeps the sum of huge numbers finite.
+func (a averaged) number() string {
+	w := a.w
+	return w.sum(0, 1, func(t model.Tree) string {
+		return w.tree(t, func(node int) string { return w.number(t[node].Value / float64(len(w.Trees))) })
+	})
+}
+
+func (a averaged) probability(class int) string {
+	w := a.w
+	share := func(t model.Tree) string {
+		return w.tree(t, func(node int) string { return w.number(t[node].Share(class)) })
+	}
+	if w.IsSingle() {
+		return share(w.Trees[0])
+	}
+	return "(" + w.sum(0, 1, share) + " / " + w.number(float64(len(w.Trees))) + ")"
+}
+
+func (a averaged) rank(class int, weight float64) string {
+	return a.probability(class) + " * " + a.w.number(weight)
+}
+
+func (a averaged) laterWins(earlier, later float64) string {
+	return a.probability(1) + " > " + a.w.number(earlier/(earlier+later))
+}
+
+type boosted struct {
+	w *writer
+	model.Boosted
+}
+
+func (b boosted) score(i int) string {
+	w := b.w
+	return "(" + w.number(b.Start[i]) + " + " + w.sum(i, len(b.Start), func(t model.Tree) string { return w.boostedTree(t, 0, 1) }) + ")"
+}
+
+func (b boosted) number() string {
+	if b.Link == model.Log {
+		return b.w.exp(b.score(0))
+	}
+	return b.score(0)
+}
+
+func (b boosted) probability(class int) string {
+	odds := []string{b.w.number(1)} // of each class against this one
+	if b.Link == model.Logit {
+		odds = append(odds, b.w.exp([]string{"", "-"}[class]+b.score(0)))
+	}
+	for other := 0; b.Link == model.Softmax && other < len(b.Start); other++ {
+		if other != class {
+			odds = append(odds, b.w.exp(b.score(other)+" - "+b.score(class)))
+		}
+	}
+	return "(1 / (" + sqltext.Join(odds, "\n+ ") + "))"
+}
+
+func (b boosted) rank(class int, weight float64) string {
+	return b.score(class) + " + " + b.w.number(math.Log(weight))
+}
+
+func (b boosted) laterWins(earlier, later float64) string {
+	return b.score(0) + " > " + b.w.number(math.Log(earlier/later))
+}
+
+// predictedClass is the class whose probability, times its weight, is highest.
+func (w *writer) predictedClass() string {
+	label := func(class int) string { return w.dialect.literal(&w.Label, w.Label.Categories[class]) }
+	switch len(w.Label.Categories) {
+	case 1:
+		return "CASE WHEN 1 = 1 THEN " + label(0) + " END"
+	case 2:
+		return "CASE WHEN " + w.formula().laterWins(w.classWeight(0), w.classWeight(1)) + "\nTHEN " + label(1) + " ELSE " + label(0) + " END"
+	}
+	var candidates []string
+	var labels strings.Builder
+	for class := range w.Label.Categories {
+		score := w.formula().rank(class, w.classWeight(class))
+		candidates = append(candidates, fmt.Sprintf(w.arithmetic.candidate, score, -class))
+		fmt.Fprintf(&labels, "\n  WHEN %d THEN %s", -class, label(class))
+	}
+	return "CASE " + fmt.Sprintf(w.arithmetic.highest, strings.Join(candidates, ",\n")) + labels.String() + "\nEND"
+}
+
+// classWeight is a shade less for each later class, so that the earlier wins a
+// tie that rounding has blurred, as in [model.Majority].
+func (w *writer) classWeight(class int) float64 {
+	weight := 1 - 1e-12*float64(class)
+	if w.ClassWeights != nil {
+		weight *= w.ClassWeights[class]
+	}
+	return weight
+}

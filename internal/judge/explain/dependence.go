@@ -1,0 +1,142 @@
+package explain
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// mostValues is how many values of a feature are tried.
+const mostValues = 50
+
+// A Point is the mean answer when a feature is given one value in every row.
+type Point struct {
+	Value   value.Value
+	Encoded float64
+	Support float64   // of the rows that have the value, or are nearest to it
+	Answers []float64 // each class's probability, or the number
+}
+
+// Dependence is the partial dependence on a feature that the rows hold, in the order of its values.
+func (r *Rows) Dependence(ctx context.Context, threads, feature int) ([]Point, error) {
+	points := r.grid(feature)
+	for i := range points {
+		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
+		var err error
+		if points[i].Answers, err = r.meanAnswers(ctx, threads, feature, points[i].Encoded); err != nil {
+			return nil, err
+		}
+	}
+	return points, nil
+}
+
+func (r *Rows) meanAnswers(ctx context.Context, threads, feature int, x float64) ([]float64, error) {
+	m, total := r.model, info.Total(r.weights)
+	means := make([]float64, max(1, len(m.Label.Categories)))
+	// The batches' sums are added in their order, so that threads change no digit.
+	var lock sync.Mutex
+	sums := map[int][]float64{}
+	err := m.InBatches(ctx, threads, len(r.weights), func(i int, row []float64) {
+		r.fill(i, row)
+		row[feature] = x
+	}, func(b *predict.Batch, first, rows int) {
+		vote, sum := m.NewVote(), make([]float64, len(means))
+		var shares []model.Count
+		for i := range rows {
+			b.Vote(vote, i)
+			part := r.weights[first+i] / total
+			if m.IsRegression() {
+				sum[0] += part * vote.Encoded()
+				continue
+			}
+			shares = vote.AppendShares(shares[:0])
+			for _, share := range shares {
+				sum[share.Class] += part * share.Support
+			}
+		}
+		lock.Lock()
+		defer lock.Unlock()
+		sums[first] = sum
+	})
+	for _, first := range slices.Sorted(maps.Keys(sums)) {
+		for class, sum := range sums[first] {
+			means[class] += sum
+		}
+	}
+	return means, err
+}
+
+// grid chooses the values to try. NULL is one of them if some row has it.
+func (r *Rows) grid(feature int) []Point {
+	f, column := &r.model.Features[feature], slices.Index(r.features, feature)
+	supports, null := map[float64]float64{}, Point{Encoded: math.NaN()}
+	for i, weight := range r.weights {
+		if x := r.at(i, column); x == x {
+			supports[x] += weight
+		} else {
+			null.Support += weight
+		}
+	}
+	var points []Point
+	if null.Support > 0 {
+		points = append(points, null)
+	}
+	values, room := slices.Sorted(maps.Keys(supports)), mostValues-len(points)
+	if len(values) > room && f.Kind == schema.Categorical {
+		slices.SortStableFunc(values, func(a, b float64) int { return cmp.Compare(supports[b], supports[a]) })
+		values = values[:room]
+	} else if len(values) > room {
+		values, supports = quantiles(values, supports, room)
+	}
+	areWhole := !slices.ContainsFunc(values, func(x float64) bool { return x != math.Trunc(x) || math.Abs(x) > 1<<53 })
+	for _, x := range values {
+		p := Point{Encoded: x, Support: supports[x]}
+		switch {
+		case f.Kind == schema.Categorical && x < 0 && r.unseen == nil: // rows that were only Set
+			p.Value = value.Text("any new value")
+		case f.Kind == schema.Categorical && x < 0:
+			p.Value, p.Encoded = r.unseen[int(schema.Unseen-x)], schema.Unseen
+		case f.Kind == schema.Numeric && areWhole:
+			p.Value = value.Int(int64(x))
+		default:
+			p.Value = f.Decode(x)
+		}
+		points = append(points, p)
+	}
+	slices.SortStableFunc(points, func(a, b Point) int { return value.Compare(a.Value, b.Value) })
+	return points
+}
+
+// quantiles takes the middle value of each of n equal parts of the rows, and
+// gives each row's weight to the nearest of those.
+func quantiles(values []float64, supports map[float64]float64, n int) (chosen []float64, nearest map[float64]float64) {
+	total, below, passed := 0.0, 0.0, 0.0
+	for _, x := range values {
+		total += supports[x]
+	}
+	for _, x := range values {
+		below += supports[x]
+		if reached := math.Floor(below/total*float64(n) + 0.5); reached > passed {
+			chosen, passed = append(chosen, x), reached
+		}
+	}
+	nearest, i := map[float64]float64{}, 0
+	for _, x := range values {
+		for i+1 < len(chosen) && x > info.Midpoint(chosen[i], chosen[i+1]) {
+			i++
+		}
+		nearest[chosen[i]] += supports[x]
+	}
+	return chosen, nearest
+}

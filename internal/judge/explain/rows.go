@@ -1,0 +1,90 @@
+package explain
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Rows are some features of a source's rows, encoded and in memory.
+type Rows struct {
+	model    *predict.Model
+	features []int
+	values   spill.Chunks[float64] // the rows end to end
+	weights  []float64
+	unseen   []value.Value // the new categories of the feature in question; number i is encoded as Unseen − i
+}
+
+// NewRows has room for the features that a model tests.
+func NewRows(m *predict.Model) *Rows { return &Rows{model: m, features: m.Tested} }
+
+// Len is the number of rows.
+func (r *Rows) Len() int { return len(r.weights) }
+
+// Set replaces row i, or adds a row if i is Len.
+func (r *Rows) Set(i int, row []float64, weight float64) {
+	if i == r.Len() {
+		r.weights = append(r.weights, 0)
+		for range r.features {
+			r.values.Append(0)
+		}
+	}
+	r.weights[i] = weight
+	for column, feature := range r.features {
+		r.values.Set(i*len(r.features)+column, row[feature])
+	}
+}
+
+func (r *Rows) at(i, column int) float64 { return r.values.At(i*len(r.features) + column) }
+
+func (r *Rows) fill(i int, row []float64) {
+	for column, feature := range r.features {
+		row[feature] = r.at(i, column)
+	}
+}
+
+// ReadRows reads what the dependence on a feature needs. Rows weigh 1 unless the
+// source has the model's weight column.
+func ReadRows(m *predict.Model, source stream.Source, feature int, limits budget.Limits) (*Rows, error) {
+	r, names := NewRows(m), stream.NamesOf(source)
+	if !slices.Contains(r.features, feature) {
+		r.features = append(slices.Clone(r.features), feature)
+	}
+	binding, err := schema.Bind(names, m.Features, r.features)
+	if err != nil {
+		return nil, fmt.Errorf("a feature is missing: %w", err)
+	}
+	columns := slices.Clone(binding.Columns)
+	if column := names.Index(m.WeightColumn()); column >= 0 && m.WeightColumn() != "" {
+		columns = append(columns, column)
+	}
+	var unseen value.Dictionary
+	row := make([]float64, len(m.Features))
+	err = stream.Each(source, columns, func(values []value.Value) (err error) {
+		weight := 1.0
+		if len(values) > len(binding.Columns) {
+			weight, err = schema.ReadWeight(values[len(values)-1])
+		}
+		if err := cmp.Or(err, binding.Encode(values, row)); err != nil || weight == 0 {
+			return err
+		}
+		if m.Features[feature].Kind == schema.Categorical && row[feature] == schema.Unseen {
+			v := values[slices.Index(binding.Features, feature)]
+			code := unseen.Code(v)
+			if row[feature] -= float64(code); code == len(r.unseen) {
+				r.unseen = append(r.unseen, value.Clone(v))
+			}
+		}
+		r.Set(r.Len(), row, weight)
+		return limits.Memory.GrowTo(int64(r.Len()) * int64(8*len(r.features)+64))
+	})
+	return r, cmp.Or(err, schema.CheckTotalWeight(info.Total(r.weights)))
+}

@@ -1,0 +1,112 @@
+package metrics
+
+import (
+	"math"
+	"slices"
+	"sort"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+)
+
+// A Cutoff flags the rows whose score is at or above its threshold.
+type Cutoff struct {
+	Threshold float64
+	Flagged   Counts
+}
+
+// A Curve is a cut-off at each distinct score, the highest first.
+type Curve []Cutoff
+
+// All is the counts of all rows.
+func (c Curve) All() Counts {
+	if len(c) == 0 {
+		return Counts{}
+	}
+	return c[len(c)-1].Flagged
+}
+
+// AUC is the chance that a positive row scores above a negative one, with a tie
+// counting half. It is NaN unless there are both.
+func (c Curve) AUC() float64 {
+	all := c.All()
+	if all.Positive <= 0 || all.Negative <= 0 {
+		return math.NaN()
+	}
+	var area info.Sum
+	var before Counts
+	for _, cutoff := range c {
+		now := cutoff.Flagged
+		area.Add((now.Negative - before.Negative) / all.Negative * (now.Positive + before.Positive) / 2 / all.Positive)
+		before = now
+	}
+	return max(0, min(1, area.Value()))
+}
+
+// Top is the rows in that share of the ranking. Of rows that tie, it takes a part.
+func (c Curve) Top(share float64) Counts {
+	wanted := share * c.All().Total()
+	i := min(len(c)-1, sort.Search(len(c), func(i int) bool { return c[i].Flagged.Total() >= wanted }))
+	before := c.before(i)
+	tied := c[i].Flagged.Minus(before)
+	part := (wanted - before.Total()) / max(tied.Total(), math.SmallestNonzeroFloat64)
+	return before.plus(Counts{part * tied.Positive, part * tied.Negative})
+}
+
+// before is the rows that score above cut-off i.
+func (c Curve) before(i int) Counts {
+	if i == 0 {
+		return Counts{}
+	}
+	return c[i-1].Flagged
+}
+
+// A Band is rows with like probabilities.
+type Band struct {
+	Counts
+	Probability float64 // their mean
+}
+
+// Calibration parts the rows into up to n bands of about equal size, never parting a tie.
+func (c Curve) Calibration(n int) (bands []Band) {
+	var band Band
+	size := c.All().Total() / float64(n)
+	for i, cutoff := range c {
+		tied := cutoff.Flagged.Minus(c.before(i))
+		band.Counts, band.Probability = band.plus(tied), band.Probability+cutoff.Threshold*tied.Total()
+		isFull := band.Total() >= size/2 && cutoff.Flagged.Total() >= float64(len(bands)+1)*size
+		if isFull || i == len(c)-1 && band.Total() > 0 {
+			band.Probability /= band.Total()
+			bands, band = append(bands, band), Band{}
+		}
+	}
+	return bands
+}
+
+// Thinned keeps about n evenly spaced cut-offs, and every one that is the cheapest
+// at some costs: those on the convex hull of the ROC curve.
+func (c Curve) Thinned(n int) (kept Curve) {
+	if len(c) <= n {
+		return c
+	}
+	var hull []int
+	for i := range c {
+		for ; len(hull) > 0; hull = hull[:len(hull)-1] {
+			var from Counts
+			if len(hull) > 1 {
+				from = c[hull[len(hull)-2]].Flagged
+			}
+			last, next := c[hull[len(hull)-1]].Flagged.Minus(from), c[i].Flagged.Minus(from)
+			if last.Rate() > next.Rate() {
+				break
+			}
+		}
+		hull = append(hull, i)
+	}
+	step, passed := c.All().Total()/float64(n), 0.0
+	for i, cutoff := range c {
+		if _, isOnHull := slices.BinarySearch(hull, i); isOnHull || cutoff.Flagged.Total() >= passed+step {
+			kept, passed = append(kept, cutoff), cutoff.Flagged.Total()
+		}
+	}
+	return kept
+}

@@ -1,0 +1,105 @@
+// Package forest is the learner of a random forest.
+//
+// It grows each tree on a bootstrap of the rows, trying a few random features at
+// each node, and averages them. Each tree's randomness comes from the seed and its
+// number alone, so threads do not change it.
+package forest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/tree"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+)
+
+// A Learner implements learner.Learner.
+type Learner struct {
+	*options.Complete
+	// AtOnce is how many trees there is memory to grow at the same time. Past it, threads share a tree.
+	AtOnce int
+}
+
+func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
+	recipe, trees := tree.NewRecipe(l.Complete), make([]model.Tree, *l.Trees)
+	bags := space.NewTable(rows.Len(), slices.Repeat([]int{1}, len(trees))...) // how often each tree drew each row
+	err := work.Each(ctx, l.AtOnce, len(trees), func(_, i int) (err error) {
+		work.Phase(ctx, fmt.Sprintf("growing tree %d of %d", i+1, len(trees)))
+		own, ownSpace := recipe, space.Sub(space.Threads/l.AtOnce)
+		defer ownSpace.Close()
+		own.Seed = ints.Mix(uint64(l.Seed), uint64(i))
+		if trees[i], err = l.growTree(work.Quietly(ctx), ownSpace, own, rows, bags.Only(i)); err != nil {
+			return err
+		}
+		ownSpace.Close()
+		if i == 0 { // the first tree tells the size of all, so a forest too large is refused at once
+			err = space.Memory.Check(trees[0].Bytes() * int64(len(trees)-l.AtOnce))
+		}
+		return cmp.Or(err, space.Memory.Grow(trees[i].Bytes()))
+	})
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := recipe.Finish(space, model.Ensemble[model.Tree]{Trees: trees, Kind: model.Forest{}})
+	for i := 0; err == nil && i < len(trees); i++ {
+		fitted.Bags = append(fitted.Bags, drawOf(bags.Only(i)))
+	}
+	return fitted, err
+}
+
+func (l Learner) growTree(ctx context.Context, space *spill.Space, recipe tree.Recipe, rows dataset.Dataset, bag *spill.Table) (model.Tree, error) {
+	if err := bootstrap(ctx, space, bag, recipe.Seed); err != nil {
+		return nil, err
+	}
+	drawn, err := rows.Draw(ctx, space, drawOf(bag))
+	if err != nil {
+		return nil, err
+	}
+	t, err := recipe.Tree(ctx, space, tree.RowsOf(nil, drawn))
+	if bins, ok := rows.(*dataset.Binned); ok {
+		binned.CutBetweenBins(t, bins)
+	}
+	return t, err
+}
+
+// bootstrap draws as many rows as there are, with replacement. Where they are too
+// many to count at once, it makes the same draws again for each stretch of them.
+func bootstrap(ctx context.Context, space *spill.Space, bag *spill.Table, seed uint64) error {
+	n := bag.Len()
+	size := min(int64(n), space.Memory.Part(16, 1<<28))
+	if err := space.Memory.Reserve(size); err != nil {
+		return err
+	}
+	defer space.Memory.Release(size)
+	times := make([]uint8, size)
+	for first, rows := range spill.Spans(ctx, 0, n, len(times)) {
+		clear(times)
+		random := rand.New(rand.NewPCG(seed, 1))
+		for range n {
+			if i := uint(random.IntN(n) - first); i < uint(rows) && times[i] < math.MaxUint8 {
+				times[i]++
+			}
+		}
+		spill.Put(bag, 0, first, times[:rows])
+	}
+	return nil
+}
+
+func drawOf(bag *spill.Table) dataset.Draw {
+	var block spill.Block
+	return func(first int, times []uint8) {
+		bag.Read(&block, first, len(times))
+		copy(times, spill.Column[uint8](&block, 0))
+	}
+}

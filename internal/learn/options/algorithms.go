@@ -1,0 +1,164 @@
+package options
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+)
+
+// The values of the option "algorithm".
+const Auto, ID3, C45, CART, Optimal, Forest, Boost = "auto", "id3", "c45", "cart", "optimal", "forest", "boost"
+
+// The values of "criterion", "split", "prune", "nulls" and "loss".
+const (
+	Entropy, GainRatio, Gini, NetGain, Variance = "entropy", "gain_ratio", "gini", "net_gain", "variance"
+	Multiway, Binary                            = "multiway", "binary"
+	Unpruned, Pessimistic, CostComplexity       = "none", "pessimistic", "cost_complexity"
+	BranchNulls, ShareNulls                     = "branch", "share"
+	Squared, Absolute, Poisson, Quantile        = "squared", "absolute", "poisson", "quantile"
+)
+
+// An algorithm is a set of defaults.
+type algorithm struct {
+	criterion, split, prune string
+	minLeaf, confidence     float64
+	merge                   bool
+}
+
+var algorithms = map[string]algorithm{
+	ID3:     {Entropy, Multiway, Unpruned, 1, 0.25, true},
+	C45:     {GainRatio, Multiway, Pessimistic, 2, 0.25, true},
+	CART:    {Gini, Binary, CostComplexity, 1, 0.25, false},
+	Forest:  {Gini, Binary, Unpruned, 1, 0.25, false},
+	Auto:    {NetGain, Binary, Pessimistic, 1, 0.02, false},
+	Optimal: {Entropy, Multiway, Unpruned, 1, 0, true},
+}
+
+// TextbookRows is the size under which auto is plain ID3: so few rows cannot
+// pay for any split, and are mostly a teaching table.
+const TextbookRows = 50
+
+// fillDefaults completes the options from their algorithm and the table. It
+// leaves unset what cross-validation is to choose.
+func (o *Options) fillDefaults(rows *dataset.Facts) error {
+	regression := rows.IsRegression()
+	o.Task = rows.Task()
+	if o.Algorithm == Boost {
+		return o.fillBoostDefaults(rows)
+	}
+	tunesAuto := o.Prune == "" && (o.Confidence != nil || o.Alpha != nil)
+	o.Algorithm = cmp.Or(o.Algorithm, Auto)
+	if o.Algorithm == Auto && (rows.Evidence() < TextbookRows && !tunesAuto || o.Order != nil) {
+		o.Algorithm = ID3
+	}
+	defaults := algorithms[o.Algorithm]
+	if regression {
+		defaults.criterion, defaults.merge = Variance, false
+	}
+	if regression && o.Algorithm == Auto {
+		defaults.criterion, defaults.prune = NetGain, CostComplexity
+	}
+
+	o.Criterion = cmp.Or(o.Criterion, defaults.criterion)
+	o.Split = cmp.Or(o.Split, defaults.split)
+	o.Prune = cmp.Or(o.Prune, defaults.prune)
+	o.Merge = cmp.Or(o.Merge, &defaults.merge)
+	if o.Prune == Pessimistic {
+		o.Confidence = cmp.Or(o.Confidence, &defaults.confidence)
+	}
+	if tuned := regression && o.Algorithm == Auto && o.Prune == CostComplexity && o.Alpha == nil; !tuned {
+		o.MinLeaf = cmp.Or(o.MinLeaf, new(rows.SupportOf(defaults.minLeaf)))
+	}
+	if features := len(rows.Features); o.Algorithm == Forest {
+		tried := int(math.Sqrt(float64(features)))
+		if regression {
+			tried = max(1, features/3)
+		}
+		o.Trees, o.MaxFeatures = cmp.Or(o.Trees, new(100)), cmp.Or(o.MaxFeatures, &tried)
+	}
+	return o.checkFit()
+}
+
+// rule is how the options choose a split.
+func (o *Options) rule() split.Rule {
+	rule := split.Rule{Criterion: split.Entropy{}, Choice: split.MostGain}
+	switch {
+	case o.Task == schema.Regression:
+		rule.Criterion = split.Variance{}
+	case o.Criterion == Gini:
+		rule.Criterion = split.Gini{}
+	}
+	switch {
+	case o.Order != nil:
+	case o.Criterion == GainRatio:
+		rule.Choice = split.GainRatio
+	case o.Criterion == NetGain && (o.Task == schema.Regression || o.MaxDepth != nil || o.MaxLeaves != nil):
+		// The ratio favours splitting off a few rows at a time, which wastes a limit on size.
+		rule.Choice = split.MostNetGain
+	case o.Criterion == NetGain:
+		rule.Choice = split.NetGainRatio
+	}
+	return rule
+}
+
+// UsualBins is as many as a byte can number, beside NULL.
+const UsualBins = 255
+
+// fillBoostDefaults fills only what is the same for any table, so that the
+// summary's options train the same model again.
+func (o *Options) fillBoostDefaults(rows *dataset.Facts) error {
+	o.Bins = cmp.Or(o.Bins, new(UsualBins))
+	if o.IsTextbookBoosting() {
+		o.MinLeaf, o.L2 = cmp.Or(o.MinLeaf, new(rows.SupportOf(20))), cmp.Or(o.L2, new(0.0))
+		if o.MaxDepth == nil {
+			o.MaxLeaves = cmp.Or(o.MaxLeaves, new(31))
+		}
+	}
+	if !rows.IsRegression() {
+		return nil
+	}
+	o.Loss = cmp.Or(o.Loss, Squared)
+	if o.WeighsClasses() {
+		return errors.New(`option "class_weight" is for classes, and this is a regression; use "weight", or set "task" to "classification"`)
+	}
+	least, most, name := rows.LeastLabel, rows.MostLabel, suggest.Quote(rows.Label.Name)
+	switch isPoisson := o.Loss == Poisson; {
+	case isPoisson && least < 0:
+		return fmt.Errorf(`the loss "poisson" is for counts, and %s holds the negative number %v; use another loss`, name, least)
+	case isPoisson && most == 0:
+		return fmt.Errorf(`the loss "poisson" needs a count above 0, and %s is always 0`, name)
+	case isPoisson && most > 1e50 || max(-least, most) > 1e280:
+		return fmt.Errorf("%s holds numbers too large to boost; divide it by a constant", name)
+	}
+	return nil
+}
+
+// IsTextbookBoosting reports whether boosting is to do exactly as it is told, and no more.
+func (o *Options) IsTextbookBoosting() bool { return o.Trees != nil && o.LearningRate != nil }
+
+// WeighsClasses reports whether "class_weight" is given.
+func (o *Options) WeighsClasses() bool { return o.BalanceClasses || o.ClassWeight != nil }
+
+// ChoosesAlpha reports whether cost-complexity pruning is to find its price by cross-validation.
+// Before the options are complete, it does not know of the default tree for a number.
+func (o *Options) ChoosesAlpha() bool {
+	return cmp.Or(o.Prune, algorithms[o.Algorithm].prune) == CostComplexity && o.Alpha == nil
+}
+
+// HoldsOut reports whether training judges by rows that it holds out at random. Boosting
+// does so to choose its rounds, or to calibrate a quantile.
+func (o *Options) HoldsOut() bool {
+	if o.Algorithm == Boost {
+		return o.Trees == nil || o.Loss == Quantile && !o.IsTextbookBoosting()
+	}
+	return o.Algorithm == Forest || o.ChoosesAlpha()
+}
+
+// AllowsNoSplit reports whether a limit keeps every tree to one leaf.
+func (o *Options) AllowsNoSplit() bool { return Or(o.MaxDepth, 1) == 0 || Or(o.MaxLeaves, 2) == 1 }

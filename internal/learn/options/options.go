@@ -1,0 +1,133 @@
+// Package options is the training options: one table of them, their checks, and the
+// defaults that make them [Complete] for some rows.
+package options
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"reflect"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Options are id3.Options, which says what each means. The two are converted,
+// so the compiler keeps their fields the same.
+type Options struct {
+	Algorithm, Criterion, Split, Prune, Task string
+
+	Features, Exclude, Categorical, Numeric, Missing []string
+	Cuts                                             map[string][]float64
+	Order                                            []string
+
+	MaxDepth, MaxLeaves                 *int
+	MinLeaf, MinGain, Confidence, Alpha *float64
+	Merge                               *bool
+
+	Weight         string
+	ClassWeight    map[string]float64
+	BalanceClasses bool
+
+	Trees, MaxFeatures *int
+
+	Seed                 int64
+	Threads, MaxMemoryMB int
+
+	Bins *int
+
+	LearningRate, L2, Subsample *float64
+	Loss                        string
+	Quantile                    *float64
+	Monotone                    map[string]int
+
+	Nulls              string
+	Smooth, MaxSeconds *float64
+}
+
+// fields is each option under its JSON key. Two fields share class_weight, which is therefore given apart.
+func (o *Options) fields(classWeight *json.RawMessage) option.Fields {
+	fields := option.Fields{}
+	for _, entry := range o.table() {
+		fields[entry.Key] = entry.field
+	}
+	fields["class_weight"] = classWeight
+	return fields
+}
+
+const balanced = `"balanced"`
+
+// UnmarshalJSON sets the options that an object holds. An unknown key is an
+// error that suggests the nearest.
+func (o *Options) UnmarshalJSON(text []byte) error { return o.Parse(text, nil) }
+
+// Parse is UnmarshalJSON for an object that may also hold a function's own options.
+func (o *Options) Parse(text []byte, extra option.Fields) error {
+	var classWeight json.RawMessage
+	fields := o.fields(&classWeight)
+	maps.Copy(fields, extra)
+	if err := option.Parse(text, fields); err != nil || classWeight == nil {
+		return err
+	}
+	o.BalanceClasses = string(classWeight) == balanced
+	if !o.BalanceClasses && json.Unmarshal(classWeight, &o.ClassWeight) != nil {
+		return errors.New(`option "class_weight" must be "balanced", or an object of class → weight such as {"yes": 5}`)
+	}
+	return nil
+}
+
+// MarshalJSON writes the options that are set.
+func (o Options) MarshalJSON() ([]byte, error) {
+	set, err := o.Set()
+	if err != nil {
+		return nil, err
+	}
+	return value.Marshal(set)
+}
+
+// Set is the fields that are set.
+func (o Options) Set() (fields option.Fields, err error) {
+	var classWeight json.RawMessage
+	if o.BalanceClasses {
+		classWeight = json.RawMessage(balanced)
+	} else if o.ClassWeight != nil {
+		classWeight, err = value.Marshal(o.ClassWeight)
+	}
+	fields = o.fields(&classWeight)
+	for key, field := range fields {
+		if reflect.ValueOf(field).Elem().IsZero() {
+			delete(fields, key)
+		}
+	}
+	return fields, err
+}
+
+// Of returns the options that would train a model again, on just its features, whatever other columns a source has.
+func Of(h *model.Header) (o Options, err error) {
+	if err := o.UnmarshalJSON(h.Report.Options); err != nil {
+		return o, fmt.Errorf("the model's own options cannot be read: %w", err)
+	}
+	o.Features, o.Exclude, o.Task = h.FeatureNames(), nil, h.Task()
+	features := stream.NewNames("", o.Features)
+	isLeftOut := func(name string) bool { return features.Index(name) < 0 }
+	o.Categorical, o.Numeric = slices.DeleteFunc(o.Categorical, isLeftOut), slices.DeleteFunc(o.Numeric, isLeftOut)
+	return o, nil
+}
+
+// Stored is the JSON that a model keeps. It leaves out what cannot change the model.
+func (o Options) Stored() ([]byte, error) {
+	o.Threads, o.MaxMemoryMB = 0, 0
+	return o.MarshalJSON()
+}
+
+// Or is the value of an option, or another if it is not set.
+func Or[T any](option *T, unset T) T {
+	if option == nil {
+		return unset
+	}
+	return *option
+}

@@ -1,0 +1,153 @@
+package learn
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/boost"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+)
+
+// A place is where, and in what form, the rows are learnt from. It is the first of three that
+// seems to fit: exact values, bins in memory, and bins on file. The last two give the same bytes.
+//
+// The estimates here only choose. Whoever allocates reserves, and is refused if they were too low.
+type place struct {
+	isBinned, isOnFile bool
+	isForced           bool // memory has decided what the options left to it
+	treesAtOnce        int  // of a forest
+}
+
+func choosePlace(space *spill.Space, table *ingest.Result, o *options.Options, isValidated, mayBin bool) place {
+	n := needs{Options: o, table: table, rows: int64(table.Len()), isValidated: isValidated}
+	model := min(n.modelBytes(), space.Memory.Part(2, math.MaxInt64/2))
+	p := place{isBinned: o.Bins != nil || o.Algorithm == options.Boost, treesAtOnce: 1}
+	inMemory := n.exactBytes
+	if !p.isBinned && mayBin && (table.HasSpilled || !space.Memory.Fits(n.exactBytes(1)+model)) {
+		p.isBinned, p.isForced = true, true
+	}
+	if p.isBinned {
+		inMemory = n.binnedBytes
+		p.isOnFile = mayBin && !space.Memory.Fits(n.binnedBytes(1)+model+binned.MostHistogramBytes(space.Memory))
+		p.isForced = p.isForced || p.isOnFile && o.Bins == nil
+	}
+	const mostDrawBytes = 1 << 30 // of the trees that grow at once
+	for more := 2; more <= space.Threads && !p.isOnFile && inMemory(more)-inMemory(0) <= mostDrawBytes && space.Memory.Fits(2*inMemory(more)+model); more++ {
+		p.treesAtOnce = more
+	}
+	return p
+}
+
+// put makes the dataset.
+func (p place) put(ctx context.Context, space *spill.Space, c *dataset.Columns, o *options.Options, order dataset.Order) (dataset.Dataset, error) {
+	if p.isOnFile {
+		space.UseFiles()
+	}
+	if p.isBinned {
+		cutting := dataset.Cutting{Most: *o.Bins, FineEnds: o.Algorithm == options.Boost && !o.IsTextbookBoosting()}
+		return dataset.Bin(ctx, space, c, cutting, order)
+	}
+	sample, err := dataset.Exact(ctx, space, c, order)
+	if err != nil || SharesNulls(o, sample.Table) {
+		return sample, err
+	}
+	work.Phase(ctx, "sorting")
+	return exact.Sort(ctx, space, sample)
+}
+
+// SharesNulls reports whether some rows are to go down every branch.
+func SharesNulls(o *options.Options, t *dataset.Table) bool {
+	return o.Nulls == options.ShareNulls && slices.ContainsFunc(t.Columns, func(c *dataset.Column) bool { return c.Nulls() > 0 })
+}
+
+// PlaceWarning says that a tree was grown from bins for want of memory, which changes it.
+func (t *Training) PlaceWarning() []string {
+	if !t.place.isForced || t.Options.Algorithm == options.Boost {
+		return nil
+	}
+	return []string{fmt.Sprintf(`The exact tree does not fit in memory, so numbers were cut into at most %d intervals. "bins": %[1]d gives this tree on any machine, without this warning.`, *t.Options.Bins)}
+}
+
+// placeNote says that boosting was slowed for want of memory.
+func (t *Training) placeNote() []string {
+	if !t.place.isForced || t.Options.Algorithm != options.Boost {
+		return nil
+	}
+	return []string{`The table does not fit in memory, so boosting worked from a temporary file. The model is the same, but with more "max_memory_mb" it would be quicker.`}
+}
+
+// needs estimates the memory of learning from a table, beyond what its columns have now.
+type needs struct {
+	*options.Options
+	table       *ingest.Result
+	rows        int64
+	isValidated bool
+}
+
+func (n needs) isRegression() bool { return n.table.Label.Kind != schema.Categorical }
+
+// copies counts the datasets that exist at once: all rows, a fold of cross-validation, and a fold or bootstraps within that.
+func (n needs) copies(treesAtOnce int) int64 {
+	copies := 1
+	if n.isValidated {
+		copies++
+	}
+	isTunedByDefault := n.isRegression() && cmp.Or(n.Algorithm, options.Auto) == options.Auto && n.Prune == "" && n.Alpha == nil
+	if n.Algorithm == options.Forest {
+		copies += treesAtOnce
+	} else if n.ChoosesAlpha() || isTunedByDefault {
+		copies++
+	}
+	return int64(copies)
+}
+
+// bagBytes is for noting which rows each tree of a forest drew.
+func (n needs) bagBytes() int64 {
+	if n.Algorithm != options.Forest {
+		return 0
+	}
+	return n.rows * int64(options.Or(n.Trees, 100))
+}
+
+func (n needs) exactBytes(treesAtOnce int) int64 {
+	sorted := n.rows * exact.RowBytes(len(n.table.Features))
+	return n.copies(treesAtOnce)*sorted + int64(treesAtOnce)*n.rows*exact.SplitterRowBytes + n.rows*dataset.TableRowBytes + n.bagBytes()
+}
+
+func (n needs) binnedBytes(treesAtOnce int) int64 {
+	const outcomeBytes, sortingBytes, partitionBytes = 32, 36, 8 // of a row
+	codes := int64(len(n.table.Features))
+	if options.Or(n.Bins, 0) > options.UsualBins || slices.ContainsFunc(n.table.Features, func(c *dataset.Column) bool { return len(c.Categories) > options.UsualBins }) {
+		codes *= 2
+	}
+	binning := n.rows*(2*codes+outcomeBytes+sortingBytes) + dataset.BinningBytes(n.table.Columns, options.Or(n.Bins, options.UsualBins), n.table.Space.Threads)
+	learning := n.rows*(n.copies(treesAtOnce)*(codes+outcomeBytes)+int64(treesAtOnce)*partitionBytes) + n.bagBytes()
+	if n.Algorithm == options.Boost {
+		learning += n.rows * (codes + boost.RowBytes(n.Options, int(n.rows), len(n.table.Label.Categories)))
+	}
+	return max(binning, learning-n.table.Space.Memory.Bytes()) // as the columns are freed in between
+}
+
+// modelBytes is a guess: how large trees get depends on how noisy the labels are.
+func (n needs) modelBytes() int64 {
+	const nodeBytes, rowsPerNode, usualRounds = 600, 4, 300
+	nodes := min(float64(n.rows)/rowsPerNode/min(1000, options.Or(n.MinLeaf, 1)), math.Ldexp(2, min(40, options.Or(n.MaxDepth, 40))))
+	switch n.Algorithm {
+	case options.Boost:
+		nodes = min(nodes, 2*float64(options.Or(n.MaxLeaves, 63))) / 2
+		nodes *= float64(options.Or(n.Trees, usualRounds) * max(1, len(n.table.Label.Categories)-1))
+	case options.Forest:
+		nodes = min(nodes, 2*float64(options.Or(n.MaxLeaves, math.MaxInt32))) * float64(options.Or(n.Trees, 100))
+	}
+	return int64(nodeBytes * min(nodes, 1<<50))
+}

@@ -1,0 +1,100 @@
+package predict
+
+import (
+	"sync"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+)
+
+// boosted is the voting that adds the trees up to scores, and passes those through a link.
+type boosted struct {
+	*Model
+	model.Boosted
+	byShares
+	masks func() *masks // made when a large batch first needs them
+}
+
+func newBoosted(m *Model, kind model.Boosted) *boosted {
+	return &boosted{Model: m, Boosted: kind, masks: sync.OnceValue(func() *masks { return m.newMasks(len(kind.Start)) })}
+}
+
+func (e *boosted) sums() int     { return len(e.Start) }
+func (*boosted) placesKept() int { return 1 }
+
+// bytes are those of the masks.
+func (e *boosted) bytes() (bytes int) {
+	const perSplit, perFeature = 48, 64
+	for _, t := range e.Trees {
+		bytes += perSplit*len(t.splits) + perFeature*min(len(t.splits), len(e.Tested))
+	}
+	return bytes
+}
+
+func (e *boosted) predict(v *Vote, row []float64) {
+	e.ReadUnknowns(e.Header, e.Tested, row)
+	copy(v.sums, e.Start)
+	for i, t := range e.Trees {
+		v.sums[i%len(v.sums)] += t.values[t.Node(t.Reach(row))]
+	}
+	e.link(v)
+}
+
+func (e *boosted) link(v *Vote) {
+	if v.linked == nil {
+		v.linked = make([]float64, max(1, len(e.Label.Categories)))
+	}
+	v.voters = len(e.Trees)
+	e.Link.Apply(v.sums, v.linked)
+}
+
+// route adds the trees in their order, with masks or without, so the sums are the same to the last bit.
+func (e *boosted) route(b *Batch) {
+	for row := range b.rows {
+		e.ReadUnknowns(e.Header, e.Tested, b.Row(row))
+		copy(b.sums[row*len(e.Start):], e.Start)
+	}
+	b.findKeys()
+	// Making the masks costs about as much as walking the trees with a few hundred rows.
+	const manyRows = 256
+	if b.Capacity() < min(manyRows, e.batchRows()) {
+		for i := range e.Trees {
+			e.walk(b, i)
+		}
+		return
+	}
+	ms := e.masks()
+	b.findBins(ms.thresholds)
+	for i := range ms.blocks {
+		if block := &ms.blocks[i]; block.trees == nil {
+			e.walk(b, block.first)
+		} else {
+			block.add(b.sums, b.bins, b.rows, len(e.Start), len(e.Features))
+		}
+	}
+}
+
+// walk adds one tree without masks.
+func (e *boosted) walk(b *Batch, tree int) {
+	t, scores := e.Trees[tree], len(e.Start)
+	b.route(t, b.places[:b.rows])
+	for row, at := range b.places[:b.rows] {
+		b.sums[row*scores+tree%scores] += t.values[t.Node(at)]
+	}
+}
+
+func (e *boosted) fill(v *Vote, b *Batch, row int) {
+	copy(v.sums, b.sums[row*len(v.sums):])
+	e.link(v)
+}
+
+func (*boosted) number(v *Vote) float64           { return v.linked[0] }
+func (*boosted) share(v *Vote, class int) float64 { return v.linked[class] }
+
+// Reproducibly is Encoded with the same bits on every processor, as a figure that is stored in a model needs.
+func (v *Vote) Reproducibly() float64 {
+	if e, ok := v.model.voting.(*boosted); ok && e.Link == model.Log {
+		return info.Exp(v.sums[0])
+	}
+	return v.Encoded()
+}

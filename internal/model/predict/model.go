@@ -1,0 +1,91 @@
+// Package predict is the compact form of a model, which scores rows.
+//
+// It holds each tree's splits and answers and nothing else, and is built
+// straight from the stored bytes. A [Vote] takes one row down the trees; a
+// [Batch] takes many at once, several times faster.
+package predict
+
+import (
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+)
+
+// A Model scores rows. It is safe to share.
+type Model struct {
+	*model.Header
+	model.Ensemble[*Tree]
+	Tested []int // the features that some split is on, in order
+
+	voting voting
+}
+
+// Decode reads and checks a stored model.
+func Decode(stored []byte) (*Model, error) {
+	h, trees, err := model.DecodeWith(stored, new(builder).start)
+	if err != nil {
+		return nil, err
+	}
+	return newModel(h, trees), nil
+}
+
+// Compile makes the compact form of a model in memory.
+func Compile(m *model.Model) *Model {
+	trees, b := model.Ensemble[*Tree]{Kind: m.Kind}, new(builder)
+	for _, t := range m.Trees {
+		trees.Trees = append(trees.Trees, model.Build(t, b.start(m.Header, m.Kind.HasValues(m.Header), len(t))))
+	}
+	return newModel(m.Header, trees)
+}
+
+// CompileTree makes the compact form of one tree.
+func CompileTree(h *model.Header, t model.Tree) *Tree {
+	return model.Build(t, new(builder).start(h, h.IsRegression(), len(t)))
+}
+
+func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
+	m := &Model{Header: h, Ensemble: trees}
+	isTested := make([]bool, len(h.Features))
+	for _, t := range trees.Trees {
+		for i := range t.splits {
+			isTested[t.splits[i].feature] = true
+		}
+	}
+	for feature, tested := range isTested {
+		if tested {
+			m.Tested = append(m.Tested, feature)
+		}
+	}
+	switch kind := trees.Kind.(type) {
+	case model.OneTree:
+		m.voting = single{}
+	case model.Forest:
+		m.voting = forest{Model: m}
+	case model.Boosted:
+		m.voting = newBoosted(m, kind)
+	}
+	return m
+}
+
+// Bind finds the tested features among a source's columns.
+func (m *Model) Bind(columns stream.Names) (*schema.Binding, error) {
+	b, err := schema.Bind(columns, m.Features, m.Tested)
+	if err != nil {
+		return nil, fmt.Errorf("the model tests a feature that is missing (pass NULL if it is unknown): %w", err)
+	}
+	return b, nil
+}
+
+// Bytes estimates the memory that the model takes.
+func (m *Model) Bytes() (bytes int) {
+	bytes = m.Label.Bytes()
+	for i := range m.Features {
+		bytes += m.Features[i].Bytes()
+	}
+	for _, t := range m.Trees {
+		bytes += t.bytes()
+	}
+	return bytes + m.voting.bytes()
+}

@@ -1,0 +1,32 @@
+package model
+
+import (
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Cut is the two conditions of a threshold between neighbouring values.
+func Cut(f *schema.Feature, low, high float64) (left, right Condition) {
+	t := f.Threshold(low, high)
+	left, right = Between(math.Inf(-1), t), Between(t, math.Inf(1))
+	left.Digits = digitsToPart(low, t, high)
+	right.Digits = left.Digits
+	return left, right
+}
+
+// digitsToPart is the fewest digits that t can be printed in and still lie
+// between low and high, or 0 if it takes all.
+func digitsToPart(low, t, high float64) uint8 {
+	fewest := 4
+	if size := math.Abs(t); 1000 <= size && size < 1e9 {
+		fewest = int(math.Log10(size)) + 2 // all of the whole part, and a half
+	}
+	for digits := fewest; digits < 16; digits++ {
+		if rounded := value.Round(t, digits); low <= rounded && rounded < high {
+			return uint8(digits)
+		}
+	}
+	return 0
+}

@@ -1,0 +1,116 @@
+package show
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Answer is what a node predicts.
+func Answer(m *model.Model, t model.Tree, node int) string {
+	if !m.Kind.KnowsLabels() && t[node].Value >= 0 {
+		return "+" + Brief(t[node].Value)
+	} else if m.IsRegression() {
+		return BriefBeside(t[node].Value, Stddev(m, &t[0]))
+	}
+	return Word(m.Answer(&t[node]))
+}
+
+// Stddev is the spread of a node's labels.
+func Stddev(m *model.Model, n *model.Node) float64 { return math.Sqrt(n.Impurity) * m.Scale }
+
+// bound is a threshold in just the digits that part the training rows.
+func bound(f *schema.Feature, t float64, digits uint8) string {
+	if f.Kind == schema.Date {
+		return f.Decode(t).String()
+	}
+	if digits > 0 {
+		t = value.Round(t, int(digits))
+	}
+	return value.FormatNumber(t)
+}
+
+// Outcome is a branch without its feature's name: some values, and how they
+// relate to it, such as "≤" and "13", or "in" and "a", "b", "+3 more".
+func Outcome(f *schema.Feature, c *model.Condition, most int) (relation string, values []string) {
+	relation = "="
+	switch {
+	case f.Traits.Has(schema.ZeroOne) && c.Holds(0) != c.Holds(1):
+		return "=", []string{value.Bool(c.Holds(1)).String()}
+	case c.HasLow() && c.HasHigh():
+		relation, values = ">", []string{bound(f, c.Low, c.Digits) + " and ≤ " + bound(f, c.High, c.Digits)}
+	case c.HasLow():
+		relation, values = ">", []string{bound(f, c.Low, c.Digits)}
+	case c.HasHigh():
+		relation, values = "≤", []string{bound(f, c.High, c.Digits)}
+	case c.HasNumbers():
+		return "is", []string{"not NULL"}
+	case len(c.Codes) == 0:
+		return "is", []string{"NULL"}
+	case len(c.Codes) > 1:
+		relation = "in"
+	}
+	for i, code := range c.Codes {
+		if i == most-1 && len(c.Codes) > most {
+			values = append(values, fmt.Sprintf("+%d more", len(c.Codes)-i))
+			break
+		}
+		values = append(values, Word(f.Categories[code]))
+	}
+	return relation, values
+}
+
+// OrNull is the end of a branch that also takes NULL.
+func OrNull(c *model.Condition) string {
+	if c.Null && (c.HasNumbers() || len(c.Codes) > 0) {
+		return " or NULL"
+	}
+	return ""
+}
+
+// BranchText is the way into a node, with at most that many categories listed.
+func BranchText(m *model.Model, t model.Tree, node, most int) string {
+	f, when := &m.Features[t[t[node].Parent].Feature], &t[node].When
+	relation, values := Outcome(f, when, most)
+	list := strings.Join(values, ", ")
+	if relation == "in" {
+		list = "{" + list + "}"
+	}
+	return sqltext.Visible(f.Name) + " " + relation + " " + list + OrNull(when)
+}
+
+const classesInText = 6
+
+// StatsText is a node's support, and its classes or its spread.
+func StatsText(m *model.Model, t model.Tree, node int) string {
+	n := &t[node]
+	switch {
+	case !m.Kind.KnowsLabels():
+		return Rows(n.Support)
+	case m.IsRegression() && n.IsLeaf():
+		return Rows(n.Support) + ", sd " + Brief(Stddev(m, n))
+	case m.IsRegression():
+		return Rows(n.Support) + ", mean " + Answer(m, t, node)
+	case len(n.Counts) == 1 && n.IsLeaf() && n.Counts[0].Class == n.Class:
+		return Rows(n.Support)
+	}
+	counts := n.Counts
+	if len(counts) > classesInText {
+		counts = slices.SortedStableFunc(slices.Values(counts), func(a, b model.Count) int { return cmp.Compare(b.Support, a.Support) })
+	}
+	var parts []string
+	for _, count := range counts[:min(len(counts), classesInText)] {
+		parts = append(parts, Word(m.Label.Categories[count.Class])+": "+Brief(count.Support))
+	}
+	if len(counts) > classesInText {
+		parts = append(parts, "…")
+	}
+	return Rows(n.Support) + "; " + strings.Join(parts, ", ")
+}

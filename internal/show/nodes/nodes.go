@@ -1,0 +1,102 @@
+// Package nodes lists a model's nodes as users see them, for tree_nodes and tree_json.
+package nodes
+
+import (
+	"encoding/json"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A Row is a node as users see it. What does not apply to it is NULL.
+type Row struct {
+	Node       int             `json:"node"`
+	Parent     value.Value     `json:"parent"`
+	Depth      int             `json:"depth"`
+	Condition  value.Value     `json:"condition"`
+	Feature    value.Value     `json:"feature"`
+	Threshold  value.Value     `json:"threshold"`
+	IsLeaf     bool            `json:"is_leaf"`
+	Prediction value.Value     `json:"prediction"`
+	Support    value.Value     `json:"support"`
+	Confidence value.Value     `json:"confidence"`
+	Impurity   value.Value     `json:"impurity"`
+	Gain       value.Value     `json:"gain"`
+	Counts     json.RawMessage `json:"counts"`
+}
+
+// Rows returns a function that describes the nodes of one of a model's trees.
+func Rows(m *model.Model, number int) func(node int) Row {
+	m, t := m.Shown(number)
+	depths := t.Depths()
+	return func(i int) Row {
+		n := &t[i]
+		node := Row{
+			Node: i, Depth: depths[i], IsLeaf: n.IsLeaf(), Prediction: m.Answer(n),
+			Support: value.Float(n.Support), Confidence: value.Float(m.Confidence(n)), Impurity: value.Float(m.Unscaled(n.Impurity)),
+		}
+		if !m.Kind.KnowsLabels() {
+			node.Impurity = value.Value{}
+		}
+		if i > 0 {
+			node.Parent, node.Condition = value.Int(int64(n.Parent)), value.Text(sqlgen.Branch(m, t, i))
+		}
+		if !n.IsLeaf() {
+			node.Feature, node.Gain = value.Text(m.Features[n.Feature].Name), value.Float(m.Unscaled(n.Gain))
+		}
+		if threshold, ok := t.Threshold(i); ok {
+			node.Threshold = m.Features[n.Feature].Decode(threshold)
+		}
+		if !m.IsRegression() {
+			node.Counts = ByClass(m.ClassKeys(), n.Counts)
+		}
+		return node
+	}
+}
+
+// ByClass is a JSON object of class → support.
+func ByClass(keys [][]byte, counts []model.Count) []byte {
+	out := []byte("{")
+	for i, count := range counts {
+		if i > 0 {
+			out = append(out, ',')
+		}
+		out = append(append(append(out, keys[count.Class]...), ':'), value.Float(count.Support).String()...)
+	}
+	return append(out, '}')
+}
+
+// JSON is the summary, the column spec, and a list of nodes for each tree.
+// The lists are flat, as no reader of JSON takes nesting thousands deep.
+func JSON(m *model.Model) ([]byte, error) {
+	type column struct {
+		Name       string        `json:"name"`
+		Kind       string        `json:"kind"`
+		Categories []value.Value `json:"categories,omitempty"`
+		Missing    []string      `json:"missing,omitempty"`
+		Cuts       []float64     `json:"cuts,omitempty"`
+	}
+	whole := struct {
+		model.Summary
+		Link    string    `json:"link,omitempty"`
+		Start   []float64 `json:"start,omitempty"`
+		Columns []column  `json:"columns"`
+		Nodes   [][]Row   `json:"nodes"`
+	}{Summary: m.Summary()}
+	if b, isBoosted := m.Kind.(model.Boosted); isBoosted {
+		whole.Link, whole.Start = b.Link.String(), b.Start
+	}
+	for i := range m.Features {
+		f := &m.Features[i]
+		whole.Columns = append(whole.Columns, column{f.Name, f.Kind.String(), f.Categories, f.Missing, f.Cuts})
+	}
+	for number, t := range m.Trees {
+		nodes, describe := make([]Row, len(t)), Rows(m, number)
+		for i := range nodes {
+			nodes[i] = describe(i)
+		}
+		whole.Nodes = append(whole.Nodes, nodes)
+	}
+	return value.Marshal(whole)
+}

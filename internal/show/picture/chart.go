@@ -1,0 +1,126 @@
+package picture
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+)
+
+// A Scale is one axis of a Chart.
+type Scale struct {
+	Title     string
+	Low, High float64
+	Kind      schema.Kind // numeric or date
+	Unit      string      // follows each tick, as % does
+}
+
+// A Chart is a small plot whose text can be read at a phone's width.
+type Chart struct {
+	canvas
+	title       string
+	x, y        *axis
+	left, width float64
+}
+
+const (
+	chartWidth, chartHeight         = 340.0, 236.0
+	chartTop, chartBottom, chartInk = 26.0, 196.0, "#0072b2"
+)
+
+// A Point is an x and a y on a chart's scales.
+type Point struct{ X, Y float64 }
+
+func (s Scale) axis() *axis {
+	a := &axis{Feature: &schema.Feature{Kind: s.Kind}, low: math.Inf(1), high: math.Inf(-1)}
+	a.include(s.Low)
+	a.include(s.High)
+	if a.low >= a.high {
+		a.pad(0)
+	}
+	return a
+}
+
+// ticks groups the digits of large numbers.
+func (s Scale) ticks(a *axis, most float64) (ticks []tick, widest float64) {
+	ticks = a.ticks(most)
+	for i, t := range ticks {
+		if x, err := strconv.ParseFloat(t.text, 64); err == nil && math.Abs(x) >= 10_000 {
+			t.text = show.Grouped(x)
+		}
+		ticks[i].text = t.text + s.Unit
+		widest = max(widest, ems(ticks[i].text)*detailSize)
+	}
+	return ticks, widest
+}
+
+// NewChart draws the axes. The title is for those who cannot see it.
+func NewChart(title string, x, y Scale) *Chart {
+	c := &Chart{title: title, x: x.axis(), y: y.axis()}
+	yTicks, widest := y.ticks(c.y, 5)
+	c.left = min(widest, chartWidth/3) + 8
+	c.width = chartWidth - c.left - 16
+	c.text(0, 12, labelSize, faint, shorten(y.Title, 26))
+	for _, t := range yTicks {
+		y := chartBottom - t.at*(chartBottom-chartTop)
+		c.add(`<path d="M%.1f %.1fh%.1f" stroke="%s"/>`, c.left, y, c.width, track)
+		c.text(c.left-6, y+4, detailSize, `text-anchor="end" `+faint, t.text)
+	}
+	c.add(`<path d="M%.1f %.1fh%.1f" stroke="%s"/>`, c.left, chartBottom, c.width, line)
+	xTicks, widest := x.ticks(c.x, 6)
+	free := 0.0
+	for _, t := range xTicks {
+		if x := c.left + t.at*c.width; x-widest/2 >= free && x+ems(t.text)*detailSize/2 <= chartWidth {
+			c.add(`<path d="M%.1f %.1fv4" stroke="%s"/>`, x, chartBottom, line)
+			c.text(x, chartBottom+16, detailSize, centred+faint, t.text)
+			free = x + widest/2 + 6
+		}
+	}
+	c.text(c.left+c.width/2, chartHeight-4, labelSize, centred+faint, shorten(x.Title, 24))
+	return c
+}
+
+func (c *Chart) place(p Point) (x, y float64) {
+	return c.left + c.x.at(p.X)*c.width, chartBottom - c.y.at(p.Y)*(chartBottom-chartTop)
+}
+
+func (c *Chart) polyline(points []Point, style string) {
+	var path strings.Builder
+	for _, p := range points {
+		x, y := c.place(p)
+		fmt.Fprintf(&path, "%.1f,%.1f ", x, y)
+	}
+	c.add(`<polyline points="%s" fill="none" stroke-linejoin="round" %s/>`, path.String(), style)
+}
+
+// Line joins points.
+func (c *Chart) Line(points []Point) { c.polyline(points, `stroke="`+chartInk+`" stroke-width="2.2"`) }
+
+// Guide is a dashed line to compare with.
+func (c *Chart) Guide(from, to Point) {
+	c.polyline([]Point{from, to}, `stroke="`+line+`" stroke-dasharray="4 4"`)
+}
+
+// Dots marks points.
+func (c *Chart) Dots(points []Point) {
+	for _, p := range points {
+		x, y := c.place(p)
+		c.add(`<circle cx="%.1f" cy="%.1f" r="3.5" fill="%s" stroke="#ffffff"/>`, x, y, chartInk)
+	}
+}
+
+// Block fills the rectangle between its lower left and upper right corners, with a strength up to 1.
+func (c *Chart) Block(from, to Point, strength float64) {
+	left, bottom := c.place(from)
+	right, top := c.place(to)
+	c.rect(left, top, max(0, right-left-0.6), bottom-top, fmt.Sprintf(`fill="%s" fill-opacity="%.2f"`, chartInk, strength))
+}
+
+// SVG is an element for an HTML page, which gives it its size and font.
+func (c *Chart) SVG() string {
+	return fmt.Sprintf(`<svg class="chart" viewBox="0 0 %g %g" role="img" aria-label="%s">%s</svg>`, chartWidth, chartHeight, html.EscapeString(c.title), c.String())
+}

@@ -1,0 +1,203 @@
+package report_test
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"sync"
+	"testing"
+	"time"
+
+	"github.com/chromedp/cdproto/emulation"
+	"github.com/chromedp/cdproto/log"
+	"github.com/chromedp/cdproto/network"
+	"github.com/chromedp/cdproto/runtime"
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+	"github.com/jmoiron/sqlx"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
+)
+
+// A browser shows one report, and fails the test on any console message or request.
+type browser struct {
+	*testing.T
+	ctx context.Context
+	db  *sqlx.DB
+}
+
+const tables = `
+CREATE TABLE t AS WITH RECURSIVE n(i, r) AS (SELECT 1, 48271 UNION ALL SELECT i + 1, r * 48271 % 2147483647 FROM n WHERE i < 400)
+SELECT i, CASE r % 13 WHEN 0 THEN NULL WHEN 1 THEN -999 ELSE r % 41 / 4.0 END AS size, nullif('k' || (r % 7), 'k3') AS kind,
+    date('2024-01-01', '+' || (r % 59) || ' days') AS day, datetime('2024-01-01', '+' || (r % 997) || ' minutes') AS at,
+    iif(r % 41 + 3 * (r % 7) + r % 59 / 2 + r % 997 / 50 + i % 20 > 62, 'yes', 'no') AS y FROM n;`
+
+var check = testenv.Check
+
+// open runs SQL, and shows the report on its model m and its table t.
+func open(t *testing.T, sql string, withScripts bool) *browser {
+	chromium := testenv.Tool(t, "chromium")
+	db, err := sqlext.Open(filepath.Join(t.TempDir(), "t.db"))
+	check(t, err)
+	t.Cleanup(func() { db.Close() })
+	_, err = db.Exec(sql)
+	check(t, err)
+	var page string
+	check(t, db.Get(&page, `SELECT tree_report('m', 't')`))
+	path := filepath.Join(t.TempDir(), "report.html")
+	check(t, os.WriteFile(path, []byte(page), 0o666))
+
+	var lock sync.Mutex
+	var complaints []string
+	ctx, cancel := context.WithTimeout(context.Background(), 3*time.Minute)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewExecAllocator(ctx, append(chromedp.DefaultExecAllocatorOptions[:], chromedp.ExecPath(chromium), chromedp.DisableGPU,
+		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true), chromedp.Flag("lang", "en-US"))...)
+	t.Cleanup(cancel)
+	ctx, cancel = chromedp.NewContext(ctx, chromedp.WithListener(func(event any) {
+		lock.Lock()
+		defer lock.Unlock()
+		switch e := event.(type) {
+		case *network.EventRequestWillBeSent:
+			if e.Request.URL != "file://"+path && !strings.HasPrefix(e.Request.URL, "data:") {
+				complaints = append(complaints, "a request for "+e.Request.URL)
+			}
+		case *runtime.EventExceptionThrown:
+			complaints = append(complaints, e.ExceptionDetails.Text+" "+e.ExceptionDetails.Exception.Description)
+		case *runtime.EventConsoleAPICalled:
+			complaints = append(complaints, "a console message")
+		case *log.EventEntryAdded:
+			complaints = append(complaints, e.Entry.Text)
+		}
+	}))
+	t.Cleanup(func() {
+		cancel()
+		lock.Lock()
+		defer lock.Unlock()
+		if complaints != nil {
+			t.Error(complaints)
+		}
+	})
+	_, err = chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: !withScripts})
+	check(t, err)
+	b := &browser{t, ctx, db}
+	b.do(chromedp.EmulateViewport(1200, 900), chromedp.Navigate("file://"+path))
+	return b
+}
+
+func (b *browser) do(steps ...chromedp.Action[chromedp.Void]) {
+	b.Helper()
+	check(b.T, chromedp.Do(b.ctx, steps...))
+}
+
+func ask[T any](b *browser, expression string) T {
+	b.Helper()
+	result, err := chromedp.Run(b.ctx, chromedp.Evaluate[T](expression))
+	check(b.T, err)
+	return result
+}
+
+func (b *browser) shown(selector string) int {
+	return ask[int](b, fmt.Sprintf(`[...document.querySelectorAll(%q)].filter(e => e.checkVisibility()).length`, selector))
+}
+
+func (b *browser) text(selector string) string {
+	return ask[string](b, fmt.Sprintf(`document.querySelector(%q).textContent`, selector))
+}
+
+func want[T comparable](b *browser, what string, got, want T) {
+	b.Helper()
+	if got != want {
+		b.Errorf("%s: got %v, want %v", what, got, want)
+	}
+}
+
+func (b *browser) get(sql string, args ...any) (result string) {
+	b.Helper()
+	check(b.T, b.db.Get(&result, sql, args...))
+	return result
+}
+
+func TestTheTreeFoldsByClickAndKey(t *testing.T) {
+	b := open(t, tables+`SELECT tree_train('m', 't', 'y', '{"algorithm": "cart", "prune": "none"}')`, true)
+	b.do(chromedp.Click(chromedp.CSS("#unfold")))
+	want(b, "all nodes", fmt.Sprint(b.shown(".tree .line")), b.get("SELECT count(*) FROM tree_nodes('m')"))
+	b.do(chromedp.Click(chromedp.CSS("#fold")))
+	want(b, "the root and its branches", b.shown(".tree .line"), 3)
+	b.do(chromedp.Click(chromedp.CSS("#n1 summary")))
+	want(b, "after a click", b.shown(".tree .line"), 5)
+	b.do(chromedp.Focus(chromedp.CSS("#n0 summary")), chromedp.KeyEvent(kb.Enter))
+	want(b, "after Enter", b.shown(".tree .line"), 1)
+	b.do(chromedp.KeyEvent(" "))
+	want(b, "after Space", b.shown(".tree .line"), 5)
+}
+
+// fill gives each field the row's value, as a user would.
+const fill = `(row => {
+	for (const field of document.querySelectorAll("#row [data-feature]")) {
+		const value = String(row[field.previousElementSibling.textContent.replace(" (UTC)", "")] ?? "");
+		field.value = field.options ? [...field.options].find(o => o.text === value)?.value ?? "-1" : value.replace(" ", "T");
+		field.dispatchEvent(new Event("input", {bubbles: true}));
+	}
+	const lit = [...document.querySelectorAll(".lit")].filter(e => e.checkVisibility());
+	return [answer.dataset.node, answer.value.split(",")[0], lit.at(-1).id, lit.length - 1].join(" ");
+})(%s)`
+
+func TestATypedRowGetsTheAnswerOfTreePredict(t *testing.T) {
+	for _, options := range []string{`"algorithm": "id3"`, `"algorithm": "cart", "prune": "none", "smooth": 5`, `"algorithm": "id3", "cuts": {"size": [2, 4.25, 7]}`} {
+		b := open(t, tables+`SELECT tree_train('m', 't', 'y', '{"missing": [-999], "exclude": ["i"], `+options+`}');
+			CREATE TABLE probe AS SELECT a.size, iif(a.i % 11, b.kind, 'new') AS kind, iif(a.i % 9, b.day, NULL) AS day, a.at FROM t a JOIN t b ON b.i = a.i + 7 LIMIT 120;`, true)
+		var rows []struct{ Row, Expected string }
+		check(t, b.db.Select(&rows, `SELECT json_object('size', size, 'kind', kind, 'day', day, 'at', at) AS row, format('%d %s n%d %d', s.node, s.prediction, s.node, depth) AS expected
+			FROM tree_score('m', 'probe') s JOIN probe ON probe.rowid = key JOIN tree_nodes('m') n ON n.node = s.node`))
+		want(b, "rows", len(rows), 120)
+		for _, r := range rows {
+			want(b, r.Row, ask[string](b, fmt.Sprintf(fill, r.Row)), r.Expected)
+		}
+	}
+}
+
+func TestKeysFillTheForm(t *testing.T) {
+	b := open(t, `CREATE TABLE t AS SELECT column1 AS x, column2 AS y FROM (VALUES (1, 1500.5), (2, 1500.5), (8, 20.25), (9, 20.25)); SELECT tree_train('m', 't', 'y')`, true)
+	b.do(chromedp.SendKeys(chromedp.CSS("#row input"), "5"))
+	want(b, "at the threshold", b.text("#answer"), "1,500")
+	b.do(chromedp.KeyEvent(".1" + kb.Enter))
+	want(b, "above it", b.text("#answer"), "20.25")
+	b.do(chromedp.KeyEvent("e"))
+	want(b, "half a number", b.text("#answer"), "No answer")
+	b.do(chromedp.Click(chromedp.CSS("#row button")))
+	want(b, "lit nodes after Clear", b.shown(".lit"), 0)
+}
+
+func TestTheSliderFindsTheCheapestCutoff(t *testing.T) {
+	b := open(t, tables+`SELECT tree_train('m', 'SELECT * FROM t WHERE i > 9', 'y', '{"algorithm": "boost", "trees": 20, "learning_rate": 0.1}')`, true)
+	b.do(chromedp.SendKeys(chromedp.CSS("#miss"), kb.End+kb.Backspace+"5"))
+	want(b, "the cost", b.text("#cost"), b.get("SELECT min(5 * fn + fp) FROM tree_thresholds('m', 't')"))
+	b.do(chromedp.SendKeys(chromedp.CSS("#slider"), kb.Home))
+	want(b, "flagging all", b.text("#caught")+" "+b.text("#alarms"), b.get("SELECT sum(y = 'yes') || ' ' || sum(y = 'no') FROM t"))
+	b.do(chromedp.KeyEvent(kb.End))
+	want(b, "flagging none", b.text("#cost"), b.get("SELECT 5 * sum(y = 'yes') FROM t"))
+	want(b, "an ensemble's tree", b.shown("#tree"), 0)
+}
+
+func TestNamesStayText(t *testing.T) {
+	const hostile = `</script><img src=x onerror=alert(1)><!--{{.}}&amp;`
+	b := open(t, strings.ReplaceAll(tables+`CREATE TABLE u AS SELECT size AS "n$", kind || '$' AS "c$", y || '$' AS "y$" FROM t; DROP TABLE t; ALTER TABLE u RENAME TO t;
+		SELECT tree_train('m', 't', 'y$', '{"algorithm": "id3", "max_depth": 3}')`, "$", hostile), true)
+	want(b, "images", ask[int](b, "document.images.length"), 0)
+	want(b, "the title", ask[string](b, "document.title"), "Predicting y"+hostile)
+	b.do(chromedp.SendKeys(chromedp.CSS("#row input"), "3"))
+	want(b, "the answer has the class", strings.Contains(b.text("#answer"), hostile), true)
+	b.do(chromedp.EmulateViewport(340, 700))
+	want(b, "a phone scrolls sideways", ask[bool](b, "document.documentElement.scrollWidth > innerWidth"), false)
+}
+
+func TestFiguresNeedNoScript(t *testing.T) {
+	b := open(t, tables+`SELECT tree_train('m', 't', 'y')`, false)
+	want(b, "forms and buttons", b.shown("form, button"), 0)
+	want(b, "charts of the ranking", b.shown("#ranking svg"), 3)
+	want(b, "cut-offs", b.shown("#cutoff tbody tr"), 5)
+}

@@ -1,0 +1,97 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A form asks for a row's values. The script takes them down Nodes, which are in preorder.
+type form struct {
+	Fields []field
+	Nodes  []node
+}
+
+type field struct {
+	Feature    int
+	Name       string
+	Type       string   // of the input, or "" to choose among Categories
+	Categories []string // in the order of their codes
+	Missing    string   // the numbers that mean NULL, between spaces
+}
+
+// A node is what the script knows of one: see Node in page.js.
+type node struct {
+	Way     string   `json:"way"`
+	Answer  string   `json:"answer"`
+	End     int32    `json:"end"`
+	Feature int32    `json:"feature"`
+	Numbers bool     `json:"numbers,omitempty"`
+	Low     *float64 `json:"low,omitempty"`
+	High    *float64 `json:"high,omitempty"`
+	Codes   []int32  `json:"codes,omitempty"`
+	Blank   bool     `json:"blank,omitempty"`
+}
+
+// mostItems keeps the page small enough to mail. It counts nodes and categories.
+const mostItems = 60_000
+
+func (d *describer) form() *form {
+	order, _ := d.byImportance()
+	items := len(d.nodes)
+	for _, feature := range order {
+		items += len(d.Model.Features[feature].Categories)
+	}
+	if items > mostItems || len(order) == 0 {
+		return nil
+	}
+	f := &form{}
+	for _, feature := range order {
+		f.Fields = append(f.Fields, newField(feature, &d.Model.Features[feature]))
+	}
+	for i := range d.nodes {
+		n, when := &d.nodes[i], &d.nodes[i].When
+		told := node{Way: d.way(i), Answer: d.answer(i), End: n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
+		if when.HasLow() {
+			told.Low = &when.Low
+		}
+		if when.HasHigh() {
+			told.High = &when.High
+		}
+		f.Nodes = append(f.Nodes, told)
+	}
+	return f
+}
+
+func (d *describer) answer(node int) string {
+	if d.Model.IsRegression() {
+		return d.prediction(node)
+	}
+	return d.prediction(node) + ", " + show.Percent(d.Model.Confidence(&d.nodes[node])) + " likely"
+}
+
+func newField(number int, feature *schema.Feature) field {
+	f := field{Feature: number, Name: sqltext.Visible(feature.Name)}
+	switch {
+	case feature.Kind == schema.Categorical:
+		for _, name := range feature.CategoryNames() {
+			f.Categories = append(f.Categories, word(value.Text(name)))
+		}
+	case feature.Kind == schema.Numeric:
+		f.Type = "number"
+	case feature.Traits.Has(schema.HasTime):
+		f.Name, f.Type = f.Name+" (UTC)", "datetime-local"
+	default:
+		f.Type = "date"
+	}
+	unmarked := schema.Feature{Kind: feature.Kind}
+	for _, spelling := range feature.NullSpellings() {
+		if x, err := unmarked.Encode(spelling); err == nil && x == x && f.Type != "" {
+			f.Missing = strings.TrimSpace(f.Missing + " " + value.FormatNumber(x))
+		}
+	}
+	return f
+}

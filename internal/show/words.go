@@ -1,0 +1,78 @@
+package show
+
+import (
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/dustin/go-humanize"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Drawings are for people, so they spell things briefly rather than as SQL.
+
+// Word is a value without quotes, unless it could then be misread.
+func Word(v value.Value) string {
+	text := sqltext.Visible(v.String())
+	if v.Type() == value.TextType && (text == "" || text == "NULL" || text != strings.TrimSpace(text) || strings.Contains(text, ", ")) {
+		return "'" + text + "'"
+	}
+	return text
+}
+
+// Brief is a number in about four digits, or all those of its whole part.
+func Brief(x float64) string { return BriefBeside(x, x) }
+
+// BriefBeside keeps four digits of x, and more if its spread is small beside it.
+func BriefBeside(x, spread float64) string {
+	digits := 4
+	if size := math.Abs(x); size >= 1000 && size < 1e15 {
+		digits = int(math.Log10(size)) + 1
+	}
+	if ratio := math.Abs(x / spread); ratio > 100 && ratio < 1e17 {
+		digits = max(digits, int(math.Log10(ratio))+3)
+	}
+	return value.FormatNumber(value.Round(x, min(digits, 17)))
+}
+
+// Rows is a support with its unit.
+func Rows(support float64) string {
+	if support == 1 {
+		return "1 row"
+	}
+	return Brief(support) + " rows"
+}
+
+// Percent says 0% or 100% only if that is exact.
+func Percent(share float64) string {
+	if share > 0 && share < 1 {
+		share = max(0.01, min(share, 0.99))
+	}
+	return strconv.Itoa(int(math.Round(100*share))) + "%"
+}
+
+// FinePercent keeps two digits of a small share, too.
+func FinePercent(share float64) string {
+	if share > 0 && share < 0.095 {
+		return value.FormatNumber(value.Round(100*share, 2)) + "%"
+	}
+	return Percent(share)
+}
+
+// Plural is a count with its noun.
+func Plural(n int, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return strconv.Itoa(n) + " " + many
+}
+
+// Grouped is a number with commas between its thousands.
+func Grouped(x float64) string {
+	if size := math.Abs(x); size < 1000 || size >= 1e15 {
+		return value.FormatNumber(x + 0)
+	}
+	return humanize.Commaf(x)
+}

@@ -1,0 +1,99 @@
+package dataset
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+)
+
+// A sampler counts numbers. Small whole ones, which are most of those that
+// repeat, need no sorting.
+type sampler struct {
+	small   [1 << 10]int
+	waiting []float64
+	values  []float64 // those that have been sorted
+	counts  []int
+	block   spill.Block
+}
+
+// ValuesPerBin is how many distinct values a sample should show for each bin.
+const ValuesPerBin = 4
+
+// SampleRows is how many rows are enough to cut that many bins.
+func SampleRows(bins int) int { return max(1<<15, 128*bins) }
+
+// sample gives the distinct values of some rows, ascending, and their counts.
+// The rows are chosen by their hashes, so that the table's order cannot matter. If
+// they show few values, more rows are taken, up to all.
+func (t *sampler) sample(column *Column, hashes *spill.Table, bins int) (values []float64, counts []int) {
+	all := column.Values.Len()
+	for rows := SampleRows(bins); ; rows *= 32 {
+		limit := uint64(math.MaxUint64)
+		if rows < all {
+			limit = limit / uint64(all) * uint64(rows)
+		}
+		t.values, t.counts = nil, nil
+		for first, numbers := range column.Values.All() {
+			hashes.Read(&t.block, first, len(numbers))
+			for i, hash := range spill.Column[uint64](&t.block, 0) {
+				if hash <= limit && numbers[i] == numbers[i] {
+					t.add(numbers[i])
+				}
+			}
+			if len(t.waiting) > max(1<<16, len(t.values)) {
+				t.merge()
+			}
+		}
+		t.merge()
+		if rows >= all || len(t.values) > ValuesPerBin*bins {
+			return t.values, t.counts
+		}
+	}
+}
+
+func smallIndex(x float64) (i uint, isSmall bool) {
+	i = uint(int(x))
+	return i, i < uint(len(sampler{}.small)) && float64(i) == x
+}
+
+func (t *sampler) add(x float64) {
+	if i, isSmall := smallIndex(x); isSmall {
+		t.small[i]++
+	} else {
+		t.waiting = append(t.waiting, x)
+	}
+}
+
+// merge sorts what has been added into the values.
+func (t *sampler) merge() {
+	for i, count := range t.small {
+		if count > 0 {
+			t.waiting = append(t.waiting, float64(i))
+		}
+	}
+	slices.Sort(t.waiting)
+	values, counts := t.values, t.counts
+	t.values, t.counts = nil, nil
+	put := func(x float64, count int) {
+		if last := len(t.values) - 1; last >= 0 && t.values[last] == x {
+			t.counts[last] += count
+		} else {
+			t.values, t.counts = append(t.values, x), append(t.counts, count)
+		}
+	}
+	for _, x := range t.waiting {
+		for ; len(values) > 0 && values[0] <= x; values, counts = values[1:], counts[1:] {
+			put(values[0], counts[0])
+		}
+		if i, isSmall := smallIndex(x); isSmall {
+			put(x, t.small[i])
+		} else {
+			put(x, 1)
+		}
+	}
+	for i, x := range values {
+		put(x, counts[i])
+	}
+	t.small, t.waiting = [len(t.small)]int{}, t.waiting[:0]
+}

@@ -1,0 +1,97 @@
+package fold
+
+import (
+	"context"
+	"fmt"
+	"maps"
+	"math"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+)
+
+// A group is the rows that share a value of the column "group".
+type group struct {
+	rows, fold int
+	classes    []classRows // in a regression, all rows are of one class
+}
+
+type classRows struct{ class, rows int }
+
+// groupBytes covers a group with one class, and its entry in a map.
+const groupBytes = 120
+
+// ByGroup keeps each group's rows together; NULL is one group. It gives each, the
+// largest first, to the fold that has least of its classes.
+func ByGroup(ctx context.Context, space *spill.Space, d dataset.Dataset, classes, folds int, seed uint64, column string) (*Plan, error) {
+	memory := space.Memory.Sub()
+	defer memory.Close()
+	codeOf := func(b dataset.Batch, i int) int {
+		if code := b.Tag(i, dataset.Group); !math.IsNaN(code) {
+			return int(code)
+		}
+		return -1
+	}
+	byCode, sizes := map[int]*group{}, make([]float64, max(1, classes))
+	for b := range d.Batches(ctx, dataset.NoFeatures) {
+		_, rows := b.Span()
+		for i := range rows {
+			code, class := codeOf(b, i), 0
+			if classes > 0 {
+				class = int(b.Outcome(i).Actual)
+			}
+			if byCode[code] == nil {
+				byCode[code] = new(group)
+				if err := memory.Grow(groupBytes); err != nil {
+					return nil, err
+				}
+			}
+			byCode[code].add(class)
+			sizes[class]++
+		}
+	}
+	if len(byCode) < folds {
+		return nil, fmt.Errorf(`there are more folds (%d) than groups in %s (%d); lower "folds"`, folds, suggest.Quote(column), len(byCode))
+	}
+	var groups []*group
+	for _, code := range slices.Sorted(maps.Keys(byCode)) {
+		groups = append(groups, byCode[code])
+	}
+	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(groups), func(a, b int) { groups[a], groups[b] = groups[b], groups[a] })
+	slices.SortStableFunc(groups, func(a, b *group) int { return b.rows - a.rows })
+	assign(groups, sizes, folds)
+	return newPlan(ctx, space, d, folds, func(b dataset.Batch, i, _ int) int { return byCode[codeOf(b, i)].fold }), nil
+}
+
+func (g *group) add(class int) {
+	at, found := slices.BinarySearchFunc(g.classes, class, func(c classRows, class int) int { return c.class - class })
+	if !found {
+		g.classes = slices.Insert(g.classes, at, classRows{class: class})
+	}
+	g.classes[at].rows++
+	g.rows++
+}
+
+// assign gives the groups their folds. sizes are the rows of each class.
+func assign(groups []*group, sizes []float64, folds int) {
+	rows, held := make([]int, folds), make([]int, folds*len(sizes)) // of each fold, and of each of its classes
+	for _, g := range groups {
+		least := math.Inf(1)
+		for fold := range folds {
+			overlap := 0.0
+			for _, c := range g.classes {
+				overlap += float64(c.rows) * float64(held[fold*len(sizes)+c.class]) / sizes[c.class]
+			}
+			if overlap < least || overlap == least && rows[fold] < rows[g.fold] {
+				g.fold, least = fold, overlap
+			}
+		}
+		rows[g.fold] += g.rows
+		for _, c := range g.classes {
+			held[g.fold*len(sizes)+c.class] += c.rows
+		}
+	}
+}

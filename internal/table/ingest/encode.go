@@ -1,0 +1,157 @@
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// encode types the columns, and turns their cells into numbers. The categories outlast
+// the columns, so they are reserved in another account.
+func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r roles, choices Choices) (*Result, error) {
+	result := &Result{Columns: &dataset.Columns{Space: t.space}, HasSpilled: t.hasSpilled}
+	isKept, isNumeric := t.columns[0].labelled(choices.Missing)
+	if err := t.encodeAside(result, isKept, r, choices); err != nil {
+		return nil, err
+	}
+	if len(r.features) == 0 {
+		return nil, errNoFeatures
+	}
+	rows := t.rows() + t.skipped - result.Skipped
+	columns := make([]candidate, 1+len(r.features)) // the label is the first
+	problems := make([]error, len(columns))
+	threads := t.space.Threads
+	if rows*len(columns) < 1<<14 {
+		threads = 1
+	}
+	fits := func(more int) error { return categories.Check(schema.CategoryBytes * int64(more)) }
+	err := work.Each(ctx, threads, len(columns), func(_, i int) error {
+		raw, c := t.columns[i], &columns[i]
+		if raw.cells.Len() > rows {
+			raw.keep(isKept)
+		}
+		if i == 0 {
+			c.typed, result.Warnings, problems[i] = raw.asLabel(choices.Task, isNumeric, choices.Missing)
+		} else {
+			c.role, c.numbersRows = r.features[i-1], raw.numbersRows(ctx, result.Skipped, t.space)
+			c.typed, problems[i] = raw.asFeature(c.role, choices.Missing, fits)
+		}
+		t.columns[i] = nil
+		if problems[i] != nil {
+			return nil // reported below, the leftmost first
+		}
+		c.areAllNames = c.namesRows()
+		return categories.Reserve(int64(c.Bytes()))
+	})
+	if err := cmp.Or(append(problems, err)...); err != nil {
+		return nil, err
+	}
+	for _, i := range result.choose(columns[0].typed, columns[1:], r.repeated) {
+		if c := columns[1+i]; c.unread != nil { // nothing else is left to learn from
+			if err := categories.Reserve(schema.CategoryBytes * int64(rows)); err != nil {
+				return nil, err
+			}
+			*c.Column = *c.unread.asCategories(choices.Missing).Column
+		}
+	}
+	return result, t.space.Memory.GrowTo(result.Bytes())
+}
+
+// encodeAside encodes the columns that are neither the label nor features. It unmarks the rows that weigh nothing.
+func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, choices Choices) (err error) {
+	if r.weight >= 0 {
+		if result.Weights, err = t.columns[len(r.columns())-1].asWeights(isKept); err != nil {
+			return err
+		}
+	}
+	rows := 0
+	for _, flags := range isKept.All() {
+		rows += int(info.Total(flags))
+	}
+	result.Skipped = t.skipped + t.rows() - rows
+	if err := CheckRows(rows, result.Skipped); err != nil {
+		return err
+	}
+	if choices.KeepsOrigins {
+		origins := t.columns[len(t.columns)-1]
+		origins.keep(isKept)
+		result.Tags[dataset.Origin] = &origins.cells
+	}
+	if r.folds >= 0 {
+		raw := t.columns[1+len(r.features)]
+		raw.keep(isKept)
+		groups, err := raw.asFolds(choices)
+		if err != nil {
+			return err
+		}
+		result.Tags[dataset.Group] = &groups.Values
+	}
+	return nil
+}
+
+// CheckRows refuses a table that has nothing to learn from.
+func CheckRows(rows, skipped int) error {
+	if rows == 0 && skipped > 0 {
+		return fmt.Errorf("%w: all %d have a NULL label or a weight of 0", ErrNoRows, skipped)
+	} else if rows == 0 {
+		return fmt.Errorf("%w: the source is empty", ErrNoRows)
+	}
+	return nil
+}
+
+// asFeature asks fits before it gathers many categories.
+func (c *rawColumn) asFeature(role featureRole, missing []string, fits func(categories int) error) (*typed, error) {
+	if role.numeric {
+		column, err := c.asNumbers(missing)
+		if err == nil {
+			column.Cuts = role.cuts
+		}
+		return column, err
+	}
+	if !role.categorical {
+		if column, ok := c.asAnyOrdered(missing); ok {
+			return column, nil
+		}
+	}
+	sample := c.sampleDistinct(missing)
+	if !role.listed && sample.surelyNames(c.cells.Len()) {
+		f := schema.Feature{Name: c.name, Kind: schema.Categorical, Categories: sample.categories()}
+		return &typed{Column: &dataset.Column{Feature: f}, unread: c}, nil
+	}
+	if err := fits(sample.count); err != nil {
+		return nil, fmt.Errorf("%s has about %s categories: %w", suggest.Quote(c.name), value.FormatNumber(value.Round(float64(sample.count), 2)), err)
+	}
+	return c.asCategories(missing), nil
+}
+
+// asWeights reads the weights of the kept rows, and unmarks those that weigh nothing.
+func (c *rawColumn) asWeights(isKept *spill.Numbers) (weights *spill.Numbers, err error) {
+	weights, total := c.cells.Beside(), 0.0
+	isKept.Update(func(first int, flags []float64) {
+		for i := 0; i < len(flags) && err == nil; i++ {
+			if flags[i] == 0 {
+				continue
+			}
+			var weight float64
+			if weight, err = schema.ReadWeight(c.at(first + i)); weight == 0 {
+				flags[i] = 0
+				continue
+			}
+			weights.Append(weight)
+			total += weight
+		}
+	})
+	if err != nil {
+		return nil, fmt.Errorf("column %s: %w", suggest.Quote(c.name), err)
+	}
+	return weights, schema.CheckTotalWeight(total)
+}

@@ -1,0 +1,124 @@
+package ingest
+
+import (
+	"fmt"
+	"maps"
+	"math"
+	"regexp"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A whole-number label with more than mostIntegerClasses values is taken for
+// a quantity. With more than plainlyClasses, taking it for classes is worth a warning.
+const (
+	mostIntegerClasses = 20
+	plainlyClasses     = 10
+)
+
+// labelled marks the rows that have a label with 1, and says whether all are numbers.
+func (c *rawColumn) labelled(missing []string) (isKept *spill.Numbers, numeric bool) {
+	f := c.feature(schema.Numeric, missing)
+	numeric = true
+	for i := 0; numeric && i < c.pool.Len(); i++ {
+		_, _, numeric = f.EncodeOrdered(c.pool.At(i))
+	}
+	isKept = c.cells.Beside()
+	for row := range c.cells.Len() {
+		v := c.at(row)
+		unknown := value.IsNull(v) || f.IsMissing(v)
+		if numeric && v.Type() == value.TextType {
+			x, _, _ := f.EncodeOrdered(v)
+			unknown = x != x
+		}
+		isKept.Append(value.Bool(!unknown).Float())
+	}
+	return isKept, numeric
+}
+
+// asLabel encodes a column without NULLs for a task, which it guesses if need be.
+func (c *rawColumn) asLabel(task string, numeric bool, missing []string) (label *typed, warnings []string, err error) {
+	if task == "" && numeric {
+		task, warnings = c.guessTask()
+	}
+	if task != schema.Regression {
+		if distinct := c.sampleDistinct(missing).count; distinct > 8*schema.MaxClasses {
+			return nil, nil, errTooManyClasses(c.name, fmt.Sprint("about ", value.FormatNumber(value.Round(float64(distinct), 2))))
+		}
+	}
+	switch {
+	case task == schema.Regression:
+		for row := range c.cells.Len() {
+			if math.IsInf(c.at(row).Float(), 0) {
+				return nil, nil, fmt.Errorf("the label %s holds an infinity, which has no mean; leave those rows out", suggest.Quote(c.name))
+			}
+		}
+		label, err = c.asNumbers(missing)
+		return label, warnings, err
+	case numeric:
+		f := c.feature(schema.Categorical, missing)
+		f.Traits |= schema.ByNumber
+		label = c.group(f, func(v value.Value) value.Value {
+			n, _ := value.AsNumber(v)
+			return n
+		})
+	default:
+		label = c.asCategories(missing)
+	}
+	if len(label.Categories) > schema.MaxClasses {
+		return nil, nil, errTooManyClasses(c.name, fmt.Sprint(len(label.Categories)))
+	}
+	return label, warnings, nil
+}
+
+func errTooManyClasses(label, classes string) error {
+	return fmt.Errorf(`the label %s has %s classes, and the limit is %d; group them, or for a quantity set "task" to "regression"`, suggest.Quote(label), classes, schema.MaxClasses)
+}
+
+func (c *rawColumn) guessTask() (task string, warnings []string) {
+	counts := map[float64]int{}
+	for row := range c.cells.Len() {
+		n, _ := value.AsNumber(c.at(row))
+		x := n.Float()
+		if x != math.Trunc(x) {
+			return schema.Regression, nil
+		}
+		if len(counts) <= mostEvenCodes {
+			counts[x]++
+		}
+	}
+	switch name := suggest.Quote(c.name); {
+	case len(counts) > mostIntegerClasses && (isCodeName(c.name) || areEvenCodes(counts)):
+		return schema.Regression, []string{fmt.Sprintf(
+			`The label %s has over %d whole numbers, so it is taken for a quantity (regression); if they are classes, set "task" to "classification".`,
+			name, mostIntegerClasses)}
+	case len(counts) > mostIntegerClasses:
+		return schema.Regression, nil
+	case len(counts) > plainlyClasses:
+		return schema.Classification, []string{fmt.Sprintf(
+			`The label %s has %d whole numbers, which are taken for classes; if it is a quantity, set "task" to "regression".`, name, len(counts))}
+	}
+	return schema.Classification, nil
+}
+
+var codeName = regexp.MustCompile(`(?i:(^|[^a-z])(class|code|category|type|kind|group|cluster|segment|zip|zipcode|postcode)$)|[a-z](Class|Code|Category|Type)$|(类|類|类别|類別|类型|類型|码|碼)$`)
+
+func isCodeName(name string) bool { return idName.MatchString(name) || codeName.MatchString(name) }
+
+// mostEvenCodes is how many whole numbers can look like codes by their counts alone.
+const mostEvenCodes = 50
+
+// areEvenCodes reports whether the least and the greatest of a few numbers are about
+// as common as the others. Counts and amounts thin out towards at least one end.
+func areEvenCodes(counts map[float64]int) bool {
+	values, rows := slices.Sorted(maps.Keys(counts)), 0
+	for _, count := range counts {
+		rows += count
+	}
+	atEnds := min(counts[values[0]], counts[values[len(values)-1]])
+	return len(values) <= mostEvenCodes && atEnds >= 2 && 2*atEnds >= rows/len(values)
+}

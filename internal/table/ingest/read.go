@@ -1,0 +1,135 @@
+// Package ingest reads a source into columns. It keeps the values as they are until it has
+// seen them all, and then types each column, encodes it, and warns of what looks amiss.
+package ingest
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// MaxRows is the most rows that a table may have.
+const MaxRows = math.MaxInt32
+
+// ErrNoRows means that a source had no row with a label.
+var ErrNoRows = errors.New("no rows to learn from")
+
+var errNoFeatures = errors.New("no column is left to learn from; the source needs a feature beside the label")
+
+// A Result is the columns of a source, and what reading them has shown.
+type Result struct {
+	*dataset.Columns
+	Skipped    int // rows without a label, or with a weight of 0
+	Warnings   []string
+	HasSpilled bool // the columns are on file
+}
+
+// Read types and encodes the columns of a source. It calls the source only
+// from the calling goroutine.
+func Read(ctx context.Context, space *spill.Space, source stream.Source, choices Choices) (*Result, error) {
+	r, err := choices.resolve(stream.NamesOf(source))
+	if err != nil {
+		return nil, err
+	}
+	raw := &rawTable{space: space.Sub(space.Threads)}
+	if records, ok := source.(*Records); ok {
+		err = raw.take(records, r.columns())
+	} else {
+		err = raw.read(ctx, source, r.columns(), choices)
+	}
+	if err != nil {
+		return nil, err
+	}
+	work.Phase(ctx, "typing columns")
+	return work.Supervise(ctx, func(ctx context.Context) (*Result, error) { return raw.encode(ctx, space.Memory, r, choices) })
+}
+
+// A rawTable is a label's column followed by others.
+type rawTable struct {
+	columns    []*rawColumn
+	skipped    int
+	space      *spill.Space // of the columns alone
+	hasSpilled bool
+}
+
+func (t *rawTable) rows() int { return t.columns[0].cells.Len() }
+
+func (t *rawTable) bytes() (total int64) {
+	for _, column := range t.columns {
+		total += column.bytes()
+	}
+	return total
+}
+
+// add stores rows that lie end to end. Once they take half of the budget they go to a
+// file, if they may, as learning from them needs the other half.
+func (t *rawTable) add(values []value.Value, maySpill bool) error {
+	for i := 0; i < len(t.columns) && len(values) > 0; i++ {
+		t.columns[i].addEvery(len(t.columns), values[i:])
+	}
+	if maySpill && !t.hasSpilled && !t.space.Memory.Fits(2*t.bytes()-t.space.Memory.Bytes()) {
+		t.hasSpilled = true
+		t.space.UseFiles()
+		file := t.space.NewFile()
+		for _, column := range t.columns {
+			column.SpillTo(file)
+		}
+	}
+	return t.space.Memory.GrowTo(t.bytes())
+}
+
+func (t *rawTable) startColumns(source stream.Source, columns []int) (err error) {
+	for _, column := range columns {
+		raw := &rawColumn{name: source.Columns()[column]}
+		if relation, ok := source.(stream.Relation); ok {
+			if raw.isKey, err = relation.IsKey(column); err != nil {
+				return err
+			}
+		}
+		t.columns = append(t.columns, raw)
+	}
+	return nil
+}
+
+// read stores the rows that have a label. If their origins are wanted, those are the last column.
+func (t *rawTable) read(ctx context.Context, source stream.Source, columns []int, choices Choices) error {
+	if err := t.startColumns(source, columns); err != nil {
+		return err
+	}
+	if choices.KeepsOrigins {
+		t.columns = append(t.columns, &rawColumn{})
+	}
+	errRefused := errors.New("the queue has the error")
+	queue := stream.NewQueue(t.space.Threads, func(values []value.Value) error { return t.add(values, choices.MaySpill) })
+	var withOrigin []value.Value
+	seen := 0
+	err := stream.Each(source, columns, func(row []value.Value) error {
+		if choices.KeepsOrigins {
+			withOrigin = append(append(withOrigin[:0], row...), value.Int(int64(seen)))
+			row = withOrigin
+		}
+		seen++
+		switch {
+		case value.IsNull(row[0]):
+			t.skipped++
+		case seen-t.skipped == MaxRows:
+			return fmt.Errorf("the source has more than %d rows; train on a sample", MaxRows-1)
+		case !queue.Put(row):
+			return errRefused
+		}
+		if seen%(1<<14) != 0 {
+			return nil
+		}
+		work.Phase(ctx, fmt.Sprintf("reading row %d", seen))
+		return ctx.Err()
+	})
+	return cmp.Or(queue.Close(), err)
+}

@@ -1,0 +1,154 @@
+package ingest
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+)
+
+// Choices are what the user said about a source's columns.
+type Choices struct {
+	Label, Weight, Task      string
+	Features, Exclude        []string
+	Categorical, Numeric     []string
+	Order, Monotone, Missing []string
+	Cuts                     map[string][]float64
+
+	Group, Time  string // at most one: a column that decides the folds, and is no feature
+	KeepsOrigins bool   // asks for the tag dataset.Origin
+	MaySpill     bool   // lets a table that outgrows its memory go to a file
+}
+
+// roles are Choices checked against a source. Columns are indexes into it.
+type roles struct {
+	label         int
+	folds, weight int // −1 if there is none
+	features      []featureRole
+	repeated      []string // names of columns that an earlier one hides
+}
+
+type featureRole struct {
+	column      int
+	listed      bool // asked for by name, so never left out
+	categorical bool
+	numeric     bool
+	cuts        []float64
+}
+
+// columns lists the label, the features, any that decides the folds, and any weight.
+func (r roles) columns() []int {
+	columns := []int{r.label}
+	for _, feature := range r.features {
+		columns = append(columns, feature.column)
+	}
+	return slices.DeleteFunc(append(columns, r.folds, r.weight), func(column int) bool { return column < 0 })
+}
+
+// findAside is the column that an option sets aside from the features, or −1.
+func findAside(names stream.Names, key, name string, label int) (int, error) {
+	if name == "" {
+		return -1, nil
+	}
+	column, err := names.Find(name)
+	if err != nil {
+		return -1, fmt.Errorf("option %q: %w", key, err)
+	} else if column == label {
+		return -1, fmt.Errorf(`option %q names the label, %s; name another column`, key, suggest.Quote(name))
+	}
+	return column, nil
+}
+
+func (c Choices) resolve(names stream.Names) (roles, error) {
+	var r roles
+	var err error
+	if r.label, err = names.Find(c.Label); err != nil {
+		return r, err
+	}
+	if r.weight, err = findAside(names, "weight", c.Weight, r.label); err != nil {
+		return r, err
+	}
+	foldsKey := "group"
+	if c.Time != "" {
+		foldsKey = "time"
+	}
+	if r.folds, err = findAside(names, foldsKey, cmp.Or(c.Time, c.Group), r.label); err != nil {
+		return r, err
+	}
+
+	all := make([]featureRole, len(names.All()))
+	used := make([]bool, len(all))
+	for i := range all {
+		all[i].column = i
+		used[i] = c.Features == nil && i != r.label && i != r.weight && i != r.folds
+	}
+	// each applies an option to the columns it names, until there is an error.
+	each := func(key string, listed []string, apply func(i int, name string) (problem string)) {
+		for _, name := range listed {
+			if err != nil {
+				return
+			}
+			i, missing := names.Find(name)
+			if missing != nil {
+				err = fmt.Errorf("option %q: %w", key, missing)
+			} else if problem := apply(i, name); problem != "" {
+				err = fmt.Errorf("option %q names %s, which %s", key, suggest.Quote(name), problem)
+			}
+		}
+	}
+	// ofFeature is for the options that only make sense for a feature.
+	ofFeature := func(apply func(f *featureRole, name string)) func(int, string) string {
+		return func(i int, name string) string {
+			if i == r.label {
+				return `is the label; use "task" to say how that is read`
+			} else if i == r.folds {
+				return fmt.Sprintf("is the %q, and so no feature", foldsKey)
+			} else if !used[i] {
+				return `is not a feature; see "features", "exclude" and "weight"`
+			}
+			if apply(&all[i], name); all[i].categorical && all[i].numeric {
+				return "cannot be both categorical and numeric"
+			}
+			return ""
+		}
+	}
+	each("features", c.Features, func(i int, _ string) string {
+		if i == r.label || i == r.weight {
+			return "is the label or the weight; take it off the list"
+		} else if i == r.folds {
+			return fmt.Sprintf("is the %q, and so no feature; take it off the list", foldsKey)
+		}
+		used[i], all[i].listed = true, true
+		return ""
+	})
+	each("exclude", c.Exclude, func(i int, _ string) string {
+		used[i] = false
+		return ""
+	})
+	each("categorical", c.Categorical, ofFeature(func(f *featureRole, _ string) { f.categorical = true }))
+	each("numeric", c.Numeric, ofFeature(func(f *featureRole, _ string) { f.numeric = true }))
+	each("order", c.Order, ofFeature(func(f *featureRole, _ string) { f.listed = true }))
+	each("monotone", c.Monotone, ofFeature(func(f *featureRole, _ string) { f.listed = true }))
+	each("cuts", slices.Sorted(maps.Keys(c.Cuts)), ofFeature(func(f *featureRole, name string) {
+		f.numeric, f.listed, f.cuts = true, true, c.Cuts[name]
+	}))
+	if err != nil {
+		return r, err
+	}
+
+	for i, name := range names.All() {
+		if first, _ := names.Find(name); used[i] && first != i {
+			r.repeated = append(r.repeated, name)
+		} else if used[i] {
+			r.features = append(r.features, all[i])
+		}
+	}
+	if len(r.features) > schema.MaxFeatures {
+		return r, fmt.Errorf(`there are %d features, and the limit is %d; list fewer in "features"`, len(r.features), schema.MaxFeatures)
+	}
+	return r, nil
+}

@@ -1,0 +1,161 @@
+package ingest
+
+import (
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A typed column has been encoded, and may become a feature.
+type typed struct {
+	*dataset.Column
+	merged []int64    // two integers that are encoded as one number, if there are such
+	unread *rawColumn // if set, the column names its rows, and has only a sample of its categories
+}
+
+// infer types a column by all its values: numeric, else date, else categorical.
+func (c *rawColumn) infer(missing []string) *typed {
+	if column, ok := c.asAnyOrdered(missing); ok {
+		return column
+	}
+	return c.asCategories(missing)
+}
+
+func (c *rawColumn) asAnyOrdered(missing []string) (*typed, bool) {
+	if column, ok := c.asOrdered(schema.Numeric, missing); ok {
+		return column, true
+	}
+	return c.asOrdered(schema.Date, missing)
+}
+
+// asNumbers types a column that has to be numeric, or names a value that is not.
+func (c *rawColumn) asNumbers(missing []string) (*typed, error) {
+	if column, ok := c.asOrdered(schema.Numeric, missing); ok {
+		return column, nil
+	}
+	f := c.feature(schema.Numeric, missing)
+	for row := range c.cells.Len() {
+		if _, _, ok := f.EncodeOrdered(c.at(row)); !ok {
+			return nil, fmt.Errorf("%s must be numeric, but holds %s; %s",
+				suggest.Quote(c.name), value.Describe(c.at(row)), schema.HowToMend(c.at(row), `mend it, or name that text in the "missing" option`))
+		}
+	}
+	return nil, fmt.Errorf("%s must be numeric", suggest.Quote(c.name))
+}
+
+func (c *rawColumn) feature(kind schema.Kind, missing []string) schema.Feature {
+	f := schema.Feature{Name: c.name, Kind: kind, Traits: c.traits, Missing: missing}
+	f.Prepare()
+	return f
+}
+
+// asOrdered encodes the column as numbers or dates, if every value is one.
+func (c *rawColumn) asOrdered(kind schema.Kind, missing []string) (*typed, bool) {
+	f := c.feature(kind, missing)
+	encodedPool, inPool := c.cells.Beside(), spill.Cursor{}
+	for i := range c.pool.Len() {
+		x, traits, ok := f.EncodeOrdered(c.pool.At(i))
+		if !ok {
+			return nil, false
+		}
+		encodedPool.Append(x)
+		f.Traits |= traits
+	}
+	for row := 0; kind == schema.Date && row < c.cells.Len(); row++ {
+		if v := c.at(row); value.IsNumber(v) && !f.IsMissing(v) {
+			return nil, false
+		}
+	}
+
+	zeroOne := kind == schema.Numeric
+	c.cells.Update(func(first int, cells []float64) {
+		for i, x := range cells {
+			cellType := c.typeAt(first + i)
+			switch {
+			case cellType == pooled:
+				x = inPool.At(encodedPool, int(x))
+			case cellType == value.NullType || len(missing) > 0 || math.Abs(x) >= 1<<53:
+				x, _, _ = f.EncodeOrdered(c.valueOf(x, cellType))
+			}
+			cells[i] = x + 0 // −0 is 0
+			zeroOne = zeroOne && (x == 0 || x == 1 || x != x) && cellType != value.FloatType
+		}
+	})
+	if zeroOne {
+		f.Traits |= schema.ZeroOne
+	}
+	return &typed{Column: &dataset.Column{Feature: f, Values: c.cells}, merged: c.mergedIntegers(&f)}, true
+}
+
+// asCategories encodes each value as its place among the distinct values.
+func (c *rawColumn) asCategories(missing []string) *typed {
+	f := c.feature(schema.Categorical, missing)
+	return c.group(f, func(v value.Value) value.Value {
+		if f.IsMissing(v) {
+			return value.Value{}
+		}
+		return v
+	})
+}
+
+// group makes a category of all the values that have the same key, and orders
+// the categories by key. A NULL key is NULL.
+func (c *rawColumn) group(f schema.Feature, keyOf func(value.Value) value.Value) *typed {
+	type category struct {
+		key, shown value.Value
+		met        int
+	}
+	var categories []category
+	var keys value.Dictionary
+	meet := func(v value.Value) float64 {
+		key := keyOf(v)
+		if value.IsNull(key) {
+			return math.NaN()
+		}
+		if v.Type() == value.FloatType {
+			v = value.Float(v.Float() + 0) // −0 is 0
+		}
+		met := keys.Code(key)
+		if met == len(categories) {
+			categories = append(categories, category{value.Clone(key), value.Clone(v), met})
+		} else if shown := categories[met].shown; v.Type() < shown.Type() || v.Type() == shown.Type() && value.Compare(v, shown) < 0 {
+			categories[met].shown = value.Clone(v) // the same spelling wins in any row order
+		}
+		return float64(met)
+	}
+	metInPool, inPool := c.cells.Beside(), spill.Cursor{}
+	for i := range c.pool.Len() {
+		metInPool.Append(meet(c.pool.At(i)))
+	}
+	c.cells.Update(func(first int, cells []float64) {
+		for i, cell := range cells {
+			if cellType := c.typeAt(first + i); cellType == pooled {
+				cells[i] = inPool.At(metInPool, int(cell))
+			} else {
+				cells[i] = meet(c.valueOf(cell, cellType))
+			}
+		}
+	})
+
+	slices.SortFunc(categories, func(a, b category) int { return value.Compare(a.key, b.key) })
+	codes := make([]float64, len(categories))
+	for code, category := range categories {
+		codes[category.met] = float64(code)
+		f.Categories = append(f.Categories, category.shown)
+	}
+	c.cells.Update(func(_ int, cells []float64) {
+		for i, met := range cells {
+			if met == met {
+				cells[i] = codes[int(met)]
+			}
+		}
+	})
+	f.Prepare()
+	return &typed{Column: &dataset.Column{Feature: f, Values: c.cells}}
+}

@@ -1,0 +1,253 @@
+// Package value is what one cell holds, and how a text spells a number or a date.
+package value
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+)
+
+// Type is one of SQLite's five storage classes.
+type Type uint8
+
+const (
+	NullType Type = iota
+	IntType
+	FloatType
+	TextType
+	BlobType
+)
+
+// A Value is what a cell holds. The zero Value is NULL. Its bytes are often
+// borrowed from a row that is about to be overwritten: Clone it to keep it.
+//
+// Package id3 exports this type, so its methods are public for good; helpers
+// for our own use are functions.
+type Value struct {
+	kind    Type
+	subtype subtype
+	bits    uint64
+	bytes   []byte
+}
+
+// A subtype says more of where a TEXT came from.
+type subtype uint8
+
+const (
+	jsonText subtype = 1 + iota
+	quotedText
+)
+
+// Int makes an INTEGER.
+func Int(n int64) Value { return Value{kind: IntType, bits: uint64(n)} }
+
+// Float makes a REAL. NaN is NULL, as in SQLite.
+func Float(x float64) Value {
+	if x != x {
+		return Value{}
+	}
+	return Value{kind: FloatType, bits: math.Float64bits(x)}
+}
+
+// Bool makes 1 or 0.
+func Bool(b bool) Value {
+	if b {
+		return Int(1)
+	}
+	return Int(0)
+}
+
+// Text makes a TEXT.
+func Text(s string) Value { return TextBytes([]byte(s)) }
+
+// TextBytes makes a TEXT that borrows b.
+func TextBytes(b []byte) Value { return Value{kind: TextType, bytes: b} }
+
+// JSONText makes a TEXT with SQLite's JSON subtype, borrowing b.
+func JSONText(b []byte) Value { return Value{kind: TextType, subtype: jsonText, bytes: b} }
+
+// QuotedText makes a TEXT that a file marked as one, borrowing b.
+func QuotedText(b []byte) Value { return Value{kind: TextType, subtype: quotedText, bytes: b} }
+
+// Blob makes a BLOB that borrows b.
+func Blob(b []byte) Value { return Value{kind: BlobType, bytes: b} }
+
+// The setters write a value where it lies. A Value is too wide for the
+// compiler to keep in registers, so making and then copying one is what would
+// otherwise cost most in reading a table.
+
+// SetInt is *v = Int(n).
+func SetInt(v *Value, n int64) { v.kind, v.subtype, v.bits, v.bytes = IntType, 0, uint64(n), nil }
+
+// SetFloat is *v = Float(x).
+func SetFloat(v *Value, x float64) {
+	v.kind, v.subtype, v.bits, v.bytes = FloatType, 0, math.Float64bits(x), nil
+	if x != x {
+		v.kind, v.bits = NullType, 0
+	}
+}
+
+// SetText is *v = TextBytes(b).
+func SetText(v *Value, b []byte) { v.kind, v.subtype, v.bits, v.bytes = TextType, 0, 0, b }
+
+// Peek is the type of a value where it lies, and the bits of its number.
+func Peek(v *Value) (Type, uint64) { return v.kind, v.bits }
+
+// Type is the value's storage class.
+func (v Value) Type() Type { return v.kind }
+
+// Int is the number in an INTEGER, and 0 for other types.
+func (v Value) Int() int64 {
+	if v.kind == IntType {
+		return int64(v.bits)
+	}
+	return 0
+}
+
+// Float is the number in an INTEGER or REAL, and 0 for other types.
+func (v Value) Float() float64 {
+	if v.kind == IntType {
+		return float64(int64(v.bits))
+	}
+	return math.Float64frombits(v.bits)
+}
+
+// Bytes is the content of a TEXT or BLOB, which must not be changed.
+func (v Value) Bytes() []byte { return v.bytes }
+
+// String is a TEXT itself, and any other value as SQL spells it.
+func (v Value) String() string {
+	switch v.kind {
+	case IntType:
+		return strconv.FormatInt(v.Int(), 10)
+	case FloatType:
+		text := FormatNumber(v.Float())
+		if !strings.ContainsAny(text, ".e") {
+			text += ".0"
+		}
+		return text
+	case TextType:
+		return string(v.bytes)
+	case BlobType:
+		return fmt.Sprintf("x'%x'", v.bytes)
+	}
+	return "NULL"
+}
+
+// MarshalJSON writes null, a number or a string.
+func (v Value) MarshalJSON() ([]byte, error) {
+	switch v.kind {
+	case NullType:
+		return []byte("null"), nil
+	case IntType, FloatType:
+		return []byte(v.String()), nil
+	}
+	return Marshal(v.String())
+}
+
+// Marshal is json.Marshal that leaves < and > readable.
+func Marshal(value any) ([]byte, error) {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(value)
+	return bytes.TrimSuffix(out.Bytes(), []byte("\n")), err
+}
+
+// IsNull reports whether v is NULL.
+func IsNull(v Value) bool { return v.kind == NullType }
+
+// IsNumber reports whether v is an INTEGER or a REAL.
+func IsNumber(v Value) bool { return v.kind == IntType || v.kind == FloatType }
+
+// IsJSON reports whether v has SQLite's JSON subtype.
+func IsJSON(v Value) bool { return v.subtype == jsonText }
+
+// IsQuoted reports whether v came from QuotedText.
+func IsQuoted(v Value) bool { return v.subtype == quotedText }
+
+// Clone returns a value that owns its bytes.
+func Clone(v Value) Value {
+	v.bytes = bytes.Clone(v.bytes)
+	return v
+}
+
+// CloneInto is Clone that appends the bytes to buffer, and returns that too.
+func CloneInto(v Value, buffer []byte) (Value, []byte) {
+	start := len(buffer)
+	buffer = append(buffer, v.bytes...)
+	v.bytes = buffer[start:]
+	return v, buffer
+}
+
+// MoveInto is CloneInto for a value where it lies.
+func MoveInto(v *Value, buffer []byte) []byte {
+	if len(v.bytes) > 0 {
+		buffer = append(buffer, v.bytes...)
+		v.bytes = buffer[len(buffer)-len(v.bytes):]
+	}
+	return buffer
+}
+
+// Shortened is v with at most that many of its bytes, and without a subtype.
+func Shortened(v Value, bytes int) Value {
+	return Value{kind: v.kind, bits: v.bits, bytes: v.bytes[:min(len(v.bytes), bytes)]}
+}
+
+// CloneAll clones a row.
+func CloneAll(row []Value) []Value {
+	clone := make([]Value, len(row))
+	for i, v := range row {
+		clone[i] = Clone(v)
+	}
+	return clone
+}
+
+// Describe names a value in a message.
+func Describe(v Value) string {
+	switch v.kind {
+	case TextType:
+		return suggest.Quote(string(v.bytes[:min(len(v.bytes), 200)]))
+	case BlobType:
+		return fmt.Sprintf("a BLOB of %d bytes", len(v.bytes))
+	}
+	return v.String()
+}
+
+// Compare orders values as SQLite does: NULL, numbers, text, BLOBs.
+func Compare(a, b Value) int {
+	switch {
+	case a.kind == IntType && b.kind == IntType:
+		return cmp.Compare(a.Int(), b.Int())
+	case IsNumber(a) && IsNumber(b):
+		if order := cmp.Compare(a.Float(), b.Float()); order != 0 {
+			return order
+		}
+		// Equal as floats, which a large integer may be without being equal.
+		x, aWhole := Whole(a)
+		y, bWhole := Whole(b)
+		if aWhole != bWhole { // the REAL is 2⁶³
+			return cmp.Compare(a.kind, b.kind)
+		}
+		return cmp.Compare(x, y)
+	}
+	return cmp.Or(cmp.Compare(a.kind, b.kind), bytes.Compare(a.bytes, b.bytes))
+}
+
+// Whole is the integer that a number equals, if there is one.
+func Whole(v Value) (int64, bool) {
+	if v.kind == IntType {
+		return v.Int(), true
+	}
+	x := v.Float()
+	if v.kind == FloatType && x == math.Trunc(x) && -1<<63 <= x && x < 1<<63 {
+		return int64(x), true
+	}
+	return 0, false
+}
