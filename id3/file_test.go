@@ -39,6 +39,8 @@ func TestSameBytesFromAFile(t *testing.T) {
 		{"classification", 60_000, id3.Options{Algorithm: "cart", MaxLeaves: new(20), Weight: "weight"}},
 		{"regression", 110_000, id3.Options{MaxDepth: new(5), Monotone: map[string]int{"day": 1}}},
 		{"regression", 60_000, id3.Options{MaxDepth: new(5), Weight: "weight", Bins: new(300)}},
+		{"classification", 60_000, id3.Options{Algorithm: "forest", Trees: new(3), MaxDepth: new(4)}},
+		{"regression", 60_000, id3.Options{Algorithm: "forest", Trees: new(3), MaxDepth: new(4), Weight: "weight"}},
 		{"classification", 110_000, boost(id3.Options{Trees: new(3), LearningRate: new(0.5)})},
 		{"classification", 110_000, boost(id3.Options{LearningRate: new(1.0), Weight: "weight"})},
 		{"classification", 60_000, boost(id3.Options{Trees: new(3), Bins: new(300)})},

@@ -28,13 +28,20 @@ type fitting struct {
 	usualWeight float64 // of a row in the loss, were it not for a few heavy ones
 }
 
-func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (fitted *learner.Fitted, err error) {
-	bins := rows.(*dataset.Binned)
-	f := &fitting{Complete: l.Complete, space: space, event: 1, usualWeight: usualWeight(ctx, bins, l.Weighing.Unit)}
-	if f.table, err = newTable(ctx, space, bins, l.Weighing, l.Scale); err != nil {
+func (l Learner) newFitting(ctx context.Context, space *spill.Space, rows *dataset.Binned) (f *fitting, err error) {
+	f = &fitting{Complete: l.Complete, space: space, event: 1, usualWeight: usualWeight(ctx, rows, l.Weighing.Unit)}
+	if f.table, err = newTable(ctx, space, rows, l.Weighing, l.Scale); err != nil {
 		return nil, err
 	}
 	f.chooseLoss(ctx)
+	return f, nil
+}
+
+func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (fitted *learner.Fitted, err error) {
+	f, err := l.newFitting(ctx, space, rows.(*dataset.Binned))
+	if err != nil {
+		return nil, err
+	}
 	r := f.chooseRecipe(rows.Len())
 	fitted = &learner.Fitted{Model: &model.Model{Header: l.Header()}, MinLeaf: r.kinds[0].Rule.MinLeaf}
 	s := &sum{Boosted: model.Boosted{Link: f.loss.Link(), Start: make([]float64, f.scores())}}
