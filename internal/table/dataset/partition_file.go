@@ -72,11 +72,19 @@ func (t *fileThread) noteBranches(b Block, s Split, dropped uint32) []uint32 {
 	return t.branches
 }
 
+// scatter moves a block's rows to their branches. The last cursor is for those that are dropped, if any are.
+func (t *fileThread) scatter(b Block, to *spill.Table, cursors []int) {
+	if len(b.Rows) == b.Len {
+		cursors = cursors[:len(cursors)-1]
+	}
+	t.scatterer.Scatter(b.Block, to, cursors)
+}
+
 func (p *filePartition) Divide(ctx context.Context, thread int, node Node, s Split, branches []Range) {
 	t, cursors := &p.threads[thread], append(convert(branches, func(r Range) int { return r.Start }), spill.Nowhere)
 	for b := range p.Blocks(ctx, thread, node) {
 		t.noteBranches(b, s, uint32(len(branches)))
-		t.scatterer.Scatter(b.Block, p.below[(node.Depth+1)%2], cursors)
+		t.scatter(b, p.below[(node.Depth+1)%2], cursors)
 	}
 }
 
@@ -88,7 +96,7 @@ func (p *filePartition) Halve(ctx context.Context, node Node, s Split) (int, err
 		for _, branch := range t.noteBranches(b, s, 2) {
 			behind += int(branch)
 		}
-		t.scatterer.Scatter(b.Block, p.below[(node.Depth+1)%2], []int{front, back - behind, spill.Nowhere})
+		t.scatter(b, p.below[(node.Depth+1)%2], []int{front, back - behind, spill.Nowhere})
 		front, back = front+len(b.Rows)-behind, back-behind
 	}
 	return front - node.Start, nil
