@@ -43,6 +43,13 @@ func (b bruteForce) splits(rows []example, feature int) (ways [][][]example) {
 }
 
 func (b bruteForce) trees(rows []example, depth int) errorsByLeaves {
+	all := errorsByLeaves{}
+	for _, class := range classes(rows) {
+		all.offer(1, size(rows)-size(class))
+	}
+	if depth == 0 {
+		return all
+	}
 	var spelled []string
 	for _, row := range rows {
 		spelled = append(spelled, fmt.Sprintf("%p", row.x))
@@ -51,11 +58,7 @@ func (b bruteForce) trees(rows []example, depth int) errorsByLeaves {
 	if b.known[key] != nil {
 		return b.known[key]
 	}
-	all := errorsByLeaves{}
-	for _, class := range classes(rows) {
-		all.offer(1, size(rows)-size(class))
-	}
-	for feature := 0; feature < len(b.categorical) && depth != 0; feature++ {
+	for feature := range b.categorical {
 		for _, branches := range b.splits(rows, feature) {
 			if _, supported := b.try(rows, feature, branches...); supported >= 2 {
 				for leaves, errors := range b.together(branches, max(-1, depth-1)) {
@@ -113,33 +116,77 @@ func TestOptimalTreeIsAsGoodAsBruteForce(t *testing.T) {
 		if depth == 2 {
 			c = optimalTrial(random, 30)
 		}
-		if depth >= 0 {
-			c.options.MaxDepth = &depth
-		}
-		if mostLeaves < 99 {
-			c.options.MaxLeaves = &mostLeaves
-		}
-		c.options.Alpha = &alpha
-		trees := bruteForce{c.reference, map[string]errorsByLeaves{}}.trees(c.rows, depth)
-		want, wantLeaves, fewestErrors := math.Inf(1), 0, math.Inf(1)
-		for leaves := 1; leaves <= mostLeaves; leaves++ {
-			if errors, found := trees[leaves]; found {
-				if cost := errors/size(c.rows) + alpha*float64(leaves); cost < want-1e-9 {
-					want, wantLeaves = cost, leaves
-				}
-				fewestErrors = min(fewestErrors, errors/size(c.rows)*support(c.rows))
-			}
-		}
+		checkOptimal(t, random, c, depth, mostLeaves, alpha)
+	}
+}
 
-		m, _ := train(t, c.source(random), "y", c.options)
-		describe(t, m, 0, c.rows) // which checks the thresholds
-		s := m.Summary()
-		if got := errorRate(m) + alpha*float64(s.Leaves); math.Abs(got-want) > 1e-9 || s.Leaves != wantLeaves || !s.Proven || depth >= 0 && s.Depth > depth {
-			t.Errorf("seed %d, %s: cost %v with %d leaves (proven %v), want %v with %d", seed, s.Options, got, s.Leaves, s.Proven, want, wantLeaves)
+// The bounds between two cuts assume that more rows never cost less, and cost at most what
+// they weigh. On noise, min_leaf breaks the first, and a category with many branches the second.
+func TestOptimalTreeWhereItsBoundsDoNotHold(t *testing.T) {
+	for name, limits := range map[string]struct {
+		minLeaf, alpha             float64
+		categories, leaves, tables int
+	}{"min_leaf": {4, 0, 1, 99, 30}, "alpha": {1, 0.06, 6, 99, 40}, "max_leaves": {1, 0, 6, 5, 80}} {
+		t.Run(name, func(t *testing.T) {
+			for seed := range uint64(limits.tables) {
+				random := rand.New(rand.NewPCG(seed, 9))
+				c := &trial{reference: reference{categorical: []bool{false, limits.categories > 1}, minLeaf: limits.minLeaf}}
+				c.options = id3.Options{Algorithm: "optimal", Task: "classification", MinLeaf: &c.minLeaf, Features: []string{"a", "b"}, Weight: "weight"}
+				for range 24 {
+					e := example{x: []float64{random.Float64(), random.Float64()}, y: float64(random.IntN(3)), weight: 1}
+					if limits.categories > 1 {
+						e.x[1], e.weight = float64(random.IntN(limits.categories)), pick(random, 1.0, 1, 6)
+					}
+					e.say = e.weight
+					c.rows = append(c.rows, e)
+				}
+				checkOptimal(t, random, c, 2, limits.leaves, limits.alpha)
+			}
+		})
+	}
+}
+
+// A greedy tree takes a first, and can then no longer part the four rows of the third class.
+func TestOptimalTreeMayHaveALeafOfExactlyMinLeaf(t *testing.T) {
+	for _, isCategory := range []bool{false, true} {
+		c := &trial{reference: reference{categorical: []bool{false, isCategory}, minLeaf: 4}}
+		c.options = id3.Options{Algorithm: "optimal", Task: "classification", MinLeaf: &c.minLeaf, Features: []string{"a", "b"}}
+		for i := range 40 {
+			a, isRare := float64(i%2), i < 4
+			c.rows = append(c.rows, example{x: []float64{a, when(isRare, 0, 1)}, y: when(isRare, 2, a), weight: 1, say: 1})
 		}
-		if s.LowerBound > fewestErrors+1e-5 || alpha == 0 && s.LowerBound < fewestErrors-1e-5 {
-			t.Errorf("seed %d, %s: lower_bound is %v, and the fewest errors are %v", seed, s.Options, s.LowerBound, fewestErrors)
+		checkOptimal(t, rand.New(rand.NewPCG(0, 0)), c, 2, 99, 0)
+	}
+}
+
+func checkOptimal(t *testing.T, random *rand.Rand, c *trial, depth, mostLeaves int, alpha float64) {
+	t.Helper()
+	if depth >= 0 {
+		c.options.MaxDepth = &depth
+	}
+	if mostLeaves < 99 {
+		c.options.MaxLeaves = &mostLeaves
+	}
+	c.options.Alpha = &alpha
+	trees := bruteForce{c.reference, map[string]errorsByLeaves{}}.trees(c.rows, depth)
+	want, wantLeaves, fewestErrors := math.Inf(1), 0, math.Inf(1)
+	for leaves := 1; leaves <= mostLeaves; leaves++ {
+		if errors, found := trees[leaves]; found {
+			if cost := errors/size(c.rows) + alpha*float64(leaves); cost < want-1e-9 {
+				want, wantLeaves = cost, leaves
+			}
+			fewestErrors = min(fewestErrors, errors/size(c.rows)*support(c.rows))
 		}
+	}
+
+	m, _ := train(t, c.source(random), "y", c.options)
+	describe(t, m, 0, c.rows) // which checks the thresholds
+	s := m.Summary()
+	if got := errorRate(m) + alpha*float64(s.Leaves); math.Abs(got-want) > 1e-9 || s.Leaves != wantLeaves || !s.Proven || depth >= 0 && s.Depth > depth {
+		t.Errorf("%s on %d rows: cost %v with %d leaves (proven %v), want %v with %d", s.Options, len(c.rows), got, s.Leaves, s.Proven, want, wantLeaves)
+	}
+	if s.LowerBound > fewestErrors+1e-5 || alpha == 0 && s.LowerBound < fewestErrors-1e-5 {
+		t.Errorf("%s on %d rows: lower_bound is %v, and the fewest errors are %v", s.Options, len(c.rows), s.LowerBound, fewestErrors)
 	}
 }
 
