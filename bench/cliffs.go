@@ -72,7 +72,8 @@ func (s shape) draw(random *rand.Rand, row int) []any {
 		x := random.NormFloat64()
 		cells, signal = append(cells, x), signal+x*one(i < 2)
 	}
-	if cells[label] = signal > 0; s.change != nil {
+	cells[label] = signal > 0
+	if s.change != nil {
 		s.change(random, row, signal, cells)
 	}
 	return cells

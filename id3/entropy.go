@@ -8,7 +8,7 @@ import (
 
 // Entropy is H(label) in bits: −Σ p·log₂p over the labels' shares.
 func Entropy[L comparable](labels []L) float64 {
-	var tally info.Tally
+	var tally info.Frequencies
 	for _, label := range number(labels) {
 		tally.Add(label, 1)
 	}

@@ -71,7 +71,8 @@ func parseCall(args []string) (*call, error) {
 	if err := flags.Parse(args); err != nil {
 		return nil, err
 	}
-	if c.sql = flags.Args(); len(c.sql) > 0 && !isSQL(c.sql[0]) {
+	c.sql = flags.Args()
+	if len(c.sql) > 0 && !isSQL(c.sql[0]) {
 		c.database, c.sql = c.sql[0], c.sql[1:]
 	}
 	for _, format := range output.Formats[1:] {

@@ -44,7 +44,8 @@ func run(args []string) int {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
-	if shell.Report(err); errors.Is(err, shell.ErrInterrupted) {
+	shell.Report(err)
+	if errors.Is(err, shell.ErrInterrupted) {
 		return interrupted
 	}
 	return failed

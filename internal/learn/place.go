@@ -21,7 +21,8 @@ import (
 // A place is where, and in what form, the rows are learnt from. It is the first of three that
 // seems to fit: exact values, bins in memory, and bins on file. The last two give the same bytes.
 //
-// The estimates here only choose. Whoever allocates reserves, and is refused if they were too low.
+// The estimates in this file only make that choice. Memory is reserved where it is
+// allocated, so if an estimate was too low, the work is refused there.
 type place struct {
 	isBinned, isOnFile bool
 	isForced           bool // memory has decided what the options left to it

@@ -48,7 +48,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			expected = treeSection
 		case tag == treeSection && tag == expected:
 			nodes := body.length(4)
-			if allNodes += nodes; h.Smooth > 0 && allNodes > MostShares/len(h.Label.Categories) {
+			allNodes += nodes
+			if h.Smooth > 0 && allNodes > MostShares/len(h.Label.Categories) {
 				return nil, e, damaged("it is too large to be smoothed")
 			}
 			e.Trees = append(e.Trees, readTree(body, h, e.Kind, nodes, newBuilder(h, e.Kind.HasValues(h), nodes)))

@@ -156,7 +156,8 @@ func (w *writer) tree(t Tree, hasValues bool) {
 			w.count(i - int(n.Parent))
 			w.condition(&n.When)
 		}
-		if w.count(int(n.Feature) + 1); !n.IsLeaf() {
+		w.count(int(n.Feature) + 1)
+		if !n.IsLeaf() {
 			w.number(n.Gain)
 		}
 		w.number(n.Impurity)

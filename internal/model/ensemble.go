@@ -25,8 +25,9 @@ type Kind interface {
 	TellsRowsApart(t Tree) bool
 
 	shown(m *Model, number int) (*Model, Tree)
-	// gain is a split's gain as a part of its tree's; say is that tree's part of the model's, and what its gains are divided by.
+	// gain is a split's gain for each row of its whole tree.
 	gain(h *Header, t Tree, node int) float64
+	// say is how much a tree with that total gain counts in Importance, and what its gains are divided by there.
 	say(treeGain float64) (say, divisor float64)
 	describe(s *Summary)
 	code() int // as it is stored

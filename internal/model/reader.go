@@ -28,7 +28,8 @@ func (r *reader) require(ok bool, why string) {
 }
 
 func (r *reader) take(n int) []byte {
-	if r.require(0 <= n && n <= len(r.rest), "it ends too soon"); r.err != nil {
+	r.require(0 <= n && n <= len(r.rest), "it ends too soon")
+	if r.err != nil {
 		return nil
 	}
 	taken := r.rest[:n:n]
@@ -39,7 +40,8 @@ func (r *reader) take(n int) []byte {
 // below reads a whole number that must be less than limit.
 func (r *reader) below(limit int) int {
 	n, size := binary.Uvarint(r.rest)
-	if r.require(size > 0 && n < uint64(limit), "a number is out of range"); r.err != nil {
+	r.require(size > 0 && n < uint64(limit), "a number is out of range")
+	if r.err != nil {
 		return 0
 	}
 	r.rest = r.rest[size:]
@@ -94,7 +96,8 @@ func (r *reader) value() value.Value {
 	switch value.Type(r.below(int(value.BlobType) + 1)) {
 	case value.IntType:
 		n, size := binary.Varint(r.rest)
-		if r.require(size > 0, "an integer is cut short"); r.err == nil {
+		r.require(size > 0, "an integer is cut short")
+		if r.err == nil {
 			v, r.rest = value.Int(n), r.rest[size:]
 		}
 	case value.FloatType:

@@ -126,7 +126,8 @@ func (t Tree) Depths() []int {
 func (t Tree) LeavesBelow() []int {
 	leaves := make([]int, len(t))
 	for i := len(t) - 1; i >= 0; i-- {
-		if leaves[i] = max(1, leaves[i]); i > 0 {
+		leaves[i] = max(1, leaves[i])
+		if i > 0 {
 			leaves[t[i].Parent] += leaves[i]
 		}
 	}

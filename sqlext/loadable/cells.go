@@ -42,7 +42,8 @@ type rawCell struct {
 
 // reply copies values, or else an error's message, into C's memory.
 func reply(out *C.reply, err error, values ...value.Value) {
-	if out.code = 0; err != nil {
+	out.code = 0
+	if err != nil {
 		out.code, values = C.int(host.CodeOf(err)), []value.Value{value.Text(err.Error())}
 	}
 	at := len(values) * C.sizeof_cell
@@ -52,7 +53,8 @@ func reply(out *C.reply, err error, values ...value.Value) {
 	}
 	space := unsafe.Pointer(&out.small)
 	if size > int(unsafe.Sizeof(out.small)) {
-		if space = C.reply_space(out, C.size_t(size)); space == nil {
+		space = C.reply_space(out, C.size_t(size))
+		if space == nil {
 			out.code, out.count = host.CodeNoMemory, 0
 			return
 		}

@@ -42,7 +42,8 @@ func goRegister(db *C.sqlite3, version C.int) C.int {
 	for i := range list {
 		f, name := &list[i], C.CString(list[i].Name)
 		code := C.register_function(db, handle(registered.Add(f)), name, kindOf(f), C.int(f.Arity()), C.int(f.Flags(int(version))), C.int(host.MemoKey(i)))
-		if C.free(unsafe.Pointer(name)); code != 0 {
+		C.free(unsafe.Pointer(name))
+		if code != 0 {
 			return code
 		}
 	}
@@ -95,7 +96,8 @@ func goStep(function, known handle, args *C.cell, argc, inverse C.int, out *C.re
 //export goValue
 func goValue(group handle, final C.int, out *C.reply) {
 	result, err := groups.Get(uintptr(group)).Value()
-	if reply(out, err, result); final != 0 {
+	reply(out, err, result)
+	if final != 0 {
 		groups.Remove(uintptr(group))
 	}
 }

@@ -2,7 +2,7 @@ package info
 
 // A Contingency table counts rows by label and feature, both numbered from 0.
 type Contingency struct {
-	labels, features, pairs Tally
+	labels, features, pairs Frequencies
 	pairNumbers             map[uint64]int
 }
 

@@ -31,7 +31,7 @@ func BestThreshold(points []Point) (t float64, found bool) {
 	slices.SortFunc(points, func(a, b Point) int {
 		return cmp.Or(cmp.Compare(a.X, b.X), cmp.Compare(a.Weight, b.Weight))
 	})
-	var left, right Tally
+	var left, right Frequencies
 	for _, p := range points {
 		right.Add(p.Class, p.Weight)
 	}

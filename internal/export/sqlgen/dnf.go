@@ -18,7 +18,8 @@ func DNF(m *model.Model, class int) (string, error) {
 	// A subtree that gives only the class is one term.
 	mixed := make([]bool, len(t))
 	for i := len(t) - 1; i >= 0; i-- {
-		if mixed[i] = mixed[i] || int(t[i].Class) != class; mixed[i] && i > 0 {
+		mixed[i] = mixed[i] || int(t[i].Class) != class
+		if mixed[i] && i > 0 {
 			mixed[t[i].Parent] = true
 		}
 	}
@@ -40,7 +41,8 @@ func DNF(m *model.Model, class int) (string, error) {
 			conditions = append(conditions, stops)
 		}
 		conjunction := "(" + sqltext.Join(conditions, " AND ") + ")"
-		if size += len(conjunction); size > maxSQL {
+		size += len(conjunction)
+		if size > maxSQL {
 			return "", errTooLong
 		}
 		conjunctions = append(conjunctions, conjunction)

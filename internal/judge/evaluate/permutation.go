@@ -25,8 +25,8 @@ type Loss struct {
 	Mean, Stddev float64
 }
 
-// Rows are the features that a model tests, encoded and in memory.
-type Rows struct {
+// A Permuter has rows in memory, so that it can shuffle one feature at a time among them.
+type Permuter struct {
 	Warnings []string
 
 	model *predict.Model
@@ -34,9 +34,9 @@ type Rows struct {
 }
 
 // Load reads the rows that have a label.
-func Load(m *predict.Model, source stream.Source, limits budget.Limits) (*Rows, error) {
+func Load(m *predict.Model, source stream.Source, limits budget.Limits) (*Permuter, error) {
 	rows, err := labelled(m, source)
-	r, row := &Rows{model: m}, make([]float64, len(m.Features))
+	r, row := &Permuter{model: m}, make([]float64, len(m.Features))
 	for err == nil {
 		var outcome schema.Outcome
 		if err = rows.Read(row, &outcome); err != nil {
@@ -60,7 +60,7 @@ func Load(m *predict.Model, source stream.Source, limits budget.Limits) (*Rows, 
 
 // Permutation gives each feature's loss, the largest first. The shuffles
 // depend on the rows' content, not on their order.
-func (r *Rows) Permutation(ctx context.Context, threads int) ([]Loss, error) {
+func (r *Permuter) Permutation(ctx context.Context, threads int) ([]Loss, error) {
 	slices.SortFunc(r.rows, slices.Compare)
 	whole, err := r.score(ctx, model.None, nil)
 	if err != nil {
@@ -88,7 +88,7 @@ func (r *Rows) Permutation(ctx context.Context, threads int) ([]Loss, error) {
 }
 
 // score is the model's score when row i takes one column from row from[i].
-func (r *Rows) score(ctx context.Context, column int, from []int) (float64, error) {
+func (r *Permuter) score(ctx context.Context, column int, from []int) (float64, error) {
 	tested := r.model.Tested
 	answers, err := r.model.Answers(ctx, 1, len(r.rows), func(i int, row []float64) {
 		for j, feature := range tested {

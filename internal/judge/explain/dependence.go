@@ -29,7 +29,7 @@ type Point struct {
 }
 
 // Dependence is the partial dependence on a feature that the rows hold, in the order of its values.
-func (r *Rows) Dependence(ctx context.Context, threads, feature int) ([]Point, error) {
+func (r *Background) Dependence(ctx context.Context, threads, feature int) ([]Point, error) {
 	points := r.grid(feature)
 	for i := range points {
 		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
@@ -41,7 +41,7 @@ func (r *Rows) Dependence(ctx context.Context, threads, feature int) ([]Point, e
 	return points, nil
 }
 
-func (r *Rows) meanAnswers(ctx context.Context, threads, feature int, x float64) ([]float64, error) {
+func (r *Background) meanAnswers(ctx context.Context, threads, feature int, x float64) ([]float64, error) {
 	m, total := r.model, info.Total(r.weights)
 	means := make([]float64, max(1, len(m.Label.Categories)))
 	// The batches' sums are added in their order, so that threads change no digit.
@@ -78,7 +78,7 @@ func (r *Rows) meanAnswers(ctx context.Context, threads, feature int, x float64)
 }
 
 // grid chooses the values to try. NULL is one of them if some row has it.
-func (r *Rows) grid(feature int) []Point {
+func (r *Background) grid(feature int) []Point {
 	f, column := &r.model.Features[feature], slices.Index(r.features, feature)
 	supports, null := map[float64]float64{}, Point{Encoded: math.NaN()}
 	for i, weight := range r.weights {

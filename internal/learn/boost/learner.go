@@ -68,15 +68,15 @@ func (f *fitting) chooseLoss(ctx context.Context) {
 	case f.Loss == options.Squared:
 		f.loss = Squared{}
 	case f.Loss == options.Poisson:
-		f.event = LeastCount(ctx, f.table) * f.Scale
+		f.event = leastCount(ctx, f.table) * f.Scale
 		if f.IsTextbookBoosting() {
 			f.event = min(1, f.event) // so that true counts stay as they are
 		}
 		f.loss = Poisson{Event: f.event / f.Scale}
 	case f.IsTextbookBoosting():
-		f.loss = TextbookQuantile(ctx, f.table, options.Or(f.Quantile, 0.5))
+		f.loss = textbookQuantile(ctx, f.table, options.Or(f.Quantile, 0.5))
 	default:
-		f.loss = RobustQuantile(ctx, f.table, options.Or(f.Quantile, 0.5))
+		f.loss = robustQuantile(ctx, f.table, options.Or(f.Quantile, 0.5))
 	}
 }
 

@@ -15,9 +15,9 @@ type Poisson struct {
 	Event float64 // that label, divided by the scale like all others
 }
 
-// LeastCount is the least label above 0, divided by the scale. For counts that is one event,
+// leastCount is the least label above 0, divided by the scale. For counts that is one event,
 // in whatever unit they are given. It is no less than a millionth of their mean.
-func LeastCount(ctx context.Context, t *table) float64 {
+func leastCount(ctx context.Context, t *table) float64 {
 	least := math.Inf(1)
 	for part, rows := range t.all(ctx) {
 		for _, row := range rows {

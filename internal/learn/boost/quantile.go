@@ -28,9 +28,9 @@ const (
 	largeStep, minRowsForLargeStep = 10, 10
 )
 
-// TextbookQuantile follows the sign of each error, which takes a label that equals its
-// score for one above it. Where many labels equal the start, it is the RobustQuantile.
-func TextbookQuantile(ctx context.Context, t *table, share float64) Quantile {
+// textbookQuantile follows the sign of each error, which takes a label that equals its
+// score for one above it. Where many labels equal the start, it is the robustQuantile.
+func textbookQuantile(ctx context.Context, t *table, share float64) Quantile {
 	q := newQuantile(ctx, t, share)
 	var below, tied float64
 	for part, rows := range t.all(ctx) {
@@ -48,8 +48,8 @@ func TextbookQuantile(ctx context.Context, t *table, share float64) Quantile {
 	return q
 }
 
-// RobustQuantile is sound where labels tie, come in a few levels, or have outliers.
-func RobustQuantile(ctx context.Context, t *table, share float64) Quantile {
+// robustQuantile is sound where labels tie, come in a few levels, or have outliers.
+func robustQuantile(ctx context.Context, t *table, share float64) Quantile {
 	q := newQuantile(ctx, t, share)
 	q.typicalError = typicalError(ctx, t, q.centre)
 	return q

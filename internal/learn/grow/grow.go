@@ -25,7 +25,7 @@ import (
 // A Splitter has the rows that one tree is grown on.
 type Splitter interface {
 	// Root returns the node of all the rows, summed up: with its Support, Impurity,
-	// Counts and Class or Mean, Totals and IsMixed.
+	// Counts and Class or Value, Totals and IsMixed.
 	Root(ctx context.Context) (*Open, error)
 	// Find gives each node its best split and that split's branches, or leaves
 	// it without any.
@@ -47,7 +47,7 @@ type Forker interface {
 	Forks() []Splitter
 }
 
-// A Fetcher is a Splitter whose rows are far away. A node is better grown in memory once it fits.
+// A Fetcher is a Splitter whose rows are on another server. A node is better grown in memory once it fits.
 type Fetcher interface {
 	// Room is how many rows fit.
 	Room() int
@@ -185,9 +185,9 @@ func (g *grower) byFetching(ctx context.Context, splitter Splitter, fetcher Fetc
 		for rows := 0; n < len(small) && rows+small[n].Rows.Len() <= room; n++ {
 			rows += small[n].Rows.Len()
 		}
-		var near Splitter
-		if near, err = fetcher.Fetch(ctx, small[:n]); err == nil {
-			_, err = g.byLevel(ctx, near, small[:n], nil)
+		var inMemory Splitter
+		if inMemory, err = fetcher.Fetch(ctx, small[:n]); err == nil {
+			_, err = g.byLevel(ctx, inMemory, small[:n], nil)
 		}
 		small = small[n:]
 	}

@@ -27,7 +27,8 @@ func Share(ctx context.Context, threads int, nodes []*Open, together func(o *Ope
 	for _, o := range nodes {
 		cells += cellsOf(o)
 	}
-	if threads = ThreadsFor(cells, threads); threads > 1 {
+	threads = ThreadsFor(cells, threads)
+	if threads > 1 {
 		nodes = slices.SortedFunc(slices.Values(nodes), func(a, b *Open) int { return cellsOf(b) - cellsOf(a) })
 	}
 	for ; threads > 1 && len(nodes) > 0 && cellsOf(nodes[0]) >= max(4*FewCells, cells/(2*threads)); nodes = nodes[1:] {

@@ -94,7 +94,8 @@ func (p *problem) rowsForMinLeaf(rows iter.Seq2[int, int32]) (count int) {
 	support := 0.0
 	for _, row := range rows {
 		count++
-		if support += p.table.Weight(row); support >= p.minLeaf {
+		support += p.table.Weight(row)
+		if support >= p.minLeaf {
 			break
 		}
 	}
@@ -128,7 +129,8 @@ func (n *node) narrow(v *interval) {
 	}
 	target, last := n.target(), len(v.cuts)-1
 	lowest := sort.Search(last, func(i int) bool { return n.boundOf(v, i) <= n.boundOf(v, i+1) })
-	if v.bound = n.boundOf(v, lowest); v.bound >= target {
+	v.bound = n.boundOf(v, lowest)
+	if v.bound >= target {
 		n.note(v.bound)
 		v.cuts = nil
 		return
@@ -146,7 +148,8 @@ func (n *node) narrow(v *interval) {
 
 func (n *node) push(open *frontier, v interval) {
 	n.effort.spend(50)
-	if n.narrow(&v); len(v.cuts) > 0 {
+	n.narrow(&v)
+	if len(v.cuts) > 0 {
 		heap.Push(open, &v)
 	}
 }
@@ -157,7 +160,8 @@ func (n *node) bisect(open *frontier) {
 	for len(*open) > 0 && !n.isDone() {
 		for batch = batch[:0]; len(*open) > 0 && len(batch) < n.trialsAtOnce(); {
 			v := heap.Pop(open).(*interval)
-			if n.narrow(v); len(v.cuts) > 0 {
+			n.narrow(v)
+			if len(v.cuts) > 0 {
 				batch = append(batch, trial{interval: v, middle: len(v.cuts) / 2})
 			}
 		}

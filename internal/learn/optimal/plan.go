@@ -83,7 +83,8 @@ func (p *problem) planOf(tree model.Tree, node int, rows []int32) *plan {
 	t.height = 1
 	for i, branch := range p.divide(rows, t) {
 		subtree := p.planOf(tree, children[i], branch)
-		if t.subtrees = append(t.subtrees, subtree); subtree != nil {
+		t.subtrees = append(t.subtrees, subtree)
+		if subtree != nil {
 			t.height = max(t.height, 1+subtree.height)
 		}
 	}

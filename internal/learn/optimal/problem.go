@@ -146,7 +146,8 @@ func (p *problem) findOutvoted(rows []int32) {
 		heaviest := p.rows[alike[0]].class
 		for _, row := range alike {
 			r := &p.rows[row]
-			if weights[r.class] += r.weight; weights[r.class] > weights[heaviest] {
+			weights[r.class] += r.weight
+			if weights[r.class] > weights[heaviest] {
 				heaviest = r.class
 			}
 		}

@@ -71,7 +71,7 @@ func (s *searcher) solve(rows *subset, within limits, toBeat cost) result {
 		return best
 	}
 	if rows.lists == nil {
-		// TableBytes has counted one node, however large.
+		// The root has been reserved apart, however large it is.
 		bytes := 2000 + bytesPerCell*int64(len(rows.rows))*int64(len(s.axes))
 		if s.held > s.Bytes/2 {
 			return best

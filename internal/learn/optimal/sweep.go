@@ -60,13 +60,15 @@ func (t *stumps) supportOf(cells []cell, branch int) (support float64) {
 // barSmallLeaves rules out the thresholds that leave less than min_leaf on a side.
 func (t *stumps) barSmallLeaves(cells []cell, branch int) {
 	for i, support := 0, 0.0; i < len(cells); i++ {
-		if support += t.supportOf(cells[i:i+1], branch); support >= t.minLeaf {
+		support += t.supportOf(cells[i:i+1], branch)
+		if support >= t.minLeaf {
 			break
 		}
 		t.before[i][branch] = -never
 	}
 	for i, support := len(cells)-1, 0.0; i > 0; i-- {
-		if support += t.supportOf(cells[i:i+1], branch); support >= t.minLeaf {
+		support += t.supportOf(cells[i:i+1], branch)
+		if support >= t.minLeaf {
 			break
 		}
 		t.before[i-1][branch] = -never
@@ -78,7 +80,8 @@ func values(cells []cell, branch int) iter.Seq2[[]cell, cost] {
 	return func(yield func([]cell, cost) bool) {
 		start, heaviest := 0, cost(0)
 		for i := range cells {
-			if heaviest = max(heaviest, cells[i].weight[branch]); cells[i].barred != 0 {
+			heaviest = max(heaviest, cells[i].weight[branch])
+			if cells[i].barred != 0 {
 				continue
 			}
 			if heaviest > 0 && !yield(cells[start:i+1], heaviest) {

@@ -9,8 +9,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
-// An Entry is one option.
-type Entry struct {
+// An Option is one row of the table of options.
+type Option struct {
 	Key     string
 	field   any                               // a pointer into an Options
 	allowed func(key string, field any) error // nil where its type says all, or checkLists does
@@ -19,13 +19,13 @@ type Entry struct {
 }
 
 // Table lists the options, in the order in which they are best read.
-func Table() []Entry { return new(Options).table() }
+func Table() []Option { return new(Options).table() }
 
-func (o *Options) table() []Entry {
+func (o *Options) table() []Option {
 	const tiny, huge, mostTrees = math.SmallestNonzeroFloat64, math.MaxFloat64, 10_000
 	atLeastOne, notNegative, positive := within(1, math.MaxInt, "1 or more"), within(0, huge, "0 or more"), within(tiny, huge, "above 0")
 	share := within(tiny, 1, "above 0 and at most 1")
-	return []Entry{
+	return []Option{
 		{"algorithm", &o.Algorithm, oneOf(Auto, ID3, C45, CART, Optimal, Forest, Boost), all, "auto, id3, c45, cart, optimal, forest or boost: defaults for the other options"},
 		{"task", &o.Task, oneOf(schema.Classification, schema.Regression), all | reading, "classification or regression, in place of the guess"},
 		{"features", &o.Features, nil, all | reading, "a list of the columns to learn from"},
@@ -119,7 +119,7 @@ func (o *Options) family() family {
 }
 
 // misfit says which algorithms an option is for if they are few, and else why it is not for this one.
-func (e *Entry) misfit(f family) error {
+func (e *Option) misfit(f family) error {
 	isFor := map[family]string{
 		boosted:          `is for boosting; add "algorithm": "boost"`,
 		optimal:          `is for the search for the best tree; add "algorithm": "optimal"`,

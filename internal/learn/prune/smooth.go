@@ -50,7 +50,8 @@ func SuitableSmoothing(t model.Tree, h *model.Header, unit float64) float64 {
 		if !t[i].IsLeaf() {
 			continue
 		}
-		if left += spread(&t[i]); !h.IsRegression() {
+		left += spread(&t[i])
+		if !h.IsRegression() {
 			left += unit / 2 // so that even pure leaves are not certain
 		}
 	}

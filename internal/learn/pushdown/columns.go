@@ -14,7 +14,7 @@ import (
 )
 
 // typeColumns gives the table its columns and their bins, and says how the engine finds those.
-func (s *survey) typeColumns(t *Table) (binnings []remote.Binning, err error) {
+func (s *survey) typeColumns(t *RemoteRows) (binnings []remote.Binning, err error) {
 	task := s.choices.Task
 	if s.label.hasMany && !s.label.isCategorical {
 		task = schema.Regression
@@ -38,7 +38,8 @@ func (s *survey) typeColumns(t *Table) (binnings []remote.Binning, err error) {
 	} else if s.label.number == "" {
 		return nil, Uncountable(fmt.Sprintf("the label %s holds numbers as text; cast it in the source's query", suggest.Quote(s.label.Name)))
 	}
-	if binnings = append(binnings, y); s.Weight >= 0 {
+	binnings = append(binnings, y)
+	if s.Weight >= 0 {
 		binnings = append(binnings, remote.Binning{Name: "w", X: s.weight().Number})
 	}
 	for i, feature := range typed.Features {
@@ -53,7 +54,7 @@ func (s *survey) typeColumns(t *Table) (binnings []remote.Binning, err error) {
 }
 
 // describe notes what the survey has found of the rows as a whole.
-func (t *Table) describe(typed *ingest.Result, s *survey) {
+func (t *RemoteRows) describe(typed *ingest.Result, s *survey) {
 	t.Facts = &dataset.Facts{Schema: typed.Schema(), Rows: s.rows, Weights: s.weights, LeastLabel: math.Inf(1), MostLabel: math.Inf(-1)}
 	t.Skipped, t.Warnings = s.skipped, typed.Warnings
 	labels := &typed.Label.Values

@@ -21,7 +21,7 @@ import (
 
 // A counter implements binned.LabelCounter with queries.
 type counter struct {
-	*Table
+	*RemoteRows
 	settings *grow.Settings
 	room     binned.Room
 	worker   *partition.Worker
@@ -90,7 +90,8 @@ func (c *counter) summarise(ctx context.Context, nodes []*grow.Open, origins []f
 func (c *counter) sumUp(o *grow.Open, groups []group) error {
 	s, rows := c.worker.Start(o, c.settings, binned.IsWeighted(c.Schema, c.settings)), 0
 	for _, g := range groups {
-		if rows += g.rows; !c.IsRegression() {
+		rows += g.rows
+		if !c.IsRegression() {
 			s.Add(split.Targets{Slot: []uint16{uint16(g.Actual)}, Amount: []float64{g.Weight}})
 		} else {
 			s.Add(split.Targets{Amount: []float64{g.Actual}, Weight: []float64{g.Weight}})
@@ -102,7 +103,8 @@ func (c *counter) sumUp(o *grow.Open, groups []group) error {
 	if rows == 0 || rows != o.Rows.Len() {
 		return remote.ErrDrift
 	}
-	if s.Centre(); c.IsRegression() {
+	s.Centre()
+	if c.IsRegression() {
 		o.Totals.Impurity = groups[0].spread / c.settings.Unit
 	}
 	s.Finish()
@@ -192,7 +194,8 @@ func (c *counter) histogram(o *grow.Open, cells []cell, starts []int) (*binned.H
 			rows += cells[0].rows
 			stats[found.Slot] += found.Amount
 		}
-		if h.EndFeature(); rows != o.Rows.Len() || isExact && !slices.Equal(stats, o.Totals.Stats) {
+		h.EndFeature()
+		if rows != o.Rows.Len() || isExact && !slices.Equal(stats, o.Totals.Stats) {
 			return nil, remote.ErrDrift
 		}
 		if c.IsRegression() { // which only now is known, as it takes the node's mean

@@ -39,7 +39,7 @@ func (c *counter) Fetch(ctx context.Context, nodes []*grow.Open) (grow.Splitter,
 	settings := *c.settings
 	settings.Space = c.settings.Space.Sub(c.settings.Space.Threads)
 	c.fetched = settings.Space
-	near, bins := dataset.NewBinned(c.fetched, c.Schema, c.bins, rows), make([]uint32, len(c.bins))
+	fetched, bins := dataset.NewBinned(c.fetched, c.Schema, c.bins, rows), make([]uint32, len(c.bins))
 	err := c.source.Query(ctx, "SELECT node, "+strings.Join(c.columns(), ", ")+" FROM "+c.rowsOf(nodes)+" AS r", func(row []value.Value) error {
 		node := row[0].Int()
 		at := next[node]
@@ -57,7 +57,7 @@ func (c *counter) Fetch(ctx context.Context, nodes []*grow.Open) (grow.Splitter,
 			}
 			bins[feature] = uint32(bin.Int())
 		}
-		near.Set(at, o, bins)
+		fetched.Set(at, o, bins)
 		return nil
 	})
 	if err == nil && !slices.Equal(next, ends) {
@@ -66,5 +66,5 @@ func (c *counter) Fetch(ctx context.Context, nodes []*grow.Open) (grow.Splitter,
 	if err != nil {
 		return nil, err
 	}
-	return binned.NewDatasetSplitter(ctx, near, &settings, nodes...)
+	return binned.NewDatasetSplitter(ctx, fetched, &settings, nodes...)
 }

@@ -13,7 +13,7 @@ import (
 )
 
 // EachFold implements tree.Rows.
-func (t *Table) EachFold(_ context.Context, space *spill.Space, folds int, s fold.Shuffle, try func(*spill.Space, tree.Fold) error) (err error) {
+func (t *RemoteRows) EachFold(_ context.Context, space *spill.Space, folds int, s fold.Shuffle, try func(*spill.Space, tree.Fold) error) (err error) {
 	for number := 0; number < folds && err == nil; number++ {
 		f := part{number, folds, ints.Mix(s.Seed, s.Number)}
 		own := space.Sub(space.Threads)
@@ -31,7 +31,7 @@ type part struct {
 
 // where is the table of the rows whose fold compares so with f. A row's content decides
 // its fold, so that every pass finds the same; equal rows go to the folds in turn.
-func (t *Table) where(comparison string, f part) *Table {
+func (t *RemoteRows) where(comparison string, f part) *RemoteRows {
 	columns := t.columns()
 	hash := t.source.Hash(int32(f.seed), columns)
 	some := *t
@@ -42,7 +42,7 @@ func (t *Table) where(comparison string, f part) *Table {
 }
 
 // reach shows where the rows end in a tree.
-func (t *Table) reach(ctx context.Context, grown model.Tree, visit func(tree.Arrival)) error {
+func (t *RemoteRows) reach(ctx context.Context, grown model.Tree, visit func(tree.Arrival)) error {
 	origins := make([]float64, len(grown))
 	for node := range grown {
 		origins[node] = grown[node].Value / t.Scale()

@@ -22,7 +22,7 @@ type group struct {
 
 // groups sums up the rows of a routed relation, in the order of nodes and classes.
 // Numbers are measured from a scaled origin near each node's, which keeps their digits.
-func (t *Table) groups(ctx context.Context, relation string, scale float64, origins []float64) (groups []group, err error) {
+func (t *RemoteRows) groups(ctx context.Context, relation string, scale float64, origins []float64) (groups []group, err error) {
 	if classes := len(t.Label.Categories); !t.IsRegression() {
 		err = t.tally(ctx, relation, []string{fmt.Sprintf("%s * %d + y", t.source.AsInteger("node"), classes+2)}, []string{"count(*)", t.support()}, func(key int, sums []value.Value) error {
 			class := key % (classes + 2)
@@ -41,7 +41,8 @@ func (t *Table) groups(ctx context.Context, relation string, scale float64, orig
 				shift, squares := sums[2].Float()/(weight/t.weightScale()), sums[3].Float()*t.weightScale()
 				g.Actual, g.spread = (origins[node]+shift)*scale, max(squares-weight*shift*shift, 1e-15*squares)
 			}
-			if groups = append(groups, g); math.IsInf(most-least, 0) || math.IsNaN(g.spread) {
+			groups = append(groups, g)
+			if math.IsInf(most-least, 0) || math.IsNaN(g.spread) {
 				return fmt.Errorf("the label %s holds an infinity, which has no mean; leave those rows out", suggest.Quote(t.Label.Name))
 			}
 			return nil

@@ -49,7 +49,8 @@ func (c *counter) Pairs(_ context.Context, _ int, o *grow.Open, candidates []spl
 		width := len(grid) / (quarters * quarters)
 		for _, found := range cells[[2]int{candidates[a].Feature, candidates[b].Feature}] {
 			stats := grid[found.place%(quarters*quarters)*width:]
-			if stats[found.slot] += found.amount; c.IsRegression() {
+			stats[found.slot] += found.amount
+			if c.IsRegression() {
 				stats[split.MomentWeight] += found.weight
 			}
 		}
@@ -72,7 +73,8 @@ func (c *counter) CountPostponed(ctx context.Context) (answered []*grow.Open, er
 		features, cells = more, cells+len(more)*len(more)/2*min(o.Rows.Len(), quarters*quarters*len(o.Totals.Stats))
 		answered = append(answered, o)
 	}
-	if c.pairs.asking = asking[n:]; n == 0 {
+	c.pairs.asking = asking[n:]
+	if n == 0 {
 		return nil, nil
 	}
 	return answered, c.answer(ctx, asking[:n], answered, slices.Sorted(maps.Keys(features)))
@@ -88,7 +90,8 @@ func (c *counter) answer(ctx context.Context, questions []*question, nodes []*gr
 		for quarter := uint32(1); quarter < quarters; quarter++ {
 			starts := make([]int, len(questions))
 			for node, q := range questions {
-				if starts[node] = slices.Index(q.quarters[feature], quarter); starts[node] < 0 {
+				starts[node] = slices.Index(q.quarters[feature], quarter)
+				if starts[node] < 0 {
 					starts[node] = math.MaxInt32
 				}
 			}

@@ -21,7 +21,7 @@ type path struct {
 }
 
 // newStep drops every bin of a feature, NULL and unknown texts too.
-func (t *Table) newStep(feature int) remote.Step {
+func (t *RemoteRows) newStep(feature int) remote.Step {
 	return remote.Step{Feature: feature, Next: slices.Repeat([]remote.Target{remote.Drop}, t.bins[feature].Count+2)}
 }
 
@@ -56,11 +56,12 @@ func (c *counter) rowsOf(nodes []*grow.Open) string {
 }
 
 // rowsBy is the relation of all rows, in which node is where each ends in a tree.
-func (t *Table) rowsBy(tree model.Tree) string {
+func (t *RemoteRows) rowsBy(tree model.Tree) string {
 	var steps []remote.Step
 	targets := make([]remote.Target, len(tree))
 	for node := range tree {
-		if targets[node] = remote.ToNode(node); !tree[node].IsLeaf() {
+		targets[node] = remote.ToNode(node)
+		if !tree[node].IsLeaf() {
 			targets[node], steps = remote.Target(len(steps)), append(steps, t.newStep(int(tree[node].Feature)))
 		}
 	}

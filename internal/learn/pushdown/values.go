@@ -49,7 +49,8 @@ func (s *survey) findQuantiles(ctx context.Context, columns []*column, onSample 
 		err := s.source.Query(ctx, sql, func(row []value.Value) error {
 			for i, c := range some {
 				found := row[perColumn*i:]
-				if c.hasMany = !onSample || int(found[0].Int()) > s.fewValues(); c.hasMany {
+				c.hasMany = !onSample || int(found[0].Int()) > s.fewValues()
+				if c.hasMany {
 					if err := c.setQuantiles(found[1], found[2], found[3]); err != nil {
 						return err
 					}
@@ -119,7 +120,8 @@ func (s *survey) listValues(ctx context.Context, columns []*column) error {
 	var limits []int
 	for i, c := range columns {
 		named, keys = append(named, fmt.Sprintf("%s AS t%d", c.key, i)), append(keys, fmt.Sprintf("'%d' || t%d", first+i, i))
-		if limits = append(limits, s.mostListed(c)); c.hasMany && !c.isCategorical {
+		limits = append(limits, s.mostListed(c))
+		if c.hasMany && !c.isCategorical {
 			limits[i] = 0 // it is only asked whether it numbers the rows
 		} else {
 			c.keys, c.values, c.counts, c.hasMany = nil, nil, nil, false

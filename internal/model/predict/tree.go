@@ -14,7 +14,7 @@ type Tree struct {
 	splits  []split // in preorder
 	lookups []lookup
 
-	values  []float64 // of each node, in regression
+	values  []float64 // of each node, in a regression or a boosted tree
 	answers []answer  // of each node, in classification
 	classes []uint16  // these two hold the answers' shares
 	shares  []float64

@@ -55,7 +55,8 @@ func (a *axis) meet(v value.Value, rows [][]float64) (code float64, err error) {
 
 // include stretches the axis to x, as far as differences stay finite.
 func (a *axis) include(x float64) {
-	if x = max(-1e307, min(x, 1e307)); x == x {
+	x = max(-1e307, min(x, 1e307))
+	if x == x {
 		a.low, a.high = min(a.low, x), max(a.high, x)
 	}
 }
@@ -128,7 +129,8 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 		x := (math.Ceil(a.low/step) + i) * step
 		text := value.FormatNumber(value.Round(x, 14) + 0)
 		if a.Kind == schema.Date {
-			if text = value.FormatTimestamp(x); unit > 1000 {
+			text = value.FormatTimestamp(x)
+			if unit > 1000 {
 				text = text[:len("2006-01-02")]
 			}
 		}

@@ -76,7 +76,8 @@ func newDiagram(v show.View) diagram {
 		if v.Class != model.None {
 			b.details = []string{show.Rows(n.Support), show.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
 		}
-		if b.isFolded = b.isAnswer && !n.IsLeaf(); b.isFolded {
+		b.isFolded = b.isAnswer && !n.IsLeaf()
+		if b.isFolded {
 			b.details, folded = append(b.details, fmt.Sprintf("%d leaves folded", leaves[node])), true
 		}
 		if node > 0 {

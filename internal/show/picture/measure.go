@@ -47,7 +47,8 @@ func shorten(text string, width float64) string {
 		kept := text[:len(text)-len(rest)]
 		var cluster string
 		cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-		if used += ems(cluster); used > width || len(kept)+len(cluster) > mostBytes {
+		used += ems(cluster)
+		if used > width || len(kept)+len(cluster) > mostBytes {
 			return kept + "…"
 		}
 	}
@@ -58,7 +59,8 @@ func shorten(text string, width float64) string {
 func wrap(values []string, widestValue, width float64) []string {
 	var lines []string
 	for i, value := range values {
-		if value = shorten(value, widestValue); i < len(values)-1 {
+		value = shorten(value, widestValue)
+		if i < len(values)-1 {
 			value += ","
 		}
 		if last := len(lines) - 1; last >= 0 && ems(lines[last]+" "+value) <= width {

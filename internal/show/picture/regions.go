@@ -113,7 +113,8 @@ func (p *plot) notes(held map[int]float64, points sample) []string {
 	if len(fixed) > mostListed {
 		fixed = append(fixed[:mostListed], fmt.Sprintf("+%d more", len(fixed)-mostListed))
 	}
-	if notes = wrap(fixed, noteWidth, noteWidth); notes != nil {
+	notes = wrap(fixed, noteWidth, noteWidth)
+	if notes != nil {
 		notes[0] = "Held fixed: " + notes[0]
 	}
 	if points.total > len(points.rows) {
@@ -207,13 +208,15 @@ func (p *plot) axes(left float64) (below float64) {
 	upright := (widest+6)*float64(len(ticks)) > plotWidth
 	for _, tick := range ticks {
 		x := tick.at * plotWidth
-		if p.add(`<path d="M%.1f %.1fv5" stroke="%s"/>`, x, plotHeight, line); upright {
+		p.add(`<path d="M%.1f %.1fv5" stroke="%s"/>`, x, plotHeight, line)
+		if upright {
 			p.text(-plotHeight-8, x+4, detailSize, `transform="rotate(-90)" text-anchor="end" `+faint, tick.text)
 		} else {
 			p.text(x, plotHeight+18, detailSize, centred+faint, tick.text)
 		}
 	}
-	if below = 40; upright {
+	below = 40
+	if upright {
 		below = widest + 28
 	}
 	p.text(plotWidth/2, plotHeight+below, headingSize, centred+normal, p.x.title())

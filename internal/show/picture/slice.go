@@ -67,7 +67,8 @@ func (s sample) typical(m *model.Model, feature int) float64 {
 			values, counts[x] = append(values, x), counts[x]+1
 		}
 	}
-	if slices.Sort(values); len(values) > 0 && isCategory {
+	slices.Sort(values)
+	if len(values) > 0 && isCategory {
 		return slices.MaxFunc(values, func(a, b float64) int { return counts[a] - counts[b] })
 	} else if len(values) > 0 {
 		return values[len(values)/2]

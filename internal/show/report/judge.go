@@ -34,7 +34,7 @@ type judgement struct {
 	byChance metrics.Ranking
 	asItIs   metrics.Curve // of a single tree itself, where the figures are cross-validated
 	answers  []answer      // in a regression: all, or a sample
-	sample   *explain.Rows // for the dependence on features
+	sample   *explain.Background // for the dependence on features
 	sampled  int           // the rows that it was drawn from
 }
 
@@ -59,7 +59,8 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	const rounding = 1e-9
 	trained := &r.Model.Report
 	j.isTraining = int64(j.Rows) == trained.Rows && math.Abs(j.Score()-trained.TrainingScore) <= rounding
-	if j.folds = j.chooseFolds(); j.folds == 0 {
+	j.folds = j.chooseFolds()
+	if j.folds == 0 {
 		return j, nil
 	}
 	if r.Model.IsSingle() {
@@ -89,7 +90,7 @@ func (j *judgement) judgeAsItIs(source stream.Source) error {
 	// The dependence scores the sample some hundred times over, so a larger model gets a smaller one.
 	size := max(500, min(20_000, 100_000/len(j.Model.Trees), 2_000_000/max(1, len(j.Compact.Tested))))
 	random := rand.New(rand.NewPCG(0, 0))
-	j.sample = explain.NewRows(j.Compact)
+	j.sample = explain.NewBackground(j.Compact)
 	rows, err := evaluate.Each(j.Compact, source, func(row []float64, weight float64) {
 		j.sampled++
 		j.isWeighted = j.isWeighted || weight != 1

@@ -56,7 +56,8 @@ func (j *judgement) openOnClasses(o *opening, r *ranking) {
 	scores, _ := j.ByClass()
 	right, all := 0.0, 0.0
 	for _, class := range scores {
-		if all += class.Support; value.Compare(class.Class, guess) == 0 {
+		all += class.Support
+		if value.Compare(class.Class, guess) == 0 {
 			right = class.Support
 		}
 	}

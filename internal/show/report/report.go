@@ -87,7 +87,8 @@ func (j *judgement) page(ctx context.Context) (p page, err error) {
 		Training: j.training(), Style: template.CSS(style), Script: template.JS(script),
 	}
 	for _, warning := range slices.Concat(j.Model.Report.Warnings, j.Warnings) {
-		if warning = sqltext.Visible(warning); !slices.Contains(p.Warnings, warning) {
+		warning = sqltext.Visible(warning)
+		if !slices.Contains(p.Warnings, warning) {
 			p.Warnings = append(p.Warnings, warning)
 		}
 	}

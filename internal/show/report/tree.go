@@ -107,7 +107,8 @@ func (d *describer) outline() *branch {
 		if hidden > 0 && !d.nodes[node].IsLeaf() {
 			b.LeftOut = show.Plural(hidden, "smaller leaf is", "smaller leaves are") + " not drawn"
 		}
-		if branches[node] = b; node > 0 {
+		branches[node] = b
+		if node > 0 {
 			parent := branches[int(d.nodes[node].Parent)]
 			parent.Children = append(parent.Children, b)
 		}

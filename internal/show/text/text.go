@@ -33,7 +33,8 @@ func Tree(v show.View) string {
 			}
 			indent = indent[:min(depths[i]-1, deepestIndent)]
 			out.WriteString("\n" + strings.Join(indent, "") + joint)
-			if indent = append(indent, below); depths[i] > deepestIndent {
+			indent = append(indent, below)
+			if depths[i] > deepestIndent {
 				fmt.Fprintf(&out, "[depth %d] ", depths[i])
 			}
 			out.WriteString(show.BranchText(m, t, i, valuesInText))
@@ -42,7 +43,8 @@ func Tree(v show.View) string {
 		if n.IsLeaf() || folded {
 			out.WriteString(" → " + show.Answer(m, t, i))
 		}
-		if out.WriteString(" (" + show.StatsText(m, t, i) + ")"); folded {
+		out.WriteString(" (" + show.StatsText(m, t, i) + ")")
+		if folded {
 			fmt.Fprintf(&out, " … %d leaves", leaves[i])
 			i = int(n.End) - 1
 		}

@@ -12,7 +12,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Name: "entropy", Args: []string{"label"}, Optional: []string{"weight"},
 	Description: "How unpredictable the label is, in bits.",
 	Example:     "SELECT entropy(label) FROM grades",
-	Safety:      host.Pure, window: ofLabels((*info.Tally).Entropy),
+	Safety:      host.Pure, window: ofLabels((*info.Frequencies).Entropy),
 }, {
 	Name: "conditional_entropy", Args: []string{"label", "feature"}, Optional: []string{"weight"},
 	Description: "The label's entropy that is left once the feature is known.",
@@ -37,7 +37,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Name: "gini", Args: []string{"label"}, Optional: []string{"weight"},
 	Description: "The chance that two rows drawn at random differ in their label.",
 	Example:     "SELECT gini(label) FROM grades",
-	Safety:      host.Pure, window: ofLabels((*info.Tally).Gini),
+	Safety:      host.Pure, window: ofLabels((*info.Frequencies).Gini),
 }, {
 	Name: "best_threshold", Args: []string{"label", "number"}, Optional: []string{"weight"},
 	Description: "The t for which number <= t tells most about the label; NULL if there is no cut.",

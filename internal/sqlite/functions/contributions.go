@@ -107,11 +107,13 @@ func (c *contributions) nextBatch() error {
 	var reasons []*explain.Reason
 	for len(c.batch) < size && c.ended == nil {
 		vote, tag, err := c.stream.Next()
-		if c.ended = err; err != nil {
+		c.ended = err
+		if err != nil {
 			break
 		}
 		e := *tag
-		if e.Class = c.class; e.Class == model.None && !c.model.IsRegression() {
+		e.Class = c.class
+		if e.Class == model.None && !c.model.IsRegression() {
 			e.Class = vote.Class()
 		}
 		c.batch, reasons = append(c.batch, &e), append(reasons, &e.Reason)
@@ -141,7 +143,8 @@ func (c *contributions) Next() ([]value.Value, error) {
 	}
 	c.result[feature], c.result[valueColumn] = c.names[c.feature], e.values[c.feature]
 	value.SetFloat(&c.result[contribution], e.Contributions[c.feature])
-	if c.feature++; c.feature == len(e.values) {
+	c.feature++
+	if c.feature == len(e.values) {
 		c.row, c.feature = c.row+1, 0
 	}
 	return c.result[:], nil

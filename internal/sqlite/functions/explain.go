@@ -109,7 +109,7 @@ func treeDependence(s *session, m *predict.Model, args []value.Value) (host.Rows
 		return nil, err
 	}
 	limits := budget.MachineLimits()
-	rows, err := withSource(s, args[0], func(src *source) (*explain.Rows, error) { return explain.ReadRows(m, src, feature, limits) })
+	rows, err := withSource(s, args[0], func(src *source) (*explain.Background, error) { return explain.ReadBackground(m, src, feature, limits) })
 	if err != nil {
 		return nil, err
 	}

@@ -93,7 +93,7 @@ func treeConfusion(s *session, m *predict.Model, args []value.Value) (host.Rows,
 
 func treePermutation(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
 	limits := budget.MachineLimits()
-	rows, err := withSource(s, args[0], func(src *source) (*evaluate.Rows, error) { return evaluate.Load(m, src, limits) })
+	rows, err := withSource(s, args[0], func(src *source) (*evaluate.Permuter, error) { return evaluate.Load(m, src, limits) })
 	if err != nil {
 		return nil, err
 	}

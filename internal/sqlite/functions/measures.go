@@ -48,14 +48,14 @@ func (m *measure) move(args []value.Value, sign float64) (err error) {
 }
 
 // ofLabels makes a measure of the labels alone.
-func ofLabels(of func(*info.Tally) float64) aggregate {
+func ofLabels(of func(*info.Frequencies) float64) aggregate {
 	return func(*session) host.Aggregate { return &measure{counter: &labelCounter{of: of}, weightAt: 1} }
 }
 
 type labelCounter struct {
 	labels value.Dictionary
-	tally  info.Tally
-	of     func(*info.Tally) float64
+	tally  info.Frequencies
+	of     func(*info.Frequencies) float64
 }
 
 func (c *labelCounter) count(args []value.Value, weight float64) error {

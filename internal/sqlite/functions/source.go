@@ -37,8 +37,8 @@ func (s *session) openSource(arg value.Value) (*source, error) {
 		return nil, err
 	}
 	if engine, name, rest, isRemote := remote.Find(spelled); isRemote && !isTable {
-		far, err := remote.Open(s.context(), engine, name, rest)
-		src := &source{Relation: far, Closer: far, session: s, remote: far}
+		opened, err := remote.Open(s.context(), engine, name, rest)
+		src := &source{Relation: opened, Closer: opened, session: s, remote: opened}
 		if _, isQuery := remote.Query(rest); !isQuery {
 			src.table = spelled
 		}

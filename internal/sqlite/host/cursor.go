@@ -134,7 +134,8 @@ func (c *Cursor) Column(i int) value.Value {
 		}
 		return c.Row[i]
 	}
-	if i -= len(c.function.Table.Columns); 0 <= i && i < len(c.args) {
+	i -= len(c.function.Table.Columns)
+	if 0 <= i && i < len(c.args) {
 		return c.args[i]
 	}
 	return value.Value{}

@@ -64,7 +64,8 @@ func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64,
 		argument := c.Column - len(f.Table.Columns)
 		switch {
 		case c.IsEqual && argument >= 0:
-			if wanted |= 1 << argument; c.Usable && plan&(1<<argument) == 0 {
+			wanted |= 1 << argument
+			if c.Usable && plan&(1<<argument) == 0 {
 				plan, chosen[1<<argument] = plan|1<<argument, c
 			}
 		case c.IsEqual && c.Column >= 0 && f.Table.Columns[c.Column] == f.Table.Key && c.Usable && c.IsBinary:
@@ -75,7 +76,8 @@ func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64,
 		c.Argument, c.Omit = bits.OnesCount(uint(plan&(bit-1)))+1, bit != byKey
 	}
 	// The cost is high so that a join scans the function once, as its outer loop.
-	if cost, rows = 1e9, 1000; plan&byKey != 0 {
+	cost, rows = 1e9, 1000
+	if plan&byKey != 0 {
 		cost, rows = cost/2, 1
 	}
 	return plan, cost, rows, plan&wanted == wanted

@@ -94,7 +94,8 @@ const smallValue = 1024
 // them. Call unstage once SQLite has taken them.
 func stage(tls *libc.TLS, bytes []byte) (address, destructor uintptr) {
 	const transient = ^uintptr(0)
-	if address = tls.Alloc(smallValue); len(bytes) > smallValue {
+	address = tls.Alloc(smallValue)
+	if len(bytes) > smallValue {
 		return copyOut(tls, bytes), callback(sqlite3.Xsqlite3_free)
 	}
 	copy(array[byte](address, smallValue), bytes)
@@ -122,7 +123,8 @@ func setResult(tls *libc.TLS, ctx uintptr, v value.Value, err error) {
 		default:
 			sqlite3.Xsqlite3_result_text64(tls, ctx, address, uint64(len(v.Bytes())), destructor, sqlite3.SQLITE_UTF8)
 		}
-		if unstage(tls); value.IsJSON(v) {
+		unstage(tls)
+		if value.IsJSON(v) {
 			sqlite3.Xsqlite3_result_subtype(tls, ctx, host.JSONSubtype)
 		}
 	}

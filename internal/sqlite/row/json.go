@@ -42,7 +42,8 @@ func skipSpace(text []byte) []byte {
 }
 
 func expect(text []byte, c byte) (rest []byte, found bool) {
-	if text = skipSpace(text); len(text) > 0 && text[0] == c {
+	text = skipSpace(text)
+	if len(text) > 0 && text[0] == c {
 		return text[1:], true
 	}
 	return text, false
@@ -113,7 +114,8 @@ func (p *Parser) unescape(text []byte) ([]byte, bool) {
 	start := len(p.arena)
 	for {
 		plain, rest, found := bytes.Cut(text, []byte(`\`))
-		if p.arena = append(p.arena, plain...); !found {
+		p.arena = append(p.arena, plain...)
+		if !found {
 			return p.arena[start:], true
 		} else if len(rest) == 0 {
 			return nil, false

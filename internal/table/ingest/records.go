@@ -63,7 +63,8 @@ func (r *Records) Add(name []byte, v value.Value) error {
 	}
 	f.place = min(f.place, r.place)
 	r.place++
-	if f.fill(r.Len()); f.cells.Len() == r.Len() {
+	f.fill(r.Len())
+	if f.cells.Len() == r.Len() {
 		r.store(&f.rawColumn, v)
 	}
 	return nil

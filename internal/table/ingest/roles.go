@@ -110,7 +110,8 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 			} else if !used[i] {
 				return `is not a feature; see "features", "exclude" and "weight"`
 			}
-			if apply(&all[i], name); all[i].categorical && all[i].numeric {
+			apply(&all[i], name)
+			if all[i].categorical && all[i].numeric {
 				return "cannot be both categorical and numeric"
 			}
 			return ""

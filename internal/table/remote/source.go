@@ -102,7 +102,8 @@ func (s *Source) Next() ([]value.Value, error) {
 		}
 		s.empty <- s.current
 		b, err := work.Await(s.ctx, s.full)
-		if s.current, s.next = b, 0; err != nil {
+		s.current, s.next = b, 0
+		if err != nil {
 			s.current = &batch{err: err}
 		}
 	}

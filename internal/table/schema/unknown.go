@@ -45,7 +45,8 @@ func (u *unknowns) add(values []value.Value, row []float64) {
 		if row[count.feature] != Unseen {
 			continue
 		}
-		if count.rows++; count.rows == 1 {
+		count.rows++
+		if count.rows == 1 {
 			count.example = value.Clone(values[count.column])
 		}
 	}

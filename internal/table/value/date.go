@@ -80,7 +80,8 @@ func parseZone(text []byte) (millis int64, form DateForm, ok bool) {
 	default:
 		return 0, 0, false
 	}
-	if millis = int64(hours*60+minutes) * 60 * Second; zone[0] == '-' {
+	millis = int64(hours*60+minutes) * 60 * Second
+	if zone[0] == '-' {
 		millis = -millis
 	}
 	return millis, form, hours <= 14 && minutes < 60

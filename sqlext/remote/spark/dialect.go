@@ -80,7 +80,8 @@ func (s *session) Route(relation string, features int, steps []remote.Step) stri
 				if _, isPlaced := places[next]; next > 0 && !isPlaced {
 					places[next], size, below = size, size+1+len(steps[next].Next), append(below, next)
 				}
-				if table = append(table, int(next)); next > 0 {
+				table = append(table, int(next))
+				if next > 0 {
 					table[len(table)-1] = places[next]
 				}
 			}

@@ -74,7 +74,8 @@ func (e *Editor) readPlainly() (text string, err error) {
 	for shown := prompt; ; shown = continuation {
 		fmt.Fprint(os.Stderr, shown)
 		line, err := e.plain.ReadString('\n')
-		if text += line; err == io.EOF && text != "" {
+		text += line
+		if err == io.EOF && text != "" {
 			return text, nil
 		} else if err != nil || script.Scan(text).IsComplete() {
 			return text, err

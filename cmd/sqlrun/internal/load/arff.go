@@ -91,7 +91,8 @@ func (r *arffReader) declare(line string, said *notes) error {
 			return err
 		}
 		if len(spelled) > 0 {
-			if pattern = newDatePattern(spelled[0].String()); pattern == nil {
+			pattern = newDatePattern(spelled[0].String())
+			if pattern == nil {
 				said.add("The date pattern %s of column %s is not applied, as it lacks yyyy or M, or has rare letters.", suggest.Quote(spelled[0].String()), suggest.Quote(name[0].String()))
 			}
 		}

@@ -154,7 +154,8 @@ func (g *grid) repeatsHeader(row []value.Value) bool {
 type tally struct{ rows, firstLine int }
 
 func (t *tally) add(line int) {
-	if t.rows++; t.rows == 1 {
+	t.rows++
+	if t.rows == 1 {
 		t.firstLine = line
 	}
 }

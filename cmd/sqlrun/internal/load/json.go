@@ -90,7 +90,8 @@ func (r *jsonReader) eachObject(emit func([]member) error) (offset int64, err er
 			return offset, err
 		}
 	}
-	if offset = decoder.InputOffset(); inArray {
+	offset = decoder.InputOffset()
+	if inArray {
 		if _, err := decoder.Token(); err != nil {
 			return offset, io.ErrUnexpectedEOF
 		}
@@ -136,7 +137,8 @@ func (r *jsonReader) fill(object []member) error {
 	for _, m := range object {
 		i, known := r.columns[m.key]
 		if !known {
-			if i = len(r.names); i == maxColumns {
+			i = len(r.names)
+			if i == maxColumns {
 				return errTooManyColumns
 			} else if r.columns == nil {
 				r.columns = map[string]int{}

@@ -60,7 +60,8 @@ func (l *lenientJSON) mend(c byte) byte {
 		return '\n'
 	case c == ',':
 		next, _ := l.text.Peek(80)
-		if next = bytes.TrimLeft(next, " \t\r\n"); len(next) > 0 && (next[0] == ']' || next[0] == '}') {
+		next = bytes.TrimLeft(next, " \t\r\n")
+		if len(next) > 0 && (next[0] == ']' || next[0] == '}') {
 			return ' '
 		}
 	}

@@ -122,7 +122,8 @@ var (
 // tableNameOf makes a name of letters, digits and underscores from a file's name.
 func tableNameOf(path string) string {
 	name := knownExtensions.ReplaceAllString(filepath.Base(path), "")
-	if name = strings.Trim(notInName.ReplaceAllString(name, "_"), "_"); path == "-" || name == "" {
+	name = strings.Trim(notInName.ReplaceAllString(name, "_"), "_")
+	if path == "-" || name == "" {
 		return "stdin"
 	}
 	return name

@@ -97,13 +97,15 @@ type numberReading struct {
 
 func (r *numberReading) see(text []byte) bool {
 	v, ok := r.parse(text)
-	if r.failed = r.failed || !ok; r.failed {
+	r.failed = r.failed || !ok
+	if r.failed {
 		return ok
 	}
 	if r.spaced == "" && bytes.IndexByte(text, ' ') >= 0 {
 		r.spaced = string(text)
 	}
-	if r.count(v); bytes.ContainsAny(text, ".,") {
+	r.count(v)
+	if bytes.ContainsAny(text, ".,") {
 		r.separated, r.grouped = true, r.grouped || bytes.IndexByte(text, r.thousands) >= 0
 		if r.example == "" {
 			r.example = string(text)

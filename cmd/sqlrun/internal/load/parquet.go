@@ -48,7 +48,8 @@ func newParquet(in *input, options Options, said *notes) (reader, error) {
 		}
 		l, column := parquetLeaf{convert: converter(leaf.Node.Type(), hasName(options.Texts, name), rounded)}, file.Root()
 		for _, name := range path {
-			if column = column.Column(name); column.MaxRepetitionLevel() > len(l.listLevels) {
+			column = column.Column(name)
+			if column.MaxRepetitionLevel() > len(l.listLevels) {
 				l.listLevels = append(l.listLevels, column.MaxDefinitionLevel())
 			}
 		}

@@ -79,7 +79,8 @@ func (s *scanner) fill() error {
 	}
 	kept := copy(s.space, s.buffer)
 	n, err := io.ReadFull(s.text, s.space[kept:])
-	if s.buffer, s.atEnd = s.space[:kept+n], err == io.EOF || err == io.ErrUnexpectedEOF; s.atEnd {
+	s.buffer, s.atEnd = s.space[:kept+n], err == io.EOF || err == io.ErrUnexpectedEOF
+	if s.atEnd {
 		return nil
 	}
 	return err
@@ -128,7 +129,8 @@ func (s *scanner) skipSpaces(at int) int {
 
 func (s *scanner) scanCell(start int) (cell value.Value, end int, err error) {
 	text := s.buffer
-	if start = s.skipSpaces(start); start < len(text) && text[start] == '"' && s.quote != noQuotes {
+	start = s.skipSpaces(start)
+	if start < len(text) && text[start] == '"' && s.quote != noQuotes {
 		if quoted, end, err := s.scanQuoted(start); err != nil || end >= 0 {
 			return value.QuotedText(quoted), end, err
 		}
@@ -160,7 +162,8 @@ func (s *scanner) scanQuoted(start int) (cell []byte, end int, err error) {
 			at--
 			continue
 		}
-		if end = s.skipSpaces(at); end == len(text) || s.endsCell(text[end]) {
+		end = s.skipSpaces(at)
+		if end == len(text) || s.endsCell(text[end]) {
 			return s.unquoted[from:], end, nil
 		}
 		if bytes.ContainsAny(s.unquoted[from:], "\r\n\\"+string(s.delimiter)) {

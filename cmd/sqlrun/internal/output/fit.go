@@ -29,7 +29,8 @@ func fit(columns []column, width int) (tables [][]column) {
 	for first := columns[0]; len(columns) > 0; {
 		n, used := 0, 1
 		for ; n < len(columns); n++ {
-			if used += narrowest(columns[n]) + 3; used > width && n > 0 {
+			used += narrowest(columns[n]) + 3
+			if used > width && n > 0 {
 				break
 			}
 		}
@@ -86,10 +87,12 @@ func wrap(cell string, width int) string {
 			end, space, used := 0, 0, 0
 			for end < len(rest) {
 				cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(rest[end:], -1)
-				if used += cellWidth(cluster); used > width && end > 0 {
+				used += cellWidth(cluster)
+				if used > width && end > 0 {
 					break
 				}
-				if end += len(cluster); cluster == " " || cluster == "," {
+				end += len(cluster)
+				if cluster == " " || cluster == "," {
 					space = end
 				}
 			}
@@ -97,7 +100,8 @@ func wrap(cell string, width int) string {
 				end = space
 			}
 			lines = append(lines, strings.TrimRight(rest[:end], " "))
-			if rest = strings.TrimLeft(rest[end:], " "); rest == "" {
+			rest = strings.TrimLeft(rest[end:], " ")
+			if rest == "" {
 				break
 			}
 		}
@@ -107,7 +111,8 @@ func wrap(cell string, width int) string {
 
 // Tell prints a message on standard error, wrapped if that is a terminal.
 func Tell(message string) {
-	if message = Harmless(message); Width(os.Stderr) > 0 && !strings.Contains(message, "\n") {
+	message = Harmless(message)
+	if Width(os.Stderr) > 0 && !strings.Contains(message, "\n") {
 		message = wrap(message, Width(os.Stderr))
 	}
 	fmt.Fprintln(os.Stderr, message)

@@ -41,7 +41,8 @@ func asJSON(v value.Value) string {
 func (o *objects) row(values []value.Value) error {
 	start, end := "{", "}\n"
 	if o.Format == JSON {
-		if start, end = ",\n{", "}"; o.rows == 0 {
+		start, end = ",\n{", "}"
+		if o.rows == 0 {
 			start = "[{"
 		}
 	}

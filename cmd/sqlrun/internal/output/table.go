@@ -84,7 +84,8 @@ func (t *table) layOut(digits int) []column {
 		numbers, others := 0, 0
 		for _, row := range t.page {
 			cell := show(row[i], digits)
-			if c.cells, c.width = append(c.cells, cell), max(c.width, cellWidth(cell)); value.IsNumber(row[i]) {
+			c.cells, c.width = append(c.cells, cell), max(c.width, cellWidth(cell))
+			if value.IsNumber(row[i]) {
 				numbers++
 			} else if !value.IsNull(row[i]) {
 				others++
@@ -128,7 +129,8 @@ func (t *table) frame(columns []column) string {
 		}
 		header, configs = append(header, t.paint(wrap(c.header, c.width), "1")), append(configs, config)
 	}
-	if w.SetColumnConfigs(configs); !t.NoHeader {
+	w.SetColumnConfigs(configs)
+	if !t.NoHeader {
 		w.AppendHeader(header)
 	}
 	for i, values := range t.page {

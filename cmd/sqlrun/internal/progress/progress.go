@@ -59,7 +59,8 @@ func (m *Meter) Warn(sentence string) {
 	if m.warned[sentence] || len(m.warned) > mostWarnings {
 		return
 	}
-	if m.warned[sentence] = true; len(m.warned) > mostWarnings {
+	m.warned[sentence] = true
+	if len(m.warned) > mostWarnings {
 		sentence = "Further warnings are left out."
 	}
 	m.erase()
@@ -70,7 +71,8 @@ func (m *Meter) Warn(sentence string) {
 func (m *Meter) Stop() {
 	m.mutex.Lock()
 	defer m.mutex.Unlock()
-	if m.erase(); m.timer != nil {
+	m.erase()
+	if m.timer != nil {
 		m.timer.Stop()
 		m.timer = nil
 	}

@@ -76,7 +76,8 @@ func (s *Splitter) Feed(line string) (pieces []Piece) {
 		if !significant {
 			continue
 		}
-		if s.state = s.state.after(token); s.state == between {
+		s.state = s.state.after(token)
+		if s.state == between {
 			pieces = append(pieces, s.Flush()...)
 		}
 	}
@@ -128,7 +129,8 @@ func (s *Splitter) OpenQuote() string { return s.closer }
 func (s *Splitter) Flush() []Piece {
 	text := strings.TrimRight(s.pending.String(), " \t\r\n\f")
 	s.pending.Reset()
-	if s.state, s.closer = between, ""; text == "" || text == ";" {
+	s.state, s.closer = between, ""
+	if text == "" || text == ";" {
 		return nil
 	}
 	return []Piece{{text, s.start}}

@@ -56,7 +56,8 @@ func (sh *Shell) run(name string, input io.Reader) error {
 	var splitter script.Splitter
 	for lines, done := bufio.NewReader(input), false; !done; {
 		line, err := lines.ReadString('\n')
-		if done = err == io.EOF; err != nil && !done {
+		done = err == io.EOF
+		if err != nil && !done {
 			return err
 		}
 		pieces := splitter.Feed(line)
@@ -126,7 +127,8 @@ func (sh *Shell) say(text string) error {
 func (sh *Shell) Import(path, table string, options load.Options) error {
 	return sh.watched(func(ctx context.Context, meter *progress.Meter) error {
 		report, err := load.File(ctx, sh.conn, path, table, options, meter)
-		if meter.Stop(); err == nil {
+		meter.Stop()
+		if err == nil {
 			output.Tell(report.Summary)
 			for _, note := range report.Notes {
 				meter.Warn(note)
@@ -145,7 +147,8 @@ func (sh *Shell) watched(work func(context.Context, *progress.Meter) error) erro
 	sh.conn.Watch(meter)
 	err := work(ctx, meter)
 	if err != nil && ctx.Err() != nil {
-		if meter.Stop(); output.Width(os.Stderr) > 0 {
+		meter.Stop()
+		if output.Width(os.Stderr) > 0 {
 			fmt.Fprint(os.Stderr, "\r\x1b[K") // the ^C that the terminal echoed
 		}
 		return ErrInterrupted
@@ -169,7 +172,8 @@ func (sh *Shell) interruptOn(ctx context.Context) (stop func()) {
 		}
 	})
 	return func() {
-		if close(finished); !cancel() {
+		close(finished)
+		if !cancel() {
 			<-stopped
 		}
 	}

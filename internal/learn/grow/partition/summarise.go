@@ -38,14 +38,14 @@ func (p *Partition) Summarise(w *Worker, o *grow.Open) {
 }
 
 // weigh fills weights, which may be nil, with the support of each row.
-func (s *Partition) weigh(rows []int32, weights []float64) {
+func (p *Partition) weigh(rows []int32, weights []float64) {
 	for i := range weights {
-		weights[i] = s.Weight(rows[i])
+		weights[i] = p.Weight(rows[i])
 	}
-	for i := 0; s.Times != nil && i < len(weights); i++ {
-		weights[i] *= float64(s.Times[rows[i]])
+	for i := 0; p.Times != nil && i < len(weights); i++ {
+		weights[i] *= float64(p.Times[rows[i]])
 	}
-	for i, fraction := range s.Fractions {
+	for i, fraction := range p.Fractions {
 		weights[i] *= fraction
 	}
 }

@@ -14,8 +14,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// Rows are some features of a source's rows, encoded and in memory.
-type Rows struct {
+// A Background is the rows that a partial dependence is averaged over, encoded and in memory.
+type Background struct {
 	model    *predict.Model
 	features []int
 	values   spill.Chunks[float64] // the rows end to end
@@ -23,14 +23,14 @@ type Rows struct {
 	unseen   []value.Value // the new categories of the feature in question; number i is encoded as Unseen − i
 }
 
-// NewRows has room for the features that a model tests.
-func NewRows(m *predict.Model) *Rows { return &Rows{model: m, features: m.Tested} }
+// NewBackground has room for the features that a model tests.
+func NewBackground(m *predict.Model) *Background { return &Background{model: m, features: m.Tested} }
 
 // Len is the number of rows.
-func (r *Rows) Len() int { return len(r.weights) }
+func (r *Background) Len() int { return len(r.weights) }
 
 // Set replaces row i, or adds a row if i is Len.
-func (r *Rows) Set(i int, row []float64, weight float64) {
+func (r *Background) Set(i int, row []float64, weight float64) {
 	if i == r.Len() {
 		r.weights = append(r.weights, 0)
 		for range r.features {
@@ -43,18 +43,18 @@ func (r *Rows) Set(i int, row []float64, weight float64) {
 	}
 }
 
-func (r *Rows) at(i, column int) float64 { return r.values.At(i*len(r.features) + column) }
+func (r *Background) at(i, column int) float64 { return r.values.At(i*len(r.features) + column) }
 
-func (r *Rows) fill(i int, row []float64) {
+func (r *Background) fill(i int, row []float64) {
 	for column, feature := range r.features {
 		row[feature] = r.at(i, column)
 	}
 }
 
-// ReadRows reads what the dependence on a feature needs. Rows weigh 1 unless the
+// ReadBackground reads what the dependence on a feature needs. Background weigh 1 unless the
 // source has the model's weight column.
-func ReadRows(m *predict.Model, source stream.Source, feature int, limits budget.Limits) (*Rows, error) {
-	r, names := NewRows(m), stream.NamesOf(source)
+func ReadBackground(m *predict.Model, source stream.Source, feature int, limits budget.Limits) (*Background, error) {
+	r, names := NewBackground(m), stream.NamesOf(source)
 	if !slices.Contains(r.features, feature) {
 		r.features = append(slices.Clone(r.features), feature)
 	}
@@ -79,7 +79,8 @@ func ReadRows(m *predict.Model, source stream.Source, feature int, limits budget
 		if m.Features[feature].Kind == schema.Categorical && row[feature] == schema.Unseen {
 			v := values[slices.Index(binding.Features, feature)]
 			code := unseen.Code(v)
-			if row[feature] -= float64(code); code == len(r.unseen) {
+			row[feature] -= float64(code)
+			if code == len(r.unseen) {
 				r.unseen = append(r.unseen, value.Clone(v))
 			}
 		}

@@ -24,8 +24,8 @@ func (c Count) Weight() float64 { return max(0, c.weight.Value()) }
 // Empty reports whether no row is counted.
 func (c Count) Empty() bool { return c.rows == 0 }
 
-// A Tally counts values numbered from 0 as rows enter and leave a window.
-type Tally struct {
+// Frequencies count values numbered from 0 as rows enter and leave a window.
+type Frequencies struct {
 	counts   []Count
 	total    Count
 	distinct int
@@ -40,7 +40,7 @@ type Tally struct {
 const fewValues = 64
 
 // Add counts a row with that value in, or with a negative weight out.
-func (t *Tally) Add(value int, weight float64) {
+func (t *Frequencies) Add(value int, weight float64) {
 	for value >= len(t.counts) {
 		t.counts = append(t.counts, Count{})
 	}
@@ -61,16 +61,16 @@ func (t *Tally) Add(value int, weight float64) {
 	}
 }
 
-func (t *Tally) run(count, sign float64) {
+func (t *Frequencies) run(count, sign float64) {
 	t.nLogN.Add(sign * NLogN(count))
 	t.squares.Add(sign * (count * count))
 }
 
 // Empty reports whether no row is counted.
-func (t *Tally) Empty() bool { return t.total.Empty() }
+func (t *Frequencies) Empty() bool { return t.total.Empty() }
 
 // Entropy is the entropy of the values now counted.
-func (t *Tally) Entropy() float64 {
+func (t *Frequencies) Entropy() float64 {
 	if !t.useRunningSums() {
 		return Entropy(t.weights())
 	}
@@ -82,7 +82,7 @@ func (t *Tally) Entropy() float64 {
 }
 
 // Gini is the Gini impurity of the values now counted.
-func (t *Tally) Gini() float64 {
+func (t *Frequencies) Gini() float64 {
 	if !t.useRunningSums() {
 		return Gini(t.weights())
 	}
@@ -93,7 +93,7 @@ func (t *Tally) Gini() float64 {
 	return max(0, 1-t.squares.Value()/total/total)
 }
 
-func (t *Tally) useRunningSums() bool {
+func (t *Frequencies) useRunningSums() bool {
 	total := t.total.Weight()
 	squareFits := 1e-100 < total && total < 1e100
 	wanted := t.asked && len(t.counts) > fewValues && squareFits
@@ -107,7 +107,7 @@ func (t *Tally) useRunningSums() bool {
 	return wanted
 }
 
-func (t *Tally) weights() []float64 {
+func (t *Frequencies) weights() []float64 {
 	weights := make([]float64, len(t.counts))
 	for i, count := range t.counts {
 		weights[i] = count.Weight()

@@ -22,8 +22,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A Table is rows that stay with their engine. It implements tree.Rows.
-type Table struct {
+// RemoteRows stay with their engine. They implement tree.Rows.
+type RemoteRows struct {
 	*dataset.Facts
 	Skipped  int
 	Warnings []string
@@ -44,7 +44,7 @@ type Uncountable string
 func (u Uncountable) Error() string { return string(u) }
 
 // Open surveys a source, and has its features cut into at most that many bins.
-func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bins int) (*Table, error) {
+func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bins int) (*RemoteRows, error) {
 	s, err := newSurvey(source, choices, bins)
 	if err != nil {
 		return nil, err
@@ -53,7 +53,7 @@ func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bi
 	if err := s.run(ctx); err != nil {
 		return nil, err
 	}
-	t := &Table{source: source}
+	t := &RemoteRows{source: source}
 	binnings, err := s.typeColumns(t)
 	if err != nil {
 		return nil, err
@@ -64,7 +64,7 @@ func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bi
 	return t, t.weighClasses(ctx)
 }
 
-func (t *Table) weighClasses(ctx context.Context) error {
+func (t *RemoteRows) weighClasses(ctx context.Context) error {
 	if t.IsRegression() {
 		return nil
 	}
@@ -88,12 +88,12 @@ func (t *Table) weighClasses(ctx context.Context) error {
 const negligible = 1e-100
 
 // scaled is SQL for x / scale, or 0 if that is negligible.
-func (t *Table) scaled(x string, scale float64) string {
+func (t *RemoteRows) scaled(x string, scale float64) string {
 	return fmt.Sprintf("CASE WHEN abs(%s) <= %s THEN 0 ELSE %[1]s / %[3]s END", x, t.source.Double(negligible*scale), t.source.Double(scale))
 }
 
 // support is the aggregate of the rows' weights.
-func (t *Table) support() string {
+func (t *RemoteRows) support() string {
 	if !t.IsWeighted {
 		return "count(*)"
 	}
@@ -101,7 +101,7 @@ func (t *Table) support() string {
 }
 
 // weighted is the aggregate of x times each row's weight, in units of weightScale.
-func (t *Table) weighted(x string) string {
+func (t *RemoteRows) weighted(x string) string {
 	if !t.IsWeighted {
 		return "sum(" + x + ")"
 	}
@@ -109,18 +109,18 @@ func (t *Table) weighted(x string) string {
 }
 
 // weightScale is a power of two near the mean weight, so dividing by it is exact.
-func (t *Table) weightScale() float64 {
+func (t *RemoteRows) weightScale() float64 {
 	return math.Ldexp(1, math.Ilogb(t.Total/float64(t.Len())))
 }
 
 // withDeviation adds the column d to a routed relation: the scaled label, less its node's origin.
-func (t *Table) withDeviation(relation string, scale float64, origins []float64) string {
+func (t *RemoteRows) withDeviation(relation string, scale float64, origins []float64) string {
 	deviation := t.scaled("y", scale) + " - " + t.source.Doubles(origins, "node")
 	return fmt.Sprintf("(SELECT *, %s AS d FROM (SELECT *, %s AS deviation FROM %s AS r) AS r)", t.scaled("deviation", 1), deviation, relation)
 }
 
 // tally shows each the key and the aggregates of every group.
-func (t *Table) tally(ctx context.Context, relation string, keys, aggregates []string, each func(key int, sums []value.Value) error) error {
+func (t *RemoteRows) tally(ctx context.Context, relation string, keys, aggregates []string, each func(key int, sums []value.Value) error) error {
 	var named []string
 	for i, aggregate := range aggregates {
 		named = append(named, fmt.Sprintf("%s AS a%d", aggregate, i))
@@ -131,11 +131,11 @@ func (t *Table) tally(ctx context.Context, relation string, keys, aggregates []s
 }
 
 // Splitter implements grow.Rows.
-func (t *Table) Splitter(_ context.Context, settings *grow.Settings) (grow.Splitter, error) {
+func (t *RemoteRows) Splitter(_ context.Context, settings *grow.Settings) (grow.Splitter, error) {
 	// Each call of Count is a scan of the table, so it takes as many nodes as it can.
 	room := binned.RoomIn(settings.Space.Memory)
 	room.Counted = room.Kept
-	c := &counter{Table: t, settings: settings, worker: partition.NewWorker(t.Schema), paths: map[*grow.Open]*path{}, room: room}
+	c := &counter{RemoteRows: t, settings: settings, worker: partition.NewWorker(t.Schema), paths: map[*grow.Open]*path{}, room: room}
 	splitter, err := binned.NewLabelSplitter(c, binned.Labels{Schema: t.Schema, Bins: t.bins, Rows: t.Rows, IsRemote: true}, settings, room)
 	if !t.MayFetch {
 		return splitter, err
@@ -146,11 +146,11 @@ func (t *Table) Splitter(_ context.Context, settings *grow.Settings) (grow.Split
 	}{splitter, c}, err
 }
 
-func (t *Table) Len() int     { return t.Rows }
-func (t *Table) IsSlow() bool { return true }
+func (t *RemoteRows) Len() int     { return t.Rows }
+func (t *RemoteRows) IsSlow() bool { return true }
 
 // columns names those of the relation.
-func (t *Table) columns() []string {
+func (t *RemoteRows) columns() []string {
 	columns := []string{"y"}
 	if t.IsWeighted {
 		columns = append(columns, "w")
