@@ -47,6 +47,7 @@ func TestSameBytesFromAFile(t *testing.T) {
 		{"regression", 60_000, boost(id3.Options{Trees: new(3), Loss: "quantile", Quantile: new(0.8), Weight: "weight"})},
 		{"regression", 60_000, boost(id3.Options{LearningRate: new(1.0), Loss: "poisson"})},
 		{"regression", 90_000, boost(id3.Options{LearningRate: new(1.0), Loss: "absolute", Features: []string{"x1"}, Bins: new(4)})},
+		{"regression", 60_000, boost(id3.Options{LearningRate: new(1.0), Time: "day"})},
 		{"classification", 60_000, boost(id3.Options{Trees: new(6), LearningRate: new(1.0), Subsample: new(0.001), MinLeaf: new(1.0)})},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {

@@ -54,6 +54,12 @@ type Options struct {
 	Nulls      string   // "branch", or "share" to send a row that lacks a value down every branch
 	Smooth     *float64 // how far each node's answer is shrunk towards its parent's
 	MaxSeconds *float64 // of the search for the optimal tree
+
+	Derive  []string // "dates" and "categories": what features are derived from; empty, and not nil, for nothing
+	Text    []string // columns whose words are learnt
+	AllText bool     // learn the words of every column of phrases
+	Group   string   // a column whose equal values are held out together
+	Time    string   // a column of times; the latest rows are held out
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

@@ -45,6 +45,9 @@ func mixedOptions(t *testing.T, text string) (options id3.Options) {
 	if err := options.UnmarshalJSON([]byte(`{"features": ["real", "small", "kind", "many", "day", "at", "flag", "gaps"]` + text + "}")); err != nil {
 		t.Fatal(err)
 	}
+	if options.Derive == nil {
+		options.Derive = []string{}
+	}
 	return options
 }
 
@@ -118,6 +121,11 @@ func TestRecordedModels(t *testing.T) {
 	for _, label := range []string{"two", "five"} {
 		for _, more := range []string{`2`, `2, "split": "binary", "weight": "share", "min_leaf": 5`, `3, "split": "binary", "max_leaves": 5, "class_weight": "balanced"`, `2, "alpha": 0.01, "smooth": 3`} {
 			record(150, label, `, "algorithm": "optimal", "max_depth": `+more)
+		}
+	}
+	for _, label := range []string{"two", "five", "amount"} {
+		for _, more := range []string{``, `, "text": ["many"]`, `, "algorithm": "forest", "trees": 3`, `, "algorithm": "boost", "trees": 8, "text": ["many"]`} {
+			record(12_000, label, `, "derive": true`+more)
 		}
 	}
 	testenv.Golden(t, "testdata/models.golden", lines.String())

@@ -3,6 +3,7 @@ package sqlext_test
 import (
 	"fmt"
 	"math/rand/v2"
+	"slices"
 	"strings"
 	"testing"
 
@@ -19,6 +20,7 @@ var randomColumns = []randomColumn{
 	{"gaps", "'1';'2.5';'10';'NA';'';-999", "'-999';'-999.0';1.75;6.25;NULL;100"},
 	{`a "b"`, "'a';'A';'it''s';'';'007';'7';NULL;'x' || char(10);'NA';x'ff';CAST(x'ff' AS TEXT)", "7;7.0;'new';'a ';8;-999"},
 	{"颜色", "'红';'绿';'蓝';1;2.5", "NULL;'黑';'1';'1.0';'2.5'"},
+	{"said", "'a Cat';'CATS and dogs';'dog';'it''s a DOG';'Éa';'éa';'黑猫';'猫狗';'NA';'';NULL;12;'12 cats'", "'concatenate';'%';'ÉA';'猫';-999;112;1.5;'cat' || char(0) || 'dog'"},
 	{"day", "'2024-01-01';'2024-01-02';'2024-02-29';'2025-01-01';NULL;''", "'2024-01-01 23:59:59';'2024-01-02T01:00:00+08:00';'2024-01-31';'NA';'2024-01-02 07:00:00 +0800 CST'"},
 	{"at", "'2024-01-01 10:00';'2024-01-01T10:00:01Z';'2024-01-01 18:00:00.25 +0800 CST m=+0.1';'2024-01-01 05:00:03-05'", "NULL;'2024-01-01';'2024-01-01 10:00:00.125';'2024-01-01 15:30:02+0530'"},
 }
@@ -49,6 +51,10 @@ func agreementScript(random *rand.Rand) string {
 		}
 		return strings.Join(list, ", ")
 	}
+	derive := pick(`;"derive": true, `)
+	if slices.Contains(names, `"said"`) {
+		derive += `"text": ["said"], `
+	}
 	firstRow := "" // gives every column its kind, and the label a "p"
 	for _, c := range columns {
 		firstRow += strings.Split(c.seen, ";")[0] + ", "
@@ -71,7 +77,7 @@ SELECT total(key IS NOT node) FROM tree_score('m', 'SELECT *, CASE ' || (SELECT 
 		values(1+random.IntN(40), func(c randomColumn) string { return c.seen }),
 		values(60, func(c randomColumn) string { return c.seen + ";" + c.unseen }),
 		pick("multiway;binary"), pick("true;false"), map[bool]string{true: `, "cuts": {"order": [1, 2.5, 6]}`}[columns[0].name == "order"], strings.Join(row, ", "),
-		pick(`"smooth": 0;"smooth": 0;"smooth": 5`)) +
+		derive+pick(`"smooth": 0;"smooth": 0;"smooth": 5`)) +
 		differ("tree_sql('m')", "prediction") +
 		differ(`tree_sql('m', '{"output": "node"}')`, "node") +
 		differ(`'round(' || tree_sql('m', '{"output": "probability", "class": "p"}') || ', 12)'`, "round(probability, 12)") +

@@ -51,7 +51,19 @@ var typedColumns = []typedColumn{
 	{"code", "FLOAT4", []any{0.1, 0.7, -99.9, 0.2, nil}},
 	{"flag", "double", []any{0, 1, 0.5, int64(3_000_000_000)}},
 	{"spelled", "text", []any{"1", "2", "10", "", "NA", " 4.5", "-999", nil, "3", "20"}},
+	{"title", "text", []any{"a Cat", "CATS, dogs", "it's a DOG", "Éa b", "éa b", "黑猫", "100% _", "NA", "", nil, "conCATenate", "ÉA 😀"}},
+	{"码", "text", codes(30, func(i int) any { return fmt.Sprint("it's", i) })},
+	{"number", "BIGINT", codes(60, func(i int) any { return 3 * i })},
 	{"deep", "BIGINT", nil},
+}
+
+// codes is a NULL, and enough values for statistics.
+func codes(count int, code func(int) any) []any {
+	values := []any{nil}
+	for i := range count {
+		values = append(values, code(i))
+	}
+	return values
 }
 
 func (e engine) literal(kind string, v any) string {
@@ -94,7 +106,18 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('forest', 'training', 'y', '{"algorithm": "forest", "trees": 4, "max_depth": 3, "exclude": ["deep"]}'),
 		tree_train('boost', 'training', 'y', '{"algorithm": "boost", "trees": 3, "min_leaf": 2, "class_weight": {"丙": 1.2}, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
 		tree_train('two', 'SELECT *, y = ' || quote('丙') || ' AS z FROM training', 'z', '{"algorithm": "boost", "trees": 60, "max_leaves": 3, "exclude": ["deep", "y"]}'),
+		tree_train('parts', 'training', 'y', '{"algorithm": "id3", "derive": true, "features": ["日", "at", "instant", "day as text", "time as text"], "missing": ["NA"]}'),
+		tree_train('hours', 'SELECT "time as text", y FROM training WHERE "time as text" <> ''''', 'y', '{"algorithm": "id3", "derive": true, "time": "time as text"}'),
+		tree_train('days', 'SELECT 日, y FROM training WHERE 日 NOT NULL', 'y', '{"algorithm": "forest", "trees": 8, "max_features": 1, "time": "日"}'),
+		tree_train('words', 'SELECT title || iif(title IN (''NA'', ''''), '''', '' '' || id) AS title, title AS z FROM training', 'z', '{"algorithm": "id3", "text": ["title"], "missing": ["NA"]}'),
+		tree_train('codes', 'SELECT 码, number, char(19992 + (number / 3 * 37 % 11 > 4) + (substr(码, 5) % 2)) AS z FROM training, json_each(''[1, 2, 3]'')', 'z',
+			'{"algorithm": "boost", "trees": 3, "derive": true}'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
+	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码%share(number"} {
+		if !get[bool](t, db, "SELECT ifnull(tree_info(?1) ->> 'derived' LIKE ?2 AND tree_info(?1) ->> 'leaves' > 2, 0)", model, "%"+derived+"%") {
+			t.Fatalf("the model %s has no feature like %s", model, derived)
+		}
+	}
 	checks := []struct{ model, options, column, kind string }{
 		{"multiway", "", "prediction", "text"}, {"multiway", `, "output": "node"`, "node", "BIGINT"},
 		{"spelled", `, "output": "node"`, "node", "BIGINT"}, {"times", `, "output": "node"`, "node", "BIGINT"},
@@ -104,6 +127,9 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		{"forest", `, "from": "t"`, "prediction", "text"}, {"forest", `, "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"boost", `, "from": "t"`, "prediction", "text"}, {"boost", `, "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"two", "", "prediction", "BIGINT"}, {"count", "", "prediction", "sum"},
+		{"parts", `, "output": "node"`, "node", "BIGINT"}, {"hours", `, "output": "node"`, "node", "BIGINT"},
+		{"days", `, "output": "probability", "class": "丙"`, "probability", "sum"}, {"words", `, "output": "node"`, "node", "BIGINT"},
+		{"codes", `, "output": "probability", "class": "丙"`, "probability", "sum"}, {"codes", `, "from": "t"`, "prediction", "text"},
 	}
 
 	for dialect, e := range engines {

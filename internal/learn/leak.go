@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
@@ -26,16 +27,16 @@ const leakRows = 100
 const mostLeakRows = 1 << 16
 
 // findLeaks names the leaks. A few rows clear nearly every feature, so only the
-// suspects are tried on more rows, and at last on all, or for a binned table on about mostLeakRows.
-func findLeaks(ctx context.Context, table *dataset.Columns, isBinned bool, threads int) (names []string, err error) {
-	n, most := table.Len(), math.MaxInt
-	if isBinned {
+// suspects are tried on more rows, and at last on all, or where memory may be short on about mostLeakRows.
+func findLeaks(ctx context.Context, table *features.Table, isMemoryShort bool) (names []string, err error) {
+	n, most, threads := table.Len(), math.MaxInt, table.Space.Threads
+	if isMemoryShort {
 		most = mostLeakRows
 	}
 	if n < leakRows {
 		return nil, nil
 	}
-	suspects, random := slices.Clone(table.Features), rand.New(rand.NewPCG(0, 0))
+	suspects, random := table.Plain(), rand.New(rand.NewPCG(0, 0))
 	// Among this many rows, a feature with n/10 values repeats one but for a chance of e⁻⁴⁵.
 	for size := 50 + 3*int(math.Sqrt(float64(n))); len(suspects) > 0; size *= 8 {
 		rows := someRows(random, n, min(size, most))

@@ -13,7 +13,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
@@ -25,16 +24,16 @@ import (
 // allocated, so if an estimate was too low, the work is refused there.
 type place struct {
 	isBinned, isOnFile bool
-	isForced           bool // memory has decided what the options left to it
+	isForced           bool // binned or put on file for lack of memory, and not by an option
 	treesAtOnce        int  // of a forest
 }
 
-func choosePlace(space *spill.Space, table *ingest.Result, o *options.Options, isValidated, mayBin bool) place {
+func choosePlace(space *spill.Space, table *dataset.Columns, o *options.Options, isValidated, mayBin bool) place {
 	n := needs{Options: o, table: table, rows: int64(table.Len()), isValidated: isValidated}
 	model := min(n.modelBytes(), space.Memory.Part(2, math.MaxInt64/2))
 	p := place{isBinned: o.Bins != nil || o.Algorithm == options.Boost, treesAtOnce: 1}
 	inMemory := n.exactBytes
-	if !p.isBinned && mayBin && (table.HasSpilled || !space.Memory.Fits(n.exactBytes(1)+model)) {
+	if !p.isBinned && mayBin && (table.IsOnFile() || !space.Memory.Fits(n.exactBytes(1)+model)) {
 		p.isBinned, p.isForced = true, true
 	}
 	if p.isBinned {
@@ -90,7 +89,7 @@ func (t *Training) placeNote() []string {
 // needs estimates the memory of learning from a table, beyond what its columns have now.
 type needs struct {
 	*options.Options
-	table       *ingest.Result
+	table       *dataset.Columns
 	rows        int64
 	isValidated bool
 }
@@ -131,7 +130,7 @@ func (n needs) binnedBytes(treesAtOnce int) int64 {
 	if options.Or(n.Bins, 0) > options.UsualBins || slices.ContainsFunc(n.table.Features, func(c *dataset.Column) bool { return len(c.Categories) > options.UsualBins }) {
 		codes *= 2
 	}
-	binning := n.rows*(2*codes+outcomeBytes+sortingBytes) + dataset.BinningBytes(n.table.Columns, options.Or(n.Bins, options.UsualBins), n.table.Space.Threads)
+	binning := n.rows*(2*codes+outcomeBytes+sortingBytes) + dataset.BinningBytes(n.table, options.Or(n.Bins, options.UsualBins), n.table.Space.Threads)
 	learning := n.rows*(n.copies(treesAtOnce)*(codes+outcomeBytes)+int64(treesAtOnce)*partitionBytes) + n.bagBytes()
 	if n.Algorithm == options.Boost {
 		learning += n.rows * (codes + boost.RowBytes(n.Options, int(n.rows), len(n.table.Label.Categories)))

@@ -9,9 +9,9 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/boost"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -30,18 +30,30 @@ type Training struct {
 
 	// Warnings are what can be said of the table before any tree is grown.
 	Warnings []string
-	place    place
+	purpose  Purpose
+	given    options.Options
+	mayBin   bool
 	skipped  int
+
+	table *features.Table
+	offer *features.Offer // nil if each fold makes its own, and Rows are the table
+	place place
 }
 
-// A Validation says that the rows are prepared to be cross-validated, and what that needs of them.
-type Validation struct {
-	Group, Time  string // at most one: a column that decides the folds
-	KeepsOrigins bool
-}
+// A Purpose says what rows are prepared for.
+type Purpose uint8
 
-// Prepare reads a source. v is nil for training on all its rows.
-func Prepare(ctx context.Context, source stream.Source, label string, o options.Options, v *Validation) (_ *Training, err error) {
+const (
+	OneModel Purpose = iota
+	OneGroup         // of tree_fit, whose rows are in memory already
+	Folds
+	FoldsWithOrigins
+)
+
+func (p Purpose) isValidated() bool { return p >= Folds }
+
+// Prepare reads a source.
+func Prepare(ctx context.Context, source stream.Source, label string, o options.Options, purpose Purpose) (_ *Training, err error) {
 	space, err := NewSpace(&o)
 	if err != nil {
 		return nil, err
@@ -51,21 +63,17 @@ func Prepare(ctx context.Context, source stream.Source, label string, o options.
 			space.Close()
 		}
 	}()
-	_, isGroup := source.(*ingest.Records) // which is in memory already
-	mayBin := o.Algorithm != options.Optimal && o.Nulls != options.ShareNulls && !isGroup && !space.Memory.IsExhausted()
+	t := &Training{Space: space, purpose: purpose, given: o}
+	t.mayBin = o.Algorithm != options.Optimal && o.Nulls != options.ShareNulls && purpose != OneGroup && !space.Memory.IsExhausted()
 	choices := Choices(label, &o)
-	choices.MaySpill = mayBin
-	if v != nil {
-		choices.Group, choices.Time, choices.KeepsOrigins = v.Group, v.Time, v.KeepsOrigins
-	}
-	table, err := ingest.Read(ctx, space, source, choices)
+	choices.MaySpill, choices.KeepsOrigins = t.mayBin, purpose == FoldsWithOrigins
+	isTextbook := o.Algorithm == options.ID3 || o.Algorithm == options.C45 || o.Algorithm == options.Optimal
+	choices.SeeksGroups = o.Group == "" && o.Time == "" && (purpose.isValidated() || !isTextbook)
+	read, err := ingest.Read(ctx, space, source, choices)
 	if err != nil {
 		return nil, err
 	}
-	return work.Supervise(ctx, func(ctx context.Context) (*Training, error) {
-		t := &Training{Space: space, skipped: table.Skipped, place: choosePlace(space, table, &o, v != nil, mayBin)}
-		return t, t.prepare(ctx, table, o, v != nil, isGroup)
-	})
+	return t, work.Do(ctx, func(ctx context.Context) error { return t.prepare(ctx, read) })
 }
 
 // NewSpace checks the options, before any row is read, and gives a space with their threads and memory.
@@ -86,33 +94,104 @@ func Choices(label string, o *options.Options) ingest.Choices {
 	return ingest.Choices{
 		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
 		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts,
-		Monotone: slices.Sorted(maps.Keys(o.Monotone)),
+		Monotone: slices.Sorted(maps.Keys(o.Monotone)), Text: o.Text, AllText: o.AllText, Group: o.Group, Time: o.Time,
 	}
 }
 
-func (t *Training) prepare(ctx context.Context, table *ingest.Result, o options.Options, isValidated, isGroup bool) error {
-	if t.place.isBinned {
-		o.Bins = cmp.Or(o.Bins, new(options.UsualBins))
+func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error) {
+	o := t.given.WithDerive(dataset.Measure(ctx, read.Schema(), read.Columns))
+	if o.Algorithm == options.Boost && read.Len() > boost.MostRows {
+		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, read.Len())
 	}
-	if o.Algorithm == options.Boost {
-		if err := fitForBoosting(table, *o.Bins); err != nil {
-			return err
-		}
+	if t.table, err = features.New(read, &o, o.IsEnsemble(), t.mayBin); err != nil {
+		return err
 	}
-	leaks, err := findLeaks(ctx, table.Columns, t.place.isBinned, t.Space.Threads)
+	if t.table.MayDerive() { // so the summary says so
+		t.given = o
+	}
+	leaks, err := findLeaks(ctx, t.table, o.Bins != nil || o.Algorithm == options.Boost || !t.Space.Memory.Fits(2*read.Bytes()))
 	if err != nil {
 		return err
 	}
-	s, order := table.Schema(), OrderFor(table.Columns, &o, isValidated)
-	if t.Rows, err = t.place.put(ctx, t.Space, table.Columns, &o, order); err != nil {
+	if t.table.NeedsLabels() {
+		if err := t.table.Sort(ctx, max(dataset.ByContent, OrderFor(read.Columns, &o, false))); err != nil {
+			return err
+		}
+	}
+	t.skipped, t.Warnings = read.Skipped, read.Warnings
+	if t.table.NeedsLabels() && t.purpose.isValidated() {
+		t.Rows, o.MaxFeatures = t.table.Columns, nil // which each fold checks for itself
+		t.Options, err = o.CompleteFor(dataset.Measure(ctx, read.Schema(), t.Rows), false)
+	} else {
+		err = t.makeDataset(ctx, nil)
+	}
+	if err != nil {
 		return err
 	}
-	if t.Options, err = o.CompleteFor(dataset.Measure(ctx, s, t.Rows), isGroup); err != nil {
-		return err
-	}
-	t.Learner = newLearner(t.Options, t.place)
-	t.Warnings = slices.Concat(table.Warnings, optionWarnings(t.Options, isValidated), leakWarning(leaks))
+	t.Warnings = slices.Concat(t.Warnings, optionWarnings(t.Options, t.purpose.isValidated()), leakWarning(leaks))
 	return nil
+}
+
+// makeDataset derives features, puts the rows in their place, and completes the options. For a fold, it is given the facts of all rows.
+func (t *Training) makeDataset(ctx context.Context, all *dataset.Facts) (err error) {
+	if t.offer, err = t.table.Derive(ctx); err != nil {
+		return err
+	}
+	t.offer.DropRepeats()
+	o, columns, folding := t.given, t.offer.Columns, t.table.Folding
+	s, order := columns.Schema(), OrderFor(columns, &o, t.purpose.isValidated())
+	if t.table.NeedsLabels() && t.offer.HasDerived() {
+		order = dataset.Sorted
+	}
+	t.table, t.Warnings = nil, append(t.Warnings, t.offer.Warnings...)
+	t.place = choosePlace(t.Space, columns, &o, t.purpose.isValidated(), t.mayBin)
+	if t.place.isBinned {
+		o.Bins = cmp.Or(o.Bins, new(options.UsualBins))
+	}
+	if t.Rows, err = t.place.put(ctx, t.Space, columns, &o, order); err != nil {
+		return err
+	}
+	if all == nil {
+		all = dataset.Measure(ctx, s, t.Rows)
+	} else if options.Or(o.MaxFeatures, 0) > len(s.Features) { // as the fold has kept fewer derived ones
+		o.MaxFeatures = new(len(s.Features))
+	}
+	facts := *all
+	facts.Schema = s
+	if t.Options, err = o.CompleteFor(&facts, t.purpose == OneGroup); err != nil {
+		return err
+	}
+	t.Options.Folding = folding
+	t.Learner = newLearner(t.Options, t.place)
+	return nil
+}
+
+// FitFold learns from some of the rows. It also gives all rows as that model reads them.
+// Both last until the space is closed.
+func (t *Training) FitFold(ctx context.Context, space *spill.Space, draw dataset.Draw) (*learner.Fitted, dataset.Dataset, error) {
+	if t.offer != nil {
+		rows, err := t.Rows.Draw(ctx, space, draw)
+		if err != nil {
+			return nil, nil, err
+		}
+		fitted, err := t.Learner.Fit(ctx, space, rows)
+		return fitted, t.Rows, err
+	}
+	table, err := t.table.Fold(ctx, space, draw)
+	if err != nil {
+		return nil, nil, err
+	}
+	own := &Training{Space: space, given: t.given, mayBin: t.mayBin, table: table}
+	if err := own.makeDataset(ctx, t.Options.Rows); err != nil {
+		return nil, nil, err
+	}
+	fitted, err := own.Learner.Fit(ctx, space, own.Rows)
+	if err != nil {
+		return nil, nil, err
+	}
+	own.offer.Adopt(fitted.Model)
+	fitted.Report.Warnings = slices.Concat(own.Warnings, fitted.Report.Warnings, own.PlaceWarning())
+	return fitted, own.offer.Read(t.table.Columns), nil
 }
 
 // OrderFor leaves the rows as they were read only where their order cannot change the
@@ -129,20 +208,4 @@ func OrderFor(c *dataset.Columns, o *options.Options, isValidated bool) dataset.
 		return dataset.ByContent
 	}
 	return dataset.AsRead
-}
-
-// fitForBoosting keeps a table within what a histogram of gradients can hold.
-func fitForBoosting(table *ingest.Result, bins int) error {
-	if table.Len() > boost.MostRows {
-		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, table.Len())
-	}
-	most := max(options.UsualBins, bins)
-	for _, column := range table.Features {
-		if len(column.Categories) > most {
-			table.Warnings = append(table.Warnings, fmt.Sprintf(`Of the %d categories of %s, boosting tells the commonest %d apart, and reads the rest as NULL; "bins" raises that.`,
-				len(column.Categories), suggest.Quote(column.Name), most))
-			column.KeepCommonest(most)
-		}
-	}
-	return nil
 }

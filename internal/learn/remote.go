@@ -15,6 +15,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -41,9 +42,9 @@ func TrainRemote(ctx context.Context, source *remote.Source, label string, o opt
 		return nil, err
 	}
 	defer space.Close()
-	canCount := !slices.Contains([]string{options.Forest, options.Optimal, options.Boost}, o.Algorithm) && o.Nulls != options.ShareNulls
+	canCount := o.IsGreedyTree() && o.Nulls != options.ShareNulls && o.Group == "" && o.Time == ""
 	if fetch == FetchNone && !canCount {
-		return nil, errors.New(`with "fetch": "none" the engine can only grow a single greedy tree, without "nulls": "share"; leave one out`)
+		return nil, errors.New(`with "fetch": "none" the engine can only grow a single greedy tree, without "group", "time" or "nulls": "share"; leave one out`)
 	}
 	if fetch == FetchNone || fetch != FetchAll && canCount && source.CountsQuickly() {
 		m, err := work.Supervise(ctx, func(ctx context.Context) (*model.Model, error) {
@@ -72,7 +73,7 @@ func trainOnEngine(ctx context.Context, space *spill.Space, source *remote.Sourc
 	if t.Options, err = o.CompleteFor(rows.Facts, false); err != nil {
 		return nil, err
 	}
-	t.Warnings, rows.MayFetch = append(rows.Warnings, optionWarnings(t.Options, false)...), mayFetch
+	t.Warnings, rows.MayFetch = slices.Concat(rows.Warnings, optionWarnings(t.Options, false), underivedWarning(o.WithDerive(rows.Facts), rows.Features)), mayFetch
 	fitted, err := tree.Learner{Complete: t.Options}.FitRows(ctx, space, rows)
 	if err != nil {
 		return nil, err
@@ -102,4 +103,13 @@ func checkTooLarge(ctx context.Context, space *spill.Space, source *remote.Sourc
 		return pushdown.Uncountable("the table fits in memory")
 	}
 	return err
+}
+
+// underivedWarning says if training here would have derived features.
+func underivedWarning(o options.Options, features []schema.Feature) []string {
+	hasDates := slices.ContainsFunc(features, func(f schema.Feature) bool { return f.Kind == schema.Date })
+	if !o.AllText && len(o.Text) == 0 && !(hasDates && o.DerivesDates()) {
+		return nil
+	}
+	return []string{`The engine counted the rows, so no parts of dates or words were derived. Add them in the source's query, or use "fetch": "all".`}
 }

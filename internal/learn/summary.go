@@ -9,25 +9,16 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 )
 
 // summarise fills in a model's report: its scores on the training rows, and all warnings.
 func (t *Training) summarise(ctx context.Context, f *learner.Fitted) (*model.Model, error) {
 	rows, report := t.Options.Rows, &f.Report
 	work.Phase(ctx, "scoring")
-	var score *metrics.Score
-	if f.KnownScore != nil {
-		score = f.KnownScore(ctx)
-	} else {
-		judged, err := evaluate.Training(ctx, t.Space, f.Model, t.Rows, f.Bags)
-		if err != nil {
-			return nil, err
-		}
-		score = judged.All.Summary()
-		if !judged.OutOfBag.IsEmpty() {
-			report.OOBScore = new(judged.OutOfBag.Score())
-			f.LosesWhenHeldOut = judged.LosesOutOfBag(rows.Support)
-		}
+	score, err := t.score(ctx, f)
+	if err != nil {
+		return nil, err
 	}
 	report.Algorithm, report.Rows, report.SkippedRows, report.TrainingScore = t.Options.Algorithm, int64(rows.Rows), int64(t.skipped), score.Value
 	if !rows.IsRegression() {
@@ -37,4 +28,36 @@ func (t *Training) summarise(ctx context.Context, f *learner.Fitted) (*model.Mod
 	report.Notes = t.placeNote()
 	f.ForgetUntested()
 	return f.Model, nil
+}
+
+// score judges a model by its rows, and has it take the plain columns.
+func (t *Training) score(ctx context.Context, f *learner.Fitted) (score *metrics.Score, err error) {
+	var asStored dataset.Dataset
+	if t.offer != nil {
+		asStored = t.offer.TrainingRows()
+	}
+	switch {
+	case f.Bags != nil || f.KnownScore == nil && asStored == nil:
+		judged, err := evaluate.Training(ctx, t.Space, f.Model, t.Rows, f.Bags)
+		if err != nil {
+			return nil, err
+		}
+		score = judged.All.Summary()
+		if !judged.OutOfBag.IsEmpty() {
+			f.Report.OOBScore, f.LosesWhenHeldOut = new(judged.OutOfBag.Score()), judged.LosesOutOfBag(t.Options.Rows.Support)
+		}
+	case asStored == nil:
+		score = f.KnownScore(ctx)
+	}
+	if t.offer != nil {
+		t.offer.Adopt(f.Model)
+	}
+	if asStored == nil {
+		return score, nil
+	}
+	judged, err := evaluate.Training(ctx, t.Space, f.Model, asStored, nil)
+	if err != nil {
+		return nil, err
+	}
+	return judged.All.Summary(), nil
 }

@@ -1,7 +1,7 @@
 // Package learn turns a source and options into a model.
 //
-// prepare.go reads the rows into a dataset, which place.go puts in memory or on file,
-// and completes the options. A learner then fits a model: one of the packages tree,
+// prepare.go reads the rows, has package features derive from them, and completes the options.
+// place.go puts the dataset in memory or on file. A learner then fits a model: one of the packages tree,
 // optimal, forest and boost. summary.go judges it. remote.go leaves the rows with their engine.
 package learn
 
@@ -16,12 +16,17 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )
 
 // Train learns to predict the column label from the source's other columns.
 func Train(ctx context.Context, source stream.Source, label string, o options.Options) (*model.Model, error) {
-	t, err := Prepare(ctx, source, label, o, nil)
+	purpose := OneModel
+	if _, isGroup := source.(*ingest.Records); isGroup {
+		purpose = OneGroup
+	}
+	t, err := Prepare(ctx, source, label, o, purpose)
 	if err != nil {
 		return nil, err
 	}

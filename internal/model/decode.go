@@ -39,6 +39,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 		case tag == specSection && tag == expected:
 			body.spec(h)
 			expected = combineSection
+		case tag == derivedSection && expected == combineSection && len(h.Features) == len(h.Columns()):
+			body.derivations(h)
 		case tag == boostSection && expected == combineSection && boosted.Start == nil:
 			boosted = body.boost(h)
 		case tag == smoothSection && expected == combineSection && h.Smooth == 0:
@@ -57,7 +59,7 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case tag == specSection || tag == boostSection || tag == smoothSection || tag == combineSection || tag == treeSection:
+		case tag == specSection || tag == derivedSection || tag == boostSection || tag == smoothSection || tag == combineSection || tag == treeSection:
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))
@@ -113,11 +115,11 @@ func (r *reader) spec(h *Header) {
 }
 
 func (r *reader) feature() schema.Feature {
-	f := schema.Feature{Name: string(r.bytes())}
+	f := schema.Feature{Name: r.text()}
 	f.Kind = schema.Kind(r.below(int(schema.Date) + 1))
 	f.Traits = schema.Traits(r.below(2 * int(schema.Optional)))
 	f.Categories = list(r, 2, r.value)
-	f.Missing = list(r, 1, func() string { return string(r.bytes()) })
+	f.Missing = list(r, 1, r.text)
 	f.Cuts = list(r, 1, r.finite)
 	r.require(f.Kind == schema.Categorical || f.Categories == nil, "a number has categories")
 	r.require(f.Kind == schema.Numeric || f.Cuts == nil, "a category has cuts")
@@ -144,6 +146,9 @@ func (r *reader) combination(h *Header, boosted Boosted) Kind {
 	kind := kinds[r.below(len(kinds))]
 	r.require((kind.code() == boosted.code()) == (boosted.Start != nil), "it is not clear whether it is boosted")
 	r.require(h.Smooth == 0 || !kind.HasValues(h), "it has no shares to smooth")
+	if kind.code() == (OneTree{}).code() {
+		r.checkReadable(h)
+	}
 	h.Scale = r.positive()
 	h.ClassWeights = list(r, 1, r.positive)
 	r.require(h.ClassWeights == nil || len(h.ClassWeights) == len(h.Label.Categories), "its class weights do not match its classes")

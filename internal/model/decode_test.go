@@ -3,6 +3,7 @@ package model_test
 import (
 	"bytes"
 	"crypto/sha256"
+	"fmt"
 	"strings"
 	"testing"
 
@@ -23,13 +24,28 @@ var records = [][]string{
 	{"7", "", "2024-01-01", "1"}, {"7", "c", "", "2"}, {"1", "a", "2024-05-05", "2"},
 }
 
+// rawRecords has codes and words that tell the label.
+func rawRecords() [][]string {
+	raw := [][]string{{"code", "said", "y"}}
+	for i := range 300 {
+		raw = append(raw, []string{fmt.Sprint("c", i%22), fmt.Sprint("w", i%3, " ", strings.Repeat("!", i%23)), fmt.Sprint(i%2*10 + i%3*7)})
+	}
+	return raw
+}
+
 func storedModels(t testing.TB) (models [][]byte) {
 	for _, options := range []id3.Options{
+		{Algorithm: "id3", Derive: []string{"dates"}}, {Text: []string{"said"}, MaxDepth: new(2)},
+		{Algorithm: "forest", Trees: new(3), MaxDepth: new(2), MaxFeatures: new(2), Text: []string{"said"}},
 		{}, {Split: "binary", Missing: []string{"NA"}}, {Task: "regression"}, {Cuts: map[string][]float64{"size": {2, 5}}},
 		{Algorithm: "forest", Trees: new(2), BalanceClasses: true},
 		{Algorithm: "boost", Trees: new(1), BalanceClasses: true}, {Algorithm: "boost", Trees: new(2), Loss: "poisson"},
 	} {
-		m, err := id3.Train(t.Context(), id3.Records(records), "y", options)
+		table := records
+		if options.Text != nil {
+			table = rawRecords()
+		}
+		m, err := id3.Train(t.Context(), id3.Records(table), "y", options)
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -133,7 +149,7 @@ func FuzzDecode(f *testing.F) {
 		sqlgen.DNF(m, 0)
 		sqlgen.SQL(m, sqlgen.SQLOptions{})
 		sqlgen.SQL(m, sqlgen.SQLOptions{Dialect: "spark", From: "t"})
-		if names := m.FeatureNames(); len(names) > 1 {
+		if names := m.ColumnNames(); len(names) > 1 {
 			picture.Regions(m, names[0], names[len(names)-1], nil)
 			picture.Regions(m, names[1], names[0], id3.Records(records))
 		}

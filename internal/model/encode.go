@@ -26,6 +26,7 @@ const (
 // Section tags. A reader must know a capital, and may skip a small letter.
 const (
 	specSection    = 'S'
+	derivedSection = 'D'
 	boostSection   = 'B'
 	smoothSection  = 'H'
 	combineSection = 'C'
@@ -58,11 +59,11 @@ func (m *Model) Encode() ([]byte, error) {
 	out = slices.Grow(out, min(MaxSize, len(report)+usualNodeBytes*nodes))
 	out.section(specSection, func() {
 		out.feature(&m.Label)
-		out.count(len(m.Features))
-		for i := range m.Features {
-			out.feature(&m.Features[i])
-		}
+		writeList(&out, m.Columns(), func(f schema.Feature) { out.feature(&f) })
 	})
+	if len(m.Features) > len(m.Columns()) {
+		out.section(derivedSection, func() { out.derivations(m.Header) })
+	}
 	if b, isBoosted := m.Kind.(Boosted); isBoosted {
 		out.section(boostSection, func() {
 			out.count(int(b.Link))
@@ -109,12 +110,17 @@ func (w *writer) number(x float64) {
 	*w = binary.LittleEndian.AppendUint64(append(*w, 0), math.Float64bits(x))
 }
 
-func (w *writer) numbers(list []float64) {
+func writeList[T any](w *writer, list []T, item func(T)) {
 	w.count(len(list))
-	for _, x := range list {
-		w.number(x)
+	for _, each := range list {
+		item(each)
 	}
 }
+
+func (w *writer) numbers(list []float64) { writeList(w, list, w.number) }
+func (w *writer) single(x float32)       { *w = binary.LittleEndian.AppendUint32(*w, math.Float32bits(x)) }
+func (w *writer) flag(isSet bool)        { w.count(int(value.Bool(isSet).Int())) }
+func (w *writer) text(s string)          { w.bytes([]byte(s)) }
 
 func (w *writer) bytes(b []byte) {
 	w.count(len(b))
@@ -134,17 +140,11 @@ func (w *writer) value(v value.Value) {
 }
 
 func (w *writer) feature(f *schema.Feature) {
-	w.bytes([]byte(f.Name))
+	w.text(f.Name)
 	w.count(int(f.Kind))
 	w.count(int(f.Traits))
-	w.count(len(f.Categories))
-	for _, category := range f.Categories {
-		w.value(category)
-	}
-	w.count(len(f.Missing))
-	for _, text := range f.Missing {
-		w.bytes([]byte(text))
-	}
+	writeList(w, f.Categories, w.value)
+	writeList(w, f.Missing, w.text)
 	w.numbers(f.Cuts)
 }
 

@@ -1,6 +1,6 @@
 package model
 
-// Importance is each feature's share of the total gain, weighted by support.
+// Importance is each plain or derived feature's share of the total gain, weighted by support.
 // Every tree of a forest has the same say; a boosted tree's is what it gains.
 func (m *Model) Importance() []float64 {
 	shares, says := make([]float64, len(m.Features)), 0.0

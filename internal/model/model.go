@@ -5,6 +5,7 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"sort"
 	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
@@ -24,10 +25,10 @@ type Model struct {
 // A Header is all of a model but its trees.
 type Header struct {
 	Label        schema.Feature
-	Features     []schema.Feature
-	ClassWeights []float64 // nil unless class_weight was given
-	Scale        float64   // a power of two near the largest label, or 1
-	Smooth       float64   // how much the shares of classes are smoothed
+	Features     []schema.Feature // the plain columns, and then any that are derived from them
+	ClassWeights []float64        // nil unless class_weight was given
+	Scale        float64          // a power of two near the largest label, or 1
+	Smooth       float64          // how much the shares of classes are smoothed
 	Report       Report
 
 	spell     sync.Once
@@ -43,6 +44,7 @@ type Report struct {
 	TrainingScore   float64  `json:"training_score"`
 	OOBScore        *float64 `json:"oob_score,omitempty"`
 	ValidationScore *float64 `json:"validation_score,omitempty"`
+	ValidationLoss  *float64 `json:"validation_loss,omitempty"`
 	*Proof
 	Warnings []string        `json:"warnings"`
 	Options  json.RawMessage `json:"options"`
@@ -54,23 +56,6 @@ type Report struct {
 type Proof struct {
 	Proven     bool    `json:"proven"`
 	LowerBound float64 `json:"lower_bound"` // the errors that no tree within the limits avoids
-}
-
-// ForgetUntested drops the categories of the features that no split tests. No answer
-// needs them, and they may be the private texts of the training rows.
-func (m *Model) ForgetUntested() {
-	isTested := make([]bool, len(m.Features))
-	for _, t := range m.Trees {
-		for _, feature := range t.Tested() {
-			isTested[feature] = true
-		}
-	}
-	for i := range m.Features {
-		if f := &m.Features[i]; !isTested[i] && f.Categories != nil {
-			f.Categories = nil
-			f.Prepare()
-		}
-	}
 }
 
 // IsRegression reports whether the model predicts a number.
@@ -157,16 +142,30 @@ func (h *Header) WeightColumn() string {
 	return options.Weight
 }
 
-// FeatureNames lists the features in source order.
-func (h *Header) FeatureNames() []string {
-	names := make([]string, len(h.Features))
-	for i := range h.Features {
-		names[i] = h.Features[i].Name
-	}
-	return names
+// Columns are the plain features, in source order.
+func (h *Header) Columns() []schema.Feature {
+	return h.Features[:sort.Search(len(h.Features), func(i int) bool { return h.Features[i].Derivation != nil })]
 }
 
-// FindFeature is the index of a feature, or an error that suggests the right name.
+// ColumnNames are those of the plain features.
+func (h *Header) ColumnNames() []string { return schema.NamesOf(h.Columns()) }
+
+// ColumnOf is the plain column that a feature is, or comes from.
+func (h *Header) ColumnOf(feature int) int { return schema.ColumnOf(h.Features, feature) }
+
+// ColumnName is the name of that column.
+func (h *Header) ColumnName(feature int) string { return h.Features[h.ColumnOf(feature)].Name }
+
+// ByColumn adds up a figure of each feature to one of each plain column, in place.
+func (h *Header) ByColumn(figures []float64) []float64 {
+	columns := len(h.Columns())
+	for feature := columns; feature < len(figures); feature++ {
+		figures[h.ColumnOf(feature)] += figures[feature]
+	}
+	return figures[:columns]
+}
+
+// FindFeature is the index of a plain or derived feature, or an error that suggests the right name.
 func (h *Header) FindFeature(name string) (int, error) {
-	return stream.NewNames("the model's features", h.FeatureNames()).Find(name)
+	return stream.NewNames("the model's features", schema.NamesOf(h.Features)).Find(name)
 }

@@ -54,6 +54,17 @@ func (r *reader) length(itemSize int) int { return r.below(len(r.rest)/itemSize 
 
 func (r *reader) bytes() []byte { return r.take(r.length(1)) }
 
+func (r *reader) text() string { return string(r.bytes()) }
+func (r *reader) flag() bool   { return r.below(2) == 1 }
+
+func (r *reader) single() (x float32) {
+	if bits := r.take(4); r.err == nil {
+		x = math.Float32frombits(binary.LittleEndian.Uint32(bits))
+	}
+	r.require(x-x == 0, "a number is not finite")
+	return x
+}
+
 func (r *reader) float() float64 {
 	if whole := r.below(1<<30 + 1); whole > 0 {
 		return float64(whole - 1)

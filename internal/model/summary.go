@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/json"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -15,6 +16,7 @@ type Summary struct {
 	Rows            int64         `json:"rows"`
 	SkippedRows     int64         `json:"skipped_rows"`
 	Features        []string      `json:"features"`
+	Derived         []string      `json:"derived"`
 	Classes         []value.Value `json:"classes"`
 	Trees           int           `json:"trees"`
 	Rounds          int           `json:"rounds,omitempty"`
@@ -23,6 +25,7 @@ type Summary struct {
 	TrainingScore   value.Value   `json:"training_score"`
 	OOBScore        *value.Value  `json:"oob_score,omitempty"`
 	ValidationScore *value.Value  `json:"validation_score,omitempty"`
+	ValidationLoss  *float64      `json:"validation_loss,omitempty"`
 	*Proof
 	Warnings []string        `json:"warnings"`
 	Options  json.RawMessage `json:"options"`
@@ -59,8 +62,8 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 	s := Summary{
 		Task: h.Task(), Algorithm: h.Report.Algorithm, Label: h.Label.Name,
 		Rows: h.Report.Rows, SkippedRows: h.Report.SkippedRows,
-		Features: h.FeatureNames(), Classes: h.Label.Categories, Trees: len(sizes.Trees),
-		TrainingScore: value.Float(h.Report.TrainingScore), Proof: h.Report.Proof,
+		Features: h.ColumnNames(), Derived: schema.NamesOf(h.Features[len(h.Columns()):]), Classes: h.Label.Categories, Trees: len(sizes.Trees),
+		TrainingScore: value.Float(h.Report.TrainingScore), ValidationLoss: h.Report.ValidationLoss, Proof: h.Report.Proof,
 		Warnings: append([]string{}, h.Report.Warnings...), Options: h.Report.Options,
 	}
 	sizes.Kind.describe(&s)
@@ -75,7 +78,7 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 		s.Depth = max(s.Depth, size.depth)
 	}
 	for i := range h.Features {
-		if f := &h.Features[i]; sizes.Trees[0].tested[i] && !f.Traits.Has(schema.Optional) {
+		if f := &h.Features[h.ColumnOf(i)]; sizes.Trees[0].tested[i] && !f.Traits.Has(schema.Optional) && !slices.Contains(s.Needed, f.Name) {
 			s.Needed = append(s.Needed, f.Name)
 		}
 	}

@@ -28,7 +28,7 @@ func Stddev(m *model.Model, n *model.Node) float64 { return math.Sqrt(n.Impurity
 
 // bound is a threshold in just the digits that part the training rows.
 func bound(f *schema.Feature, t float64, digits uint8) string {
-	if f.Kind == schema.Date {
+	if f.Kind == schema.Date || f.IsClock {
 		return f.Decode(t).String()
 	}
 	if digits > 0 {
@@ -42,6 +42,8 @@ func bound(f *schema.Feature, t float64, digits uint8) string {
 func Outcome(f *schema.Feature, c *model.Condition, most int) (relation string, values []string) {
 	relation = "="
 	switch {
+	case f.Denial != "" && c.Holds(0) != c.Holds(1):
+		return "=", []string{map[bool]string{true: "yes", false: "no"}[c.Holds(1)]}
 	case f.Traits.Has(schema.ZeroOne) && c.Holds(0) != c.Holds(1):
 		return "=", []string{value.Bool(c.Holds(1)).String()}
 	case c.HasLow() && c.HasHigh():
@@ -75,15 +77,39 @@ func OrNull(c *model.Condition) string {
 	return ""
 }
 
+// Statement says a condition on a feature that holds or does not, such as that a text contains a word. It is "" for any other.
+func Statement(f *schema.Feature, c *model.Condition) string {
+	switch {
+	case f.Denial == "" || c.Holds(0) == c.Holds(1):
+		return ""
+	case c.Holds(1):
+		return sqltext.Visible(f.Name)
+	}
+	return sqltext.Visible(f.Denial)
+}
+
+// Subject is the name of a feature in a condition. Whether a statement is NULL is a matter of its column.
+func Subject(f *schema.Feature) string {
+	if f.Denial != "" {
+		return sqltext.Visible(f.Derivation.Plain.Name)
+	}
+	return sqltext.Visible(f.Name)
+}
+
 // BranchText is the way into a node, with at most that many categories listed.
 func BranchText(m *model.Model, t model.Tree, node, most int) string {
 	f, when := &m.Features[t[t[node].Parent].Feature], &t[node].When
+	if statement := Statement(f, when); statement != "" && when.Null {
+		return statement + " or is NULL"
+	} else if statement != "" {
+		return statement
+	}
 	relation, values := Outcome(f, when, most)
 	list := strings.Join(values, ", ")
 	if relation == "in" {
 		list = "{" + list + "}"
 	}
-	return sqltext.Visible(f.Name) + " " + relation + " " + list + OrNull(when)
+	return Subject(f) + " " + relation + " " + list + OrNull(when)
 }
 
 const classesInText = 6

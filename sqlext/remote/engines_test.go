@@ -10,7 +10,6 @@ import (
 
 	"github.com/google/go-cmp/cmp"
 	"github.com/jmoiron/sqlx"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
@@ -83,10 +82,10 @@ func (c client) tree(source, label, options, more string) string {
 }
 
 var sameTrees = []struct{ label, options string }{
-	{"y", `"max_depth": 4, "missing": ["NA", -999], "exclude": ["w", "amount"]`},
+	{"y", `"derive": false, "max_depth": 4, "missing": ["NA", -999], "exclude": ["w", "amount"]`},
 	{"y", `"algorithm": "id3", "max_depth": 3, "weight": "w", "class_weight": "balanced", "cuts": {"price": [1, 2.5, 99]}, "categorical": ["short"], "exclude": ["amount"]`},
 	{"amount", `"algorithm": "cart", "alpha": 0.01, "max_depth": 3, "weight": "w", "monotone": {"at": 1}, "exclude": ["y"]`},
-	{"parity", `"features": ["flag", "other", "day", "short"]`},
+	{"parity", `"derive": false, "features": ["flag", "other", "day", "short"]`},
 	{"y", `"algorithm": "cart", "prune": "none", "max_leaves": 5, "exclude": ["amount"]`},
 }
 
@@ -111,6 +110,14 @@ func (c client) testEngine(name, query string) {
 			}
 		})
 	}
+	c.run("the engine derives nothing, and says so", func(c client) {
+		for fetch, want := range map[string]string{"all": "1 0", "none": "0 1"} {
+			c.tree(source, "y", `"features": ["day", "short"], "fetch": "`+fetch+`"`, "")
+			if got := c.get(`SELECT (ifnull(i ->> 'derived', '') LIKE '%weekday(day)%') || ' ' || (i ->> 'warnings' LIKE '%no parts of dates%') FROM (SELECT tree_info('m') AS i)`); got != want {
+				c.Errorf("with %s, having parts and warning are %s; want %s", fetch, got, want)
+			}
+		}
+	})
 	c.run("the exported model agrees there", func(c client) {
 		c.tree(source, "y", `"algorithm": "id3", "split": "binary", "max_leaves": 50, "exclude": ["amount", "w"]`, "")
 		scored := fmt.Sprintf("%s:SELECT *, %s AS there FROM (%s) AS r", name, c.get(`SELECT tree_sql('m', json_object('dialect', ?, 'output', 'node'))`, name), query)
@@ -139,7 +146,7 @@ func (c client) testZone(name, query string) {
 			for feature, threshold := range map[string]string{"hour": "8.5", "at": "2024-01-01 14:30:00", "wall": "2024-01-01 23:30:00", "day": "2024-01-01"} {
 				label := map[bool]string{true: "hour > 8", false: "day > '2024-01-01'"}[feature == "hour"]
 				rows := fmt.Sprintf("SELECT *, %s AS y FROM (%s) AS r", label, query)
-				c.tree(name+":"+rows, "y", fmt.Sprintf(`"features": [%q], "fetch": %q, "bins": 200`, feature, fetch), "")
+				c.tree(name+":"+rows, "y", fmt.Sprintf(`"derive": false, "features": [%q], "fetch": %q, "bins": 200`, feature, fetch), "")
 				if got := c.get("SELECT threshold FROM tree_nodes('m') WHERE node = 0"); got != threshold {
 					c.Errorf("with %s, %s is cut at %s; want %s", fetch, feature, got, threshold)
 				}

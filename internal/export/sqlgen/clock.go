@@ -6,6 +6,7 @@ import "fmt"
 // session's zone, and whether the column is a date, a timestamp with or without a zone, or text.
 type clock struct {
 	timestamp string // the type without a zone
+	weekday   string // the field of EXTRACT that is 1 on Monday
 	// These are formats, of the column.
 	hasZone, toUTC string
 }
@@ -14,10 +15,10 @@ type clock struct {
 const zoned = `':[0-9.]+ ?[-+A-Z]'`
 
 var (
-	postgresClock = clock{"TIMESTAMP", "CAST(%[1]s AS TEXT) ~ " + zoned, "CAST(%[1]s AS TIMESTAMPTZ) AT TIME ZONE 'UTC'"}
-	duckDBClock   = clock{"TIMESTAMP", "regexp_matches(CAST(%[1]s AS TEXT), " + zoned + ")", "make_timestamp(epoch_us(CAST(%[1]s AS TIMESTAMPTZ)))"}
+	postgresClock = clock{"TIMESTAMP", "ISODOW", "CAST(%[1]s AS TEXT) ~ " + zoned, "CAST(%[1]s AS TIMESTAMPTZ) AT TIME ZONE 'UTC'"}
+	duckDBClock   = clock{"TIMESTAMP", "ISODOW", "regexp_matches(CAST(%[1]s AS TEXT), " + zoned + ")", "make_timestamp(epoch_us(CAST(%[1]s AS TIMESTAMPTZ)))"}
 	// Spark prints an instant in the session's zone, without saying so.
-	sparkClock = clock{"TIMESTAMP_NTZ", "typeof(%[1]s) = 'timestamp' OR CAST(%[1]s AS STRING) RLIKE " + zoned, SparkUTC("CAST(%[1]s AS TIMESTAMP)")}
+	sparkClock = clock{"TIMESTAMP_NTZ", "DOW_ISO", "typeof(%[1]s) = 'timestamp' OR CAST(%[1]s AS STRING) RLIKE " + zoned, SparkUTC("CAST(%[1]s AS TIMESTAMP)")}
 )
 
 // SparkUTC is the time in UTC of a TIMESTAMP. Going by the session's zone would be ambiguous when clocks are put back.

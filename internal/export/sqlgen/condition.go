@@ -6,12 +6,16 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A dialect is a way to write SQL about a feature.
 type dialect interface {
+	derive.Dialect
+	// part spells a value of DatePart.
+	part(part derive.Part, x int) string
 	// operand is the expression whose value is compared, and is NULL when the feature is.
 	// It is to be compared with the values in c.
 	operand(f *schema.Feature, c *model.Condition) string
@@ -27,6 +31,9 @@ type dialect interface {
 
 // condition is true for exactly the values in c, and can be joined by AND.
 func condition(d dialect, f *schema.Feature, c *model.Condition) string {
+	if f.Derivation != nil {
+		d = derived{d}
+	}
 	x := d.operand(f, c)
 	var values, bounds, choices []string
 	for _, code := range c.Codes {

@@ -16,9 +16,13 @@ type arithmetic struct {
 	// highest takes a list of candidates, each a score and a number, and gives
 	// the number that goes with the highest score.
 	highest, candidate string
+	// let takes an expression, and a list of named ones that it refers to, and works each of those out once.
+	let, double string
 }
 
-var sqliteArithmetic = arithmetic{"exp(max(-700, min(690, %s)))", "(SELECT column2 FROM (VALUES %s) ORDER BY column1 DESC, column2 DESC LIMIT 1)", "(%s, %d)"}
+var sqliteArithmetic = arithmetic{"exp(max(-700, min(690, %s)))", "(SELECT column2 FROM (VALUES %s) ORDER BY column1 DESC, column2 DESC LIMIT 1)", "(%s, %d)", usualLet, "REAL"}
+
+const usualLet = "(SELECT %s\nFROM (SELECT %s) AS tree_statistics)"
 
 // sum adds up a term for every step'th tree from the first.
 func (w *writer) sum(first, step int, term func(t model.Tree) string) string {

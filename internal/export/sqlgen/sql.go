@@ -31,6 +31,7 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 	if err := cmp.Or(
 		option.OneOf("dialect", o.Dialect, "sqlite", "postgres", "duckdb", "spark"),
 		option.OneOf("output", o.Output, "prediction", "probability", "node"),
+		checkExportable(m),
 	); err != nil {
 		return "", err
 	}
@@ -41,6 +42,7 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 		w.dialect, w.arithmetic, name = remote, remote.arithmetic, remote.name
 	}
 	sql, err := w.output(o)
+	sql = w.withStatistics(sql)
 	if w.size > maxSQL {
 		return "", errTooLong
 	}

@@ -30,11 +30,12 @@ type engine struct {
 
 var engines = map[string]engine{
 	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS FLOAT8))",
-		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]"}, postgresClock},
+		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]",
+			"(SELECT %s\nFROM (SELECT %s OFFSET 0) AS tree_statistics)", "DOUBLE PRECISION"}, postgresClock},
 	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS DOUBLE))",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]"}, duckDBClock},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]", usualLet, "DOUBLE"}, duckDBClock},
 	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "", "nanvl(CAST(%s AS DOUBLE), NULL)",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)"}, sparkClock},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)", usualLet, "DOUBLE"}, sparkClock},
 }
 
 // PostgresText means the same whatever standard_conforming_strings is.
@@ -70,11 +71,15 @@ type warehouse struct {
 	err        error // the first thing that the engine cannot spell
 }
 
-func (w *warehouse) operand(f *schema.Feature, c *model.Condition) string {
+func (w *warehouse) column(f *schema.Feature) string {
 	if !utf8.ValidString(f.Name) || w.engineName == "spark" && strings.Contains(f.Name, "${") {
 		w.cannotSpell(value.Text(f.Name))
 	}
-	x := w.name(f.Name)
+	return w.name(f.Name)
+}
+
+func (w *warehouse) operand(f *schema.Feature, c *model.Condition) string {
+	x := w.column(f)
 	printed := "CAST(" + x + " AS " + w.anyText + ")"
 	mayBeText := f.Kind == schema.Date || f.Kind == schema.Numeric && f.Traits.Has(schema.FromText) && !isHuge(c.Low) && !isHuge(c.High)
 	if mayBeText {
@@ -126,7 +131,11 @@ func featuresWithNulls(m *model.Model) map[*schema.Feature]bool {
 	for _, t := range m.Trees {
 		for i := 1; i < len(t); i++ {
 			if t[i].When.Null || options.Nulls == "share" {
-				found[&m.Features[t[t[i].Parent].Feature]] = true
+				f := &m.Features[t[t[i].Parent].Feature]
+				if f.Derivation != nil {
+					f = f.Derivation.Plain
+				}
+				found[f] = true
 			}
 		}
 	}

@@ -21,12 +21,12 @@ type Answer struct {
 
 // Answers predicts every row that some fold holds, with the probability of a class unless that is
 // model.None. It returns a function that gives them in the source's order, and then io.EOF, for
-// as long as the run's Space is open. The folding must keep the origins.
+// as long as the run's Space is open. The run must have the origins.
 func (r *Run) Answers(ctx context.Context, class int) (next func() (Answer, error), err error) {
 	const keys, answers = 0, 1 // the columns
 	const blockRows = 1 << 10
 	sorted, err := work.Supervise(ctx, func(ctx context.Context) (*spill.Table, error) {
-		table := r.Space.NewTable(r.plan.Held(ctx), 8, int(unsafe.Sizeof(Answer{})))
+		table := r.Space.NewTable(r.plan.HeldOutCount(ctx), 8, int(unsafe.Sizeof(Answer{})))
 		var b spill.Block
 		filled := 0
 		err := r.Each(ctx, func(fold int, vote *predict.Vote, row *evaluate.HeldRow) error {

@@ -4,10 +4,10 @@ package crossvalidate
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
@@ -21,70 +21,64 @@ import (
 // DefaultFolds is how many folds there are unless the user says.
 const DefaultFolds = 5
 
-// Folding says how the rows are parted.
-type Folding struct {
-	Folds int
-	learn.Validation
-}
-
-func (f Folding) check() error {
-	switch {
-	case f.Folds < 2:
-		return fmt.Errorf(`option "folds" must be 2 or more, not %d`, f.Folds)
-	case f.Group != "" && f.Time != "":
-		return errors.New(`the options "group" and "time" part the rows in different ways; give one of them`)
-	}
-	return nil
-}
-
-// A Run is a table that has been read to be cross-validated. Columns are typed and
-// binned once, from all the rows; no label informs that.
+// A Run is a table that has been read to be cross-validated. Columns are typed once, from all
+// the rows, and so are their bins unless each fold derives features of its own. No label informs that.
 type Run struct {
 	*learn.Training
-	Header  *model.Header // of every fold's model
-	Leaves  float64       // of those models, on average, once Each is done
-	folding Folding
-	plan    *fold.Plan
+	Header *model.Header // for the label, which is that of every fold's model
+	Leaves float64       // of those models, on average, once Each is done
+
+	plan       *fold.Plan
+	hasOrigins bool
 }
 
-// New reads a source. The caller must close the run's Space.
-func New(ctx context.Context, source stream.Source, label string, o options.Options, folding Folding) (*Run, error) {
-	if err := folding.check(); err != nil {
-		return nil, err
+// New reads a source, for the purpose learn.Folds or learn.FoldsWithOrigins. The caller must close the run's Space.
+func New(ctx context.Context, source stream.Source, label string, o options.Options, folds int, purpose learn.Purpose) (*Run, error) {
+	if folds < 2 {
+		return nil, fmt.Errorf(`option "folds" must be 2 or more, not %d`, folds)
 	}
-	t, err := learn.Prepare(ctx, source, label, o, &folding.Validation)
+	t, err := learn.Prepare(ctx, source, label, o, purpose)
 	if err != nil {
 		return nil, err
 	}
 	t.Warnings = append(t.Warnings, t.PlaceWarning()...)
-	r := &Run{Training: t, Header: t.Options.Header(), folding: folding}
-	if r.plan, err = work.Supervise(ctx, r.newPlan); err != nil {
+	r := &Run{Training: t, Header: t.Options.Header(), hasOrigins: purpose == learn.FoldsWithOrigins}
+	if err := work.Do(ctx, func(ctx context.Context) error { return r.makePlan(ctx, folds) }); err != nil {
 		t.Space.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Run) newPlan(ctx context.Context) (*fold.Plan, error) {
-	f, rows, seed := r.folding, r.Rows.Len(), uint64(r.Options.Seed)
-	classes := len(r.Header.Label.Categories)
+func (r *Run) makePlan(ctx context.Context, folds int) (err error) {
+	o, rows, classes := r.Options, r.Rows.Len(), len(r.Header.Label.Categories)
+	shuffle := fold.Shuffle{Seed: uint64(o.Seed)}
 	switch {
-	case f.Folds > rows:
-		return nil, fmt.Errorf(`there are more folds (%d) than rows (%d); lower "folds"`, f.Folds, rows)
-	case classes == 0 && 2*f.Folds > rows:
-		return nil, fmt.Errorf(`a regression needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, rows, f.Folds)
-	case f.Time != "":
-		return fold.ByTime(ctx, r.Space, r.Rows, f.Folds, f.Time)
-	case f.Group != "":
-		return fold.ByGroup(ctx, r.Space, r.Rows, classes, f.Folds, seed, f.Group)
+	case folds > rows:
+		return fmt.Errorf(`there are more folds (%d) than rows (%d); lower "folds"`, folds, rows)
+	case classes == 0 && 2*folds > rows:
+		return fmt.Errorf(`a regression needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, rows, folds)
+	case o.Time == "" && o.Group == "":
+		r.plan = fold.Stratified(ctx, r.Space, r.Rows, classes, folds, shuffle)
+		return nil
 	}
-	return fold.Stratified(ctx, r.Space, r.Rows, classes, f.Folds, fold.Shuffle{Seed: seed}), nil
+	if r.plan, err = o.Folding.Plan(ctx, r.Space, r.Rows, folds, shuffle); err != nil {
+		return err
+	}
+	switch found := r.plan.Clusters; {
+	case o.Time != "" && found <= folds:
+		return fmt.Errorf(`%d folds in time need %d different times, and %s has %d; lower "folds"`, folds, folds+1, suggest.Quote(o.Time), max(1, found))
+	case found < folds:
+		return fmt.Errorf(`there are more folds (%d) than groups in %s (%d); lower "folds"`, folds, suggest.Quote(o.Group), max(1, found))
+	}
+	return nil
 }
 
 // A Visit is shown a fold's model's answer for one of that fold's rows.
 type Visit func(fold int, vote *predict.Vote, row *evaluate.HeldRow) error
 
-// Each learns a model for each fold in turn, as learn.Train would, and predicts the fold.
+// Each learns a model for each fold in turn, and predicts the fold. Defaults that
+// depend on the table, such as balanced class weights, are those of all its rows.
 func (r *Run) Each(ctx context.Context, visit Visit) error {
 	return work.Do(ctx, func(ctx context.Context) error {
 		for number := range r.plan.Folds {
@@ -101,11 +95,7 @@ func (r *Run) Each(ctx context.Context, visit Visit) error {
 func (r *Run) fold(ctx context.Context, number int, visit Visit) error {
 	space := r.Space.Sub(r.Space.Threads)
 	defer space.Close()
-	rows, err := r.Rows.Draw(ctx, space, r.plan.Training(number))
-	if err != nil {
-		return err
-	}
-	fitted, err := r.Learner.Fit(ctx, space, rows)
+	fitted, rows, err := r.FitFold(ctx, space, r.plan.Training(number))
 	if err != nil {
 		return err
 	}
@@ -115,6 +105,6 @@ func (r *Run) fold(ctx context.Context, number int, visit Visit) error {
 		}
 	}
 	r.Leaves += float64(fitted.Summary().Leaves)
-	return evaluate.Drawn(ctx, predict.Compile(fitted.Model), r.Rows, r.plan.HeldOut(number), r.folding.KeepsOrigins,
+	return evaluate.Drawn(ctx, predict.Compile(fitted.Model), rows, r.plan.HeldOut(number), r.hasOrigins,
 		func(vote *predict.Vote, row *evaluate.HeldRow) error { return visit(number, vote, row) })
 }

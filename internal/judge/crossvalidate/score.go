@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -23,11 +24,11 @@ type Scores struct {
 }
 
 // Score scores each fold by a metric, or for "" by accuracy or R².
-func Score(ctx context.Context, source stream.Source, label string, o options.Options, folding Folding, metricName string) (Scores, error) {
+func Score(ctx context.Context, source stream.Source, label string, o options.Options, folds int, metricName string) (Scores, error) {
 	if err := metrics.CheckMetric(metricName); err != nil {
 		return Scores{}, err
 	}
-	r, err := New(ctx, source, label, o, folding)
+	r, err := New(ctx, source, label, o, folds, learn.Folds)
 	if err != nil {
 		return Scores{}, err
 	}

@@ -58,7 +58,7 @@ func Load(m *predict.Model, source stream.Source, limits budget.Limits) (*Permut
 	return r, nil
 }
 
-// Permutation gives each feature's loss, the largest first. The shuffles
+// Permutation gives each plain column's loss, the largest first. What is derived from it moves with it. The shuffles
 // depend on the rows' content, not on their order.
 func (r *Permuter) Permutation(ctx context.Context, threads int) ([]Loss, error) {
 	slices.SortFunc(r.rows, slices.Compare)
@@ -66,14 +66,14 @@ func (r *Permuter) Permutation(ctx context.Context, threads int) ([]Loss, error)
 	if err != nil {
 		return nil, err
 	}
-	losses, tested := make([]Loss, len(r.model.Features)), r.model.Tested
+	losses, tested := make([]Loss, len(r.model.Columns())), r.model.TestedColumns()
 	for i := range losses {
 		losses[i].Feature = r.model.Features[i].Name
 	}
 	err = work.Each(ctx, threads, len(tested), func(_, column int) error {
 		lost := make([]float64, shuffles)
 		for i := range lost {
-			score, err := r.score(ctx, column, rand.New(rand.NewPCG(uint64(column), uint64(i))).Perm(len(r.rows)))
+			score, err := r.score(ctx, tested[column], rand.New(rand.NewPCG(uint64(column), uint64(i))).Perm(len(r.rows)))
 			if err != nil {
 				return err
 			}
@@ -93,9 +93,9 @@ func (r *Permuter) score(ctx context.Context, column int, from []int) (float64, 
 	answers, err := r.model.Answers(ctx, 1, len(r.rows), func(i int, row []float64) {
 		for j, feature := range tested {
 			row[feature] = r.rows[i][j]
-		}
-		if from != nil {
-			row[tested[column]] = r.rows[from[i]][column]
+			if r.model.ColumnOf(feature) == column {
+				row[feature] = r.rows[from[i]][j]
+			}
 		}
 	})
 	tally := metrics.NewTally(r.model.Header)

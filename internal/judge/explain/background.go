@@ -23,8 +23,10 @@ type Background struct {
 	unseen   []value.Value // the new categories of the feature in question; number i is encoded as Unseen − i
 }
 
-// NewBackground has room for the features that a model tests.
-func NewBackground(m *predict.Model) *Background { return &Background{model: m, features: m.Tested} }
+// NewBackground has room for the features that a model tests, and for their plain columns.
+func NewBackground(m *predict.Model) *Background {
+	return &Background{model: m, features: slices.Compact(slices.Sorted(slices.Values(slices.Concat(m.Tested, m.TestedColumns()))))}
+}
 
 // Len is the number of rows.
 func (r *Background) Len() int { return len(r.weights) }

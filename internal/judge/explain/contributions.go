@@ -1,3 +1,4 @@
+// Package explain says what a model makes of each feature: Shapley values for a row, and partial dependence.
 package explain
 
 import (
@@ -84,7 +85,7 @@ func (e *Explainer) Baseline(class int) float64 {
 type Reason struct {
 	Row           []float64 // encoded; Explain may change it
 	Class         int
-	Contributions []float64 // of each feature
+	Contributions []float64 // of each plain column, with what is derived from it
 }
 
 // Explain sets the contributions of each reason.
@@ -114,6 +115,9 @@ func (e *Explainer) explainAlike(ctx context.Context, reasons []*Reason) error {
 	w, term := newWalk(ctx, rows, contributions), e.term(reasons[0].Class)
 	for i := term.First; i < len(e.model.Trees) && ctx.Err() == nil; i += term.Stride {
 		w.add(e.model.Trees[i], e.quadratures[i], term.answer)
+	}
+	for _, r := range reasons {
+		r.Contributions = e.model.ByColumn(r.Contributions)
 	}
 	return ctx.Err()
 }

@@ -29,19 +29,37 @@ type Point struct {
 }
 
 // Dependence is the partial dependence on a feature that the rows hold, in the order of its values.
+// What is derived from a column follows it.
 func (r *Background) Dependence(ctx context.Context, threads, feature int) ([]Point, error) {
-	points := r.grid(feature)
-	for i := range points {
-		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
-		var err error
-		if points[i].Answers, err = r.meanAnswers(ctx, threads, feature, points[i].Encoded); err != nil {
-			return nil, err
-		}
-	}
-	return points, nil
+	following := slices.DeleteFunc(schema.Derivations(r.model.Features, r.model.Tested), func(d *schema.Derivation) bool { return d.Column != feature })
+	return r.dependence(ctx, threads, feature, following)
 }
 
-func (r *Background) meanAnswers(ctx context.Context, threads, feature int, x float64) ([]float64, error) {
+// Trend is Dependence, but what is derived from the column stays as it is in each row.
+func (r *Background) Trend(ctx context.Context, threads, feature int) ([]Point, error) {
+	return r.dependence(ctx, threads, feature, nil)
+}
+
+func (r *Background) dependence(ctx context.Context, threads, feature int, following []*schema.Derivation) (points []Point, err error) {
+	points = r.grid(feature)
+	fixed := make([]float64, len(r.model.Features))
+	for i := 0; err == nil && i < len(points); i++ {
+		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
+		fixed[feature] = points[i].Encoded
+		for _, d := range following {
+			d.Fill(fixed, &points[i].Value)
+		}
+		points[i].Answers, err = r.meanAnswers(ctx, threads, func(row []float64) {
+			row[feature] = fixed[feature]
+			for _, d := range following {
+				copy(row[d.First:], fixed[d.First:][:d.Size])
+			}
+		})
+	}
+	return points, err
+}
+
+func (r *Background) meanAnswers(ctx context.Context, threads int, change func(row []float64)) ([]float64, error) {
 	m, total := r.model, info.Total(r.weights)
 	means := make([]float64, max(1, len(m.Label.Categories)))
 	// The batches' sums are added in their order, so that threads change no digit.
@@ -49,7 +67,7 @@ func (r *Background) meanAnswers(ctx context.Context, threads, feature int, x fl
 	sums := map[int][]float64{}
 	err := m.InBatches(ctx, threads, len(r.weights), func(i int, row []float64) {
 		r.fill(i, row)
-		row[feature] = x
+		change(row)
 	}, func(b *predict.Batch, first, rows int) {
 		vote, sum := m.NewVote(), make([]float64, len(means))
 		var shares []model.Count
@@ -107,14 +125,19 @@ func (r *Background) grid(feature int) []Point {
 			p.Value = value.Text("any new value")
 		case f.Kind == schema.Categorical && x < 0:
 			p.Value, p.Encoded = r.unseen[int(schema.Unseen-x)], schema.Unseen
-		case f.Kind == schema.Numeric && areWhole:
+		case f.Kind == schema.Numeric && areWhole && !f.IsClock:
 			p.Value = value.Int(int64(x))
 		default:
 			p.Value = f.Decode(x)
 		}
 		points = append(points, p)
 	}
-	slices.SortStableFunc(points, func(a, b Point) int { return value.Compare(a.Value, b.Value) })
+	slices.SortStableFunc(points, func(a, b Point) int {
+		if f.Derivation != nil { // as Monday comes before Friday
+			return cmp.Compare(a.Encoded, b.Encoded)
+		}
+		return value.Compare(a.Value, b.Value)
+	})
 	return points
 }
 

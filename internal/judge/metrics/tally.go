@@ -89,6 +89,14 @@ func (t *Tally) RMSE() float64 { return math.Sqrt(t.squared.Value()/t.weight) * 
 // MAE is the mean absolute error.
 func (t *Tally) MAE() float64 { return t.absolute.Value() / t.weight * t.scale }
 
+// PoissonDeviance is twice the log-likelihood that a count loses by being predicted as that mean.
+func PoissonDeviance(count, mean float64) float64 {
+	if count == 0 {
+		return 2 * mean
+	}
+	return 2 * (count*math.Log(count/max(mean, math.SmallestNonzeroFloat64)) - count + mean)
+}
+
 // OfLeaves is a single tree's score on its training rows, which its leaves know. In a
 // regression it needs each node's mean as it was before smoothing.
 func OfLeaves(m *model.Model, rawMeans []float64) *Score {

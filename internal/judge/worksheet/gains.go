@@ -7,9 +7,11 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -38,7 +40,7 @@ func FeatureGains(ctx context.Context, source stream.Source, label string, o opt
 		return nil, nil, err
 	}
 	gains, err = work.Supervise(ctx, func(ctx context.Context) ([]FeatureGain, error) {
-		rows, err := dataset.Exact(ctx, space, table.Columns, learn.OrderFor(table.Columns, &o, false))
+		rows, err := withDerived(ctx, space, table, &o)
 		if err != nil {
 			return nil, err
 		}
@@ -49,6 +51,24 @@ func FeatureGains(ctx context.Context, source stream.Source, label string, o opt
 		return newWorksheet(rows, space, complete).featureGains(ctx)
 	})
 	return gains, table.Warnings, err
+}
+
+// withDerived is the features that the options ask for. Statistics come from other rows, so their gains are fair.
+func withDerived(ctx context.Context, space *spill.Space, read *ingest.Result, o *options.Options) (*dataset.Sample, error) {
+	table, err := features.New(read, o, true, false)
+	if err != nil {
+		return nil, err
+	}
+	if table.NeedsLabels() {
+		if err := table.Sort(ctx, dataset.ByContent); err != nil {
+			return nil, err
+		}
+	}
+	offer, err := table.Derive(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return dataset.Exact(ctx, space, offer.Columns, learn.OrderFor(offer.Columns, o, false))
 }
 
 func (w *worksheet) featureGains(ctx context.Context) ([]FeatureGain, error) {

@@ -35,7 +35,13 @@ type worksheet struct {
 func newWorksheet(rows *dataset.Sample, space *spill.Space, o *options.Complete) *worksheet {
 	w := &worksheet{Sample: rows, Space: space, options: o, header: o.Header(), settings: o.Growing(), shares: learn.SharesNulls(&o.Options, rows.Table)}
 	w.rule, w.settings.Space = w.settings.Rule, space
+	for i := range rows.Features {
+		if rows.Features[i].IsOnlySource {
+			w.rule.Features--
+		}
+	}
 	rule := &w.settings.Rule
+	rule.Features = w.rule.Features
 	rule.MinGain, rule.MaxBranches, rule.Monotone = 0, 0, nil
 	rule.ShowsLosers = true
 	return w
@@ -97,6 +103,7 @@ func (w *worksheet) sumUp(scratch *partition.Worker, rows fractional.Sample) par
 
 // A working is one split worked out.
 type working struct {
+	feature  int
 	whole    part
 	branches []part
 
@@ -110,7 +117,7 @@ type working struct {
 // the rows that know the feature, times their share.
 func (w *worksheet) workOut(rows fractional.Sample, trial grow.Trial) working {
 	scratch := partition.NewWorker(w.Schema)
-	worked := working{whole: w.sumUp(scratch, rows), seen: trial.Split}
+	worked := working{feature: trial.Feature, whole: w.sumUp(scratch, rows), seen: trial.Split}
 	known := worked.whole
 	if w.shares {
 		rows = rows.Known(trial.Feature)
@@ -152,7 +159,7 @@ func (w *worksheet) gainRatio(worked *working) float64 {
 
 // threshold is the t of a split x ≤ t, or NULL.
 func (w *worksheet) threshold(trial *grow.Trial) value.Value {
-	if b := trial.Branches; len(b) == 2 && model.IsCut(&b[0], &b[1]) {
+	if b := trial.Branches; len(b) == 2 && model.IsCut(&b[0], &b[1]) && w.Features[trial.Feature].Denial == "" {
 		return w.Table.Features[trial.Feature].Decode(b[0].High)
 	}
 	return value.Value{}

@@ -16,6 +16,8 @@ type heldOut struct {
 	folds   [][]int32 // the places of the rows that each booster of a team holds out
 	targets targets   // of those rows, fold by fold
 	rows    int
+	// isIndispensable says that a model must not do without those rows: the latest, or some of a few groups.
+	isIndispensable bool
 
 	teams  []*team
 	shares []float64 // of each team in the blend
@@ -33,7 +35,7 @@ func (f *fitting) validate(ctx context.Context, r recipe) (*heldOut, error) {
 		if err := f.space.Memory.Reserve(8 * int64(scores)); err != nil {
 			return nil, err
 		}
-		t := &team{scores: make([]float64, 0, scores)}
+		t := &team{settings: s, scores: make([]float64, 0, scores)}
 		for i, fold := range h.folds {
 			s.Seed = ints.Mix(uint64(f.Seed), uint64(len(h.teams)*len(h.folds)+i))
 			b, err := newBooster(ctx, f.space, f.space.Threads/atOnce, f.table, f.loss, fold, s)
@@ -59,9 +61,18 @@ func (f *fitting) holdOut(ctx context.Context, r recipe) (*heldOut, error) {
 	const rowBytes = 48 // its place, its targets, and its loss before and after
 	scratch := f.space.Sub(1)
 	defer scratch.Close()
-	h, plan := &heldOut{loss: f.loss}, fold.Random(ctx, scratch, f.table, r.folds, fold.Shuffle{Seed: uint64(f.Seed)})
-	for number := range r.boosters {
-		places := plan.Places(ctx, number)
+	plan, err := f.Folding.Plan(ctx, scratch, f.table, r.folds, fold.Shuffle{Seed: uint64(f.Seed)})
+	if err != nil {
+		return nil, err
+	}
+	const manyGroups = 100
+	h, numbers := &heldOut{loss: f.loss}, ints.UpTo(plan.Folds)
+	h.isIndispensable = plan.IsInTime() || r.boosters == 1 && 0 < plan.Clusters && plan.Clusters < manyGroups
+	if plan.Clusters > 0 { // the last fold has the latest rows, or the smallest of the large groups
+		slices.Reverse(numbers)
+	}
+	for _, number := range numbers[:min(r.boosters, plan.Folds)] {
+		places := plan.RowsOf(ctx, number)
 		h.folds, h.rows = append(h.folds, places), h.rows+len(places)
 		p, first := picker{heldOut: places}, 0
 		for t, rows := range f.table.all(ctx) {
@@ -135,8 +146,17 @@ func (h *heldOut) addTo(s *sum) {
 			if share > 0 {
 				s.add(b, share)
 			} else {
-				b.memory.Close()
+				b.discard()
 			}
+		}
+	}
+}
+
+// discard frees all trees, and keeps what they have shown.
+func (h *heldOut) discard() {
+	for _, t := range h.teams {
+		for _, b := range t.boosters {
+			b.discard()
 		}
 	}
 }
@@ -174,7 +194,7 @@ func (h *heldOut) beatsConstant() bool {
 	if q, ok := h.loss.(Quantile); ok {
 		whole += q.centreLoss(&h.targets)
 	}
-	// A saving on a few rows is never clear by that test. It counts if it is a large part
-	// of the loss, or, where the few are heavy, if it is clear with all rows as equals.
+	// A gain that is confined to a few rows fails that test. It still counts if it is a third of
+	// the loss, or if it passes once the weights are left out.
 	return isClear(func(int32) float64 { return 1 }) || saved > whole/3 || saved > 0 && isClear(h.targets.support)
 }

@@ -63,7 +63,7 @@ type booster struct {
 	fittedLoss float64
 }
 
-// newBooster starts one that fits all of a table's rows but some ascending ones, whose scores it only keeps.
+// newBooster starts one that learns from all rows but heldOut, which ascend, and which it only scores.
 func newBooster(ctx context.Context, space *spill.Space, threads int, t *table, loss Loss, heldOut []int32, s settings) (b *booster, err error) {
 	s.Space = space.Sub(threads)
 	b = &booster{loss: loss, settings: s, memory: space.Memory.Sub(), fittedLoss: math.NaN()}
@@ -159,4 +159,10 @@ func (b *booster) stopAt(rounds int) {
 	b.trees = slices.Clone(b.trees[:rounds*len(b.start)])
 	b.settings.Space.Close()
 	b.store, b.chooser = nil, nil
+}
+
+// discard frees the trees of a booster that has stopped.
+func (b *booster) discard() {
+	b.trees = nil
+	b.memory.Close()
 }

@@ -102,7 +102,7 @@ func (c *chooser) tryFeatures(features []int, h histogram) {
 			c.tryRandomThreshold(feature, bins, null)
 		default:
 			c.tryThresholds(cut{feature: feature}, bins)
-			if null.rest != 0 {
+			if null.hessianAndCount != 0 {
 				c.tryThresholds(cut{feature: feature, nullFirst: true, first: null}, bins)
 			}
 		}
@@ -146,13 +146,13 @@ func (c *chooser) tryThresholds(from cut, bins []sums) {
 	l2, perWorth := c.settings.L2/c.hessianUnit, c.hessianUnit/c.gradientUnit/c.gradientUnit*(1-1e-9)
 	toBeat := c.best.worth * perWorth
 	for bin, s := range bins {
-		if s.rest == 0 {
+		if s.hessianAndCount == 0 {
 			continue
 		}
 		first.add(s)
 		second := total.minus(first)
-		g, h := float64(first.gradient), float64(int64(first.rest>>shift))+l2
-		otherG, otherH := float64(second.gradient), float64(int64(second.rest>>shift))+l2
+		g, h := float64(first.gradient), float64(int64(first.hessianAndCount>>shift))+l2
+		otherG, otherH := float64(second.gradient), float64(int64(second.hessianAndCount>>shift))+l2
 		if g*g*otherH+otherG*otherG*h > toBeat*h*otherH {
 			c.tryThreshold(cut{from.feature, bin, from.nullFirst, first, 0}, bins)
 			toBeat = c.best.worth * perWorth
@@ -162,7 +162,7 @@ func (c *chooser) tryThresholds(from cut, bins []sums) {
 
 func (c *chooser) tryThreshold(candidate cut, bins []sums) {
 	// A cut past the node's last number parts NULL from all numbers, whatever they are.
-	if candidate.last == len(bins)-1 || !slices.ContainsFunc(bins[candidate.last+1:], func(s sums) bool { return s.rest != 0 }) {
+	if candidate.last == len(bins)-1 || !slices.ContainsFunc(bins[candidate.last+1:], func(s sums) bool { return s.hessianAndCount != 0 }) {
 		candidate.last = len(bins) - 1
 	}
 	c.try(candidate, c.settings.L2)
@@ -171,10 +171,10 @@ func (c *chooser) tryThreshold(candidate cut, bins []sums) {
 // tryRandomThreshold tries one cut between the node's least and greatest values.
 func (c *chooser) tryRandomThreshold(feature int, bins []sums, null sums) {
 	low, high := 0, len(bins)-1
-	for low < high && bins[low].rest == 0 {
+	for low < high && bins[low].hessianAndCount == 0 {
 		low++
 	}
-	for low < high && bins[high].rest == 0 {
+	for low < high && bins[high].hessianAndCount == 0 {
 		high--
 	}
 	candidate := cut{feature: feature, last: low + c.random.IntN(max(1, high-low))}
@@ -182,7 +182,7 @@ func (c *chooser) tryRandomThreshold(feature int, bins []sums, null sums) {
 		candidate.first.add(s)
 	}
 	c.tryThreshold(candidate, bins)
-	if null.rest != 0 {
+	if null.hessianAndCount != 0 {
 		candidate.first.add(null)
 		candidate.nullFirst = true
 		c.tryThreshold(candidate, bins)
@@ -195,7 +195,7 @@ func (c *chooser) tryGroups(feature int, bins []sums) {
 	l2 := c.settings.L2 + c.settings.Shrink
 	c.order = c.order[:0]
 	for bin, s := range bins {
-		if s.rest != 0 {
+		if s.hessianAndCount != 0 {
 			c.order = append(c.order, ordered{-c.gradient(s) / (c.hessian(s) + l2), bin})
 		}
 	}
@@ -234,12 +234,12 @@ func (c *chooser) branchOut(o *grow.Open, h histogram) binned.Route {
 		best.nullFirst = slices.ContainsFunc(c.bestOrder, func(category ordered) bool { return category.bin == bins.Count })
 	}
 	nullBranch := uint32(1)
-	if best.nullFirst || null.rest == 0 && c.unitsOf(parts[0]) >= c.unitsOf(parts[1]) {
+	if best.nullFirst || null.hessianAndCount == 0 && c.unitsOf(parts[0]) >= c.unitsOf(parts[1]) {
 		nullBranch = 0
 	}
 	for bin := range route {
 		route[bin] = binned.Turn{Bin: uint32(bin), Branch: 1}
-		if isAbsent := bin == bins.Count || column.Kind == schema.Categorical && counted[bin].rest == 0; isAbsent {
+		if isAbsent := bin == bins.Count || column.Kind == schema.Categorical && counted[bin].hessianAndCount == 0; isAbsent {
 			route[bin].Branch = nullBranch
 		} else if column.Kind != schema.Categorical && bin <= best.last {
 			route[bin].Branch = 0

@@ -36,7 +36,7 @@ func TestAssemblyCountsAsThePlainLoopDoes(t *testing.T) {
 			}
 			var words []uint64
 			for _, s := range gradients {
-				words = append(words, s.rest)
+				words = append(words, s.hessianAndCount)
 			}
 			gotWords, wantWords := make([]narrowBins, width), make([]narrowBins, width)
 			countWords(gotWords, codes, rows, words)

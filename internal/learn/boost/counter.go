@@ -16,13 +16,17 @@ import (
 // sums are the gradients of some rows, in whole units.
 type sums struct {
 	gradient int64
-	// rest has the second derivative in its high bits, and the support in table.unitBits.
-	rest uint64
+	// The second derivative is in the high bits, and the support in the low table.unitBits.
+	hessianAndCount uint64
 }
 
-func (s *sums) add(other sums) { s.gradient, s.rest = s.gradient+other.gradient, s.rest+other.rest }
+func (s *sums) add(other sums) {
+	s.gradient, s.hessianAndCount = s.gradient+other.gradient, s.hessianAndCount+other.hessianAndCount
+}
 
-func (s sums) minus(other sums) sums { return sums{s.gradient - other.gradient, s.rest - other.rest} }
+func (s sums) minus(other sums) sums {
+	return sums{s.gradient - other.gradient, s.hessianAndCount - other.hessianAndCount}
+}
 
 // A counter rounds gradients to whole units, and sums them for the nodes of the growing tree.
 type counter struct {
@@ -154,9 +158,9 @@ func (c *counter) round(t *targets, rows []int32, exact []derivatives, into []su
 
 func (c *counter) gradient(s sums) float64 { return float64(s.gradient) * c.gradientUnit }
 func (c *counter) hessian(s sums) float64 {
-	return float64(int64(s.rest>>(uint(c.unitBits)%64))) * c.hessianUnit
+	return float64(int64(s.hessianAndCount>>(uint(c.unitBits)%64))) * c.hessianUnit
 }
-func (c *counter) unitsOf(s sums) int { return int(s.rest & (1<<(uint(c.unitBits)%64) - 1)) }
+func (c *counter) unitsOf(s sums) int { return int(s.hessianAndCount & (1<<(uint(c.unitBits)%64) - 1)) }
 
 // step is Newton's: the answer that lowers the rows' loss most.
 func (c *counter) step(s sums) float64 { return -c.gradient(s) / (c.hessian(s) + c.settings.L2) }

@@ -3,6 +3,8 @@ package boost
 import (
 	"context"
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
@@ -73,6 +75,8 @@ func (f *fitting) chooseLoss(ctx context.Context) {
 			f.event = min(1, f.event) // so that true counts stay as they are
 		}
 		f.loss = Poisson{Event: f.event / f.Scale}
+	case f.Loss != options.Absolute && f.Loss != options.Quantile:
+		panic("boosting has no loss " + f.Loss)
 	case f.IsTextbookBoosting():
 		f.loss = textbookQuantile(ctx, f.table, options.Or(f.Quantile, 0.5))
 	default:
@@ -83,18 +87,36 @@ func (f *fitting) chooseLoss(ctx context.Context) {
 func (f *fitting) scores() int { return scoresOf(f.loss.Link(), f.table.Schema) }
 
 // boostAll fits one booster to all the rows, for a known number of rounds.
-func (f *fitting) boostAll(ctx context.Context, r recipe) (*booster, error) {
-	b, err := newBooster(ctx, f.space, f.space.Threads, f.table, f.loss, nil, r.kinds[0])
-	for round := 1; err == nil && round <= r.stopping.most; round++ {
-		work.Phase(ctx, fmt.Sprintf("boosting: round %d of %d", round, r.stopping.most))
+func (f *fitting) boostAll(ctx context.Context, s settings, rounds int) (*booster, error) {
+	b, err := newBooster(ctx, f.space, f.space.Threads, f.table, f.loss, nil, s)
+	for round := 1; err == nil && round <= rounds; round++ {
+		work.Phase(ctx, fmt.Sprintf("boosting: round %d of %d", round, rounds))
 		err = b.round(ctx)
 	}
 	return b, err
 }
 
+// refit makes the blend again, of one booster of all rows for each team.
+func (f *fitting) refit(ctx context.Context, h *heldOut, s *sum) error {
+	h.discard()
+	for kind, t := range h.teams {
+		if h.shares[kind] == 0 {
+			continue
+		}
+		moreRows := float64(f.table.Len()) / float64(f.table.Len()-len(h.folds[0])) // which can bear more rounds
+		b, err := f.boostAll(ctx, t.settings, options.Or(f.Trees, int(float64(t.rounds)*min(moreRows, 1.25))))
+		if err != nil {
+			return err
+		}
+		b.stopAt(b.rounds)
+		s.add(b, h.shares[kind])
+	}
+	return nil
+}
+
 // fitAll holds no rows out. The model is one booster, which has the scores of its rows.
 func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, fitted *learner.Fitted) error {
-	b, err := f.boostAll(ctx, r)
+	b, err := f.boostAll(ctx, r.kinds[0], r.stopping.most)
 	if err != nil {
 		return err
 	}
@@ -113,31 +135,61 @@ func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, fitted *learner.
 	return nil
 }
 
-// fitValidated blends boosters that held rows out. If the rounds are given, those only score a booster of all rows.
+// fitValidated blends boosters that held rows out. They only judge, and the model is fitted again to all rows,
+// if the rounds are given, or if it would otherwise lack the latest rows or whole groups.
 func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, fitted *learner.Fitted) error {
 	h, err := f.validate(ctx, r)
 	if err != nil {
 		return err
 	}
-	if f.Trees == nil {
+	if f.Trees == nil && !h.isIndispensable {
 		h.addTo(s)
-	} else {
-		b, err := f.boostAll(ctx, r)
-		if err != nil {
-			return err
-		}
-		b.stopAt(b.rounds)
-		s.add(b, 1)
+	} else if err := f.refit(ctx, h, s); err != nil {
+		return err
 	}
 	if q, ok := f.loss.(Quantile); ok && f.Loss == options.Quantile {
 		h.calibrate(q, f.table, s)
 	}
-	tally := metrics.NewTally(f.Header())
+	tally, loss, weight := metrics.NewTally(f.Header()), 0.0, 0.0
 	for row := range h.rows {
-		f.count(tally, f.table.outcome(&h.targets, int32(row)), h.blended(row))
+		o := f.table.outcome(&h.targets, int32(row))
+		f.count(tally, o, h.blended(row))
+		loss += o.Weight * f.reportedLoss(o.Actual, h.blended(row))
+		weight += o.Weight
 	}
-	fitted.Report.ValidationScore, fitted.LosesWhenHeldOut = new(tally.Score()), !h.beatsConstant()
+	fitted.Report.ValidationScore, fitted.Report.ValidationLoss = new(tally.Score()), new(min(loss/weight, math.MaxFloat64))
+	fitted.LosesWhenHeldOut = !h.beatsConstant()
 	return nil
+}
+
+// reportedLoss is a row's loss as users know it, in the label's units and without class weights.
+func (f *fitting) reportedLoss(label float64, scores []float64) float64 {
+	switch miss := label - scores[0]*f.Scale; f.Loss {
+	case options.Squared:
+		return miss * miss
+	case options.Absolute:
+		return math.Abs(miss)
+	case options.Quantile:
+		return f.loss.(Quantile).pinball(miss)
+	case options.Poisson:
+		return metrics.PoissonDeviance(label, info.Exp(scores[0])*f.event)
+	}
+	if f.loss.Link() == model.Logit {
+		scores = []float64{0, scores[0]}
+	}
+	var own, total float64
+	highest := slices.Max(scores)
+	for class, score := range scores {
+		odds := info.Exp(score - highest)
+		if weights := f.Weighing.ClassWeights; weights != nil {
+			odds /= weights[class]
+		}
+		total += odds
+		if class == int(label) {
+			own = odds
+		}
+	}
+	return metrics.LogLoss(own / total)
 }
 
 // count adds the class or the number that a row's scores give. Class weights are in them already.

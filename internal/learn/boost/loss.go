@@ -7,7 +7,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
-// A Loss is what boosting lowers.
+// A Loss is what boosting lowers. Under a link other than the identity, the state that it is given holds exp(score).
 type Loss interface {
 	Link() model.Link
 

@@ -26,6 +26,9 @@ func leastCount(ctx context.Context, t *table) float64 {
 			}
 		}
 	}
+	if math.IsInf(least, 1) { // a fold of cross-validation may have only zeros
+		return 1
+	}
 	return max(least, 1e-6*mean(t.all(ctx)))
 }
 

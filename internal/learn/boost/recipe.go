@@ -50,12 +50,19 @@ func (f *fitting) chooseRecipe(rows int) recipe {
 	s := settings{Settings: f.Growing(), Subsample: 1}
 	s.Seed, s.MaxDepth, s.MaxLeaves = uint64(o.Seed), options.Or(o.MaxDepth, model.None), 31
 	if o.IsTextbookBoosting() {
-		return recipe{kinds: []settings{f.obey(s)}, stopping: stopping{most: *o.Trees}}
+		return recipe{kinds: []settings{f.withUserOptions(s)}, stopping: stopping{most: *o.Trees}}
 	}
 
 	effort := float64(rows*f.scores()) / smallEffort
 	var r recipe
 	r.folds, r.boosters = foldsFor(rows, f.scores())
+	if o.Time != "" {
+		const earlierPeriods = 4
+		r.boosters = 1
+		if rows <= manyRows {
+			r.folds = earlierPeriods
+		}
+	}
 	s.Rate = 0.06 * min(4, max(1, math.Sqrt(3*effort)))
 	s.L2, s.Shrink = f.usualWeight, 10*f.usualWeight
 	s.Subsample, s.MaxFeatures = 0.8, (len(f.table.Features)+1)/2
@@ -71,7 +78,7 @@ func (f *fitting) chooseRecipe(rows int) recipe {
 	if o.Trees != nil {
 		s.Rate = min(0.5, max(s.Rate/2, 100*s.Rate/float64(*o.Trees)))
 	}
-	r.kinds = []settings{f.obey(s)}
+	r.kinds = []settings{f.withUserOptions(s)}
 	if rows < fewRows || !o.HoldsOut() {
 		r.folds = 0
 	}
@@ -85,10 +92,10 @@ func (f *fitting) chooseRecipe(rows int) recipe {
 	random := s
 	random.RandomCuts, random.Rate = true, min(0.3, s.Rate*1.67)
 	if rows <= manyRows {
-		r.kinds = append(r.kinds, f.obey(random))
+		r.kinds = append(r.kinds, f.withUserOptions(random))
 	}
 	s.Significance, random.Significance = bestCutSignificance, randomCutSignificance
-	r.significantKinds = []settings{f.obey(s), f.obey(random)}
+	r.significantKinds = []settings{f.withUserOptions(s), f.withUserOptions(random)}
 	return r
 }
 
@@ -121,8 +128,8 @@ func (r *recipe) next(tried []*team) (kind settings, ok bool) {
 	return r.significantKinds[later], tried[len(tried)-1].loss <= tried[0].loss
 }
 
-// obey puts the options that were given in place of the recipe's settings.
-func (f *fitting) obey(s settings) settings {
+// withUserOptions puts the options that were given in place of the recipe's settings.
+func (f *fitting) withUserOptions(s settings) settings {
 	o := &f.Options
 	s.Rate, s.Subsample = options.Or(o.LearningRate, s.Rate), options.Or(o.Subsample, s.Subsample)
 	s.Rule.MinLeaf, s.MaxFeatures = options.Or(o.MinLeaf, s.Rule.MinLeaf), options.Or(o.MaxFeatures, s.MaxFeatures)

@@ -58,8 +58,8 @@ func newStore(space *spill.Space, c *counter, loss Loss, scores int, heldOut []i
 	s = &store{counter: c, loss: loss, fitted: &picker{heldOut: heldOut}, sampled: &picker{heldOut: heldOut}}
 	s.block.state = state{link: loss.Link(), scores: make([][]float64, scores)}
 	_, refits := loss.(refitter)
-	gradients := space.NewTable(c.Len(), 8+widthIf(!c.isNarrow, 8), widthIf(refits, weighedBytes))
-	kept := space.NewTable(c.Len(), append([]int{widthIf(loss.Link() == model.Softmax, 8)}, slices.Repeat([]int{8}, scores)...)...)
+	gradients := space.NewTable(c.Len(), 8+spill.WidthIf(!c.isNarrow, 8), spill.WidthIf(refits, weighedBytes))
+	kept := space.NewTable(c.Len(), append([]int{spill.WidthIf(loss.Link() == model.Softmax, 8)}, slices.Repeat([]int{8}, scores)...)...)
 	s.rows = c.With(gradients.With(c.targets).With(kept))
 	scratch := 4 * s.rows.BlockRows() // of a picker
 	if c.settings.Subsample < 1 {

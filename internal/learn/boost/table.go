@@ -90,16 +90,8 @@ func (t *table) chooseUnits(ctx context.Context) {
 // hasWeights reports whether the loss weighs some rows more than others.
 func (t *table) hasWeights() bool { return t.IsWeighted || t.weighing.ClassWeights != nil }
 
-// widthIf is the width of a column that may be absent.
-func widthIf(isPresent bool, bytes int) int {
-	if isPresent {
-		return bytes
-	}
-	return 0
-}
-
 func (t *table) fillTargets(ctx context.Context, space *spill.Space) {
-	t.targets = t.Outcomes().With(space.NewTable(t.Len(), widthIf(t.IsRegression(), 8), widthIf(t.hasWeights(), 8), widthIf(t.IsWeighted, 4)))
+	t.targets = t.Outcomes().With(space.NewTable(t.Len(), spill.WidthIf(t.IsRegression(), 8), spill.WidthIf(t.hasWeights(), 8), spill.WidthIf(t.IsWeighted, 4)))
 	for b := range t.targets.All(ctx, classesColumn, supportsColumn) {
 		own := t.targetsOf(b, 0)
 		for row := range own.labels {

@@ -12,6 +12,7 @@ import (
 // A team is boosters of one kind that each held out a fold. They were stopped
 // together, at the round where their held-out loss was least.
 type team struct {
+	settings settings
 	boosters []*booster
 	rounds   int       // 0 if no round beat the start
 	loss     float64   // on the held-out rows, after those rounds

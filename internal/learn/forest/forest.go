@@ -21,6 +21,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/fold"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
@@ -34,11 +35,18 @@ type Learner struct {
 func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
 	recipe, trees := tree.NewRecipe(l.Complete), make([]model.Tree, *l.Trees)
 	bags := space.NewTable(rows.Len(), slices.Repeat([]int{1}, len(trees))...) // how often each tree drew each row
-	err := work.Each(ctx, l.AtOnce, len(trees), func(_, i int) (err error) {
+	clusters, err := l.Folding.Clusters(ctx, space, rows)
+	if err != nil {
+		return nil, err
+	}
+	err = work.Each(ctx, l.AtOnce, len(trees), func(_, i int) (err error) {
 		work.Phase(ctx, fmt.Sprintf("growing tree %d of %d", i+1, len(trees)))
 		own, ownSpace := recipe, space.Sub(space.Threads/l.AtOnce)
 		defer ownSpace.Close()
 		own.Seed = ints.Mix(uint64(l.Seed), uint64(i))
+		if err := bootstrap(ctx, ownSpace, bags.Only(i), clusters, own.Seed); err != nil {
+			return err
+		}
 		if trees[i], err = l.growTree(work.Quietly(ctx), ownSpace, own, rows, bags.Only(i)); err != nil {
 			return err
 		}
@@ -59,23 +67,20 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 }
 
 func (l Learner) growTree(ctx context.Context, space *spill.Space, recipe tree.Recipe, rows dataset.Dataset, bag *spill.Table) (model.Tree, error) {
-	if err := bootstrap(ctx, space, bag, recipe.Seed); err != nil {
-		return nil, err
-	}
 	drawn, err := rows.Draw(ctx, space, drawOf(bag))
 	if err != nil {
 		return nil, err
 	}
-	t, err := recipe.Tree(ctx, space, tree.RowsOf(nil, drawn))
+	t, err := recipe.Tree(ctx, space, tree.RowsOf(l.Complete, drawn))
 	if bins, ok := rows.(*dataset.Binned); ok {
 		binned.CutBetweenBins(t, bins)
 	}
 	return t, err
 }
 
-// bootstrap draws as many rows as there are, with replacement. Where they are too
-// many to count at once, it makes the same draws again for each stretch of them.
-func bootstrap(ctx context.Context, space *spill.Space, bag *spill.Table, seed uint64) error {
+// bootstrap draws as many rows as there are, with replacement, or as many clusters of them. Where they
+// are too many to count at once, it makes the same draws again for each stretch of them.
+func bootstrap(ctx context.Context, space *spill.Space, bag *spill.Table, clusters *fold.Plan, seed uint64) error {
 	n := bag.Len()
 	size := min(int64(n), space.Memory.Part(16, 1<<28))
 	if err := space.Memory.Reserve(size); err != nil {
@@ -86,7 +91,10 @@ func bootstrap(ctx context.Context, space *spill.Space, bag *spill.Table, seed u
 	for first, rows := range spill.Spans(ctx, 0, n, len(times)) {
 		clear(times)
 		random := rand.New(rand.NewPCG(seed, 1))
-		for range n {
+		if clusters != nil {
+			clusters.Bootstrap(random)(first, times[:rows])
+		}
+		for draw := 0; clusters == nil && draw < n; draw++ {
 			if i := uint(random.IntN(n) - first); i < uint(rows) && times[i] < math.MaxUint8 {
 				times[i]++
 			}

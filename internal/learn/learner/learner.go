@@ -10,7 +10,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
-// A Learner is an algorithm with complete options. It does not know where its rows are.
+// A Learner is an algorithm with complete options. It does not know whether its rows are in
+// memory or on file. Boosting is always given bins, and the optimal search sorted exact values.
 type Learner interface {
 	// Fit learns from rows: all those that the options were completed for, or a fold's.
 	// Afterwards they can still be read, but not fitted again. The model's memory stays

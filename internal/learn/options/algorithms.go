@@ -44,6 +44,15 @@ var algorithms = map[string]algorithm{
 // pay for any split, and are mostly a teaching table.
 const TextbookRows = 50
 
+// runsAs is the algorithm, once the size of the table is known.
+func (o *Options) runsAs(rows *dataset.Facts) string {
+	tunesAuto := o.Prune == "" && (o.Confidence != nil || o.Alpha != nil)
+	if cmp.Or(o.Algorithm, Auto) == Auto && (rows.Evidence() < TextbookRows && !tunesAuto || o.Order != nil) {
+		return ID3
+	}
+	return cmp.Or(o.Algorithm, Auto)
+}
+
 // fillDefaults completes the options from their algorithm and the table. It
 // leaves unset what cross-validation is to choose.
 func (o *Options) fillDefaults(rows *dataset.Facts) error {
@@ -52,11 +61,7 @@ func (o *Options) fillDefaults(rows *dataset.Facts) error {
 	if o.Algorithm == Boost {
 		return o.fillBoostDefaults(rows)
 	}
-	tunesAuto := o.Prune == "" && (o.Confidence != nil || o.Alpha != nil)
-	o.Algorithm = cmp.Or(o.Algorithm, Auto)
-	if o.Algorithm == Auto && (rows.Evidence() < TextbookRows && !tunesAuto || o.Order != nil) {
-		o.Algorithm = ID3
-	}
+	o.Algorithm = o.runsAs(rows)
 	defaults := algorithms[o.Algorithm]
 	if regression {
 		defaults.criterion, defaults.merge = Variance, false

@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
@@ -16,7 +17,7 @@ const maxCuts = 10_000
 
 // Check checks each option by itself and against the algorithm, before any row is read.
 func (o *Options) Check() error {
-	set, err := o.Set()
+	set, err := o.Given()
 	if err != nil {
 		return err
 	}
@@ -44,7 +45,7 @@ func (o *Options) Check() error {
 
 // CheckReading refuses the options that mean nothing without a tree.
 func (o *Options) CheckReading() error {
-	set, err := o.Set()
+	set, err := o.Given()
 	var keys []string
 	for _, entry := range o.table() {
 		if entry.fits&reading != 0 {
@@ -62,6 +63,14 @@ func (o *Options) CheckReading() error {
 func (o *Options) checkLists() error {
 	if o.Features != nil && len(o.Features) == 0 || o.Order != nil && len(o.Order) == 0 {
 		return errors.New(`the options "features" and "order" must name at least one column, or be left out`)
+	}
+	for _, kind := range o.Derive {
+		if err := option.OneOf("derive", cmp.Or(kind, " "), derivable...); err != nil {
+			return err
+		}
+	}
+	if o.AllText && o.Text != nil {
+		return errors.New("set Text or AllText, not both")
 	}
 	if o.BalanceClasses && o.ClassWeight != nil {
 		return errors.New("set ClassWeight or BalanceClasses, not both")
@@ -102,6 +111,7 @@ func firstConflict(conflicts []conflict) error {
 func (o *Options) checkPairs() error {
 	sharesNulls := o.Nulls == ShareNulls
 	return firstConflict([]conflict{
+		{o.Group != "" && o.Time != "", `the options "group" and "time" part the rows in different ways; give one of them`},
 		{o.Loss != "" && o.Task == schema.Classification, `option "loss" is for a number, and "task" is "classification"; leave one out`},
 		{(o.Loss == Quantile) != (o.Quantile != nil), `the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`},
 		{sharesNulls && o.family() != greedy, `option "nulls": "share" is for single greedy trees, not "` + o.Algorithm + `"; leave one out`},

@@ -9,8 +9,10 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/fold"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -22,6 +24,7 @@ type Complete struct {
 	Options
 	Rows *dataset.Facts // all of them, also where a learner is given a fold
 
+	Folding  fold.Scheme
 	Weighing model.Weighing
 	Scale    float64 // see dataset.Facts.Scale
 	Warnings []string
@@ -32,12 +35,12 @@ type Complete struct {
 
 // CompleteFor completes options that have passed Check. One group of tree_fit
 // may lack a class that "class_weight" names, as the options serve the others too.
-func (o Options) CompleteFor(rows *dataset.Facts, isGroup bool) (*Complete, error) {
-	c := &Complete{Options: o, Rows: rows, Weighing: model.Weighing{Unit: rows.Unit()}, Scale: rows.Scale()}
+func (o Options) CompleteFor(rows *dataset.Facts, isTreeFit bool) (*Complete, error) {
+	c := &Complete{Options: o, Rows: rows, Folding: o.Scheme(&rows.Label), Weighing: model.Weighing{Unit: rows.Unit()}, Scale: rows.Scale()}
 	if err := c.fillDefaults(rows); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(c.weighClasses(isGroup), c.findOrder(), c.findMonotone()); err != nil {
+	if err := cmp.Or(c.weighClasses(isTreeFit), c.findOrder(), c.findMonotone()); err != nil {
 		return nil, err
 	}
 	if most := Or(c.MaxFeatures, 0); most > len(rows.Features) {
@@ -64,6 +67,15 @@ func (c *Complete) Growing() grow.Settings {
 	}
 	s.Rule.MinLeaf, s.Rule.MaxBranches = Or(c.MinLeaf, 0), Or(c.MaxLeaves, 0)
 	s.Rule.Features, s.Rule.Monotone = len(c.Rows.Features), c.monotone
+	if words := c.words(); words > 0 {
+		// Each word was itself chosen among many, so it counts as several features. And the ratio
+		// of net gain would split off the rows of one rare word after another.
+		const featuresPerWord = 3
+		s.Rule.Features += featuresPerWord * words
+		if s.Rule.Choice == split.NetGainRatio {
+			s.Rule.Choice = split.MostNetGain
+		}
+	}
 	s.Rule.OneAgainstRest = c.Algorithm == Optimal
 	s.Rule.MinGain = Or(c.MinGain, 0) / c.Scale / c.Scale
 	// Pessimistic pruning finds the best subtree of that size, so it needs the whole tree.
@@ -71,6 +83,16 @@ func (c *Complete) Growing() grow.Settings {
 		s.MaxLeaves, s.MaxDepth = *c.MaxLeaves, min(*c.MaxLeaves-1, Or(c.MaxDepth, math.MaxInt))
 	}
 	return s
+}
+
+// words counts the features that say whether a text contains a word.
+func (c *Complete) words() (count int) {
+	for i := range c.Rows.Features {
+		if c.Rows.Features[i].Denial != "" {
+			count++
+		}
+	}
+	return count
 }
 
 // featureNamed finds a feature that reading the table has made sure of.
@@ -114,7 +136,7 @@ func (c *Complete) findMonotone() error {
 
 // weighClasses reads class_weight, scaled so that the table's total weight,
 // which is its evidence, stays as it was.
-func (c *Complete) weighClasses(isGroup bool) error {
+func (c *Complete) weighClasses(isTreeFit bool) error {
 	if !c.WeighsClasses() {
 		return nil
 	}
@@ -124,7 +146,7 @@ func (c *Complete) weighClasses(isGroup bool) error {
 		switch class, err := label.FindClass(value.Text(name)); {
 		case err == nil:
 			weights[class] = c.ClassWeight[name]
-		case isGroup:
+		case isTreeFit:
 			c.Warnings = append(c.Warnings, fmt.Sprintf(`A group has no class %s, so its "class_weight" is unused there.`, suggest.Quote(name)))
 			c.ClassWeight = maps.Clone(c.ClassWeight)
 			delete(c.ClassWeight, name)

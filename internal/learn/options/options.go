@@ -47,15 +47,22 @@ type Options struct {
 
 	Nulls              string
 	Smooth, MaxSeconds *float64
+
+	Derive, Text []string
+	AllText      bool
+	Group, Time  string
 }
 
-// fields is each option under its JSON key. Two fields share class_weight, which is therefore given apart.
-func (o *Options) fields(classWeight *json.RawMessage) option.Fields {
+// unions are the options that JSON can give in more than one form, as they are written there.
+type unions struct{ classWeight, derive, text json.RawMessage }
+
+// fields is each option under its JSON key.
+func (o *Options) fields(u *unions) option.Fields {
 	fields := option.Fields{}
 	for _, entry := range o.table() {
 		fields[entry.Key] = entry.field
 	}
-	fields["class_weight"] = classWeight
+	fields["class_weight"], fields["derive"], fields["text"] = &u.classWeight, &u.derive, &u.text
 	return fields
 }
 
@@ -67,37 +74,69 @@ func (o *Options) UnmarshalJSON(text []byte) error { return o.Parse(text, nil) }
 
 // Parse is UnmarshalJSON for an object that may also hold a function's own options.
 func (o *Options) Parse(text []byte, extra option.Fields) error {
-	var classWeight json.RawMessage
-	fields := o.fields(&classWeight)
+	var u unions
+	fields := o.fields(&u)
 	maps.Copy(fields, extra)
-	if err := option.Parse(text, fields); err != nil || classWeight == nil {
+	if err := option.Parse(text, fields); err != nil {
 		return err
 	}
-	o.BalanceClasses = string(classWeight) == balanced
-	if !o.BalanceClasses && json.Unmarshal(classWeight, &o.ClassWeight) != nil {
-		return errors.New(`option "class_weight" must be "balanced", or an object of class → weight such as {"yes": 5}`)
+	if u.classWeight != nil {
+		o.BalanceClasses = string(u.classWeight) == balanced
+		if !o.BalanceClasses && json.Unmarshal(u.classWeight, &o.ClassWeight) != nil {
+			return errors.New(`option "class_weight" must be "balanced", or an object of class → weight such as {"yes": 5}`)
+		}
+	}
+	if isTrue, isBool := readBool(u.derive); isBool {
+		o.Derive = slices.Clone(derivable)
+		if !isTrue {
+			o.Derive = []string{}
+		}
+	} else if u.derive != nil && json.Unmarshal(u.derive, &o.Derive) != nil {
+		return errors.New(`option "derive" must be true, false, or a list such as ["dates"]`)
+	}
+	if isTrue, isBool := readBool(u.text); isBool {
+		o.AllText = isTrue
+	} else if u.text != nil && json.Unmarshal(u.text, &o.Text) != nil {
+		return errors.New(`option "text" must be true, or a list of columns such as ["title"]`)
 	}
 	return nil
 }
 
+// readBool also takes the 1 and 0 that json_object makes of SQL's true and false.
+func readBool(text json.RawMessage) (isTrue, isBool bool) {
+	isTrue = string(text) == "true" || string(text) == "1"
+	return isTrue, isTrue || string(text) == "false" || string(text) == "0"
+}
+
 // MarshalJSON writes the options that are set.
 func (o Options) MarshalJSON() ([]byte, error) {
-	set, err := o.Set()
+	set, err := o.Given()
 	if err != nil {
 		return nil, err
 	}
 	return value.Marshal(set)
 }
 
-// Set is the fields that are set.
-func (o Options) Set() (fields option.Fields, err error) {
-	var classWeight json.RawMessage
+// Given is the fields that are set.
+func (o Options) Given() (fields option.Fields, err error) {
+	var u unions
 	if o.BalanceClasses {
-		classWeight = json.RawMessage(balanced)
+		u.classWeight = json.RawMessage(balanced)
 	} else if o.ClassWeight != nil {
-		classWeight, err = value.Marshal(o.ClassWeight)
+		u.classWeight, err = value.Marshal(o.ClassWeight)
 	}
-	fields = o.fields(&classWeight)
+	// Booleans and texts always marshal.
+	if all := o.DerivesDates() && o.DerivesCategories(); all || o.Derive != nil && len(o.Derive) == 0 {
+		u.derive, _ = value.Marshal(all)
+	} else if o.Derive != nil {
+		u.derive, _ = value.Marshal(o.Derive)
+	}
+	if o.AllText {
+		u.text = json.RawMessage("true")
+	} else if o.Text != nil {
+		u.text, _ = value.Marshal(o.Text)
+	}
+	fields = o.fields(&u)
 	for key, field := range fields {
 		if reflect.ValueOf(field).Elem().IsZero() {
 			delete(fields, key)
@@ -111,9 +150,10 @@ func Of(h *model.Header) (o Options, err error) {
 	if err := o.UnmarshalJSON(h.Report.Options); err != nil {
 		return o, fmt.Errorf("the model's own options cannot be read: %w", err)
 	}
-	o.Features, o.Exclude, o.Task = h.FeatureNames(), nil, h.Task()
+	o.Features, o.Exclude, o.Task = h.ColumnNames(), nil, h.Task()
 	features := stream.NewNames("", o.Features)
 	isLeftOut := func(name string) bool { return features.Index(name) < 0 }
+	o.Text = slices.DeleteFunc(o.Text, isLeftOut)
 	o.Categorical, o.Numeric = slices.DeleteFunc(o.Categorical, isLeftOut), slices.DeleteFunc(o.Numeric, isLeftOut)
 	return o, nil
 }

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/fractional"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -33,19 +34,19 @@ type Fold struct {
 	Reach func(ctx context.Context, t model.Tree, visit func(Arrival)) error
 }
 
-// An Arrival is held-out rows that end at one node, and are of one class or have one mean.
+// An Arrival sums up held-out rows that end at one node, and are of one class or have one mean.
 type Arrival struct {
 	Node int
 	schema.Outcome
 	Spread float64 // of their scaled numbers: the weighted squares around that mean
 }
 
-// RowsOf makes Rows of a dataset, for trees of a model with that header.
-func RowsOf(h *model.Header, d dataset.Dataset) Rows { return datasetRows{d, h} }
+// RowsOf makes Rows of a dataset that the options were completed for.
+func RowsOf(o *options.Complete, d dataset.Dataset) Rows { return datasetRows{d, o} }
 
 type datasetRows struct {
 	dataset.Dataset
-	header *model.Header
+	options *options.Complete
 }
 
 func (datasetRows) IsSlow() bool { return false }
@@ -65,13 +66,14 @@ func (r datasetRows) Splitter(ctx context.Context, settings *grow.Settings) (gro
 func (r datasetRows) EachFold(ctx context.Context, space *spill.Space, folds int, s fold.Shuffle, try func(*spill.Space, Fold) error) (err error) {
 	space = space.Sub(space.Threads)
 	defer space.Close()
-	plan := fold.Random(ctx, space, r, folds, s)
-	for number := 0; number < folds && err == nil; number++ {
+	header := r.options.Header()
+	plan, err := r.options.Folding.Plan(ctx, space, r, folds, s)
+	for number := 0; err == nil && number < plan.Folds; number++ {
 		own := space.Sub(space.Threads)
 		var training dataset.Dataset
 		if training, err = r.Draw(ctx, own, plan.Training(number)); err == nil {
-			err = try(own, Fold{datasetRows{training, r.header}, func(ctx context.Context, t model.Tree, visit func(Arrival)) error {
-				compact, x := predict.CompileTree(r.header, t), make([]float64, len(r.header.Features))
+			err = try(own, Fold{datasetRows{training, r.options}, func(ctx context.Context, t model.Tree, visit func(Arrival)) error {
+				compact, x := predict.CompileTree(header, t), make([]float64, len(header.Features))
 				for batch, i := range dataset.Drawn(ctx, r, plan.HeldOut(number)) {
 					batch.Values(i, x)
 					visit(Arrival{Node: compact.Node(compact.Reach(x)), Outcome: batch.Outcome(i)})

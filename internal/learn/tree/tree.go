@@ -19,7 +19,7 @@ import (
 type Learner struct{ *options.Complete }
 
 func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
-	return l.FitRows(ctx, space, RowsOf(l.Header(), rows))
+	return l.FitRows(ctx, space, RowsOf(l.Complete, rows))
 }
 
 // FitRows is Fit, also for rows that can only be counted.
@@ -63,7 +63,7 @@ func (s Recipe) unpruned(ctx context.Context, space *spill.Space, rows grow.Rows
 	return t, cmp.Or(err, space.Memory.Reserve(t.Bytes()))
 }
 
-// Tree is unpruned, and then prunes and merges.
+// Tree grows a tree, and then prunes and merges it.
 func (s Recipe) Tree(ctx context.Context, space *spill.Space, rows grow.Rows) (model.Tree, error) {
 	t, err := s.unpruned(ctx, space, rows)
 	if err != nil {

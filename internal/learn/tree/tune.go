@@ -63,14 +63,14 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 	trials, leafPrice := folds, 0.0
 	if o.Algorithm == options.Auto && o.Rows.IsRegression() {
 		// It has more to choose than cart, which on few rows takes more folds.
-		for trials < 5*folds && trials*rows < 30_000 && !all.IsSlow() {
+		for trials < 5*folds && trials*rows < 30_000 && !all.IsSlow() && o.Time == "" {
 			trials += folds
 		}
 		leafPrice = rowsPerLeaf / float64(rows*trials)
 	}
 	for _, minLeaf := range minLeaves {
 		s.Rule.MinLeaf = minLeaf
-		sweeps := make([]sweep, len(smoothings))
+		sweeps, memory := make([]sweep, len(smoothings)), space.Memory.Sub()
 		for number := range trials / folds {
 			trial := number * folds
 			err := all.EachFold(ctx, space, folds, fold.Shuffle{Seed: uint64(o.Seed), Number: uint64(number)}, func(space *spill.Space, f Fold) error {
@@ -78,6 +78,10 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 				work.Phase(ctx, fmt.Sprintf("choosing alpha: fold %d of %d", trial, trials))
 				t, err := s.unpruned(ctx, space, f.Training)
 				if err != nil {
+					return err
+				}
+				const savingBytes = 2 * 24 // as their lists grow by doubling
+				if err := memory.Grow(savingBytes * int64(len(sweeps)*len(t)/2)); err != nil {
 					return err
 				}
 				return s.addFold(ctx, sweeps, smoothings, t, f)
@@ -94,6 +98,7 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 				}
 			}
 		}
+		memory.Close()
 	}
 	return best, nil
 }

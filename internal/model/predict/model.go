@@ -7,6 +7,7 @@ package predict
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -67,6 +68,15 @@ func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
 		m.voting = newBoosted(m, kind)
 	}
 	return m
+}
+
+// TestedColumns lists, in order, the plain columns that are tested or that a tested feature comes from.
+func (m *Model) TestedColumns() (columns []int) {
+	for _, feature := range m.Tested {
+		columns = append(columns, m.ColumnOf(feature))
+	}
+	slices.Sort(columns)
+	return slices.Compact(columns)
 }
 
 // Bind finds the tested features among a source's columns.

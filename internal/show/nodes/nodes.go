@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -27,7 +28,7 @@ type Row struct {
 }
 
 // Rows returns a function that describes the nodes of one of a model's trees.
-func Rows(m *model.Model, number int) func(node int) Row {
+func Rows(m *model.Model, number int, condition func(m *model.Model, t model.Tree, node int) value.Value) func(node int) Row {
 	m, t := m.Shown(number)
 	depths := t.Depths()
 	return func(i int) Row {
@@ -40,12 +41,12 @@ func Rows(m *model.Model, number int) func(node int) Row {
 			node.Impurity = value.Value{}
 		}
 		if i > 0 {
-			node.Parent, node.Condition = value.Int(int64(n.Parent)), value.Text(sqlgen.Branch(m, t, i))
+			node.Parent, node.Condition = value.Int(int64(n.Parent)), condition(m, t, i)
 		}
 		if !n.IsLeaf() {
-			node.Feature, node.Gain = value.Text(m.Features[n.Feature].Name), value.Float(m.Unscaled(n.Gain))
+			node.Feature, node.Gain = value.Text(m.ColumnName(int(n.Feature))), value.Float(m.Unscaled(n.Gain))
 		}
-		if threshold, ok := t.Threshold(i); ok {
+		if threshold, ok := t.Threshold(i); ok && m.Features[n.Feature].Derivation == nil {
 			node.Threshold = m.Features[n.Feature].Decode(threshold)
 		}
 		if !m.IsRegression() {
@@ -65,6 +66,14 @@ func ByClass(keys [][]byte, counts []model.Count) []byte {
 		out = append(append(append(out, keys[count.Class]...), ':'), value.Float(count.Support).String()...)
 	}
 	return append(out, '}')
+}
+
+// briefCondition is SQL, or words for a statistic or a score, whose SQL is long or cannot be written.
+func briefCondition(m *model.Model, t model.Tree, node int) value.Value {
+	if sqlgen.IsSpelled(&m.Features[t[t[node].Parent].Feature]) {
+		return value.Text(sqlgen.Branch(m, t, node))
+	}
+	return value.Text(show.BranchText(m, t, node, 0))
 }
 
 // JSON is the summary, the column spec, and a list of nodes for each tree.
@@ -87,12 +96,11 @@ func JSON(m *model.Model) ([]byte, error) {
 	if b, isBoosted := m.Kind.(model.Boosted); isBoosted {
 		whole.Link, whole.Start = b.Link.String(), b.Start
 	}
-	for i := range m.Features {
-		f := &m.Features[i]
+	for _, f := range m.Columns() {
 		whole.Columns = append(whole.Columns, column{f.Name, f.Kind.String(), f.Categories, f.Missing, f.Cuts})
 	}
 	for number, t := range m.Trees {
-		nodes, describe := make([]Row, len(t)), Rows(m, number)
+		nodes, describe := make([]Row, len(t)), Rows(m, number, briefCondition)
 		for i := range nodes {
 			nodes[i] = describe(i)
 		}

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"math"
 	"slices"
+	"sort"
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
@@ -125,6 +126,10 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 			break
 		}
 	}
+	if a.IsClock {
+		steps := []float64{1, 5, 15, 30, 60, 120, 180, 360}
+		step = steps[min(len(steps)-1, sort.SearchFloat64s(steps, rough))]
+	}
 	for i := 0.0; i < 10; i++ {
 		x := (math.Ceil(a.low/step) + i) * step
 		text := value.FormatNumber(value.Round(x, 14) + 0)
@@ -134,7 +139,10 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 				text = text[:len("2006-01-02")]
 			}
 		}
-		if x <= a.high {
+		if a.IsClock {
+			text = a.Decode(x).String()
+		}
+		if x <= a.high && (x >= 0 || !a.IsClock) {
 			ticks = append(ticks, tick{a.at(x), text})
 		}
 	}

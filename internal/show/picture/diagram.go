@@ -145,14 +145,20 @@ func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading str
 	} else if isAnswer {
 		return shorten(show.Answer(m, t, node), widestName), []string{detail}
 	}
-	return shorten(sqltext.Visible(m.Features[n.Feature].Name), widestName), []string{detail}
+	f := &m.Features[n.Feature]
+	if f.Derivation == nil {
+		return shorten(sqltext.Visible(f.Name), widestName), []string{detail}
+	}
+	// Only the column's name is shortened, as the rest says what is asked.
+	name := f.Derivation.Features(shorten(sqltext.Visible(f.Derivation.Plain.Name), widestLabel))[f.Output].Name
+	return shorten(sqltext.Visible(name), 2*widestName), []string{detail}
 }
 
 func edgeText(m *model.Model, t model.Tree, node int) []string {
 	when := &t[node].When
 	relation, values := show.Outcome(&m.Features[t[t[node].Parent].Feature], when, valuesOnEdge)
 	lines := []string{relation + " " + values[0]}
-	if !when.HasLow() && !when.HasHigh() {
+	if !when.HasLow() && !when.HasHigh() || m.Features[t[t[node].Parent].Feature].Denial != "" {
 		lines = wrap(values, widestName, widestLabel)
 	}
 	if tail := show.OrNull(when); tail != "" {

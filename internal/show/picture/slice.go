@@ -28,7 +28,7 @@ type sample struct {
 func readSample(m *model.Model, source stream.Source, x, y *axis) (s sample, err error) {
 	names, specs := stream.NamesOf(source), append(slices.Clone(m.Features), m.Label)
 	wanted := slices.DeleteFunc(append(m.Trees[0].Tested(), len(m.Features)), func(i int) bool {
-		_, err := names.Find(specs[i].Name)
+		_, err := names.Find(specs[schema.ColumnOf(specs, i)].Name)
 		return err != nil || i == x.number || i == y.number
 	})
 	binding, err := schema.Bind(names, specs, append(wanted, x.number, y.number))

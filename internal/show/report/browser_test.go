@@ -17,7 +17,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/jmoiron/sqlx"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
@@ -157,6 +156,21 @@ func TestATypedRowGetsTheAnswerOfTreePredict(t *testing.T) {
 		for _, r := range rows {
 			want(b, r.Row, ask[string](b, fmt.Sprintf(fill, r.Row)), r.Expected)
 		}
+	}
+}
+
+func TestTheFormDerivesAsTreePredictDoes(t *testing.T) {
+	b := open(t, tables+`CREATE TABLE u AS SELECT datetime('2023-01-01', '+' || (i * 2711) || ' minutes') AS at, iif(i % 3, 'A Cat ', '黑猫 é ') || substr('😀 and so on', 1, i % 11) || i AS said FROM t;
+		DROP TABLE t;
+		CREATE TABLE t AS SELECT *, (strftime('%w', at) IN ('0', '3')) + (time(at) > '09') + (said LIKE '%cat%') + (length(said) > 14) + (strftime('%d', at) > '20') AS y FROM u;
+		SELECT tree_train('m', 't', 'y', '{"algorithm": "cart", "prune": "none", "derive": true, "text": ["said"], "task": "classification"}')`, true)
+	want(b, "parts and words", b.get(`SELECT tree_text('m') LIKE '%weekday(at)%' AND tree_text('m') LIKE '%time(at)%' AND tree_text('m') LIKE '%length(said)%' AND tree_text('m') LIKE '%contains%'`), "1")
+	var rows []struct{ Row, Expected string }
+	check(t, b.db.Select(&rows, `SELECT json_object('at', at, 'said', said) AS row, format('%d %s n%d %d', s.node, s.prediction, s.node, depth) AS expected
+		FROM tree_score('m', 't') s JOIN t ON t.rowid = key JOIN tree_nodes('m') n ON n.node = s.node WHERE key % 4 = 0`))
+	want(b, "rows", len(rows), 100)
+	for _, r := range rows {
+		want(b, r.Row, ask[string](b, fmt.Sprintf(fill, r.Row)), r.Expected)
 	}
 }
 

@@ -9,10 +9,12 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -27,11 +29,39 @@ type features struct {
 
 const mostListed, mostFollowed, mostBars = 10, 6, 8
 
-// byImportance lists the features that the model tests, the most important first.
+// byImportance lists the plain columns that the model tests, the most important first.
 func (j *judgement) byImportance() (order []int, importance []float64) {
-	order, importance = slices.Clone(j.Compact.Tested), j.Model.Importance()
+	order, importance = j.Compact.TestedColumns(), j.Model.ByColumn(j.Model.Importance())
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
 	return order, importance
+}
+
+// followed lists the features whose effect can be drawn, the most important first. The parts
+// of a date and the words of a text stand for themselves. A statistic stands for its column.
+func (j *judgement) followed() []int {
+	m, importance := j.Model, j.Model.Importance()
+	var order []int
+	for _, feature := range j.Compact.Tested {
+		if statistic, _ := derive.StatisticOf(&m.Features[feature]); statistic != nil {
+			importance[m.ColumnOf(feature)] += importance[feature]
+			feature = m.ColumnOf(feature)
+		}
+		if sqlgen.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.hasScores(feature) {
+			order = append(order, feature)
+		}
+	}
+	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
+	return order[:min(len(order), mostFollowed)]
+}
+
+// hasScores reports whether a feature comes from a text that is also scored as a whole.
+// One word's own effect would then be a small part of what that word does.
+func (j *judgement) hasScores(feature int) bool {
+	d := j.Model.Features[feature].Derivation
+	return d != nil && slices.ContainsFunc(schema.Derivations(j.Model.Features, j.Compact.Tested), func(other *schema.Derivation) bool {
+		_, isScore := other.Deriver.(*derive.Scores)
+		return isScore && other.Column == d.Column
+	})
 }
 
 // An effect is how one answer moves with a feature.
@@ -39,6 +69,7 @@ type effect struct {
 	feature *schema.Feature
 	class   int // or 0 for the number
 	points  []explain.Point
+	isTrend bool // of a date, apart from its parts
 }
 
 func (j *judgement) features(ctx context.Context) (f features, err error) {
@@ -47,7 +78,7 @@ func (j *judgement) features(ctx context.Context) (f features, err error) {
 		name := sqltext.Visible(j.Model.Features[feature].Name)
 		f.Importance = append(f.Importance, bar{name, show.FinePercent(importance[feature]), length(importance[feature] / importance[order[0]])})
 	}
-	f.Others = len(j.Model.Features) - len(f.Importance)
+	f.Others = len(j.Model.Columns()) - len(f.Importance)
 	if j.sample.Len() < j.sampled {
 		f.Sample = rows(float64(j.sample.Len()))
 	}
@@ -55,9 +86,13 @@ func (j *judgement) features(ctx context.Context) (f features, err error) {
 	// The charts share a scale, so that a larger effect looks larger.
 	var effects []effect
 	low, high := math.Inf(1), math.Inf(-1)
-	for _, feature := range order[:min(len(order), mostFollowed)] {
+	for _, feature := range j.followed() {
 		e := effect{feature: &j.Model.Features[feature], class: j.class}
-		if e.points, err = j.sample.Dependence(ctx, budget.MachineLimits().Threads, feature); err != nil {
+		dependence := j.sample.Dependence
+		if e.feature.Kind == schema.Date && slices.ContainsFunc(j.Compact.Tested, func(other int) bool { return other != feature && j.Model.ColumnOf(other) == feature }) {
+			dependence, e.isTrend = j.sample.Trend, true
+		}
+		if e.points, err = dependence(ctx, budget.MachineLimits().Threads, feature); err != nil {
 			return f, err
 		}
 		if e.class == model.None {
@@ -92,6 +127,9 @@ func (e *effect) mostMoved() (class int) {
 
 func (j *judgement) drawEffect(e effect, low, high float64) figure {
 	f := figure{Title: sqltext.Visible(e.feature.Name)}
+	if e.isTrend {
+		f.Caption = "The trend alone, with each row's weekday and other parts of the date left as they are. "
+	}
 	room, factor := (high/2-low/2)/6, 1.0
 	y := picture.Scale{Title: "predicted " + sqltext.Visible(j.Model.Label.Name), Low: low - room, High: high + room}
 	spell := func(x float64) string { return briefBeside(x, high-low) }
@@ -101,8 +139,8 @@ func (j *judgement) drawEffect(e effect, low, high float64) figure {
 	}
 	const fewValues = 3
 	if e.feature.Kind == schema.Categorical || len(e.points) <= fewValues {
-		f.Caption = y.Title
-		if len(e.points) > mostBars {
+		f.Caption += y.Title
+		if len(e.points) > len(e.commonest()) {
 			f.Caption += fmt.Sprintf(", for the %d commonest values", mostBars)
 		}
 		for _, p := range e.commonest() {
@@ -110,28 +148,35 @@ func (j *judgement) drawEffect(e effect, low, high float64) figure {
 			if !j.Model.IsRegression() {
 				base = 0
 			}
-			f.Bars = append(f.Bars, bar{word(p.Value), spell(x), length((x/2 - base/2) / (high/2 - base/2))})
+			f.Bars = append(f.Bars, bar{e.name(p), spell(x), length((x/2 - base/2) / (high/2 - base/2))})
 		}
 		return f
 	}
 	var line []picture.Point
 	for _, p := range e.points {
 		if value.IsNull(p.Value) {
-			f.Caption = "Where it is blank: " + spell(p.Answers[e.class]) + "."
+			f.Caption += "Where it is blank: " + spell(p.Answers[e.class]) + "."
 		} else {
 			line = append(line, picture.Point{X: p.Encoded, Y: factor * p.Answers[e.class]})
 		}
 	}
-	chart := picture.NewChart(y.Title+" by "+f.Title, picture.Scale{Title: f.Title, Low: line[0].X, High: line[len(line)-1].X, Kind: e.feature.Kind}, y)
+	chart := picture.NewChart(y.Title+" by "+f.Title, picture.Scale{Title: f.Title, Low: line[0].X, High: line[len(line)-1].X, Kind: e.feature.Kind, IsClock: e.feature.IsClock}, y)
 	chart.Line(line)
 	f.Chart = svg(chart)
 	return f
 }
 
-// commonest is the values that get a bar. Categories have no order, so the highest answer comes first.
+func (e *effect) name(p explain.Point) string {
+	if e.feature.Denial != "" && !value.IsNull(p.Value) {
+		return []string{"no", "yes"}[int(p.Encoded)]
+	}
+	return word(p.Value)
+}
+
+// commonest is the values that get a bar. A column's categories have no order, so the highest answer comes first.
 func (e *effect) commonest() []explain.Point {
 	points := slices.Clone(e.points)
-	if e.feature.Kind == schema.Categorical {
+	if e.feature.Kind == schema.Categorical && e.feature.Derivation == nil {
 		slices.SortStableFunc(points, func(a, b explain.Point) int { return cmp.Compare(b.Support, a.Support) })
 		points = points[:min(len(points), mostBars)]
 		slices.SortStableFunc(points, func(a, b explain.Point) int { return cmp.Compare(b.Answers[e.class], a.Answers[e.class]) })

@@ -1,10 +1,12 @@
 package report
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -21,6 +23,7 @@ type field struct {
 	Type       string   // of the input, or "" to choose among Categories
 	Categories []string // in the order of their codes
 	Missing    string   // the numbers that mean NULL, between spaces
+	Texts      string   // for a text, JSON of its categories and of those that mean NULL: see Texts in page.js
 }
 
 // A node is what the script knows of one: see Node in page.js.
@@ -29,6 +32,8 @@ type node struct {
 	Answer  string   `json:"answer"`
 	End     int32    `json:"end"`
 	Feature int32    `json:"feature"`
+	Derive  string   `json:"derive,omitempty"` // what its split takes of that column: a part of a date, "contains" or "length"
+	Word    string   `json:"word,omitempty"`
 	Numbers bool     `json:"numbers,omitempty"`
 	Low     *float64 `json:"low,omitempty"`
 	High    *float64 `json:"high,omitempty"`
@@ -50,11 +55,15 @@ func (d *describer) form() *form {
 	}
 	f := &form{}
 	for _, feature := range order {
-		f.Fields = append(f.Fields, newField(feature, &d.Model.Features[feature]))
+		f.Fields = append(f.Fields, newField(feature, &d.Model.Features[feature], d.isText(feature)))
 	}
 	for i := range d.nodes {
 		n, when := &d.nodes[i], &d.nodes[i].When
 		told := node{Way: d.way(i), Answer: d.answer(i), End: n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
+		if !n.IsLeaf() {
+			told.Feature = int32(d.Model.ColumnOf(int(n.Feature)))
+			told.Derive, told.Word = derivationOf(&d.Model.Features[n.Feature])
+		}
 		if when.HasLow() {
 			told.Low = &when.Low
 		}
@@ -66,6 +75,25 @@ func (d *describer) form() *form {
 	return f
 }
 
+// isText reports whether the tree tests a column's words.
+func (d *describer) isText(column int) bool {
+	return d.Model.Features[column].Kind == schema.Categorical &&
+		slices.ContainsFunc(d.Compact.Tested, func(feature int) bool { return feature != column && d.Model.ColumnOf(feature) == column })
+}
+
+// derivationOf tells the script how to derive a feature.
+func derivationOf(f *schema.Feature) (how, word string) {
+	if f.Derivation == nil {
+		return "", ""
+	} else if part, isPart := derive.PartOf(f); isPart {
+		return part.String(), ""
+	}
+	if words := f.Derivation.Deriver.(derive.Words).List; f.Output < len(words) {
+		return "contains", words[f.Output]
+	}
+	return "length", ""
+}
+
 func (d *describer) answer(node int) string {
 	if d.Model.IsRegression() {
 		return d.prediction(node)
@@ -73,9 +101,13 @@ func (d *describer) answer(node int) string {
 	return d.prediction(node) + ", " + show.Percent(d.Model.Confidence(&d.nodes[node])) + " likely"
 }
 
-func newField(number int, feature *schema.Feature) field {
+func newField(number int, feature *schema.Feature, isText bool) field {
 	f := field{Feature: number, Name: sqltext.Visible(feature.Name)}
 	switch {
+	case isText:
+		texts, _ := value.Marshal(map[string][]string{"known": feature.CategoryNames(), "missing": append([]string{}, feature.Missing...)}) // texts always marshal
+		f.Type, f.Texts = "text", string(texts)
+		return f
 	case feature.Kind == schema.Categorical:
 		for _, name := range feature.CategoryNames() {
 			f.Categories = append(f.Categories, word(value.Text(name)))

@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
@@ -32,10 +33,10 @@ type judgement struct {
 	featureWarnings []string // of the source's values that the model does not know
 
 	byChance metrics.Ranking
-	asItIs   metrics.Curve // of a single tree itself, where the figures are cross-validated
-	answers  []answer      // in a regression: all, or a sample
+	asItIs   metrics.Curve       // of a single tree itself, where the figures are cross-validated
+	answers  []answer            // in a regression: all, or a sample
 	sample   *explain.Background // for the dependence on features
-	sampled  int           // the rows that it was drawn from
+	sampled  int                 // the rows that it was drawn from
 }
 
 // An answer is a predicted number beside the truth.
@@ -107,7 +108,11 @@ func (j *judgement) judgeAsItIs(source stream.Source) error {
 }
 
 func (j *judgement) crossValidate(ctx context.Context, source stream.Source) error {
-	run, err := crossvalidate.New(ctx, source, j.Model.Label.Name, j.options, crossvalidate.Folding{Folds: j.folds})
+	o := j.options
+	if o.Derive == nil { // so its training derived nothing, as that of an earlier release
+		o.Derive = []string{}
+	}
+	run, err := crossvalidate.New(ctx, source, j.Model.Label.Name, o, j.folds, learn.Folds)
 	if err != nil {
 		return err
 	}

@@ -40,7 +40,7 @@ func (j *judgement) opening(p *page) opening {
 		}
 		o.What = list(names, "or")
 	}
-	o.What = "(" + o.What + ") from " + show.Plural(len(m.Features), "column", "columns")
+	o.What = "(" + o.What + ") from " + show.Plural(len(m.Columns()), "column", "columns")
 	if share := j.options.Quantile; share != nil {
 		j.openOnQuantile(&o, *share)
 	} else if p.Numbers != nil {
@@ -118,12 +118,18 @@ func (j *judgement) whichRows() string {
 	}
 	var text string
 	switch {
+	case j.folds > 0 && j.options.Time != "":
+		text = fmt.Sprintf("The figures are cross-validated on the later %s. These were parted into %d periods by %s, and each was predicted by a model with the same options that had seen only earlier rows.",
+			which, j.folds, sqltext.Visible(j.options.Time))
 	case j.folds > 0:
 		text = fmt.Sprintf("The figures are cross-validated on %s. These were parted into %d folds, and each fold was predicted by a model with the same options that had not seen it.", which, j.folds)
 	case j.isTraining:
 		text = fmt.Sprintf("The figures are from the %s that the model was trained on, so they flatter it. Expect worse on new rows.", which)
 	default:
 		text = fmt.Sprintf("The figures are from %s. The model was trained on %s; the figures hold for new rows only if those were others.", which, rows(float64(j.Model.Report.Rows)))
+	}
+	if j.folds > 0 && j.options.Group != "" {
+		text += " Rows with the same " + sqltext.Visible(j.options.Group) + " were kept in one fold."
 	}
 	const fewRows = 200
 	if j.Rows < fewRows {

@@ -7,7 +7,9 @@
  * @property {string} way
  * @property {string} answer
  * @property {number} end the node after its subtree
- * @property {number} feature that it splits on, or -1
+ * @property {number} feature the column that it splits on, or -1
+ * @property {string} [derive] what it takes of that: a part of a date, "contains" or "length"
+ * @property {string} [word] that a text may contain
  * @property {boolean} [numbers]
  * @property {number} [low]
  * @property {number} [high]
@@ -16,6 +18,7 @@
  */
 
 /** @typedef {{chance: string, caught: number, alarms: number, missed: number, cleared: number}} Cutoff */
+/** @typedef {{known: string[], missing: string[]}} Texts the categories of a text, and those that mean NULL */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
 /**
@@ -45,8 +48,37 @@ function say(id, text) {
  */
 function encoded(field) {
   if (field instanceof HTMLSelectElement) return parseFloat(field.value);
+  if (field.dataset.texts) {
+    /** @type {Texts} */
+    const texts = JSON.parse(field.dataset.texts);
+    return field.value === "" || texts.missing.includes(field.value) ? NaN : texts.known.indexOf(field.value);
+  }
   const missing = (field.dataset.missing ?? "").split(" ").map(parseFloat);
   return missing.includes(field.valueAsNumber) ? NaN : field.valueAsNumber;
+}
+
+/** @type {Record<string, (date: Date) => number>} */
+const dateParts = {
+  time: (date) => 60 * date.getUTCHours() + date.getUTCMinutes(),
+  weekday: (date) => (date.getUTCDay() + 6) % 7,
+  day: (date) => date.getUTCDate(),
+  day_of_year: (date) => 1 + Math.round((date.getTime() - new Date(date).setUTCMonth(0, 1)) / 86400000),
+  month: (date) => date.getUTCMonth(),
+  year: (date) => date.getUTCFullYear(),
+};
+
+/**
+ * What a node's split asks about: its field's value, or what is derived from that.
+ * @param {TreeNode} node
+ * @param {Field} field
+ * @returns {number}
+ */
+function asked(node, field) {
+  const x = encoded(field);
+  if (!node.derive || Number.isNaN(x)) return x;
+  if (node.derive === "length") return [...field.value].length;
+  if (node.derive !== "contains") return dateParts[node.derive](new Date(x));
+  return Number(field.value.replace(/[A-Z]/g, (capital) => capital.toLowerCase()).includes(node.word ?? ""));
 }
 
 /**
@@ -70,7 +102,7 @@ function pathOf(nodes, fields) {
   const path = [0];
   for (let at = 0, next = 1; next < nodes[at].end; ) {
     const field = fields.get(nodes[at].feature);
-    if (field && takes(nodes[next], encoded(field))) {
+    if (field && takes(nodes[next], asked(nodes[at], field))) {
       at = next++;
       path.push(at);
     } else {

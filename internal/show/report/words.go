@@ -72,6 +72,11 @@ func list(words []string, conjunction string) string {
 // condition says what a branch or a rule asks of a feature.
 func condition(f *schema.Feature, c *model.Condition) string {
 	const mostValues = 8
+	if statement := show.Statement(f, c); statement != "" && c.Null {
+		return statement + " or is blank"
+	} else if statement != "" {
+		return statement
+	}
 	relation, values := show.Outcome(f, c, mostValues)
 	switch {
 	case relation == "is" && c.HasNumbers():
@@ -91,7 +96,7 @@ func condition(f *schema.Feature, c *model.Condition) string {
 	if show.OrNull(c) != "" {
 		values = append(values, "blank")
 	}
-	return sqltext.Visible(f.Name) + " " + relation + " " + list(values, "or")
+	return show.Subject(f) + " " + relation + " " + list(values, "or")
 }
 
 // A bar is a figure beside its length, in percent of the room.

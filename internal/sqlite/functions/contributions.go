@@ -22,7 +22,7 @@ type contributions struct {
 	model     *predict.Model
 	binding   *schema.Binding
 	shown     []int         // the feature in each column that is read
-	names     []value.Value // of all features
+	names     []value.Value // of all plain columns
 	stream    *predict.Stream[explained]
 	explainer *explain.Explainer
 	class     int // or model.None for each row's own
@@ -72,11 +72,11 @@ func (c *contributions) selectColumns() (err error) {
 	if c.binding, err = c.model.Bind(names); err != nil {
 		return err
 	}
-	columns := slices.Clone(c.binding.Columns)
+	columns, tested := slices.Clone(c.binding.Columns), c.model.TestedColumns()
 	c.shown = slices.Clone(c.binding.Features)
-	for feature, name := range c.model.FeatureNames() {
+	for feature, name := range c.model.ColumnNames() {
 		c.names = append(c.names, value.Text(name))
-		_, isTested := slices.BinarySearch(c.model.Tested, feature)
+		_, isTested := slices.BinarySearch(tested, feature)
 		if column := names.Index(name); column >= 0 && !isTested {
 			columns, c.shown = append(columns, column), append(c.shown, feature)
 		}
@@ -92,7 +92,7 @@ func (c *contributions) read(row []float64, e *explained) error {
 	if err := c.binding.Encode(values, row); err != nil {
 		return err
 	}
-	*e = explained{Reason: explain.Reason{Row: slices.Clone(row)}, key: value.Clone(c.key), values: make([]value.Value, len(row))}
+	*e = explained{Reason: explain.Reason{Row: slices.Clone(row)}, key: value.Clone(c.key), values: make([]value.Value, len(c.names))}
 	for i, feature := range c.shown {
 		e.values[feature] = value.Clone(values[i])
 	}

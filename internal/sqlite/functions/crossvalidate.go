@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -19,19 +20,19 @@ import (
 
 // cvOptions are those that tree_cv and tree_cv_predict share.
 type cvOptions struct {
-	crossvalidate.Folding
+	folds  int
 	metric string
 }
 
 func (o *cvOptions) fields() option.Fields {
-	o.Folds = crossvalidate.DefaultFolds
-	return option.Fields{"folds": &o.Folds, "group": &o.Group, "time": &o.Time, "metric": &o.metric}
+	o.folds = crossvalidate.DefaultFolds
+	return option.Fields{"folds": &o.folds, "metric": &o.metric}
 }
 
 func treeCV(s *session, args []value.Value) (value.Value, error) {
 	var own cvOptions
 	cv, err := withTraining(s, args, own.fields(), func(ctx context.Context, src *source, label string, o options.Options) (crossvalidate.Scores, error) {
-		return crossvalidate.Score(ctx, src, label, o, own.Folding, own.metric)
+		return crossvalidate.Score(ctx, src, label, o, own.folds, own.metric)
 	})
 	if err != nil {
 		return value.Value{}, err
@@ -53,7 +54,6 @@ func treeCV(s *session, args []value.Value) (value.Value, error) {
 
 func treeCVPredict(s *session, args []value.Value) (host.Rows, error) {
 	var own cvOptions
-	own.KeepsOrigins = true
 	var keyName string
 	var classText json.RawMessage
 	fields := own.fields()
@@ -65,7 +65,7 @@ func treeCVPredict(s *session, args []value.Value) (host.Rows, error) {
 			return nil, err
 		}
 		rows := &heldOutRows{keys: newKeptKeys(keyed, o.MaxMemoryMB)}
-		if err := rows.start(ctx, label, o, own.Folding, class); err != nil {
+		if err := rows.start(ctx, label, o, own.folds, class); err != nil {
 			rows.Close()
 			return nil, err
 		}
@@ -107,8 +107,8 @@ type heldOutRows struct {
 	next func() (crossvalidate.Answer, error)
 }
 
-func (r *heldOutRows) start(ctx context.Context, label string, o options.Options, folding crossvalidate.Folding, className value.Value) (err error) {
-	if r.run, err = crossvalidate.New(ctx, r.keys, label, o, folding); err != nil {
+func (r *heldOutRows) start(ctx context.Context, label string, o options.Options, folds int, className value.Value) (err error) {
+	if r.run, err = crossvalidate.New(ctx, r.keys, label, o, folds, learn.FoldsWithOrigins); err != nil {
 		return err
 	}
 	class, err := r.run.Header.RankedClass(className)

@@ -12,6 +12,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/row"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -29,6 +30,7 @@ func (p *predictor) explainPath() (value.Value, error) {
 		Feature   string      `json:"feature"`
 		Value     value.Value `json:"value"`
 		Condition string      `json:"condition"`
+		Derived   string      `json:"derived,omitempty"` // the condition in words
 	}
 	var e struct {
 		Prediction value.Value `json:"prediction"`
@@ -43,14 +45,18 @@ func (p *predictor) explainPath() (value.Value, error) {
 	e.Path = []test{}
 	for _, node := range t.Path(p.vote.Node()) {
 		feature := int(t[t[node].Parent].Feature)
-		e.Path = append(e.Path, test{p.Features[feature].Name, p.valueOf(feature), sqlgen.Branch(p.held.Full, t, node)})
+		step := test{Feature: p.ColumnName(feature), Value: p.valueOf(feature), Condition: sqlgen.Branch(p.held.Full, t, node)}
+		if p.Features[feature].Derivation != nil {
+			step.Derived = show.BranchText(p.held.Full, t, node, math.MaxInt)
+		}
+		e.Path = append(e.Path, step)
 		region = region.Narrow(t, node)
 	}
 	reached := &t[p.vote.Node()]
 	e.Prediction, e.Confidence, e.Support = p.vote.Value(), value.Float(p.Confidence(reached)), value.Float(reached.Support)
 	e.Rule = sqlgen.Rule(p.held.Full, region)
 	if !reached.IsLeaf() {
-		e.StoppedAt = p.Features[reached.Feature].Name
+		e.StoppedAt = p.ColumnName(int(reached.Feature))
 	}
 	return jsonResult(e)
 }
@@ -92,7 +98,7 @@ func (p *predictor) explainContributions() (result value.Value, err error) {
 
 // valueOf is what the last row gave for a feature.
 func (p *predictor) valueOf(feature int) value.Value {
-	if i := p.names.Index(p.Features[feature].Name); i >= 0 && p.fields[i].Form != row.Nested {
+	if i := p.names.Index(p.ColumnName(feature)); i >= 0 && p.fields[i].Form != row.Nested {
 		return p.fields[i].Value
 	}
 	return value.Value{}

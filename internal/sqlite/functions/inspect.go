@@ -26,10 +26,11 @@ func treeNodes(_ *session, m *model.Model, _ []value.Value) (host.Rows, error) {
 	for _, t := range m.Trees {
 		total += len(t)
 	}
-	number, first, describe := 0, 0, nodes.Rows(m, 0)
+	branches := sqlgen.NewBranches()
+	number, first, describe := 0, 0, nodes.Rows(m, 0, branches.SQL)
 	return host.List(total, func(i int) []value.Value {
 		if i-first == len(m.Trees[number]) {
-			number, first, describe = number+1, i, nodes.Rows(m, number+1)
+			number, first, describe = number+1, i, nodes.Rows(m, number+1, branches.SQL)
 		}
 		n, counts := describe(i-first), value.Value{}
 		if n.Counts != nil {
@@ -68,7 +69,7 @@ func listRules(m *model.Model) (host.Rows, error) {
 
 func treeImportance(_ *session, m *model.Model, _ []value.Value) (host.Rows, error) {
 	var rows [][]value.Value
-	for feature, share := range m.Importance() {
+	for feature, share := range m.ByColumn(m.Importance()) {
 		rows = append(rows, []value.Value{value.Text(m.Features[feature].Name), value.Float(share)})
 	}
 	slices.SortStableFunc(rows, func(a, b []value.Value) int { return cmp.Compare(b[1].Float(), a[1].Float()) })

@@ -76,7 +76,7 @@ func (r *scores) Next() ([]value.Value, error) {
 		value.SetInt(&result[node], int64(vote.Node()))
 		result[stoppedAt] = value.Value{}
 		if vote.StoppedAt() != model.None {
-			result[stoppedAt] = value.Text(r.model.Features[vote.StoppedAt()].Name)
+			result[stoppedAt] = value.Text(r.model.ColumnName(vote.StoppedAt()))
 		}
 	}
 	return result[:], nil

@@ -37,22 +37,14 @@ func NewBinned(space *spill.Space, s *schema.Schema, bins []Bins, rows int) *Bin
 }
 
 func newBinned(space *spill.Space, s *schema.Schema, bins []Bins, rows int, tags [tags]*spill.Numbers) *Binned {
-	widths := []int{CodeBytes(bins) * len(bins), 2, bytesIf(s.IsWeighted)}
+	widths := []int{CodeBytes(bins) * len(bins), 2, spill.WidthIf(s.IsWeighted, 8)}
 	if s.IsRegression() {
 		widths[labelsColumn] = 8
 	}
 	for _, tag := range tags {
-		widths = append(widths, bytesIf(tag != nil))
+		widths = append(widths, spill.WidthIf(tag != nil, 8))
 	}
 	return &Binned{Schema: s, Bins: bins, rows: space.NewTable(rows, widths...)}
-}
-
-// bytesIf is the width of a column of 64-bit numbers that may be absent.
-func bytesIf(isPresent bool) int {
-	if isPresent {
-		return 8
-	}
-	return 0
 }
 
 // Bin makes the dataset of some columns, in the space's memory or files. It uses them up.
@@ -60,16 +52,19 @@ func Bin(ctx context.Context, space *spill.Space, c *Columns, cutting Cutting, o
 	work.Phase(ctx, "binning")
 	scratch := space.Sub(space.Threads)
 	defer scratch.Close()
-	const hashes, ties = 0, 1
-	keys := scratch.NewTable(c.Len(), 8, bytesIf(order == ByFeatures))
 	threads := space.Threads
 	for threads > 1 && !scratch.Memory.Fits(BinningBytes(c, cutting.Most, threads)) {
 		threads--
 	}
-	if err := cmp.Or(scratch.Memory.Reserve(BinningBytes(c, cutting.Most, threads)), c.hash(ctx, order, threads, keys, hashes)); err != nil {
+	binning := scratch.Memory.Sub()
+	if err := binning.Reserve(BinningBytes(c, cutting.Most, threads)); err != nil {
 		return nil, err
 	}
-	bins, err := c.cut(ctx, keys.Only(hashes), cutting, threads)
+	keys, err := c.sortKeys(ctx, scratch, order, threads)
+	if err != nil {
+		return nil, err
+	}
+	bins, err := c.cut(ctx, keys.Only(hashesColumn), cutting, threads)
 	if err != nil {
 		return nil, err
 	}
@@ -79,9 +74,6 @@ func Bin(ctx context.Context, space *spill.Space, c *Columns, cutting Cutting, o
 	}
 	for first, labels := range c.Label.Values.All() {
 		b.putLabels(first, labels)
-		if order == ByFeatures {
-			spill.Put(keys, ties, first, convert(labels, ints.OrderedBits))
-		}
 	}
 	for i, cells := range append([]*spill.Numbers{c.Weights}, c.Tags[:]...) {
 		if cells != nil {
@@ -91,15 +83,14 @@ func Bin(ctx context.Context, space *spill.Space, c *Columns, cutting Cutting, o
 		}
 	}
 	c.Space.Close()
-	scratch.Memory.Release(BinningBytes(c, cutting.Most, threads))
+	binning.Close()
 	*c = Columns{}
-	switch order {
-	case ByContent:
-		space.Sort(ctx, keys.With(b.rows), hashes)
-	case ByFeatures:
-		space.Sort(ctx, keys.With(b.rows), hashes, ties)
+	order.sort(ctx, space, keys, b.rows)
+	allBins := 0
+	for i := range bins {
+		allBins += len(bins[i].Low)
 	}
-	return b, space.ReserveBlocks(4)
+	return b, cmp.Or(space.Memory.Reserve(binBytes*int64(allBins)), space.ReserveBlocks(4))
 }
 
 func convert[From, To any](list []From, to func(From) To) []To {
@@ -136,8 +127,8 @@ func (b *Binned) Set(place int, o schema.Outcome, bins []uint32) {
 
 func (b *Binned) Len() int { return b.rows.Len() }
 
-// Outcomes is a view of the rows' labels and weights: classes as uint16 or numbers as
-// float64, and then float64s or no bytes.
+// Outcomes is a view of the rows. Its column 0 is the label, as a uint16 class or a float64.
+// Column 1 is the weight, and is empty if the rows have none.
 func (b *Binned) Outcomes() *spill.Table { return b.rows.Only(labelsColumn, weightsColumn) }
 
 // With is a view of the rows' codes, in column 0, and then the columns of a table that has the same rows.
@@ -217,18 +208,18 @@ func (b *Binned) Draw(ctx context.Context, space *spill.Space, draw Draw) (Datas
 	s, widths := *b.Schema, b.rows.Widths()
 	s.IsWeighted = s.IsWeighted || repeats
 	drawn := &Binned{Schema: &s, Bins: b.Bins, HasCounts: !b.IsWeighted}
-	copied := b.rows.Only(codesColumn, labelsColumn)
-	widths[weightsColumn] = bytesIf(s.IsWeighted)
-	drawn.rows = space.NewTable(taken, append(widths[:tagsColumn], make([]int, tags)...)...)
+	widths[weightsColumn], widths[tagsColumn+int(Origin)] = spill.WidthIf(s.IsWeighted, 8), 0
+	drawn.rows = space.NewTable(taken, widths...)
+	copied := []int{codesColumn, labelsColumn, tagsColumn + int(Group)}
 
 	var block spill.Block
 	var scatterer spill.Scatterer
 	var weights []float64
-	cursors, to := []int{spill.Nowhere, 0}, drawn.rows.Only(codesColumn, labelsColumn)
+	cursors, to := []int{spill.Nowhere, 0}, drawn.rows.Only(copied...)
 	for first, rows := range spill.Spans(ctx, 0, b.Len(), size) {
-		copied.With(b.rows.Only(weightsColumn)).Read(&block, first, rows)
+		b.rows.Only(append(copied, weightsColumn)...).Read(&block, first, rows)
 		draw(first, times[:rows])
-		parts, own := scatterer.Start(&block), spill.Column[float64](&block, weightsColumn)
+		parts, own := scatterer.Start(&block), spill.Column[float64](&block, len(copied))
 		weights = weights[:0]
 		for i, n := range times[:rows] {
 			parts[i] = uint32(min(1, n))

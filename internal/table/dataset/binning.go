@@ -12,12 +12,15 @@ import (
 // A Cutting says how numbers are cut into bins.
 type Cutting struct {
 	Most     int
-	FineEnds bool // the bins hold fewer rows towards the ends of a feature, and not all as many
+	FineEnds bool // makes the bins narrower near a feature's least and greatest values
 }
+
+// binBytes is what Bins keep for each bin.
+const binBytes = 32
 
 // BinningBytes is the memory that Bin needs beside the rows, for that many bins.
 func BinningBytes(c *Columns, bins, threads int) int64 {
-	const sampledBytes, finderBytes, binBytes = 48, 16 + 2*16, 32 // of a sampled value, and of a bin
+	const sampledBytes, finderBytes = 48, 16 + 2*16 // of a sampled value, and of a bin
 	rows, features := int64(c.Len()), int64(len(c.Features))
 	allBins := features * min(rows, int64(bins))
 	sampling := sampledBytes * min(rows, int64(SampleRows(bins))*5/4)

@@ -1,7 +1,9 @@
 package dataset
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"math"
 	"slices"
 
@@ -54,8 +56,9 @@ func (c *Column) Distinct() int {
 	return len(slices.Compact(values))
 }
 
-// KeepCommonest makes NULL of all but that many of a column's categories.
-func (c *Column) KeepCommonest(most int) {
+// Commonest keeps that many of a column's categories. It gives the feature that has only
+// those, and the new code of each old one, which is NaN for the others.
+func (c *Column) Commonest(most int) (kept schema.Feature, recoded []float64) {
 	counts := make([]int, len(c.Categories))
 	for _, codes := range c.Values.All() {
 		for _, code := range codes {
@@ -64,26 +67,19 @@ func (c *Column) KeepCommonest(most int) {
 			}
 		}
 	}
-	kept := ints.UpTo(len(counts))
-	slices.SortStableFunc(kept, func(a, b int) int { return counts[b] - counts[a] })
-	kept = slices.Sorted(slices.Values(kept[:most]))
-	recoded, categories := slices.Repeat([]float64{math.NaN()}, len(counts)), make([]value.Value, most)
-	for code, old := range kept {
-		recoded[old], categories[code] = float64(code), c.Categories[old]
+	commonest := ints.UpTo(len(counts))
+	slices.SortStableFunc(commonest, func(a, b int) int { return counts[b] - counts[a] })
+	kept, recoded = c.Feature, slices.Repeat([]float64{math.NaN()}, len(counts))
+	kept.Categories = make([]value.Value, most)
+	for code, old := range slices.Sorted(slices.Values(commonest[:most])) {
+		recoded[old], kept.Categories[code] = float64(code), c.Categories[old]
 	}
-	c.Values.Update(func(_ int, codes []float64) {
-		for i, code := range codes {
-			if code == code {
-				codes[i] = recoded[int(code)]
-			}
-		}
-	})
-	c.Categories = categories
-	c.Prepare()
+	kept.Prepare()
+	return kept, recoded
 }
 
-// Columns are a source's rows, encoded, in the order in which they were read.
-// They may have outgrown memory, so they are read a chunk at a time.
+// Columns are a source's rows, encoded, at first in the order in which they were read.
+// They may have outgrown memory, so they are read a chunk at a time. They implement Dataset.
 type Columns struct {
 	Label    *Column
 	Features []*Column
@@ -122,49 +118,92 @@ func (c *Columns) Schema() *schema.Schema {
 	return s
 }
 
-// An Order is one of the rows. All but AsRead go by a hash of each row's content.
-type Order uint8
+// IsOnFile reports whether the cells have outgrown memory.
+func (c *Columns) IsOnFile() bool { return c.Label.Values.File() != nil }
 
-const (
-	AsRead Order = iota
-	ByContent
-	// ByFeatures leaves a numeric label out of the hash. The label only breaks ties, so its unit changes nothing.
-	ByFeatures
-)
-
-// hash writes a number that looks random for each row, to a column of a table.
-func (c *Columns) hash(ctx context.Context, order Order, threads int, to *spill.Table, column int) error {
-	columns := c.Features
-	if order != ByFeatures {
-		columns = append([]*Column{c.Label}, columns...)
+// Spill moves the cells to a file of their space, whose later tables are on file too.
+func (c *Columns) Spill() {
+	before, file := c.Bytes(), c.Space.NewFile()
+	c.Space.UseFiles()
+	for _, cells := range c.all() {
+		cells.SpillTo(file)
 	}
-	scratch := make([]struct {
-		numbers []float64
-		hashes  []uint64
-	}, threads)
-	return work.Each(ctx, threads, c.Label.Values.Chunks(), func(thread, chunk int) error {
-		s := &scratch[thread]
-		first, rows := c.Label.Values.Span(chunk)
-		s.hashes = slices.Grow(s.hashes[:0], rows)[:rows]
-		hashes := s.hashes
-		mix := func(cells *spill.Numbers) {
-			_, values := cells.Chunk(chunk, &s.numbers)
-			for i, x := range values {
-				hashes[i] = ints.Mix(hashes[i], math.Float64bits(x))
+	c.Space.Memory.Release(before - c.Bytes())
+}
+
+func (c *Columns) Batches(ctx context.Context, reading Reading) iter.Seq[Batch] {
+	columns := append([]*spill.Numbers{&c.Label.Values, c.Weights}, c.Tags[:]...)
+	for i := 0; reading == WholeRows && i < len(c.Features); i++ {
+		columns = append(columns, &c.Features[i].Values)
+	}
+	return func(yield func(Batch) bool) {
+		first := 0
+		for cells := range spill.Zip(columns...) {
+			work.Abort(ctx.Err())
+			if !yield(&chunkBatch{first, cells[0], cells[1], cells[2:][:tags], cells[2+tags:]}) {
+				return
+			}
+			first += len(cells[0])
+		}
+	}
+}
+
+// A chunkBatch is one chunk of Columns.
+type chunkBatch struct {
+	first           int
+	labels, weights []float64
+	tags, features  [][]float64
+}
+
+func (b *chunkBatch) Span() (first, rows int)    { return b.first, len(b.labels) }
+func (b *chunkBatch) Tag(i int, tag Tag) float64 { return b.tags[tag][i] }
+
+func (b *chunkBatch) Outcome(i int) schema.Outcome {
+	if b.weights == nil {
+		return schema.Outcome{Actual: b.labels[i], Weight: 1}
+	}
+	return schema.Outcome{Actual: b.labels[i], Weight: b.weights[i]}
+}
+
+func (b *chunkBatch) Values(i int, x []float64) {
+	for feature, cells := range b.features {
+		x[feature] = cells[i]
+	}
+}
+
+// Draw copies each row that is taken once, as it is only for folds. The copy is on file if these are, or if it would crowd memory.
+func (c *Columns) Draw(ctx context.Context, space *spill.Space, draw Draw) (Dataset, error) {
+	drawn := &Columns{Label: &Column{Feature: c.Label.Feature}, Space: space.Sub(space.Threads)}
+	for _, column := range c.Features {
+		drawn.Features = append(drawn.Features, &Column{Feature: column.Feature})
+	}
+	if c.Weights != nil {
+		drawn.Weights = new(spill.Numbers)
+	}
+	if c.Tags[Group] != nil {
+		drawn.Tags[Group] = new(spill.Numbers)
+	}
+	if c.IsOnFile() || !space.Memory.Fits(2*c.Bytes()) {
+		drawn.Spill()
+	}
+	from := *c
+	from.Tags[Origin] = nil
+	to, first := drawn.all(), 0
+	var times []uint8
+	for chunk := range spill.Zip(from.all()...) {
+		times = slices.Grow(times[:0], len(chunk[0]))[:len(chunk[0])]
+		draw(first, times)
+		first += len(times)
+		for column, cells := range chunk {
+			for i, n := range times {
+				if n > 0 {
+					to[column].Append(cells[i])
+				}
 			}
 		}
-		if c.Weights != nil {
-			clear(hashes)
-			mix(c.Weights)
-		} else {
-			for i := range hashes {
-				hashes[i] = ints.Mix(0, math.Float64bits(1))
-			}
+		if err := cmp.Or(ctx.Err(), drawn.Space.Memory.GrowTo(drawn.Bytes())); err != nil {
+			return nil, err
 		}
-		for _, column := range columns {
-			mix(&column.Values)
-		}
-		spill.Put(to, column, first, hashes)
-		return nil
-	})
+	}
+	return drawn, nil
 }

@@ -47,12 +47,12 @@ type Batch interface {
 type Tag int
 
 const (
-	Group  Tag = iota // the code of the row's group, or its time
+	Group  Tag = iota // a number for the row's group, or its time
 	Origin            // the row's number in the source, from 0
 	tags
 )
 
-// A Draw says how often each row is taken, for the rows from a place on. It is for one goroutine.
+// A Draw sets times[i] to how often the row at the place first+i is taken. It is for one goroutine.
 type Draw func(first int, times []uint8)
 
 // Outcomes yields the label and the weight of every row, in order.

@@ -32,14 +32,14 @@ func TestFineEndsAreNarrowerThanEqualBins(t *testing.T) {
 	}
 }
 
-func TestKeepCommonestMakesNullOfRareCategories(t *testing.T) {
+func TestCommonestMakesNullOfRareCategories(t *testing.T) {
 	texts := strings.Fields("a b b b c d d")
 	source := tabletest.Source("y x", len(texts), func(i int) []value.Value { return []value.Value{value.Int(0), value.Text(texts[i])} })
 	column := read(t, tabletest.Space(t), source, ingest.Choices{}).Features[0]
-	column.KeepCommonest(2)
+	kept, recoded := column.Commonest(2)
 	var got []string
 	for row := range texts {
-		got = append(got, column.Decode(column.Values.At(row)).String())
+		got = append(got, kept.Decode(recoded[int(column.Values.At(row))]).String())
 	}
 	if want := "NULL b b b NULL d d"; strings.Join(got, " ") != want {
 		t.Errorf("got %v, want %s", got, want)

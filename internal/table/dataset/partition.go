@@ -90,7 +90,7 @@ func (tree Forks) Route(codes Codes, all []int32, visit func(leaf int, rows []in
 // Partition makes one of the rows, with the columns of another table riding along from column 1 on.
 func (b *Binned) Partition(space *spill.Space, beside *spill.Table) (Partition, error) {
 	all := b.With(beside)
-	if whole := all.Memory(); whole != nil {
+	if whole := all.WholeBlock(); whole != nil {
 		return newMemoryPartition(space, b, whole)
 	}
 	return newFilePartition(space, b, all)
@@ -98,7 +98,7 @@ func (b *Binned) Partition(space *spill.Space, beside *spill.Table) (Partition, 
 
 // PrepareForManyTrees spends memory on making Halve and Route quicker, if the rows are in memory.
 func (b *Binned) PrepareForManyTrees(ctx context.Context, space *spill.Space) (err error) {
-	if whole := b.rows.Memory(); whole != nil {
+	if whole := b.rows.WholeBlock(); whole != nil {
 		codes := b.Codes(whole)
 		if err = space.Memory.Reserve(int64(len(codes.byRow))); err == nil {
 			b.byFeature, err = codes.transposed(ctx, space.Threads)

@@ -6,7 +6,6 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
@@ -29,8 +28,8 @@ func Exact(ctx context.Context, space *spill.Space, c *Columns, order Order) (*S
 	if err := space.Memory.Reserve(TableRowBytes * int64(c.Len())); err != nil {
 		return nil, err
 	}
-	if order != AsRead {
-		if err := c.sort(ctx, space, order); err != nil {
+	if order != AsRead && order != Sorted {
+		if err := c.Sort(ctx, order); err != nil {
 			return nil, err
 		}
 	}
@@ -48,30 +47,6 @@ func Exact(ctx context.Context, space *spill.Space, c *Columns, order Order) (*S
 		}
 	}
 	return &Sample{Table: t, Rows: ints.UpTo(int32(c.Len()))}, nil
-}
-
-// sort reorders columns that are in memory.
-func (c *Columns) sort(ctx context.Context, space *spill.Space, order Order) error {
-	scratch := space.Sub(space.Threads)
-	defer scratch.Close()
-	const hashes, rows = 0, 1
-	keys := scratch.NewTable(c.Len(), 8, 4)
-	spill.Put(keys, rows, 0, ints.UpTo(int32(c.Len())))
-	if err := c.hash(ctx, order, space.Threads, keys, hashes); err != nil {
-		return err
-	}
-	scratch.Sort(ctx, keys, hashes)
-	all := c.all()
-	const fewCells = 1 << 14
-	threads := min(space.Threads, 1+c.Len()*len(all)/fewCells)
-	if err := scratch.Memory.Reserve(8 * int64(threads) * int64(c.Len())); err != nil {
-		return err
-	}
-	moved, from := make([][]float64, threads), spill.Column[int32](keys.Memory(), rows)
-	return work.Each(ctx, threads, len(all), func(thread, i int) error {
-		all[i].Permute(from, &moved[thread])
-		return nil
-	})
 }
 
 // Weight is the weight of a row.

@@ -4,18 +4,30 @@ package fold
 
 import (
 	"context"
+	"math"
+	"math/rand/v2"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Plan puts each row of a dataset in one of some folds, numbered from 0.
 type Plan struct {
-	Folds int
-	of    *spill.Table // each row's fold, as an int32
-	// isInTime says that a fold is predicted only from earlier ones, and from rows that are in none, which have −1.
+	Folds    int
+	Clusters int          // the groups or the times that there are; 0 if the rows were dealt at random
+	of       *spill.Table // each row's fold, as an int32
+	// isInTime makes the folds periods: each is predicted from earlier rows alone. The first period is −1, and is never held out.
 	isInTime bool
+}
+
+// A Scheme says which rows must be held out together.
+type Scheme interface {
+	// Plan has that many folds, or fewer if there are too few groups or times. With only one of those, it deals the rows at random.
+	Plan(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, s Shuffle) (*Plan, error)
+	// Clusters has a fold for each set of rows that a bootstrap draws as one. It is nil if each row is alone.
+	Clusters(ctx context.Context, space *spill.Space, d dataset.Dataset) (*Plan, error)
 }
 
 // newPlan asks for the fold of every row, in order.
@@ -35,32 +47,57 @@ func newPlan(ctx context.Context, space *spill.Space, d dataset.Dataset, folds i
 	return p
 }
 
-// draw takes the rows whose fold is accepted.
-func (p *Plan) draw(accepts func(fold int) bool) dataset.Draw {
+// draw takes each row as often as its fold says.
+func (p *Plan) draw(timesOf func(fold int) uint8) dataset.Draw {
 	var block spill.Block
 	return func(first int, times []uint8) {
 		p.of.Read(&block, first, len(times))
 		for i, fold := range spill.Column[int32](&block, 0) {
-			times[i] = 0
-			if accepts(int(fold)) {
-				times[i] = 1
-			}
+			times[i] = timesOf(int(fold))
 		}
 	}
 }
 
+func onceIf(isTaken bool) uint8 { return uint8(value.Bool(isTaken).Int()) }
+
 // HeldOut takes the rows of one fold.
 func (p *Plan) HeldOut(fold int) dataset.Draw {
-	return p.draw(func(own int) bool { return own == fold })
+	return p.draw(func(own int) uint8 { return onceIf(own == fold) })
 }
 
 // Training takes the rows that a fold is predicted from.
 func (p *Plan) Training(fold int) dataset.Draw {
-	return p.draw(func(own int) bool { return own < fold || own > fold && !p.isInTime })
+	return p.draw(func(own int) uint8 { return onceIf(own < fold || own > fold && !p.isInTime) })
 }
 
-// Places lists the rows of one fold, ascending.
-func (p *Plan) Places(ctx context.Context, fold int) (places []int32) {
+// IsInTime reports whether the folds are periods.
+func (p *Plan) IsInTime() bool { return p.isInTime }
+
+// Parts counts the folds, and in time the first period too.
+func (p *Plan) Parts() int { return p.Folds + int(onceIf(p.isInTime)) }
+
+// Bootstrap draws as many parts as there are, with replacement.
+func (p *Plan) Bootstrap(random *rand.Rand) dataset.Draw {
+	times := make([]uint8, p.Parts())
+	for range times {
+		if part := random.IntN(len(times)); times[part] < math.MaxUint8 {
+			times[part]++
+		}
+	}
+	return p.draw(func(own int) uint8 { return times[own+len(times)-p.Folds] })
+}
+
+// AppendParts gives a column each row's part, numbered from 0.
+func (p *Plan) AppendParts(ctx context.Context, column *spill.Numbers) {
+	for b := range p.of.All(ctx) {
+		for _, fold := range spill.Column[int32](b, 0) {
+			column.Append(float64(int(fold) + p.Parts() - p.Folds))
+		}
+	}
+}
+
+// RowsOf lists the places of one fold's rows, ascending.
+func (p *Plan) RowsOf(ctx context.Context, fold int) (places []int32) {
 	for b := range p.of.All(ctx) {
 		for i, own := range spill.Column[int32](b, 0) {
 			if int(own) == fold {
@@ -71,8 +108,8 @@ func (p *Plan) Places(ctx context.Context, fold int) (places []int32) {
 	return slices.Clip(places)
 }
 
-// Held counts the rows that are in some fold.
-func (p *Plan) Held(ctx context.Context) (rows int) {
+// HeldOutCount counts the rows that are in some fold.
+func (p *Plan) HeldOutCount(ctx context.Context) (rows int) {
 	for b := range p.of.All(ctx) {
 		for _, fold := range spill.Column[int32](b, 0) {
 			if fold >= 0 {

@@ -54,7 +54,7 @@ func TestEachFoldHasItsShareOfEachClass(t *testing.T) {
 func TestAGroupIsNeverOnBothSides(t *testing.T) {
 	tabletest.InEachPlace(t, func(t *testing.T, space *spill.Space) {
 		d := rowsOf(t, space, 6000, ingest.Choices{Group: "g"}, func(i int) (int, int) { return i % 2, i % 60 })
-		plan := tabletest.Must(fold.ByGroup(t.Context(), space, d, 2, 3, 0, "g"))
+		plan := tabletest.Must(fold.ByGroup{Classes: 2}.Plan(t.Context(), space, d, 3, fold.Shuffle{}))
 		for number := range 3 {
 			held, training := count(t, d, plan.HeldOut(number), group), count(t, d, plan.Training(number), group)
 			for g, rows := range held {
@@ -72,7 +72,7 @@ func TestAGroupIsNeverOnBothSides(t *testing.T) {
 func TestAPeriodIsPredictedFromAllEarlierTimesAlone(t *testing.T) {
 	tabletest.InEachPlace(t, func(t *testing.T, space *spill.Space) {
 		d := rowsOf(t, space, 40_000, ingest.Choices{Time: "g"}, func(i int) (int, int) { return i % 2, i%40 - 20 })
-		plan := tabletest.Must(fold.ByTime(t.Context(), space, d, 3, "g"))
+		plan := tabletest.Must(fold.ByTime{}.Plan(t.Context(), space, d, 3, fold.Shuffle{}))
 		for number := range 3 {
 			held := slices.Sorted(maps.Keys(count(t, d, plan.HeldOut(number), group)))
 			training := slices.Sorted(maps.Keys(count(t, d, plan.Training(number), group)))

@@ -2,13 +2,12 @@ package fold
 
 import (
 	"context"
-	"fmt"
 	"maps"
 	"math"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
@@ -22,48 +21,70 @@ type group struct {
 type classRows struct{ class, rows int }
 
 // groupBytes covers a group with one class, and its entry in a map.
-const groupBytes = 120
+const groupBytes = 160
 
-// ByGroup keeps each group's rows together; NULL is one group. It gives each, the
-// largest first, to the fold that has least of its classes.
-func ByGroup(ctx context.Context, space *spill.Space, d dataset.Dataset, classes, folds int, seed uint64, column string) (*Plan, error) {
+// ByGroup is the Scheme that keeps each group's rows together. NULL is one group.
+type ByGroup struct{ Classes int }
+
+func codeOf(b dataset.Batch, i int) int64 { return int64(b.Tag(i, dataset.Group)) }
+
+// Plan gives each group, the largest first, to the fold that has least of its classes.
+func (by ByGroup) Plan(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, s Shuffle) (*Plan, error) {
 	memory := space.Memory.Sub()
 	defer memory.Close()
-	codeOf := func(b dataset.Batch, i int) int {
-		if code := b.Tag(i, dataset.Group); !math.IsNaN(code) {
-			return int(code)
-		}
-		return -1
+	byCode, sizes, err := by.count(ctx, memory, d)
+	if err != nil {
+		return nil, err
+	} else if len(byCode) < 2 {
+		return AtRandom{}.Plan(ctx, space, d, folds, s)
 	}
-	byCode, sizes := map[int]*group{}, make([]float64, max(1, classes))
+	var groups []*group
+	for _, code := range slices.Sorted(maps.Keys(byCode)) {
+		groups = append(groups, byCode[code])
+	}
+	folds = min(folds, len(groups))
+	rand.New(rand.NewPCG(s.Seed, s.Number)).Shuffle(len(groups), func(a, b int) { groups[a], groups[b] = groups[b], groups[a] })
+	slices.SortStableFunc(groups, func(a, b *group) int { return b.rows - a.rows })
+	assign(groups, sizes, folds)
+	p := newPlan(ctx, space, d, folds, func(b dataset.Batch, i, _ int) int { return byCode[codeOf(b, i)].fold })
+	p.Clusters = len(groups)
+	return p, nil
+}
+
+func (by ByGroup) Clusters(ctx context.Context, space *spill.Space, d dataset.Dataset) (*Plan, error) {
+	memory := space.Memory.Sub()
+	defer memory.Close()
+	byCode, _, err := by.count(ctx, memory, d)
+	if err != nil || len(byCode) < 2 {
+		return nil, err
+	}
+	for fold, code := range slices.Sorted(maps.Keys(byCode)) {
+		byCode[code].fold = fold
+	}
+	return newPlan(ctx, space, d, len(byCode), func(b dataset.Batch, i, _ int) int { return byCode[codeOf(b, i)].fold }), nil
+}
+
+// count finds the groups, and the rows of each class.
+func (by ByGroup) count(ctx context.Context, memory *budget.Account, d dataset.Dataset) (map[int64]*group, []float64, error) {
+	byCode, sizes := map[int64]*group{}, make([]float64, max(1, by.Classes))
 	for b := range d.Batches(ctx, dataset.NoFeatures) {
 		_, rows := b.Span()
 		for i := range rows {
 			code, class := codeOf(b, i), 0
-			if classes > 0 {
+			if by.Classes > 0 {
 				class = int(b.Outcome(i).Actual)
 			}
 			if byCode[code] == nil {
 				byCode[code] = new(group)
 				if err := memory.Grow(groupBytes); err != nil {
-					return nil, err
+					return nil, nil, err
 				}
 			}
 			byCode[code].add(class)
 			sizes[class]++
 		}
 	}
-	if len(byCode) < folds {
-		return nil, fmt.Errorf(`there are more folds (%d) than groups in %s (%d); lower "folds"`, folds, suggest.Quote(column), len(byCode))
-	}
-	var groups []*group
-	for _, code := range slices.Sorted(maps.Keys(byCode)) {
-		groups = append(groups, byCode[code])
-	}
-	rand.New(rand.NewPCG(seed, 0)).Shuffle(len(groups), func(a, b int) { groups[a], groups[b] = groups[b], groups[a] })
-	slices.SortStableFunc(groups, func(a, b *group) int { return b.rows - a.rows })
-	assign(groups, sizes, folds)
-	return newPlan(ctx, space, d, folds, func(b dataset.Batch, i, _ int) int { return byCode[codeOf(b, i)].fold }), nil
+	return byCode, sizes, nil
 }
 
 func (g *group) add(class int) {

@@ -22,13 +22,19 @@ func (s Shuffle) dealt(n, folds int) int {
 	return (n + int(ints.Mix(ints.Mix(s.Seed, s.Number), uint64(n/folds))%uint64(folds))) % folds
 }
 
-// Random is for a learner's own choices. Each fold has its share of each class or of
-// each range of numbers, unless the rows are so many that chance sees to that.
-func Random(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, s Shuffle) *Plan {
-	return Stratified(ctx, space, d, 1, folds, s)
+// AtRandom is the Scheme of rows that stand alone. Each fold has its share of each class or
+// of each range of numbers, unless the rows are so many that chance sees to that.
+type AtRandom struct{}
+
+func (AtRandom) Plan(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, s Shuffle) (*Plan, error) {
+	return Stratified(ctx, space, d, 1, folds, s), nil
 }
 
-// Stratified is Random, but it shares out each of that many classes however many the rows are.
+func (AtRandom) Clusters(context.Context, *spill.Space, dataset.Dataset) (*Plan, error) {
+	return nil, nil
+}
+
+// Stratified is AtRandom, but it shares out each of that many classes even among very many rows.
 func Stratified(ctx context.Context, space *spill.Space, d dataset.Dataset, classes, folds int, s Shuffle) *Plan {
 	if d.Len() <= manyRows {
 		ranks := shuffledRanks(ctx, d, s)

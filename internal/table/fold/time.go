@@ -2,19 +2,30 @@ package fold
 
 import (
 	"context"
-	"fmt"
 	"iter"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
-// ByTime cuts the rows into one more period than folds, of about equal size and
+// ByTime is the Scheme that predicts later rows from earlier ones.
+type ByTime struct{}
+
+// Clusters are periods, as rows that are close in time are alike.
+func (by ByTime) Clusters(ctx context.Context, space *spill.Space, d dataset.Dataset) (*Plan, error) {
+	const periods = 50
+	p, err := by.Plan(ctx, space, d, periods-1, Shuffle{})
+	if err != nil || !p.isInTime {
+		return nil, err
+	}
+	return p, nil
+}
+
+// Plan cuts the rows into one more period than folds, of about equal size and
 // between two times. Each period but the first is a fold.
-func ByTime(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, column string) (*Plan, error) {
+func (ByTime) Plan(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, s Shuffle) (*Plan, error) {
 	scratch := space.Sub(space.Threads)
 	defer scratch.Close()
 	timeOf := func(b dataset.Batch, i int) uint64 { return ints.OrderedBits(b.Tag(i, dataset.Group)) }
@@ -34,9 +45,10 @@ func ByTime(ctx context.Context, space *spill.Space, d dataset.Dataset, folds in
 	for range runs(ctx, times) {
 		timesLeft++
 	}
-	if timesLeft <= folds {
-		return nil, fmt.Errorf(`%d folds in time need %d different times, and %s has %d; lower "folds"`, folds, folds+1, suggest.Quote(column), timesLeft)
+	if timesLeft < 2 {
+		return AtRandom{}.Plan(ctx, space, d, folds, s)
 	}
+	folds, clusters := min(folds, timesLeft-1), timesLeft
 	var starts []uint64 // the first time of each fold
 	rowsLeft, filled := d.Len(), 0
 	for time, rows := range runs(ctx, times) {
@@ -55,7 +67,7 @@ func ByTime(ctx context.Context, space *spill.Space, d dataset.Dataset, folds in
 		}
 		return later - 1
 	})
-	p.isInTime = true
+	p.Clusters, p.isInTime = clusters, true
 	return p, nil
 }
 

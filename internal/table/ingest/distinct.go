@@ -40,6 +40,18 @@ func (c *rawColumn) sampleDistinct(missing []string) (s distinctSample) {
 	return s
 }
 
+// countDistinct estimates how many different values there are, in how many rows that are not NULL.
+func (c *rawColumn) countDistinct() (distinct, rows int) {
+	s, f := distinctSample{values: map[uint64]value.Value{}, words: make([]value.Value, enoughWords)}, c.feature(schema.Categorical, nil)
+	for row := range c.cells.Len() {
+		if v := c.at(row); !value.IsNull(v) {
+			s.add(&f, v)
+			rows++
+		}
+	}
+	return len(s.values) << s.zeros, rows
+}
+
 func (s *distinctSample) add(f *schema.Feature, v value.Value) {
 	if f.IsMissing(v) {
 		return

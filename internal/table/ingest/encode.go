@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
+	"sort"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
@@ -18,13 +20,17 @@ import (
 // encode types the columns, and turns their cells into numbers. The categories outlast
 // the columns, so they are reserved in another account.
 func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r roles, choices Choices) (*Result, error) {
-	result := &Result{Columns: &dataset.Columns{Space: t.space}, HasSpilled: t.hasSpilled}
+	result := &Result{Columns: &dataset.Columns{Space: t.space}}
+	for _, raw := range t.columns {
+		raw.memory = categories
+	}
 	isKept, isNumeric := t.columns[0].labelled(choices.Missing)
-	if err := t.encodeAside(result, isKept, r, choices); err != nil {
+	dates, err := t.encodeAside(result, isKept, r, choices)
+	if err != nil {
 		return nil, err
 	}
-	if len(r.features) == 0 {
-		return nil, errNoFeatures
+	if len(r.features) == 0 && dates == nil {
+		return nil, ErrNoFeatures
 	}
 	rows := t.rows() + t.skipped - result.Skipped
 	columns := make([]candidate, 1+len(r.features)) // the label is the first
@@ -34,7 +40,8 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 		threads = 1
 	}
 	fits := func(more int) error { return categories.Check(schema.CategoryBytes * int64(more)) }
-	err := work.Each(ctx, threads, len(columns), func(_, i int) error {
+	groups := t.likelyGroups(r, choices)
+	err = work.Each(ctx, threads, len(columns), func(_, i int) error {
 		raw, c := t.columns[i], &columns[i]
 		if raw.cells.Len() > rows {
 			raw.keep(isKept)
@@ -55,7 +62,8 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 	if err := cmp.Or(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	for _, i := range result.choose(columns[0].typed, columns[1:], r.repeated) {
+	chosen := result.choose(columns[0].typed, columns[1:], r.repeated)
+	for _, i := range chosen {
 		if c := columns[1+i]; c.unread != nil { // nothing else is left to learn from
 			if err := categories.Reserve(schema.CategoryBytes * int64(rows)); err != nil {
 				return nil, err
@@ -63,14 +71,20 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 			*c.Column = *c.unread.asCategories(choices.Missing).Column
 		}
 	}
+	if dates != nil {
+		at := sort.Search(len(chosen), func(i int) bool { return r.features[chosen[i]].column > r.folds })
+		result.Features, result.Uses = slices.Insert(result.Features, at, dates), slices.Insert(result.Uses, at, Use{HasParts: true})
+	}
+	result.Warnings = append(result.Warnings, groups...)
 	return result, t.space.Memory.GrowTo(result.Bytes())
 }
 
 // encodeAside encodes the columns that are neither the label nor features. It unmarks the rows that weigh nothing.
-func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, choices Choices) (err error) {
+// If the column "time" has dates whose parts may be features, it gives a copy of it.
+func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, choices Choices) (dates *dataset.Column, err error) {
 	if r.weight >= 0 {
 		if result.Weights, err = t.columns[len(r.columns())-1].asWeights(isKept); err != nil {
-			return err
+			return nil, err
 		}
 	}
 	rows := 0
@@ -79,23 +93,30 @@ func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, c
 	}
 	result.Skipped = t.skipped + t.rows() - rows
 	if err := CheckRows(rows, result.Skipped); err != nil {
-		return err
+		return nil, err
 	}
 	if choices.KeepsOrigins {
 		origins := t.columns[len(t.columns)-1]
 		origins.keep(isKept)
 		result.Tags[dataset.Origin] = &origins.cells
 	}
-	if r.folds >= 0 {
-		raw := t.columns[1+len(r.features)]
-		raw.keep(isKept)
-		groups, err := raw.asFolds(choices)
-		if err != nil {
-			return err
-		}
-		result.Tags[dataset.Group] = &groups.Values
+	if r.folds < 0 {
+		return nil, nil
 	}
-	return nil
+	raw := t.columns[1+len(r.features)]
+	raw.keep(isKept)
+	groups, err := raw.asFolds(choices)
+	if err != nil {
+		return nil, err
+	}
+	result.Tags[dataset.Group] = &groups.Values
+	switch {
+	case r.time != nil && groups.Kind == schema.Date:
+		return &dataset.Column{Feature: groups.Feature, Values: *groups.Values.Map(groups.Values.NewSibling(), func(x float64) float64 { return x })}, nil
+	case r.time != nil && r.time.listed:
+		return nil, fmt.Errorf(`option "features" names %s, which is the "time", and so no feature; take it off the list`, suggest.Quote(raw.name))
+	}
+	return nil, nil
 }
 
 // CheckRows refuses a table that has nothing to learn from.
@@ -123,7 +144,7 @@ func (c *rawColumn) asFeature(role featureRole, missing []string, fits func(cate
 		}
 	}
 	sample := c.sampleDistinct(missing)
-	if !role.listed && sample.surelyNames(c.cells.Len()) {
+	if !role.listed && sample.surelyNames(c.cells.Len()) && !role.isText(sample.categories()) {
 		f := schema.Feature{Name: c.name, Kind: schema.Categorical, Categories: sample.categories()}
 		return &typed{Column: &dataset.Column{Feature: f}, unread: c}, nil
 	}
@@ -135,7 +156,7 @@ func (c *rawColumn) asFeature(role featureRole, missing []string, fits func(cate
 
 // asWeights reads the weights of the kept rows, and unmarks those that weigh nothing.
 func (c *rawColumn) asWeights(isKept *spill.Numbers) (weights *spill.Numbers, err error) {
-	weights, total := c.cells.Beside(), 0.0
+	weights, total := c.cells.NewSibling(), 0.0
 	isKept.Update(func(first int, flags []float64) {
 		for i := 0; i < len(flags) && err == nil; i++ {
 			if flags[i] == 0 {

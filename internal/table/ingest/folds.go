@@ -5,6 +5,7 @@ import (
 	"regexp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -20,7 +21,7 @@ func shapeOf(text value.Value) string { return digit.ReplaceAllString(text.Strin
 // asFolds encodes the column of the option "group" or "time".
 func (c *rawColumn) asFolds(choices Choices) (*typed, error) {
 	if choices.Time == "" {
-		return c.asCategories(nil), nil
+		return c.asGroups(), nil
 	}
 	times := c.infer(choices.Missing)
 	if nulls := times.Nulls(); nulls > 0 {
@@ -32,4 +33,38 @@ func (c *rawColumn) asFolds(choices Choices) (*typed, error) {
 		}
 	}
 	return times, nil
+}
+
+// asGroups encodes each value as its hash, which takes no memory however many the groups are.
+// Among a million groups, two are joined by chance one time in ten thousand.
+func (c *rawColumn) asGroups() *typed {
+	const exactBits = 52
+	c.cells.Update(func(first int, cells []float64) {
+		for i, cell := range cells {
+			cells[i] = float64(value.Hash(c.valueOf(cell, c.typeAt(first+i))) >> (64 - exactBits))
+		}
+	})
+	return &typed{Column: &dataset.Column{Values: c.cells}}
+}
+
+// groupName matches customer_id, userId, ID and 客户号, but not what only names an index.
+var groupName = regexp.MustCompile(`(?i:(^|[^a-z])id$)|[a-z]I[dD]$|[号號]$`)
+
+// likelyGroups warns of the first column that is named like a customer's or a patient's, and whose values repeat.
+func (t *rawTable) likelyGroups(r roles, choices Choices) []string {
+	const fewGroups = 10
+	if !choices.SeeksGroups {
+		return nil
+	}
+	for _, c := range t.columns[1:][:len(r.features)+len(r.likeGroups)] {
+		if !groupName.MatchString(c.name) {
+			continue
+		}
+		if groups, rows := c.countDistinct(); groups >= fewGroups && 3*groups <= 2*rows {
+			name, _ := value.Marshal(c.name) // a text always marshals
+			return []string{fmt.Sprintf(`The rows seem to come in groups, as the values of %s repeat. If new rows will have new values of it, add the option "group": %s, or scores on held-out rows will flatter.`,
+				suggest.Quote(c.name), name)}
+		}
+	}
+	return nil
 }

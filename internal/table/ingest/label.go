@@ -27,7 +27,7 @@ func (c *rawColumn) labelled(missing []string) (isKept *spill.Numbers, numeric b
 	for i := 0; numeric && i < c.pool.Len(); i++ {
 		_, _, numeric = f.EncodeOrdered(c.pool.At(i))
 	}
-	isKept = c.cells.Beside()
+	isKept = c.cells.NewSibling()
 	for row := range c.cells.Len() {
 		v := c.at(row)
 		unknown := value.IsNull(v) || f.IsMissing(v)

@@ -1,6 +1,7 @@
 package ingest
 
 import (
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -31,6 +32,7 @@ type OutlinedFeature struct {
 
 // NewOutline checks the choices against a source's columns.
 func NewOutline(source stream.Source, choices Choices) (*Outline, error) {
+	choices.Text, choices.AllText, choices.SeeksGroups = nil, false, false
 	r, err := choices.resolve(stream.NamesOf(source))
 	o := &Outline{Label: r.label, Weight: r.weight, choices: choices, roles: r, names: source.Columns()}
 	for _, f := range r.features {
@@ -40,7 +42,7 @@ func NewOutline(source stream.Source, choices Choices) (*Outline, error) {
 }
 
 func (o *Outline) raw(column int, values []value.Value) *rawColumn {
-	c := &rawColumn{name: o.names[column]}
+	c := &rawColumn{name: o.names[column], memory: budget.New(0)}
 	for i := range values {
 		c.add(&values[i])
 	}
@@ -60,7 +62,7 @@ func (o *Outline) IsLabel(values []value.Value) (isLabel []bool) {
 // also gives each feature's place among the outline's.
 func (o *Outline) Type(labels []value.Value, task string) (r *Result, places []int, err error) {
 	if len(o.Features) == 0 {
-		return nil, nil, errNoFeatures
+		return nil, nil, ErrNoFeatures
 	}
 	raw := o.raw(o.Label, labels)
 	_, isNumeric := raw.labelled(o.choices.Missing)

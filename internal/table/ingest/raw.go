@@ -3,6 +3,7 @@ package ingest
 import (
 	"math"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -15,6 +16,7 @@ type rawColumn struct {
 	name   string
 	isKey  bool
 	traits schema.Traits
+	memory *budget.Account // for typing it
 
 	cells spill.Numbers
 	first value.Type    // of the first cell
@@ -117,7 +119,7 @@ func (c *rawColumn) valueOf(cell float64, kind value.Type) value.Value {
 
 // keep drops the rows that have a 0 in isKept, and the pooled values that only they had.
 func (c *rawColumn) keep(isKept *spill.Numbers) {
-	kept := rawColumn{name: c.name, isKey: c.isKey, traits: c.traits}
+	kept := rawColumn{name: c.name, isKey: c.isKey, traits: c.traits, memory: c.memory}
 	if c.cells.File() != nil {
 		kept.SpillTo(c.cells.File())
 	}

@@ -22,14 +22,23 @@ const MaxRows = math.MaxInt32
 // ErrNoRows means that a source had no row with a label.
 var ErrNoRows = errors.New("no rows to learn from")
 
-var errNoFeatures = errors.New("no column is left to learn from; the source needs a feature beside the label")
+// ErrNoFeatures means that a source had nothing but the label.
+var ErrNoFeatures = errors.New("no column is left to learn from; the source needs a feature beside the label")
 
 // A Result is the columns of a source, and what reading them has shown.
 type Result struct {
 	*dataset.Columns
-	Skipped    int // rows without a label, or with a weight of 0
-	Warnings   []string
-	HasSpilled bool // the columns are on file
+	Uses     []Use // of each of Features
+	Skipped  int   // rows without a label, or with a weight of 0
+	Warnings []string
+}
+
+// A Use says what may be made of a column.
+type Use struct {
+	IsFeature     bool // as it is; if not, only what is derived from it may be
+	IsText        bool
+	HasParts      bool // of a date
+	HasStatistics bool // if it turns out to hold codes
 }
 
 // Read types and encodes the columns of a source. It calls the source only

@@ -7,6 +7,7 @@ import (
 	"io"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -35,7 +36,7 @@ func ReadAs(ctx context.Context, space *spill.Space, source stream.Source, label
 	row, unkept := make([]float64, len(features)), map[int]*rawColumn{}
 	for _, feature := range binding.Features {
 		if f := &features[feature]; f.HasNoCategories() {
-			unkept[feature] = &rawColumn{name: f.Name, traits: f.Traits}
+			unkept[feature] = &rawColumn{name: f.Name, traits: f.Traits, memory: space.Memory}
 		}
 	}
 	for err == nil {
@@ -62,8 +63,11 @@ func ReadAs(ctx context.Context, space *spill.Space, source stream.Source, label
 	} else if t.Len() == 0 {
 		return nil, fmt.Errorf("%w: the source is empty, or every label is NULL", ErrNoRows)
 	}
-	for feature, raw := range unkept {
-		t.Features[feature] = raw.asCategories(features[feature].Missing).Column
-	}
-	return t, nil
+	return t, work.Do(ctx, func(context.Context) error {
+		for feature, raw := range unkept {
+			t.Features[feature] = raw.asCategories(features[feature].Missing).Column
+			t.Features[feature].IsOnlySource = features[feature].IsOnlySource
+		}
+		return nil
+	})
 }

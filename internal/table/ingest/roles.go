@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Choices are what the user said about a source's columns.
@@ -19,7 +21,11 @@ type Choices struct {
 	Order, Monotone, Missing []string
 	Cuts                     map[string][]float64
 
+	Text    []string
+	AllText bool
+
 	Group, Time  string // at most one: a column that decides the folds, and is no feature
+	SeeksGroups  bool   // asks for a warning of a column that looks like a group's, even if it is no feature
 	KeepsOrigins bool   // asks for the tag dataset.Origin
 	MaySpill     bool   // lets a table that outgrows its memory go to a file
 }
@@ -29,7 +35,9 @@ type roles struct {
 	label         int
 	folds, weight int // −1 if there is none
 	features      []featureRole
-	repeated      []string // names of columns that an earlier one hides
+	time          *featureRole // of the column "time", if its parts may be features
+	likeGroups    []int        // other columns that are read, only to see whether they hold groups
+	repeated      []string     // names of columns that an earlier one hides
 }
 
 type featureRole struct {
@@ -38,15 +46,18 @@ type featureRole struct {
 	categorical bool
 	numeric     bool
 	cuts        []float64
+	text        bool // its words are learnt
+	mayBeText   bool // they are if it holds phrases
+	isFixed     bool // an option says how to split it, so nothing is derived from it
 }
 
-// columns lists the label, the features, any that decides the folds, and any weight.
+// columns lists the label, the features, any that decides the folds, those like groups, and any weight.
 func (r roles) columns() []int {
 	columns := []int{r.label}
 	for _, feature := range r.features {
 		columns = append(columns, feature.column)
 	}
-	return slices.DeleteFunc(append(columns, r.folds, r.weight), func(column int) bool { return column < 0 })
+	return slices.DeleteFunc(slices.Concat(columns, []int{r.folds}, r.likeGroups, []int{r.weight}), func(column int) bool { return column < 0 })
 }
 
 // findAside is the column that an option sets aside from the features, or −1.
@@ -84,7 +95,7 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	used := make([]bool, len(all))
 	for i := range all {
 		all[i].column = i
-		used[i] = c.Features == nil && i != r.label && i != r.weight && i != r.folds
+		used[i] = c.Features == nil && i != r.label && i != r.weight && (i != r.folds || c.Time != "")
 	}
 	// each applies an option to the columns it names, until there is an error.
 	each := func(key string, listed []string, apply func(i int, name string) (problem string)) {
@@ -120,8 +131,8 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	each("features", c.Features, func(i int, _ string) string {
 		if i == r.label || i == r.weight {
 			return "is the label or the weight; take it off the list"
-		} else if i == r.folds {
-			return fmt.Sprintf("is the %q, and so no feature; take it off the list", foldsKey)
+		} else if i == r.folds && c.Time == "" {
+			return `is the "group", and so no feature; take it off the list`
 		}
 		used[i], all[i].listed = true, true
 		return ""
@@ -132,24 +143,42 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	})
 	each("categorical", c.Categorical, ofFeature(func(f *featureRole, _ string) { f.categorical = true }))
 	each("numeric", c.Numeric, ofFeature(func(f *featureRole, _ string) { f.numeric = true }))
-	each("order", c.Order, ofFeature(func(f *featureRole, _ string) { f.listed = true }))
-	each("monotone", c.Monotone, ofFeature(func(f *featureRole, _ string) { f.listed = true }))
+	each("order", c.Order, ofFeature(func(f *featureRole, _ string) { f.listed, f.isFixed = true, true }))
+	each("monotone", c.Monotone, ofFeature(func(f *featureRole, _ string) { f.listed, f.isFixed = true, true }))
 	each("cuts", slices.Sorted(maps.Keys(c.Cuts)), ofFeature(func(f *featureRole, name string) {
-		f.numeric, f.listed, f.cuts = true, true, c.Cuts[name]
+		f.numeric, f.listed, f.isFixed, f.cuts = true, true, true, c.Cuts[name]
 	}))
+	each("text", c.Text, func(i int, name string) string {
+		if all[i].isFixed || all[i].numeric {
+			return `is in "numeric", "cuts", "order" or "monotone"; take it off one list`
+		}
+		return ofFeature(func(f *featureRole, _ string) { f.text, f.categorical = true, true })(i, name)
+	})
 	if err != nil {
 		return r, err
 	}
 
 	for i, name := range names.All() {
-		if first, _ := names.Find(name); used[i] && first != i {
+		const mostLikeGroups = 3
+		all[i].mayBeText = c.AllText && !all[i].isFixed
+		switch first, _ := names.Find(name); {
+		case used[i] && first != i:
 			r.repeated = append(r.repeated, name)
-		} else if used[i] {
+		case used[i] && i == r.folds:
+			r.time = &all[i]
+		case used[i]:
 			r.features = append(r.features, all[i])
+		case c.SeeksGroups && groupName.MatchString(name) && i != r.label && i != r.weight && len(r.likeGroups) < mostLikeGroups:
+			r.likeGroups = append(r.likeGroups, i)
 		}
 	}
 	if len(r.features) > schema.MaxFeatures {
 		return r, fmt.Errorf(`there are %d features, and the limit is %d; list fewer in "features"`, len(r.features), schema.MaxFeatures)
 	}
 	return r, nil
+}
+
+// isText reports whether the words are learnt of a column with those categories.
+func (f featureRole) isText(categories []value.Value) bool {
+	return f.text || f.mayBeText && derive.ArePhrases(categories)
 }

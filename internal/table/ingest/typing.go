@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -58,7 +59,7 @@ func (c *rawColumn) feature(kind schema.Kind, missing []string) schema.Feature {
 // asOrdered encodes the column as numbers or dates, if every value is one.
 func (c *rawColumn) asOrdered(kind schema.Kind, missing []string) (*typed, bool) {
 	f := c.feature(kind, missing)
-	encodedPool, inPool := c.cells.Beside(), spill.Cursor{}
+	encodedPool, inPool := c.cells.NewSibling(), spill.Cursor{}
 	for i := range c.pool.Len() {
 		x, traits, ok := f.EncodeOrdered(c.pool.At(i))
 		if !ok {
@@ -113,6 +114,8 @@ func (c *rawColumn) group(f schema.Feature, keyOf func(value.Value) value.Value)
 	}
 	var categories []category
 	var keys value.Dictionary
+	memory := c.memory.Sub() // its caller reserves what lasts
+	defer memory.Close()
 	meet := func(v value.Value) float64 {
 		key := keyOf(v)
 		if value.IsNull(key) {
@@ -123,13 +126,15 @@ func (c *rawColumn) group(f schema.Feature, keyOf func(value.Value) value.Value)
 		}
 		met := keys.Code(key)
 		if met == len(categories) {
-			categories = append(categories, category{value.Clone(key), value.Clone(v), met})
+			work.Abort(memory.Grow(schema.CategoryBytes + 3*int64(len(v.Bytes()))))
+			v = value.Clone(v)
+			categories = append(categories, category{keyOf(v), v, met})
 		} else if shown := categories[met].shown; v.Type() < shown.Type() || v.Type() == shown.Type() && value.Compare(v, shown) < 0 {
 			categories[met].shown = value.Clone(v) // the same spelling wins in any row order
 		}
 		return float64(met)
 	}
-	metInPool, inPool := c.cells.Beside(), spill.Cursor{}
+	metInPool, inPool := c.cells.NewSibling(), spill.Cursor{}
 	for i := range c.pool.Len() {
 		metInPool.Append(meet(c.pool.At(i)))
 	}

@@ -2,6 +2,7 @@ package schema
 
 import (
 	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -13,16 +14,20 @@ type Binding struct {
 	Columns  []int // the source columns to read
 	Features []int // what each of them is
 
-	specs  []Feature
-	absent []int // optional features that the source lacks
+	specs       []Feature
+	absent      []int // optional features that the source lacks
+	derivations []*Derivation
+	cells       []int // for each of those, its column's place in Columns; −1 if that is absent
 }
 
-// Bind finds the wanted features among the columns.
+// Bind finds the wanted features among the columns. For a derived one it finds its plain column.
 func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, error) {
-	b := &Binding{specs: features}
+	b, isBound := &Binding{specs: features, derivations: Derivations(features, wanted)}, make([]bool, len(features))
 	for _, feature := range wanted {
+		feature = ColumnOf(features, feature)
 		column, err := columns.Find(features[feature].Name)
 		switch {
+		case isBound[feature]:
 		case err == nil:
 			b.Columns, b.Features = append(b.Columns, column), append(b.Features, feature)
 		case features[feature].Traits.Has(Optional):
@@ -30,11 +35,15 @@ func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, err
 		default:
 			return nil, err
 		}
+		isBound[feature] = true
+	}
+	for _, d := range b.derivations {
+		b.cells = append(b.cells, slices.Index(b.Features, d.Column))
 	}
 	return b, nil
 }
 
-// Encode reads the values, which start with those of Columns, into their places in row.
+// Encode reads the values, which start with those of Columns, into their places in row, and derives features from them.
 func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
 	for i, feature := range b.Features {
 		if row[feature], err = b.specs[feature].EncodeAt(&values[i]); err != nil {
@@ -43,6 +52,13 @@ func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
 	}
 	for _, feature := range b.absent {
 		row[feature] = math.NaN()
+	}
+	for i, d := range b.derivations {
+		if cell := b.cells[i]; cell < 0 {
+			d.Fill(row, nil)
+		} else {
+			d.Fill(row, &values[cell])
+		}
 	}
 	return nil
 }

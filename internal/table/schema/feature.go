@@ -54,6 +54,15 @@ type Feature struct {
 	Missing    []string      // texts that mean NULL
 	Cuts       []float64     // if set, the column is tested as these intervals
 
+	// IsOnlySource says that the learner was not given the column itself, but only what is derived from it.
+	IsOnlySource bool
+
+	// These are only set for a derived feature.
+	Derivation *Derivation
+	Output     int    // its number among the derivation's features
+	Denial     string // if it is a statement that is 1 where it holds, the opposite one
+	IsClock    bool   // its numbers are minutes since midnight
+
 	codes     value.Dictionary
 	spellings []spelling
 }
@@ -228,6 +237,8 @@ func (f *Feature) Decode(x float64) value.Value {
 		return value.Value{}
 	case f.Kind == Categorical:
 		return f.Categories[int(x)]
+	case f.IsClock:
+		return value.Text(fmt.Sprintf("%02d:%02d", int(x)/60, int(x)%60))
 	case f.Kind == Numeric:
 		return value.Float(x)
 	case f.Traits.Has(HasTime):
@@ -271,6 +282,9 @@ func (f *Feature) Bytes() int {
 	bytes := CategoryBytes * (1 + len(f.Categories))
 	for _, category := range f.Categories {
 		bytes += 2 * len(category.Bytes())
+	}
+	if f.Derivation != nil && f.Output == 0 {
+		bytes += int(f.Derivation.Bytes())
 	}
 	return bytes
 }

@@ -28,7 +28,7 @@ type unseen struct {
 func newUnknowns(b *Binding) *unknowns {
 	u := &unknowns{binding: b, allNull: slices.Concat(b.Features, b.absent)}
 	for column, feature := range b.Features {
-		if b.specs[feature].Kind == Categorical {
+		if len(b.specs[feature].Categories) > 0 {
 			u.unseen = append(u.unseen, &unseen{feature: feature, column: column})
 		}
 	}

@@ -41,8 +41,8 @@ func (n *Numbers) Bytes() int64 {
 	return n.full + n.chunks[len(n.chunks)-1].bytes()
 }
 
-// Beside starts a column that is kept where this one is.
-func (n *Numbers) Beside() *Numbers { return &Numbers{file: n.file} }
+// NewSibling is an empty column that spills to the same file, if this one does.
+func (n *Numbers) NewSibling() *Numbers { return &Numbers{file: n.file} }
 
 // File is where the full chunks are, or nil for memory.
 func (n *Numbers) File() *File { return n.file }
@@ -218,15 +218,22 @@ func (n *Numbers) All() iter.Seq2[int, []float64] {
 
 // Update lets change rewrite the cells, a chunk at a time.
 func (n *Numbers) Update(change func(first int, cells []float64)) {
-	for first, cells := range n.All() {
-		change(first, cells)
-		if c := &n.chunks[first>>chunkBits]; c.isStored {
-			c.store(n.file, cells)
-		} else if c.narrow != nil && !c.pack(cells) {
-			n.full -= c.bytes()
-			*c = numberChunk{wide: slices.Clone(cells)}
-			n.full += c.bytes()
-		}
+	var scratch []float64
+	for chunk := range n.chunks {
+		n.UpdateChunk(chunk, &scratch, change)
+	}
+}
+
+// UpdateChunk is Update for one chunk.
+func (n *Numbers) UpdateChunk(chunk int, scratch *[]float64, change func(first int, cells []float64)) {
+	first, cells := n.Chunk(chunk, scratch)
+	change(first, cells)
+	if c := &n.chunks[chunk]; c.isStored {
+		c.store(n.file, cells)
+	} else if c.narrow != nil && !c.pack(cells) {
+		n.full -= c.bytes()
+		*c = numberChunk{wide: slices.Clone(cells)}
+		n.full += c.bytes()
 	}
 }
 
@@ -238,4 +245,31 @@ func (n *Numbers) Permute(from []int32, scratch *[]float64) {
 	}
 	n.Update(func(first int, cells []float64) { copy(cells, moved[first:]) })
 	*scratch = moved
+}
+
+// Zip yields the same chunk of several columns of one length. A nil column has no cells.
+func Zip(columns ...*Numbers) iter.Seq[[][]float64] {
+	return func(yield func([][]float64) bool) {
+		cells, scratch := make([][]float64, len(columns)), make([][]float64, len(columns))
+		for chunk := range columns[0].Chunks() {
+			for i, column := range columns {
+				if column != nil {
+					_, cells[i] = column.Chunk(chunk, &scratch[i])
+				}
+			}
+			if !yield(cells) {
+				return
+			}
+		}
+	}
+}
+
+// Map appends a function of each cell to another column, and returns that.
+func (n *Numbers) Map(to *Numbers, of func(float64) float64) *Numbers {
+	for _, cells := range n.All() {
+		for _, x := range cells {
+			to.Append(of(x))
+		}
+	}
+	return to
 }

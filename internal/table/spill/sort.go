@@ -8,7 +8,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 )
 
-// Sort orders a table's rows by one or two columns of 64-bit keys. It parts the rows by
+// Sort orders a table's rows by one or two columns of 64-bit keys, and keeps the order of equals. It parts the rows by
 // the keys' leading bits until a part fits in a block, which takes few rounds if the
 // keys spread evenly, as hashes do.
 func (s *Space) Sort(ctx context.Context, t *Table, keys ...int) {
@@ -88,7 +88,7 @@ func (s *sorter) sortBlock(b *Block) {
 		if a.key != b.key {
 			return cmp.Compare(a.key, b.key)
 		}
-		return cmp.Compare(ties[a.row], ties[b.row])
+		return cmp.Or(cmp.Compare(ties[a.row], ties[b.row]), cmp.Compare(a.row, b.row))
 	})
 	places := make([]int32, b.Len)
 	for place, k := range s.keyed {

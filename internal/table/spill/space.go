@@ -1,7 +1,7 @@
 // Package spill keeps columns and tables in memory or, where they do not fit, in
-// temporary files. Its users read both by blocks, and cannot tell which they have.
+// temporary files. Its users read both by blocks, and need not know which they have.
 //
-// Its functions return no errors. A full disk, a spent budget or an ended context
+// Reading and writing return no errors. A full disk, a spent budget or an ended context
 // aborts the whole job, through [work.Abort].
 package spill
 

@@ -43,6 +43,14 @@ func (s *Space) NewTable(rows int, widths ...int) *Table {
 	return t
 }
 
+// WidthIf is the width of a column that may be absent.
+func WidthIf(isPresent bool, bytes int) int {
+	if isPresent {
+		return bytes
+	}
+	return 0
+}
+
 // aligned is memory that any type can be viewed in.
 func aligned(bytes int) []byte { return As[byte](make([]uint64, (bytes+7)/8))[:bytes] }
 
@@ -179,8 +187,8 @@ func (t *Table) All(ctx context.Context, columns ...int) iter.Seq[*Block] {
 	return t.Blocks(ctx, new(Block), 0, t.rows, columns...)
 }
 
-// Memory is the whole table as one block, or nil if it is on file.
-func (t *Table) Memory() *Block {
+// WholeBlock is the whole table as one block, or nil if it is on file.
+func (t *Table) WholeBlock() *Block {
 	if t.isOnFile() {
 		return nil
 	}

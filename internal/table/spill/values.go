@@ -8,7 +8,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// ResidentValues is how many of a list of Values always stay in memory, to be read in any order.
+// ResidentValues is how many of a list of Values stay in memory, to be read in any order, unless they are long.
 const ResidentValues = 1 << 12
 
 // Values is a list of the values of a column that are no plain numbers.
@@ -36,6 +36,7 @@ const (
 	// pooledValueBytes covers a Value, and its place in the tables that encode it.
 	pooledValueBytes = 64
 	pageBytes        = 1 << 15
+	residentBytes    = 1 << 20
 )
 
 // Len is the number of values.
@@ -47,7 +48,7 @@ func (p *Values) Bytes() int64 { return p.bytes + int64(cap(p.open)) }
 // Add copies a value, and gives its index.
 func (p *Values) Add(v value.Value) int {
 	p.length++
-	if p.file != nil && p.length > ResidentValues {
+	if p.file != nil && (p.length > ResidentValues || p.bytes > residentBytes) {
 		p.open = value.AppendBinary(p.open, v)
 		if len(p.open) >= pageBytes {
 			p.closePage()

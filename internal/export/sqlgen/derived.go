@@ -1,0 +1,140 @@
+package sqlgen
+
+import (
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// derived is a dialect's way to write about a derived feature.
+type derived struct{ dialect }
+
+// IsSpelled reports whether a feature is a column, or a short expression of one.
+func IsSpelled(f *schema.Feature) bool {
+	if f.Derivation == nil {
+		return true
+	}
+	_, isSpelled := f.Derivation.Deriver.(derive.Speller)
+	return isSpelled
+}
+
+func (d derived) operand(f *schema.Feature, _ *model.Condition) string {
+	if speller, isSpelled := f.Derivation.Deriver.(derive.Speller); isSpelled {
+		return speller.SQL(d.dialect, f.Derivation.Plain, f.Output)
+	}
+	return statisticName(f)
+}
+
+// threshold rounds down for the features that are whole numbers.
+func (d derived) threshold(f *schema.Feature, t float64) string {
+	if part, isPart := derive.PartOf(f); isPart {
+		return d.part(part, int(math.Floor(t)))
+	} else if IsSpelled(f) {
+		return value.FormatNumber(math.Floor(t))
+	}
+	return d.literal(f, value.Float(t))
+}
+
+func (d derived) category(f *schema.Feature, code int) []string {
+	part, _ := derive.PartOf(f)
+	return []string{d.part(part, code)}
+}
+
+func (derived) nulls(*schema.Feature) []string { return nil }
+
+func (plainSQLite) DatePart(column *schema.Feature, part derive.Part) string {
+	date := sqltext.Name(column.Name)
+	if hasOtherZone := column.Traits.Has(schema.OtherZone); hasOtherZone || len(column.Missing) > 0 {
+		date = julianDay(column, date, hasOtherZone)
+	}
+	return sqlitePart(date, part)
+}
+
+func (d exactSQLite) DatePart(column *schema.Feature, part derive.Part) string {
+	return sqlitePart(d.operand(column, nil), part)
+}
+
+func sqlitePart(date string, part derive.Part) string {
+	formats := [derive.Parts]string{derive.Time: "%H:%M", derive.Weekday: "%w", derive.Day: "%d", derive.DayOfYear: "%j", derive.Month: "%m", derive.Year: "%Y"}
+	text := "strftime('" + formats[part] + "', " + date + ")"
+	if part == derive.Time {
+		return text
+	}
+	return "CAST(" + text + " AS INTEGER)"
+}
+
+func (plainSQLite) part(part derive.Part, x int) string {
+	switch part {
+	case derive.Time:
+		return fmt.Sprintf("'%02d:%02d'", x/60, x%60)
+	case derive.Weekday:
+		x = (x + 1) % 7 // from 0 for Sunday
+	case derive.Month:
+		x++
+	}
+	return strconv.Itoa(x)
+}
+
+// sqliteText is a column, or NULL where training read it so.
+func sqliteText(d dialect, column *schema.Feature, name string) string {
+	if nulls := d.nulls(column); len(nulls) > 0 {
+		return "CASE WHEN " + d.operand(column, nil) + " IN (" + strings.Join(nulls, ", ") + ") THEN NULL ELSE " + name + " END"
+	}
+	return name
+}
+
+func (d plainSQLite) Position(column *schema.Feature, word string) string {
+	return "instr(lower(" + sqliteText(d, column, sqltext.Name(column.Name)) + "), " + sqltext.String(word) + ")"
+}
+
+func (d exactSQLite) Position(column *schema.Feature, word string) string {
+	return "instr(lower(" + sqliteText(d, column, sqltext.StrictName(column.Name)) + "), " + sqltext.String(word) + ")"
+}
+
+func (d plainSQLite) Length(column *schema.Feature) string {
+	return "length(" + sqliteText(d, column, sqltext.Name(column.Name)) + ")"
+}
+
+func (d exactSQLite) Length(column *schema.Feature) string {
+	return "length(CAST(" + sqliteText(d, column, sqltext.StrictName(column.Name)) + " AS TEXT))"
+}
+
+func (w *warehouse) DatePart(column *schema.Feature, part derive.Part) string {
+	timestamp := w.operand(column, &model.Condition{})
+	extract := func(field string) string { return "EXTRACT(" + field + " FROM " + timestamp + ")" }
+	if part == derive.Time {
+		return "(60 * " + extract("HOUR") + " + " + extract("MINUTE") + ")"
+	}
+	return extract([derive.Parts]string{derive.Weekday: w.clock.weekday, derive.Day: "DAY", derive.DayOfYear: "DOY", derive.Month: "MONTH", derive.Year: "YEAR"}[part])
+}
+
+func (*warehouse) part(part derive.Part, x int) string {
+	if part == derive.Weekday || part == derive.Month {
+		x++
+	}
+	return strconv.Itoa(x)
+}
+
+// asText is a column, or NULL where training read it so.
+func (w *warehouse) asText(column *schema.Feature) string {
+	text := "CAST(" + w.column(column) + " AS " + w.anyText + ")" + w.binary
+	for _, missing := range column.Missing {
+		text = "NULLIF(" + text + ", " + w.literal(column, value.Text(missing)) + ")"
+	}
+	return text
+}
+
+// Position cannot use lower, which these engines apply to all letters.
+func (w *warehouse) Position(column *schema.Feature, word string) string {
+	const capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
+	return fmt.Sprintf("position(%s IN translate(%s, '%s', '%s'))", w.literal(column, value.Text(word)), w.asText(column), capitals, strings.ToLower(capitals))
+}
+
+func (w *warehouse) Length(column *schema.Feature) string { return "length(" + w.asText(column) + ")" }

@@ -1,0 +1,54 @@
+package model
+
+import (
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+)
+
+// Renumber gives each split the new number of its feature.
+func (m *Model) Renumber(numbers []int) {
+	for _, t := range m.Trees {
+		for i := range t {
+			if !t[i].IsLeaf() {
+				t[i].Feature = int32(numbers[t[i].Feature])
+			}
+		}
+	}
+}
+
+// ForgetUntested drops what no answer needs, as it may be the private texts of the training rows: the
+// categories of a column that no split tests, and an ensemble's unused words, statistics and scores.
+// A single tree keeps its few words, to show what it chose among.
+func (m *Model) ForgetUntested() {
+	isKept := make([]bool, len(m.Features))
+	for _, t := range m.Trees {
+		for _, feature := range t.Tested() {
+			isKept[feature] = true
+			if statistic, _ := derive.StatisticOf(&m.Features[feature]); statistic != nil {
+				isKept[m.ColumnOf(feature)] = true
+			}
+		}
+	}
+	kept, numbers := slices.Clone(m.Columns()), ints.UpTo(len(m.Features))
+	for i := range kept {
+		if !isKept[i] && kept[i].Categories != nil {
+			kept[i].Categories = nil
+			kept[i].Prepare()
+		}
+	}
+	for _, d := range schema.Derivations(m.Features, numbers) {
+		var outputs []int
+		_, areParts := d.Deriver.(derive.Dates)
+		for output := range d.Size {
+			if isKept[d.First+output] || areParts || m.IsSingle() {
+				numbers[d.First+output], outputs = len(kept)+len(outputs), append(outputs, output)
+			}
+		}
+		kept = schema.Derive(kept, d.Column, d.Only(outputs))
+	}
+	m.Features = kept
+	m.Renumber(numbers)
+}

@@ -1,0 +1,117 @@
+package derive
+
+import (
+	"math"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A Part is one of a date, in UTC. The numbers are stored.
+type Part uint8
+
+const (
+	Time    Part = iota // in whole minutes since midnight
+	Weekday             // from 0 for Monday
+	Day
+	DayOfYear
+	Month // from 0 for January
+	Year
+	Parts // how many there are
+)
+
+func (p Part) String() string {
+	return [Parts]string{"time", "weekday", "day", "day_of_year", "month", "year"}[p]
+}
+
+var partCategories = [Parts]string{Weekday: "Mon Tue Wed Thu Fri Sat Sun", Month: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"}
+
+// Dates derives parts of a date.
+type Dates struct{ Parts []Part }
+
+// FitDates takes the parts that vary among some encoded dates.
+func FitDates(cells *spill.Numbers) (d Dates) {
+	var first *[Parts]int
+	var varies [Parts]bool
+	for _, dates := range cells.All() {
+		for _, x := range dates {
+			if math.IsNaN(x) {
+				continue
+			}
+			parts := partsOf(x)
+			if first == nil {
+				first = new(parts)
+			}
+			for part := range Parts {
+				varies[part] = varies[part] || parts[part] != first[part]
+			}
+		}
+	}
+	for part := range Parts {
+		if varies[part] {
+			d.Parts = append(d.Parts, part)
+		}
+	}
+	return d
+}
+
+func partsOf(millis float64) [Parts]int {
+	t := time.UnixMilli(int64(millis)).UTC()
+	year, month, day := t.Date()
+	hour, minute, _ := t.Clock()
+	return [Parts]int{Time: 60*hour + minute, Weekday: (int(t.Weekday()) + 6) % 7, Day: day, DayOfYear: t.YearDay(), Month: int(month) - 1, Year: year}
+}
+
+func (d Dates) Apply(x float64, _ *value.Value, features []float64) {
+	parts := partsOf(x)
+	for i, part := range d.Parts {
+		features[i] = float64(parts[part])
+	}
+}
+
+func (d Dates) Features(column string) (features []schema.Feature) {
+	for _, part := range d.Parts {
+		f := schema.Feature{Name: part.String() + "(" + column + ")", IsClock: part == Time}
+		for name := range strings.FieldsSeq(partCategories[part]) {
+			f.Kind, f.Categories = schema.Categorical, append(f.Categories, value.Text(name))
+		}
+		features = append(features, f)
+	}
+	return features
+}
+
+func (d Dates) Only(features []int) schema.Deriver { return Dates{pick(d.Parts, features)} }
+
+func (Dates) Bytes() int64 { return 0 }
+
+func (d Dates) SQL(dialect Dialect, column *schema.Feature, feature int) string {
+	return dialect.DatePart(column, d.Parts[feature])
+}
+
+// PartOf says which part of a date a feature is, if it is one.
+func PartOf(f *schema.Feature) (part Part, isPart bool) {
+	if f.Derivation == nil {
+		return 0, false
+	}
+	dates, isPart := f.Derivation.Deriver.(Dates)
+	if isPart {
+		part = dates.Parts[f.Output]
+	}
+	return part, isPart
+}
+
+// RepeatsDate reports whether a feature is a part that put the training rows in the same
+// order as their date did, as the day of the year does within one year.
+func RepeatsDate(f *schema.Feature) bool {
+	part, isPart := PartOf(f)
+	if !isPart {
+		return false
+	}
+	startsAgainWith, startsAgain := map[Part][]Part{Time: {DayOfYear, Year}, Day: {Month, Year}, DayOfYear: {Year}}[part]
+	varies := func(p Part) bool { return slices.Contains(f.Derivation.Deriver.(Dates).Parts, p) }
+	return startsAgain && !slices.ContainsFunc(startsAgainWith, varies)
+}

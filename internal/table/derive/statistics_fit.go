@@ -1,0 +1,231 @@
+package derive
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"unsafe"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+)
+
+// A row must not see its own label in its code's mean, or the learner would trust that mean
+// far too much. So each code's labels are summed fold by fold. A training row gets the
+// statistics of the other folds, and the model keeps those of all.
+
+const (
+	// A column has codes if it has more categories than this, or more whole numbers that repeat.
+	fewCategories, fewNumbers, rowsPerNumber = 20, 50, 3
+	// A learner needs no statistics of codes that it can tell apart, if each has this many rows.
+	plainCodes, plentyOfRows = 255, 2000
+	// MostNumbers is how many different whole numbers can be codes.
+	MostNumbers = 1 << 21
+)
+
+// Codes are the different values of a column that may be worth statistics.
+type Codes struct {
+	Count   int
+	numbers []float64 // nil for categories
+}
+
+// FindCodes reports whether a column has many categories, or whole numbers that repeat. It needs no labels.
+func FindCodes(column *schema.Feature, cells *spill.Numbers, memory *budget.Account) (codes Codes, hasCodes bool) {
+	codes.Count, hasCodes = len(column.Categories), len(column.Categories) > fewCategories
+	if column.Kind == schema.Numeric {
+		const numberBytes = 48
+		codes.numbers = wholeNumbers(cells, min(cells.Len()/rowsPerNumber, int(memory.Part(8, numberBytes*MostNumbers)/numberBytes)))
+		codes.Count, hasCodes = len(codes.numbers), len(codes.numbers) > fewNumbers
+	}
+	return codes, hasCodes && (codes.Count > plainCodes || cells.Len() < plentyOfRows*codes.Count)
+}
+
+// wholeNumbers lists a column's different numbers, unless they are too many or one is a fraction.
+func wholeNumbers(cells *spill.Numbers, most int) []float64 {
+	seen := map[float64]bool{}
+	for _, numbers := range cells.All() {
+		for _, x := range numbers {
+			if math.IsNaN(x) {
+				continue
+			}
+			seen[x] = true
+			if x != math.Trunc(x) || math.Abs(x) >= 1<<53 || len(seen) > most {
+				return nil
+			}
+		}
+	}
+	return slices.Sorted(maps.Keys(seen))
+}
+
+// byFold is a sum over the rows of one code, in each fold.
+type byFold [MostFolds]float64
+
+// A codeFit is the fitting of one column's statistics.
+type codeFit struct {
+	*Labels
+	*Statistics
+	places  *spill.Numbers // of each row's code
+	weights []byFold
+	columns []*spill.Numbers
+}
+
+// FitStatistics keeps the statistics that tell something of the label, which may be none. It
+// also gives their values for each of the rows.
+func FitStatistics(ctx context.Context, l *Labels, codes Codes, cells *spill.Numbers) (*Statistics, []*spill.Numbers, error) {
+	scratch := l.Space.Memory.Sub()
+	defer scratch.Close()
+	const placeBytes = 48
+	if err := scratch.Reserve(int64(codes.Count)*int64(2*unsafe.Sizeof(byFold{})+placeBytes) + cells.Bytes()); err != nil {
+		return nil, nil, err
+	}
+	f := &codeFit{Labels: l, Statistics: NewStatistics(codes.numbers, nil), places: cells}
+	if codes.numbers != nil {
+		f.places = l.NewColumn()
+		for row := range l.rows(cells) {
+			if !math.IsNaN(row.cell) {
+				row.cell = float64(f.placeOf(row.cell))
+			}
+			f.places.Append(row.cell)
+		}
+	}
+	f.weights = f.sum(make([]byFold, codes.Count), func(labelled) float64 { return 1 })
+	sums, isCountTelling := make([]byFold, codes.Count), false
+	for i := 0; i < len(l.targets) && ctx.Err() == nil; i++ {
+		t := &l.targets[i]
+		f.sum(sums, func(row labelled) float64 { return l.deviation(t, row.label) })
+		const mostLikeNeighbours = 0.7
+		between, isTelling := f.compareFolds(sums, t)
+		if isTelling && (codes.numbers == nil || f.betweenNeighbours(sums, t) < mostLikeNeighbours*between) {
+			f.addMean(sums, t, between)
+		}
+		isCountTelling = isCountTelling || codes.numbers == nil && f.followsCount(sums)
+	}
+	if f.List != nil || isCountTelling {
+		f.addCount()
+	}
+	return f.Statistics, f.columns, ctx.Err()
+}
+
+// sum adds up the rows' weights times some number.
+func (f *codeFit) sum(sums []byFold, of func(labelled) float64) []byFold {
+	clear(sums)
+	for row := range f.rows(f.places) {
+		if !math.IsNaN(row.cell) {
+			sums[int(row.cell)][row.fold] += row.weight * of(row)
+		}
+	}
+	return sums
+}
+
+// seenFrom is the part of a sum that a row of one fold may know.
+func (f *codeFit) seenFrom(fold int, sum *byFold) (seen float64) {
+	for other, part := range sum {
+		if f.informs(other, fold) {
+			seen += part
+		}
+	}
+	return seen
+}
+
+// sayOf is how much each pair of a code's rows counts, so that a few common codes do not decide alone.
+func sayOf(weight float64) float64 { return 1 / (weight + 5) }
+
+// compareFolds measures how far a code's deviations in one fold go with those in another.
+// That is the share of the variance that lies between the codes.
+func (f *codeFit) compareFolds(sums []byFold, t *target) (between float64, isTelling bool) {
+	var products, squares, pairs float64
+	for code := range sums {
+		say := sayOf(info.Total(f.weights[code][:]))
+		for a := range MostFolds {
+			for b := range a {
+				product := say * sums[code][a] * sums[code][b] / t.variance
+				products, squares = products+product, squares+product*product
+				pairs += say * f.weights[code][a] * f.weights[code][b]
+			}
+		}
+	}
+	return products / pairs, products > chance*math.Sqrt(squares)
+}
+
+// betweenNeighbours is how far the deviations of each number go with those of the next, as
+// compareFolds measures it. A quantity's neighbours are alike, and a code's are not.
+func (f *codeFit) betweenNeighbours(sums []byFold, t *target) float64 {
+	var products, pairs, lastSum, lastWeight float64
+	for code := range sums {
+		sum, weight := info.Total(sums[code][:]), info.Total(f.weights[code][:])
+		say := sayOf(math.Sqrt(weight * lastWeight))
+		products, pairs = products+say*sum*lastSum/t.variance, pairs+say*weight*lastWeight
+		lastSum, lastWeight = sum, weight
+	}
+	return products / max(pairs, math.SmallestNonzeroFloat64)
+}
+
+// followsCount reports whether rare codes have other labels than common ones.
+func (f *codeFit) followsCount(sums []byFold) bool {
+	var total, meanSize, products, squares float64
+	sizeOf := func(code int) float64 { return math.Log1p(info.Total(f.weights[code][:])) }
+	for code := range sums {
+		weight := info.Total(f.weights[code][:])
+		total, meanSize = total+weight, meanSize+weight*sizeOf(code)
+	}
+	for code := range sums {
+		product := (sizeOf(code) - meanSize/total) * info.Total(sums[code][:])
+		products, squares = products+product, math.Hypot(squares, product)
+	}
+	return math.Abs(products) > chance*squares
+}
+
+// addMean smooths a code's mean with some rows of the overall mean. The best number of them is the
+// variance within codes over that between them, and less does better where other features explain a part.
+func (f *codeFit) addMean(sums []byFold, t *target, between float64) {
+	const leastSmoothing, mostSmoothing = 1, 50
+	smoothing := max(leastSmoothing, min((1-between)/between/2, mostSmoothing))
+	s := Statistic{Kind: Mean, Class: f.className(t), Unknown: f.inLabelUnits(t, 0)}
+	if t.class != isNumber {
+		s.Kind = Share
+	}
+	f.add(s, func(code, fold int) float64 {
+		return f.inLabelUnits(t, f.seenFrom(fold, &sums[code])/(f.seenFrom(fold, &f.weights[code])+smoothing))
+	})
+}
+
+// addCount scales a count up by the share of the rows that its fold sees.
+func (f *codeFit) addCount() {
+	var all byFold
+	for code := range f.weights {
+		for fold, weight := range f.weights[code] {
+			all[fold] += weight
+		}
+	}
+	var scales [allFolds + 1]float64
+	for fold := range scales {
+		scales[fold] = f.seenFrom(allFolds, &all) / f.seenFrom(fold, &all)
+	}
+	f.add(Statistic{Kind: Count}, func(code, fold int) float64 {
+		if seen := f.seenFrom(fold, &f.weights[code]); seen > 0 {
+			return math.Round(seen * scales[fold])
+		}
+		return 0
+	})
+}
+
+// allFolds is the fold of a new row, which sees all the others.
+const allFolds = MostFolds
+
+// add makes a statistic, and its column for the training rows.
+func (f *codeFit) add(s Statistic, of func(code, fold int) float64) {
+	for code := range f.weights {
+		s.Values = append(s.Values, of(code, allFolds))
+	}
+	column := f.NewColumn()
+	for row := range f.rows(f.places) {
+		if !math.IsNaN(row.cell) {
+			row.cell = of(int(row.cell), row.fold)
+		}
+		column.Append(row.cell)
+	}
+	f.List, f.columns = append(f.List, s), append(f.columns, column)
+}

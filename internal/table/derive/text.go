@@ -1,0 +1,102 @@
+package derive
+
+import (
+	"bytes"
+	"iter"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// MostTextBytes is how much of a text its words are gathered from.
+const MostTextBytes = 10_000
+
+// mostWordBytes leaves out what is no word, such as a pasted image.
+const mostWordBytes = 64
+
+// textOf is a cell as text, with its ASCII letters in lower case.
+func textOf(cell *value.Value, scratch []byte) []byte {
+	if value.IsNumber(*cell) {
+		return append(scratch, cell.String()...)
+	}
+	return stream.AppendFolded(scratch, cell.Bytes())
+}
+
+// A character is one of three kinds. Their ranges are written out, as Unicode's own tables
+// change with its versions, and a stored model's answers must not.
+type character uint8
+
+const (
+	separator character = iota
+	letter              // or a digit
+	ideograph           // or a kana: of Chinese and Japanese, which have no spaces
+)
+
+func kindOf(r rune) character {
+	within := func(low, high rune) bool { return low <= r && r <= high }
+	switch {
+	case within('a', 'z'), within('0', '9'), within('A', 'Z'):
+		return letter
+	case r < 0xC0, r == '×', r == '÷', r == '・', r == utf8.RuneError, within(0x2000, 0x2BFF), within(0x3000, 0x303F), within(0xFE00, 0xFE6F):
+		return separator
+	case within(0xFF00, 0xFF0F), within(0xFF1A, 0xFF20), within(0xFF3B, 0xFF40), within(0xFF5B, 0xFF65):
+		return separator // the punctuation of full width
+	case within(0x3040, 0x30FF), within(0x3400, 0x9FFF), within(0xF900, 0xFAFF), within(0xFF66, 0xFF9F), within(0x1F300, 0x3FFFF):
+		return ideograph // as which emoji count too
+	}
+	return letter
+}
+
+// wordsOf yields each run of letters, each ideograph, and each pair of ideographs.
+func wordsOf(text []byte) iter.Seq[[]byte] {
+	text = text[:min(len(text), MostTextBytes)]
+	return func(yield func([]byte) bool) {
+		start, last := 0, separator // of the run of letters, or of the last ideograph
+		for at := 0; at <= len(text); {
+			r, size := utf8.DecodeRune(text[at:])
+			kind, end := kindOf(r), at+max(1, size)
+			if last == letter && kind != letter && at-start <= mostWordBytes && !yield(text[start:at]) {
+				return
+			}
+			if kind == ideograph && (!yield(text[at:end]) || last == ideograph && !yield(text[start:end])) {
+				return
+			}
+			if kind != letter || last != letter {
+				start = at
+			}
+			at, last = end, kind
+		}
+	}
+}
+
+// ArePhrases reports whether some different values are many, and most have several words.
+func ArePhrases(values []value.Value) bool {
+	const fewValues, sampled = 20, 1000
+	phrases, tried := 0, 0
+	for i := 0; i < len(values); i += 1 + len(values)/sampled {
+		tried++
+		if isPhrase(values[i]) {
+			phrases++
+		}
+	}
+	return len(values) > fewValues && 2*phrases > tried
+}
+
+func isPhrase(v value.Value) bool {
+	const severalWords, severalIdeographs = 2, 4
+	text := v.Bytes()[:min(len(v.Bytes()), 200)]
+	words, ideographs := 0, 0
+	for piece := range bytes.FieldsSeq(text) {
+		if bytes.ContainsFunc(piece, unicode.IsLetter) {
+			words++
+		}
+	}
+	for _, r := range string(text) {
+		if kindOf(r) == ideograph {
+			ideographs++
+		}
+	}
+	return v.Type() == value.TextType && (words >= severalWords || ideographs >= severalIdeographs)
+}
