@@ -4,6 +4,7 @@
 // Give [Train] a [Source] of rows and the name of the column to predict. It
 // decides by itself which columns are numbers, dates and categories, and
 // whether the label is a class or a quantity; [Options] override any of that.
+// It derives features from dates, codes and the texts that Options.Text names.
 // The [Model] predicts, prints itself, and marshals to the same bytes that
 // the SQL functions store. [CrossValidate] says how well options generalise,
 // and [Entropy], [InfoGain], [FeatureGains] and [Model.Steps] show the working.

@@ -106,11 +106,11 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('forest', 'training', 'y', '{"algorithm": "forest", "trees": 4, "max_depth": 3, "exclude": ["deep"]}'),
 		tree_train('boost', 'training', 'y', '{"algorithm": "boost", "trees": 3, "min_leaf": 2, "class_weight": {"丙": 1.2}, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
 		tree_train('two', 'SELECT *, y = ' || quote('丙') || ' AS z FROM training', 'z', '{"algorithm": "boost", "trees": 60, "max_leaves": 3, "exclude": ["deep", "y"]}'),
-		tree_train('parts', 'training', 'y', '{"algorithm": "id3", "derive": true, "features": ["日", "at", "instant", "day as text", "time as text"], "missing": ["NA"]}'),
+		tree_train('parts', 'training', 'y', '{"algorithm": "id3", "derive": true, "features": ["日", "at", "instant", "day as text", "time as text"], "max_leaves": 25, "missing": ["NA"]}'),
 		tree_train('hours', 'SELECT "time as text", y FROM training WHERE "time as text" <> ''''', 'y', '{"algorithm": "id3", "derive": true, "time": "time as text"}'),
-		tree_train('days', 'SELECT 日, y FROM training WHERE 日 NOT NULL', 'y', '{"algorithm": "forest", "trees": 8, "max_features": 1, "time": "日"}'),
+		tree_train('days', 'SELECT 日, y FROM training WHERE 日 NOT NULL', 'y', '{"algorithm": "forest", "trees": 8, "max_depth": 2, "max_features": 1, "time": "日"}'),
 		tree_train('words', 'SELECT title || iif(title IN (''NA'', ''''), '''', '' '' || id) AS title, title AS z FROM training', 'z', '{"algorithm": "id3", "text": ["title"], "missing": ["NA"]}'),
-		tree_train('codes', 'SELECT 码, number, char(19992 + (number / 3 * 37 % 11 > 4) + (substr(码, 5) % 2)) AS z FROM training, json_each(''[1, 2, 3]'')', 'z',
+		tree_train('codes', 'SELECT 码, number, char(19992 + ifnull(number / 3 * 37 % 11 > 4, 0) + ifnull(substr(码, 5) % 2, 1)) AS z FROM training, json_each(''[1, 2, 3]'')', 'z',
 			'{"algorithm": "boost", "trees": 3, "derive": true}'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码%share(number"} {

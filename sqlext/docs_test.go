@@ -23,12 +23,14 @@ func TestDocs(t *testing.T) {
 	for _, example := range []string{"grades", "rents", "restaurant"} {
 		testenv.Run(t, "", sqlrun, examples, "--file", testenv.Root("examples", example+".sql"))
 	}
-	testenv.Run(t, "", sqlrun, examples, "--import", testenv.Root("examples", "loans.csv"), "SELECT 1")
+	for _, file := range []string{"loans.csv", "bikes.csv", "offers.csv"} {
+		testenv.Run(t, "", sqlrun, examples, "--import", testenv.Root("examples", file), "SELECT 1")
+	}
 	t.Chdir(t.TempDir()) // for the files that examples write
 	pages := map[string]string{"docs/functions.md": reference()}
 	for _, page := range []string{
 		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
-		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md",
+		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md",
 	} {
 		pages[page] = readFile(t, testenv.Root(page))
 	}
@@ -57,7 +59,7 @@ func TestTheCommandsAndPythonOfTheDocs(t *testing.T) {
 	check(t, os.Symlink(testenv.Root("examples"), filepath.Join(folder, "examples")))
 	usePackage(t, testenv.Extension(t))
 	t.Chdir(folder)
-	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md"} {
+	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md", "docs/raw.md"} {
 		text := readFile(t, testenv.Root(page))
 		for _, command := range shellLine.FindAllString(text, -1) {
 			testenv.Run(t, "", "sh", "-c", command)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -28,6 +29,9 @@ func Stddev(m *model.Model, n *model.Node) float64 { return math.Sqrt(n.Impurity
 
 // bound is a threshold in just the digits that part the training rows.
 func bound(f *schema.Feature, t float64, digits uint8) string {
+	if _, isPart := derive.PartOf(f); isPart && !f.IsClock {
+		return value.FormatNumber(math.Floor(t)) // as there is no year 2011.5
+	}
 	if f.Kind == schema.Date || f.IsClock {
 		return f.Decode(t).String()
 	}

@@ -5,7 +5,7 @@ CREATE TABLE sample AS SELECT i AS id, iif(i % 31 = 0, NULL, datetime(1600000000
     json_extract('["A Fridge", "an oven", "新冰箱", "Éclair"]', '$[' || (r / 1440 % 4) || ']') || ' no. ' || i AS title, r
 FROM n WHERE i <= 300;
 CREATE VIEW training AS SELECT at, postcode, shop, title,
-    3 * (strftime('%w', at) > '3') + 3 * (time(at) > '15') + r % 24 % 3 * 2 + shop * 37 % 11 / 2 + r / 1440 % 4 * 2 AS y FROM sample, json_each('[1, 2]') WHERE id <= 250;
+    3 * (strftime('%w', at) > '3') + 3 * (time(at) > '15') + r % 24 % 3 * 2 + shop * 37 % 11 / 2 + r / 1440 % 4 * 2 AS y FROM sample, json_each('[1, 2]') WHERE sample.id <= 250;
 SELECT tree_train(column1, 'SELECT *, ' || column2 || ' AS z FROM training', 'z', json_patch('{"derive": true, "text": ["title"], "exclude": ["y"]}', column3))
 FROM (VALUES ('tree', 'y / 2.0', '{}'), ('words', 'y / 2.0', '{"algorithm": "cart", "prune": "none", "features": ["title"], "exclude": null}'),
     ('forest', 'y / 2.0', '{"algorithm": "forest", "trees": 4}'), ('two classes', 'y > 9', '{"algorithm": "boost", "trees": 8}'),

@@ -4,7 +4,7 @@
 CREATE TABLE u AS SELECT datetime('2021-01-01', '+' || (r % 1500) || ' days', '+' || (r / 1500 % 48 * 30) || ' minutes') AS at FROM n;
 CREATE TABLE parts AS SELECT column1 AS part, column2 AS label FROM (VALUES
     ('time(at) ≤ 06:', 'time(at) < ''07:00'''), ('weekday(at) in {Sat, Sun}', 'strftime(''%w'', at) IN (''0'', ''6'')'),
-    ('day(at) ≤ 9.5', 'strftime(''%d'', at) < ''10'''), ('month(at) in {Jan, Dec}', 'strftime(''%m'', at) IN (''12'', ''01'')'));
+    ('day(at) ≤ 9 ', 'strftime(''%d'', at) < ''10'''), ('month(at) in {Jan, Dec}', 'strftime(''%m'', at) IN (''12'', ''01'')'));
 SELECT count(tree_train(part, 'SELECT at, ' || label || ' AS y FROM u', 'y')) FROM parts;
 --> 4
 SELECT sum(instr(tree_text(name), name) > 0), sum(leaves), min(training_score) FROM models;
