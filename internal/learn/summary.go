@@ -43,8 +43,8 @@ func (t *Training) score(ctx context.Context, f *learner.Fitted) (score *metrics
 			return nil, err
 		}
 		score = judged.All.Summary()
-		if !judged.OutOfBag.IsEmpty() {
-			f.Report.OOBScore, f.LosesWhenHeldOut = new(judged.OutOfBag.Score()), judged.LosesOutOfBag(t.Options.Rows.Support)
+		if err := t.scoreOutOfBag(ctx, f, judged); err != nil {
+			return nil, err
 		}
 	case asStored == nil:
 		score = f.KnownScore(ctx)
@@ -60,4 +60,20 @@ func (t *Training) score(ctx context.Context, f *learner.Fitted) (score *metrics
 		return nil, err
 	}
 	return judged.All.Summary(), nil
+}
+
+func (t *Training) scoreOutOfBag(ctx context.Context, f *learner.Fitted, judged *evaluate.Trained) error {
+	if f.StandIn != nil {
+		other, err := f.StandIn(ctx)
+		if err != nil {
+			return err
+		}
+		if judged, err = evaluate.Training(ctx, t.Space, other.Model, t.Rows, other.Bags); err != nil {
+			return err
+		}
+	}
+	if !judged.OutOfBag.IsEmpty() {
+		f.Report.OOBScore, f.LosesWhenHeldOut = new(judged.OutOfBag.Score()), judged.LosesOutOfBag(t.Options.Rows.Support)
+	}
+	return nil
 }

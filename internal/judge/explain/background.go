@@ -7,7 +7,9 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -53,13 +55,15 @@ func (r *Background) fill(i int, row []float64) {
 	}
 }
 
-// ReadBackground reads what the dependence on a feature needs. Background weigh 1 unless the
+// ReadBackground reads what the dependence on a feature needs. Rows weigh 1 unless the
 // source has the model's weight column.
 func ReadBackground(m *predict.Model, source stream.Source, feature int, limits budget.Limits) (*Background, error) {
 	r, names := NewBackground(m), stream.NamesOf(source)
-	if !slices.Contains(r.features, feature) {
-		r.features = append(slices.Clone(r.features), feature)
+	f := &m.Features[feature]
+	if _, isPart := derive.PartOf(f); f.Derivation != nil && !isPart {
+		return nil, fmt.Errorf("%s cannot change while the rest of its column stays; ask for %s", suggest.Quote(f.Name), suggest.Quote(m.ColumnName(feature)))
 	}
+	r.features = slices.Compact(slices.Sorted(slices.Values(append(r.features, feature, m.ColumnOf(feature)))))
 	binding, err := schema.Bind(names, m.Features, r.features)
 	if err != nil {
 		return nil, fmt.Errorf("a feature is missing: %w", err)

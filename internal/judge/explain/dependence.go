@@ -13,6 +13,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -42,7 +43,8 @@ func (r *Background) Trend(ctx context.Context, threads, feature int) ([]Point, 
 
 func (r *Background) dependence(ctx context.Context, threads, feature int, following []*schema.Derivation) (points []Point, err error) {
 	points = r.grid(feature)
-	fixed := make([]float64, len(r.model.Features))
+	f, fixed := &r.model.Features[feature], make([]float64, len(r.model.Features))
+	_, isPart := derive.PartOf(f)
 	for i := 0; err == nil && i < len(points); i++ {
 		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
 		fixed[feature] = points[i].Encoded
@@ -50,6 +52,10 @@ func (r *Background) dependence(ctx context.Context, threads, feature int, follo
 			d.Fill(fixed, &points[i].Value)
 		}
 		points[i].Answers, err = r.meanAnswers(ctx, threads, func(row []float64) {
+			if isPart {
+				derive.SetPart(row, f, fixed[feature])
+				return
+			}
 			row[feature] = fixed[feature]
 			for _, d := range following {
 				copy(row[d.First:], fixed[d.First:][:d.Size])

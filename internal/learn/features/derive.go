@@ -193,6 +193,8 @@ func (d *deriving) add(column int, deriver schema.Deriver, columns []*spill.Numb
 	for i, f := range deriver.Features(d.Features[column].Name) {
 		if taken.Index(f.Name) < 0 {
 			free = append(free, i)
+		} else {
+			d.offer.Warnings = append(d.offer.Warnings, fmt.Sprintf("%s was not derived, as a column has that name; rename the column to have both.", suggest.Quote(f.Name)))
 		}
 	}
 	first := len(d.offer.features)

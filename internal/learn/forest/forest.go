@@ -33,6 +33,36 @@ type Learner struct {
 }
 
 func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
+	fitted, err := l.grow(ctx, space, rows)
+	if err == nil && l.Time != "" && rows.Len() > 1 {
+		fitted.StandIn = func(ctx context.Context) (*learner.Fitted, error) { return l.growOnEarlierRows(ctx, space, rows) }
+	}
+	return fitted, err
+}
+
+// growOnEarlierRows is a smaller forest, for which only the latest fifth of the rows is out of bag. The real one's
+// trees have seen rows on both sides of each period that they left out, which says nothing of what comes next.
+func (l Learner) growOnEarlierRows(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
+	const laterFifths, fewTrees = 4, 10
+	plan, err := l.Folding.Plan(ctx, space, rows, min(laterFifths, rows.Len()), fold.Shuffle{})
+	if err != nil {
+		return nil, err
+	}
+	isEarlier := plan.Training(plan.Folds - 1)
+	earlier, err := rows.Draw(ctx, space, isEarlier)
+	if err != nil {
+		return nil, err
+	}
+	l.Complete = new(*l.Complete)
+	l.Trees = new(max(min(*l.Trees, fewTrees), *l.Trees/4))
+	fitted, err := l.grow(ctx, space, earlier)
+	if err == nil {
+		fitted.Bags = slices.Repeat([]dataset.Draw{isEarlier}, *l.Trees)
+	}
+	return fitted, err
+}
+
+func (l Learner) grow(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
 	recipe, trees := tree.NewRecipe(l.Complete), make([]model.Tree, *l.Trees)
 	bags := space.NewTable(rows.Len(), slices.Repeat([]int{1}, len(trees))...) // how often each tree drew each row
 	clusters, err := l.Folding.Clusters(ctx, space, rows)

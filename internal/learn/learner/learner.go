@@ -28,6 +28,8 @@ type Fitted struct {
 	KnownScore func(context.Context) *metrics.Score
 	// Bags, if set, are the rows that each tree was grown on.
 	Bags []dataset.Draw
+	// StandIn, if set, fits another model, whose bags give a fairer score than this one's.
+	StandIn func(context.Context) (*Fitted, error)
 	// LosesWhenHeldOut says that the learner held rows out, and that a constant did as well on them.
 	LosesWhenHeldOut bool
 }

@@ -46,7 +46,7 @@ func (j *judgement) followed() []int {
 			importance[m.ColumnOf(feature)] += importance[feature]
 			feature = m.ColumnOf(feature)
 		}
-		if sqlgen.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.hasScores(feature) {
+		if sqlgen.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) {
 			order = append(order, feature)
 		}
 	}
@@ -54,14 +54,15 @@ func (j *judgement) followed() []int {
 	return order[:min(len(order), mostFollowed)]
 }
 
-// hasScores reports whether a feature comes from a text that is also scored as a whole.
-// One word's own effect would then be a small part of what that word does.
-func (j *judgement) hasScores(feature int) bool {
-	d := j.Model.Features[feature].Derivation
-	return d != nil && slices.ContainsFunc(schema.Derivations(j.Model.Features, j.Compact.Tested), func(other *schema.Derivation) bool {
-		_, isScore := other.Deriver.(*derive.Scores)
-		return isScore && other.Column == d.Column
-	})
+// isOvershadowed reports whether a feature is a word of a text that is also tested as a whole: as
+// a category, or by statistics or scores. The word's own effect would be a small part of what it does.
+func (j *judgement) isOvershadowed(feature int) bool {
+	m := j.Model
+	isWord := func(feature int) bool {
+		d := m.Features[feature].Derivation
+		return d != nil && d.Plain.Kind == schema.Categorical && sqlgen.IsSpelled(&m.Features[feature])
+	}
+	return isWord(feature) && slices.ContainsFunc(j.Compact.Tested, func(other int) bool { return m.ColumnOf(other) == m.ColumnOf(feature) && !isWord(other) })
 }
 
 // An effect is how one answer moves with a feature.

@@ -115,3 +115,48 @@ func RepeatsDate(f *schema.Feature) bool {
 	varies := func(p Part) bool { return slices.Contains(f.Derivation.Deriver.(Dates).Parts, p) }
 	return startsAgain && !slices.ContainsFunc(startsAgainWith, varies)
 }
+
+// SetPart gives a row's date another value of one part. The day, month and year depend on each other, so
+// they move together with the date. Time and weekday are free of the others. A NULL date stays NULL.
+func SetPart(row []float64, f *schema.Feature, x float64) {
+	d, date := f.Derivation, &row[f.Derivation.Column]
+	parts := d.Deriver.(Dates).Parts
+	switch part := parts[f.Output]; {
+	case math.IsNaN(*date) || math.IsNaN(x):
+		*date = math.NaN()
+		d.Fill(row, nil)
+	case part == Time || part == Weekday:
+		row[d.First+f.Output] = x
+	default:
+		*date = withPart(*date, part, int(x))
+		moved := partsOf(*date)
+		for i, other := range parts {
+			if other != Weekday {
+				row[d.First+i] = float64(moved[other])
+			}
+		}
+	}
+}
+
+// withPart is a date nearby that has some day, day of the year, month or year.
+func withPart(millis float64, part Part, x int) float64 {
+	t := time.UnixMilli(int64(millis)).UTC()
+	year, month, day := t.Date()
+	lastDay := func() int { return time.Date(year, month+1, 0, 0, 0, 0, 0, time.UTC).Day() }
+	switch part {
+	case Day:
+		if x > lastDay() {
+			month-- // which has 31 days
+		}
+		day = x
+	case DayOfYear:
+		month, day = time.January, min(x, time.Date(year, time.December, 31, 0, 0, 0, 0, time.UTC).YearDay())
+	case Month:
+		month = time.Month(x + 1)
+		day = min(day, lastDay())
+	case Year:
+		year = x
+		day = min(day, lastDay())
+	}
+	return float64(time.Date(year, month, day, t.Hour(), t.Minute(), t.Second(), t.Nanosecond(), time.UTC).UnixMilli())
+}

@@ -160,3 +160,36 @@ func TestNoiseGivesNothing(t *testing.T) {
 		t.Errorf("40 tables of noise gave %d words", lucky)
 	}
 }
+
+func TestARareClassGivesFewLuckyWords(t *testing.T) {
+	lucky := 0
+	for seed := range uint64(10) {
+		random, c := rand.New(rand.NewPCG(seed, 1)), &trial{column: schema.Feature{Kind: schema.Categorical}}
+		for row := range 1000 {
+			text := ""
+			for range 10 {
+				text += fmt.Sprintf("w%dx ", random.IntN(1500))
+			}
+			c.column.Categories = append(c.column.Categories, value.Text(text))
+			c.codes, c.labels = append(c.codes, float64(row)), append(c.labels, value.Bool(random.Float64() < 0.03).Float())
+		}
+		_, words, _ := c.fit(t)
+		lucky += len(words.List)
+	}
+	if lucky > 3 {
+		t.Errorf("10 tables of noise gave %d words", lucky)
+	}
+}
+
+func TestADateWithAnotherPart(t *testing.T) {
+	from := float64(time.Date(2024, 2, 29, 10, 0, 0, 0, time.UTC).UnixMilli())
+	for _, c := range []struct {
+		part Part
+		x    int
+		want string
+	}{{Day, 3, "2024-02-03"}, {Day, 31, "2024-01-31"}, {DayOfYear, 366, "2024-12-31"}, {Month, 10, "2024-11-29"}, {Year, 2023, "2023-02-28"}} {
+		if got := time.UnixMilli(int64(withPart(from, c.part, c.x))).UTC().Format(time.DateTime); got != c.want+" 10:00:00" {
+			t.Errorf("with the %s %d it is %s; want %s", c.part, c.x, got, c.want)
+		}
+	}
+}

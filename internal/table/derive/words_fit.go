@@ -35,7 +35,8 @@ type wordChoice struct {
 type candidate struct {
 	word string
 	rows []int32
-	gain float64
+	// gain is the squared error that it would save. evidence is the part of that which counts against luck.
+	gain, evidence float64
 }
 
 // FitWords chooses up to that many words that tell most of the label, as far as they tell more than luck would.
@@ -60,11 +61,13 @@ func FitWords(ctx context.Context, l *Labels, column *schema.Feature, cells *spi
 	})
 	for ; err == nil && len(w.List) < most && len(candidates) > 0; err = ctx.Err() {
 		c.rank(candidates)
-		if candidates[0].gain <= least {
+		best := slices.IndexFunc(candidates, func(word candidate) bool { return word.evidence > least })
+		if best < 0 {
 			break
 		}
-		c.explainBy(candidates[0].rows)
-		w.List, candidates = append(w.List, candidates[0].word), candidates[1:]
+		c.explainBy(candidates[best].rows)
+		w.List = append(w.List, candidates[best].word)
+		candidates = slices.Delete(candidates, best, best+1)
 	}
 	return w, err
 }
@@ -154,17 +157,39 @@ func (c *wordChoice) sumOver(rows []int32, numbers []float64) (sum, weight float
 // rank sorts candidates by the squared error that each would save. Of equals the longer word is first.
 func (c *wordChoice) rank(candidates []candidate) {
 	for i := range candidates {
-		candidate := &candidates[i]
-		candidate.gain = 0
-		for _, residuals := range c.residuals {
-			if sum, weight := c.sumOver(candidate.rows, residuals); len(candidate.rows) < len(c.texts) && weight < c.total {
-				candidate.gain += sum * sum / (weight * (1 - weight/c.total))
+		candidates[i].gain, candidates[i].evidence = 0, 0
+	}
+	for _, residuals := range c.residuals {
+		var squares, cubes float64
+		for row, r := range residuals {
+			squares, cubes = squares+c.weights[row]*r*r, cubes+c.weights[row]*r*r*r
+		}
+		for i := range candidates {
+			word := &candidates[i]
+			sum, weight := c.sumOver(word.rows, residuals)
+			if len(word.rows) == len(c.texts) || weight >= c.total || squares == 0 {
+				continue
 			}
+			share := weight / c.total
+			gain := sum * sum / (weight * (1 - share))
+			jump := cubes / squares * (1 - 2*share)
+			word.gain += gain
+			word.evidence += gain * tailDiscount(jump*sum/(squares*share*(1-share)))
 		}
 	}
 	slices.SortFunc(candidates, func(a, b candidate) int {
 		return cmp.Or(cmp.Compare(float32(b.gain/c.total), float32(a.gain/c.total)), len(b.word)-len(a.word), strings.Compare(a.word, b.word))
 	})
+}
+
+// tailDiscount allows for a rare class or a long-tailed label, where luck gives a rare word large sums far
+// more often than the normal curve says. It is the Poisson tail's exponent over the normal one's (Bennett, 1962),
+// for a sum that is that many times its variance over its typical jump.
+func tailDiscount(u float64) float64 {
+	if u < 1e-3 {
+		return 1
+	}
+	return 2 * ((1+u)*math.Log1p(u) - u) / (u * u)
 }
 
 // explainBy takes from each residual the mean of its side: some rows, or all the others.

@@ -63,6 +63,17 @@ SELECT feature FROM tree_steps('m', 'u') WHERE node = 0 AND chosen;
 SELECT tree_explain('m', '{"d": "2030-07-06", "x": 1}') LIKE '%weekday(d)%Sat%';
 --> 1
 
+-- case: the dependence on the month moves the day of the year too
+CREATE TABLE u AS SELECT d, 100.5 * (strftime('%m', d) >= '07') AS y FROM (SELECT date('2021-01-01', '+' || i || ' days') AS d FROM n);
+SELECT tree_train('m', 'u', 'y', '{"algorithm": "cart", "derive": true}') ->> 'leaves', tree_text('m') LIKE '%day_of_year(d)%';
+--> 2|1
+SELECT group_concat(round(prediction / 100.5, 9)) FROM tree_dependence('m', 'u', 'month(d)');
+--> 0.0,0.0,0.0,0.0,0.0,0.0,1.0,1.0,1.0,1.0,1.0,1.0
+
+-- case: a column with a derived feature's name is kept, with a warning
+SELECT tree_train('m', 'SELECT date(''2021-01-01'', i || '' days'') AS d, r % 5 AS "Year(d)", i % 7 = 1 AS y FROM n', 'y') ->> 'warnings' LIKE '%year(d)%not derived%';
+--> 1
+
 -- case: a word is a substring, in any ASCII case
 CREATE TABLE u AS SELECT 'Model ' || r || iif(i % 3, iif(i % 2, ' oven', ' kettle'), iif(i % 2, ' Fridge', ' FRIDGE')) AS title, i % 3 = 0 AS y FROM n;
 SELECT tree_train('m', 'u', 'y', '{"text": ["title"]}') ->> 'leaves';
@@ -75,6 +86,8 @@ SELECT instr(model, CAST('48271' AS BLOB)) FROM models;
 --> 0
 SELECT tree_predict('m', '{}');
 --! title
+SELECT * FROM tree_dependence('m', 'u', 'length(title)');
+--! length(title); ask for "title"
 
 -- case: Chinese needs no spaces
 CREATE TABLE u AS SELECT char(19968 + r % 500, 20968 + r / 500 % 500) || json_extract('["冰箱", "冰茶", "烤箱"]', '$[' || (i % 3) || ']') || char(21968 + r % 499) AS 名称, i % 3 = 0 AS y FROM n;
@@ -137,6 +150,9 @@ CREATE TABLE u AS SELECT i, r % 5 AS x, i > 850 AS late, r % 5 * 10.5 + 4 * (i >
 SELECT round(s ->> 'validation_loss'), s ->> 'training_score' > 0.9995, s ->> 'rows', s ->> 'features'
 FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "time": "i", "task": "regression"}') AS s);
 --> 12.0|1|1000|["x","late"]
+SELECT abs(tree_train('m', 'u', 'y', '{"algorithm": "forest", "max_features": 2, "time": "i"}') ->> 'oob_score'
+    - (SELECT 1 - 12 / (avg(y * y) - avg(y) * avg(y)) FROM u WHERE i > 800)) < 1e-9;
+--> 1
 
 -- case: under "time" a date's parts are features, and it is not
 CREATE TABLE u AS SELECT date('2020-01-01', '+' || i || ' days') AS d, i % 7 = 3 AS y FROM n;
