@@ -4,6 +4,8 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
+	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"testing"
@@ -67,5 +69,9 @@ func TestStatisticsAreTheSameFromAFile(t *testing.T) {
 	o.MaxMemoryMB = 10
 	if _, fromFile := train(t, new(*table), "class", o); !bytes.Equal(fromMemory, fromFile) {
 		t.Error("the file gives other bytes")
+	}
+	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
+	if _, err := id3.Train(t.Context(), new(*table), "class", o); runtime.GOOS != "windows" && err == nil {
+		t.Error("it needed no temporary file")
 	}
 }

@@ -103,7 +103,7 @@ func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error)
 	if o.Algorithm == options.Boost && read.Len() > boost.MostRows {
 		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, read.Len())
 	}
-	if t.table, err = features.New(read, &o, o.IsEnsemble(), t.mayBin); err != nil {
+	if t.table, err = features.New(read, &o, features.Settings{WantsStatistics: o.IsEnsemble(), MaySpill: t.mayBin}); err != nil {
 		return err
 	}
 	if t.table.MayDerive() { // so the summary says so
@@ -119,6 +119,7 @@ func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error)
 		}
 	}
 	t.skipped, t.Warnings = read.Skipped, read.Warnings
+	lone := loneGroupWarning(t.table.Columns, &o)
 	if t.table.NeedsLabels() && t.purpose.isValidated() {
 		t.Rows, o.MaxFeatures = t.table.Columns, nil // which each fold checks for itself
 		t.Options, err = o.CompleteFor(dataset.Measure(ctx, read.Schema(), t.Rows), false)
@@ -128,7 +129,7 @@ func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error)
 	if err != nil {
 		return err
 	}
-	t.Warnings = slices.Concat(t.Warnings, optionWarnings(t.Options, t.purpose.isValidated()), leakWarning(leaks))
+	t.Warnings = slices.Concat(t.Warnings, optionWarnings(t.Options, t.purpose.isValidated()), lone, leakWarning(leaks))
 	return nil
 }
 
@@ -137,7 +138,9 @@ func (t *Training) makeDataset(ctx context.Context, all *dataset.Facts) (err err
 	if t.offer, err = t.table.Derive(ctx); err != nil {
 		return err
 	}
-	t.offer.DropRepeats()
+	if !t.given.IsEnsemble() { // which gain from having cuts at midnight
+		t.offer.DropRepeats()
+	}
 	o, columns, folding := t.given, t.offer.Columns, t.table.Folding
 	s, order := columns.Schema(), OrderFor(columns, &o, t.purpose.isValidated())
 	if t.table.NeedsLabels() && t.offer.HasDerived() {

@@ -1,12 +1,15 @@
 package learn
 
 import (
+	"cmp"
 	"fmt"
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -49,4 +52,22 @@ func unpredictedWarning(m *model.Model, predicted []bool) []string {
 		advice = `a higher "class_weight" gives a class more say`
 	}
 	return []string{fmt.Sprintf("The model never predicts the class %s; %s, and tree_proba ranks rows by its share.", suggest.List(never), advice)}
+}
+
+// loneGroupWarning says if "group" or "time" cannot part the rows.
+func loneGroupWarning(c *dataset.Columns, o *options.Options) []string {
+	name := cmp.Or(o.Group, o.Time)
+	if name == "" {
+		return nil
+	}
+	lowest, highest := math.Inf(1), math.Inf(-1)
+	for _, cells := range c.Tags[dataset.Group].All() {
+		for _, x := range cells {
+			lowest, highest = min(lowest, x), max(highest, x)
+		}
+	}
+	if lowest < highest {
+		return nil
+	}
+	return []string{fmt.Sprintf("%s has only one value, so rows were held out at random.", suggest.Quote(name))}
 }

@@ -1,8 +1,6 @@
 package model
 
 import (
-	"math"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -16,15 +14,12 @@ const (
 	storedScores
 )
 
-// mostFeatures is how many a compact split can number, with the derived ones.
-const mostFeatures = math.MaxUint16
-
 func (w *writer) derivations(h *Header) {
 	list := schema.Derivations(h.Features, ints.UpTo(len(h.Features)))
 	w.count(len(list))
 	for _, d := range list {
 		w.count(d.Column)
-		w.flag(h.Features[d.Column].IsOnlySource)
+		w.flag(h.Features[d.Column].IsWithheld)
 		switch deriver := d.Deriver.(type) {
 		case derive.Dates:
 			w.count(storedDates)
@@ -59,17 +54,17 @@ func (w *writer) derivations(h *Header) {
 func (r *reader) derivations(h *Header) {
 	columns := len(h.Features)
 	for left := r.length(4); left > 0 && r.err == nil; left-- {
-		column, isOnlySource := r.below(columns), r.flag()
+		column, isWithheld := r.below(columns), r.flag()
 		if r.err != nil {
 			return
 		}
 		plain := &h.Features[column]
-		plain.IsOnlySource = isOnlySource
+		plain.IsWithheld = isWithheld
 		read := [...]func(*schema.Feature) schema.Deriver{storedDates: r.dates, storedStatistics: r.statistics, storedWords: r.words, storedScores: r.scores}
 		if deriver := read[r.below(len(read))](plain); r.err == nil {
 			h.Features = schema.Derive(h.Features, column, deriver)
 		}
-		r.require(len(h.Features) <= mostFeatures, "it has too many features")
+		r.require(len(h.Features) <= schema.MaxWithDerived, "it has too many features")
 	}
 }
 
@@ -92,7 +87,7 @@ func (r *reader) statistics(plain *schema.Feature) schema.Deriver {
 
 func (r *reader) words(plain *schema.Feature) schema.Deriver {
 	w := derive.Words{List: list(r, 1, r.text), HasLength: r.flag()}
-	r.require(plain.Kind == schema.Categorical && len(w.List) < mostFeatures && (w.List != nil || w.HasLength), "words do not fit their column")
+	r.require(plain.Kind == schema.Categorical && len(w.List) < schema.MaxWithDerived && (w.List != nil || w.HasLength), "words do not fit their column")
 	return w
 }
 
@@ -110,7 +105,6 @@ func (r *reader) scores(plain *schema.Feature) schema.Deriver {
 // checkReadable refuses a single tree with a feature that no rule could spell.
 func (r *reader) checkReadable(h *Header) {
 	for _, f := range h.Features[len(h.Columns()):] {
-		_, isSpelled := f.Derivation.Deriver.(derive.Speller)
-		r.require(isSpelled, "a single tree has statistics or scores")
+		r.require(derive.IsSpelled(&f), "a single tree has statistics or scores")
 	}
 }

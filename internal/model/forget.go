@@ -8,17 +8,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
-// Renumber gives each split the new number of its feature.
-func (m *Model) Renumber(numbers []int) {
-	for _, t := range m.Trees {
-		for i := range t {
-			if !t[i].IsLeaf() {
-				t[i].Feature = int32(numbers[t[i].Feature])
-			}
-		}
-	}
-}
-
 // ForgetUntested drops what no answer needs, as it may be the private texts of the training rows: the
 // categories of a column that no split tests, and an ensemble's unused words, statistics and scores.
 // A single tree keeps its few words, to show what it chose among.

@@ -22,6 +22,17 @@ type Model struct {
 	Ensemble[Tree]
 }
 
+// Renumber gives each split the new number of its feature.
+func (m *Model) Renumber(numbers []int) {
+	for _, t := range m.Trees {
+		for i := range t {
+			if !t[i].IsLeaf() {
+				t[i].Feature = int32(numbers[t[i].Feature])
+			}
+		}
+	}
+}
+
 // A Header is all of a model but its trees.
 type Header struct {
 	Label        schema.Feature

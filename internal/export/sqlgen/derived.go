@@ -16,15 +16,6 @@ import (
 // derived is a dialect's way to write about a derived feature.
 type derived struct{ dialect }
 
-// IsSpelled reports whether a feature is a column, or a short expression of one.
-func IsSpelled(f *schema.Feature) bool {
-	if f.Derivation == nil {
-		return true
-	}
-	_, isSpelled := f.Derivation.Deriver.(derive.Speller)
-	return isSpelled
-}
-
 func (d derived) operand(f *schema.Feature, _ *model.Condition) string {
 	if speller, isSpelled := f.Derivation.Deriver.(derive.Speller); isSpelled {
 		return speller.SQL(d.dialect, f.Derivation.Plain, f.Output)
@@ -36,7 +27,7 @@ func (d derived) operand(f *schema.Feature, _ *model.Condition) string {
 func (d derived) threshold(f *schema.Feature, t float64) string {
 	if part, isPart := derive.PartOf(f); isPart {
 		return d.part(part, int(math.Floor(t)))
-	} else if IsSpelled(f) {
+	} else if derive.IsSpelled(f) {
 		return value.FormatNumber(math.Floor(t))
 	}
 	return d.literal(f, value.Float(t))

@@ -1,14 +1,11 @@
 package sqlgen
 
 import (
-	"cmp"
 	"fmt"
 	"maps"
 	"slices"
-	"sort"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
@@ -27,7 +24,7 @@ func statisticName(f *schema.Feature) string {
 func checkExportable(m *model.Model) error {
 	for i := range m.Features {
 		f := &m.Features[i]
-		if statistic, _ := derive.StatisticOf(f); statistic == nil && !IsSpelled(f) {
+		if statistic, _ := derive.StatisticOf(f); statistic == nil && !derive.IsSpelled(f) {
 			return fmt.Errorf(`the model scores all the words of %s, which plain SQL cannot do; use tree_score, a single tree, or leave that column out of "text"`,
 				suggest.Quote(m.ColumnName(i)))
 		}
@@ -40,7 +37,7 @@ func (w *writer) withStatistics(sql string) string {
 	thresholds := map[int][]float64{}
 	for _, t := range w.Trees {
 		for i := 1; i < len(t); i++ {
-			if feature := int(t[t[i].Parent].Feature); !IsSpelled(&w.Features[feature]) {
+			if feature := int(t[t[i].Parent].Feature); !derive.IsSpelled(&w.Features[feature]) {
 				thresholds[feature] = append(thresholds[feature], t[i].When.High)
 			}
 		}
@@ -85,71 +82,4 @@ func spellCodes(d dialect, column *schema.Feature, numbers []float64, codes []in
 		}
 	}
 	return values
-}
-
-// Branches writes the conditions of one model's branches, and remembers what they share.
-type Branches struct {
-	lists map[*derive.Statistic]*codeList
-}
-
-// A codeList is a statistic's codes in the order of its values, spelled end to end.
-type codeList struct {
-	values []float64
-	text   string
-	starts []int
-}
-
-// NewBranches has remembered nothing yet.
-func NewBranches() *Branches { return &Branches{map[*derive.Statistic]*codeList{}} }
-
-// SQL is [Branch], also for a statistic. For a score of words it is NULL.
-func (b *Branches) SQL(m *model.Model, t model.Tree, node int) value.Value {
-	f, when := &m.Features[t[t[node].Parent].Feature], &t[node].When
-	statistic, numbers := derive.StatisticOf(f)
-	if IsSpelled(f) {
-		return value.Text(Condition(f, when))
-	} else if statistic == nil {
-		return value.Value{}
-	}
-	plain, d := f.Derivation.Plain, plainSQLite{}
-	if b.lists[statistic] == nil {
-		b.lists[statistic] = newCodeList(plain, statistic, numbers)
-	}
-	list := b.lists[statistic]
-	start, end := list.after(when.Low), max(list.after(when.Low), list.after(when.High))
-	// A new code is in the branch, or not, without being listed.
-	listed, operator, listsNulls := list.text[start:end], " IN (", when.Null
-	if when.Holds(statistic.Unknown) {
-		listed, operator, listsNulls = list.text[:start]+list.text[end:], " NOT IN (", !when.Null
-	}
-	if nulls := d.nulls(plain); listsNulls && plain.Kind == schema.Categorical && len(nulls) > 0 {
-		listed += ", " + strings.Join(nulls, ", ")
-	}
-	x, choices := d.operand(plain, nil), []string(nil)
-	if listed != "" {
-		choices = append(choices, x+operator+listed[len(", "):]+")")
-	} else if when.Holds(statistic.Unknown) {
-		choices = append(choices, x+" IS NOT NULL")
-	}
-	if when.Null {
-		choices = append(choices, x+" IS NULL")
-	}
-	return value.Text(anyOf(choices))
-}
-
-func newCodeList(column *schema.Feature, statistic *derive.Statistic, numbers []float64) *codeList {
-	codes, list := ints.UpTo(int32(len(statistic.Values))), &codeList{starts: []int{0}}
-	slices.SortStableFunc(codes, func(a, b int32) int { return cmp.Compare(statistic.Values[a], statistic.Values[b]) })
-	var text strings.Builder
-	for i, spelled := range spellCodes(plainSQLite{}, column, numbers, codes) {
-		text.WriteString(", " + spelled)
-		list.values, list.starts = append(list.values, statistic.Values[codes[i]]), append(list.starts, text.Len())
-	}
-	list.text = text.String()
-	return list
-}
-
-// after is where the codes start whose values are above a threshold.
-func (l *codeList) after(threshold float64) int {
-	return l.starts[sort.Search(len(l.values), func(i int) bool { return l.values[i] > threshold })]
 }

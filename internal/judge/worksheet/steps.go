@@ -86,7 +86,7 @@ func (w *worksheet) steps(ctx context.Context, m *model.Model, t model.Tree) (st
 		for i, branch := range w.divide(rows, feature, trials[feature].Branches) {
 			rowsAt[children[i]] = branch
 		}
-		for _, step := range w.stepsAt(rows, slices.DeleteFunc(trials, func(t grow.Trial) bool { return t.Branches == nil || m.Features[t.Feature].IsOnlySource }), feature) {
+		for _, step := range w.stepsAt(rows, slices.DeleteFunc(trials, func(t grow.Trial) bool { return t.Branches == nil || m.Features[t.Feature].IsWithheld }), feature) {
 			step.Node, step.Condition = node, sqlgen.Branch(m, t, node)
 			steps = append(steps, step)
 			if err := w.Memory.Grow(int64(stepBytes + len(step.Branches)*(branchBytes+countBytes*len(t[node].Counts)))); err != nil {

@@ -36,7 +36,7 @@ func newWorksheet(rows *dataset.Sample, space *spill.Space, o *options.Complete)
 	w := &worksheet{Sample: rows, Space: space, options: o, header: o.Header(), settings: o.Growing(), shares: learn.SharesNulls(&o.Options, rows.Table)}
 	w.rule, w.settings.Space = w.settings.Rule, space
 	for i := range rows.Features {
-		if rows.Features[i].IsOnlySource {
+		if rows.Features[i].IsWithheld {
 			w.rule.Features--
 		}
 	}

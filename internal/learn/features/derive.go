@@ -47,7 +47,7 @@ func (t *Table) Derive(ctx context.Context) (*Offer, error) {
 		}
 	}
 	var plain []int
-	for column, w := range t.wishes {
+	for column, w := range t.plans {
 		isReplaced, err := d.deriveFrom(ctx, column, w)
 		if err != nil {
 			return nil, err
@@ -56,8 +56,8 @@ func (t *Table) Derive(ctx context.Context) (*Offer, error) {
 			plain = append(plain, column)
 		}
 	}
-	if len(d.offer.features) > mostFeatures {
-		return nil, fmt.Errorf(`with the derived ones there are %d features, and the limit is %d; list fewer in "features" or "text"`, len(d.offer.features), mostFeatures)
+	if len(d.offer.features) > schema.MaxWithDerived {
+		return nil, fmt.Errorf(`with the derived ones there are %d features, and the limit is %d; list fewer in "features" or "text"`, len(d.offer.features), schema.MaxWithDerived)
 	}
 	return d.offer, d.finish(plain)
 }
@@ -110,7 +110,7 @@ func (d *deriving) readLabels(ctx context.Context, scratch *spill.Space) error {
 }
 
 // deriveFrom also reports whether the column has too many categories to be of use beside its statistics.
-func (d *deriving) deriveFrom(ctx context.Context, column int, w wish) (isReplaced bool, err error) {
+func (d *deriving) deriveFrom(ctx context.Context, column int, w columnPlan) (isReplaced bool, err error) {
 	plain := d.Features[column]
 	if w.dates.Parts != nil {
 		err = d.apply(ctx, column, w.dates)
@@ -215,7 +215,7 @@ func (d *deriving) finish(plain []int) error {
 	}
 	offered.Features = nil
 	for column := range d.Features {
-		o.features[column].IsOnlySource = !slices.Contains(plain, column)
+		o.features[column].IsWithheld = !slices.Contains(plain, column)
 	}
 	for _, column := range plain {
 		own := d.Features[column]
@@ -244,7 +244,7 @@ func (d *deriving) mostCategories() int { return max(options.UsualBins, options.
 func (d *deriving) keepCommonest(column int) *dataset.Column {
 	plain, most := d.Features[column], d.mostCategories()
 	kept, recoded := plain.Commonest(most)
-	if !d.wishes[column].isText {
+	if !d.plans[column].isText {
 		d.offer.Warnings = append(d.offer.Warnings, fmt.Sprintf(`Of the %d categories of %s, boosting tells the commonest %d apart, and reads the rest as NULL; "bins" raises that.`,
 			len(plain.Categories), suggest.Quote(plain.Name), most))
 	}

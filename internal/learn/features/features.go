@@ -18,43 +18,46 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// mostFeatures is how many a model can number, with the derived ones.
-const mostFeatures = math.MaxUint16
-
 // A Table is plain columns, and what the options ask to derive from each.
 type Table struct {
 	*dataset.Columns
 	Folding fold.Scheme // for what training holds out
 
 	options  *options.Options
-	wishes   []wish
+	plans    []columnPlan
 	maySpill bool
 }
 
-// A wish is what may be made of one column.
-type wish struct {
+// A columnPlan is what may be made of one column.
+type columnPlan struct {
 	isFeature, isText bool
 	dates             derive.Dates
 	codes             *derive.Codes
 }
 
-// New takes over what was read. Statistics and scores are for ensembles, and statistics for whoever else wants them.
-func New(read *ingest.Result, o *options.Options, wantsStatistics, maySpill bool) (*Table, error) {
-	t := &Table{Columns: read.Columns, Folding: o.Scheme(&read.Label.Feature), options: o, maySpill: maySpill}
+// Settings say what a caller can use.
+type Settings struct {
+	WantsStatistics bool // which a single tree could not show as rules
+	MaySpill        bool // to a temporary file
+}
+
+// New decides what to derive from each column, and takes ownership of read.
+func New(read *ingest.Result, o *options.Options, s Settings) (*Table, error) {
+	t := &Table{Columns: read.Columns, Folding: o.Scheme(&read.Label.Feature), options: o, maySpill: s.MaySpill}
 	var kept []*dataset.Column
 	for i, column := range read.Features {
 		use := read.Uses[i]
-		w := wish{isFeature: use.IsFeature, isText: use.IsText}
+		w := columnPlan{isFeature: use.IsFeature, isText: use.IsText}
 		if use.HasParts && o.DerivesDates() {
 			w.dates = derive.FitDates(&column.Values)
 		}
-		if use.HasStatistics && o.DerivesCategories() && wantsStatistics {
+		if use.HasStatistics && o.DerivesCategories() && s.WantsStatistics {
 			if codes, hasCodes := derive.FindCodes(&column.Feature, &column.Values, read.Space.Memory); hasCodes {
 				w.codes = &codes
 			}
 		}
 		if w.isFeature || w.isText || w.dates.Parts != nil {
-			kept, t.wishes = append(kept, column), append(t.wishes, w)
+			kept, t.plans = append(kept, column), append(t.plans, w)
 		}
 	}
 	if kept == nil {
@@ -77,7 +80,7 @@ func (t *Table) groupByDay() error {
 		}
 		return math.Floor(date / value.Day)
 	}
-	for i, w := range t.wishes {
+	for i, w := range t.plans {
 		if w.dates.Parts == nil {
 			continue
 		}
@@ -98,17 +101,17 @@ func (t *Table) groupByDay() error {
 // NeedsLabels reports whether something is fitted to the labels. The rows must then be sorted
 // first, and each fold of a cross-validation must derive its own.
 func (t *Table) NeedsLabels() bool {
-	return slices.ContainsFunc(t.wishes, func(w wish) bool { return w.isText || w.codes != nil })
+	return slices.ContainsFunc(t.plans, func(w columnPlan) bool { return w.isText || w.codes != nil })
 }
 
 // MayDerive reports whether the option "derive" has anything to act on.
 func (t *Table) MayDerive() bool {
-	return slices.ContainsFunc(t.wishes, func(w wish) bool { return w.dates.Parts != nil || w.codes != nil })
+	return slices.ContainsFunc(t.plans, func(w columnPlan) bool { return w.dates.Parts != nil || w.codes != nil })
 }
 
 // Plain is the columns that are features as they are.
 func (t *Table) Plain() (columns []*dataset.Column) {
-	for i, w := range t.wishes {
+	for i, w := range t.plans {
 		if w.isFeature {
 			columns = append(columns, t.Features[i])
 		}
@@ -122,5 +125,5 @@ func (t *Table) Fold(ctx context.Context, space *spill.Space, draw dataset.Draw)
 	if err != nil {
 		return nil, err
 	}
-	return &Table{rows.(*dataset.Columns), t.Folding, t.options, t.wishes, t.maySpill}, nil
+	return &Table{rows.(*dataset.Columns), t.Folding, t.options, t.plans, t.maySpill}, nil
 }

@@ -30,7 +30,7 @@ func (o *Offer) HasDerived() bool { return o.features[len(o.features)-1].Derivat
 // of rows, a change on 12 March would else be learnt as one that comes back each year.
 func (o *Offer) DropRepeats() {
 	for i := len(o.places) - 1; i >= 0; i-- {
-		if f := &o.features[o.places[i]]; derive.RepeatsDate(f) && !o.features[f.Derivation.Column].IsOnlySource {
+		if f := &o.features[o.places[i]]; derive.RepeatsDate(f) && !o.features[f.Derivation.Column].IsWithheld {
 			o.Features, o.places = slices.Delete(o.Features, i, i+1), slices.Delete(o.places, i, i+1)
 		}
 	}
@@ -42,8 +42,8 @@ func (o *Offer) Adopt(m *model.Model) {
 	m.Renumber(o.places)
 }
 
-// TrainingRows are the rows as an adopted model reads them. They are nil if that is how the learner
-// saw them, and not with statistics and scores from other folds.
+// TrainingRows returns the rows with the statistics and scores that the model stores.
+// It is nil if the learner saw those same values.
 func (o *Offer) TrainingRows() dataset.Dataset {
 	if o.plain == nil {
 		return nil

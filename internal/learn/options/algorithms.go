@@ -167,3 +167,9 @@ func (o *Options) HoldsOut() bool {
 
 // AllowsNoSplit reports whether a limit keeps every tree to one leaf.
 func (o *Options) AllowsNoSplit() bool { return Or(o.MaxDepth, 1) == 0 || Or(o.MaxLeaves, 2) == 1 }
+
+// IsEnsemble reports whether the model has many trees. A single tree must stay readable, so it gets no statistics or scores.
+func (o *Options) IsEnsemble() bool { return o.Algorithm == Forest || o.Algorithm == Boost }
+
+// IsGreedyTree reports whether the model is one tree, grown a split at a time.
+func (o *Options) IsGreedyTree() bool { return o.family() == greedy }

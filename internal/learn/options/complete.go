@@ -173,3 +173,14 @@ func (c *Complete) weighClasses(isTreeFit bool) error {
 	c.Weighing.ClassWeights = weights
 	return nil
 }
+
+// Scheme is how rows are held out, by "group" and "time", given the label.
+func (o *Options) Scheme(label *schema.Feature) fold.Scheme {
+	switch {
+	case o.Time != "":
+		return fold.ByTime{}
+	case o.Group != "":
+		return fold.ByGroup{Classes: len(label.Categories)}
+	}
+	return fold.AtRandom{}
+}

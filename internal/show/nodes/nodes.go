@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -70,7 +71,7 @@ func ByClass(keys [][]byte, counts []model.Count) []byte {
 
 // briefCondition is SQL, or words for a statistic or a score, whose SQL is long or cannot be written.
 func briefCondition(m *model.Model, t model.Tree, node int) value.Value {
-	if sqlgen.IsSpelled(&m.Features[t[t[node].Parent].Feature]) {
+	if derive.IsSpelled(&m.Features[t[t[node].Parent].Feature]) {
 		return value.Text(sqlgen.Branch(m, t, node))
 	}
 	return value.Text(show.BranchText(m, t, node, 0))

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
@@ -46,7 +45,7 @@ func (j *judgement) followed() []int {
 			importance[m.ColumnOf(feature)] += importance[feature]
 			feature = m.ColumnOf(feature)
 		}
-		if sqlgen.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) {
+		if derive.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) {
 			order = append(order, feature)
 		}
 	}
@@ -60,7 +59,7 @@ func (j *judgement) isOvershadowed(feature int) bool {
 	m := j.Model
 	isWord := func(feature int) bool {
 		d := m.Features[feature].Derivation
-		return d != nil && d.Plain.Kind == schema.Categorical && sqlgen.IsSpelled(&m.Features[feature])
+		return d != nil && d.Plain.Kind == schema.Categorical && derive.IsSpelled(&m.Features[feature])
 	}
 	return isWord(feature) && slices.ContainsFunc(j.Compact.Tested, func(other int) bool { return m.ColumnOf(other) == m.ColumnOf(feature) && !isWord(other) })
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A Part is one of a date, in UTC. The numbers are stored.
+// A Part is a piece of a date in UTC, such as its weekday. The numbers are stored.
 type Part uint8
 
 const (

@@ -1,8 +1,8 @@
 // Package derive makes features of raw columns: the parts of a date, the [Statistics] of a
 // code, the [Words] of a text and their [Scores].
 //
-// Each kind is a schema.Deriver, in a file that also says how it is fitted. A model stores
-// it, so its callers pass only the plain columns. What Apply computes is part of the stored
+// Each kind is a schema.Deriver; where fitting one takes labels, a file *_fit.go does that. A model
+// stores it, so its callers pass only the plain columns. What Apply computes is part of the stored
 // format, and must never change.
 package derive
 
@@ -21,6 +21,15 @@ type Dialect interface {
 // A Speller is a deriver whose features are SQL expressions. Statistics are written as lists of values instead.
 type Speller interface {
 	SQL(d Dialect, column *schema.Feature, feature int) string
+}
+
+// IsSpelled reports whether a feature is a column, or a short SQL expression of one.
+func IsSpelled(f *schema.Feature) bool {
+	if f.Derivation == nil {
+		return true
+	}
+	_, isSpelled := f.Derivation.Deriver.(Speller)
+	return isSpelled
 }
 
 // pick is some items of a list.

@@ -36,7 +36,7 @@ func TestWordsAndTerms(t *testing.T) {
 		"it's 4k-tv, café":                             "it s 4k tv café",
 		"新冰箱，2台":                                       "新 冰 新冰 箱 冰箱 2 台",
 		"a " + strings.Repeat("x", 65) + " b":          "a b",
-		"a" + strings.Repeat(" ", MostTextBytes) + "b": "a",
+		"a" + strings.Repeat(" ", mostTextBytes) + "b": "a",
 	} {
 		if got := fmt.Sprintf("%s", slices.Collect(wordsOf([]byte(text)))); got != "["+want+"]" {
 			t.Errorf("the words of %.20q are %s; want %s", text, got, want)

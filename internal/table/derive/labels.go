@@ -83,7 +83,8 @@ func (l *Labels) deviation(t *target, label float64) float64 {
 	return -t.mean
 }
 
-// FindTargets must be called before anything is fitted. Of two classes, the later says all.
+// FindTargets must be called before anything is fitted. Of two classes only the second
+// is a target, as the first is its complement.
 func (l *Labels) FindTargets(support []float64) {
 	classes := ints.UpTo(len(support))
 	slices.SortStableFunc(classes, func(a, b int) int { return cmp.Compare(support[b], support[a]) })
@@ -124,5 +125,5 @@ func (l *Labels) className(t *target) string {
 	return cmp.Or(l.Label.CategoryNames()[t.class], "''")
 }
 
-// chance is a z-score that luck all but never reaches.
-const chance = 4
+// significantZ is a z-score that luck all but never reaches.
+const significantZ = 4

@@ -20,9 +20,9 @@ import (
 // A training row gets its score from a fit that did not see its fold.
 
 const (
-	// MostTerms is how many terms of a column are kept: the commonest.
-	MostTerms = 50_000
-	// mostCounted bounds the memory for finding those. Past it, the terms of one row are forgotten.
+	// mostTerms is how many terms of a column are kept: the commonest.
+	mostTerms = 50_000
+	// mostCounted bounds the memory for finding those. Past it, the rarest terms are dropped.
 	mostCounted = 1 << 21
 
 	scoreFolds, passes, ridge = 5, 4, 1.0
@@ -83,7 +83,7 @@ func FitScores(ctx context.Context, l *Labels, column *schema.Feature, cells *sp
 	return c.Scores, columns, err
 }
 
-// foldOf joins the folds in twos. In time it joins neighbours; else it must leave several where there are few.
+// foldOf merges ten folds into five: neighbours in time, and otherwise by remainder, so that a few folds stay apart.
 func (c *corpus) foldOf(row labelled) int {
 	if c.IsInTime {
 		return row.fold * scoreFolds / c.FoldCount
@@ -104,7 +104,7 @@ func (c *corpus) read(ctx context.Context, texts []value.Value, memory *budget.A
 		return err
 	}
 	terms := slices.SortedFunc(maps.Keys(counts), func(a, b string) int { return cmp.Or(int(counts[b].rows-counts[a].rows), strings.Compare(a, b)) })
-	terms = slices.Sorted(slices.Values(terms[:min(len(terms), MostTerms)]))
+	terms = slices.Sorted(slices.Values(terms[:min(len(terms), mostTerms)]))
 	rarities := make([]float32, len(terms))
 	for i, term := range terms {
 		rarities[i] = float32(1 + math.Log(float64(len(c.rows))/float64(counts[term].rows)))
@@ -166,12 +166,12 @@ func (c *corpus) fit(ctx context.Context, fold int) []float32 {
 			if math.IsNaN(row.cell) || !c.informs(c.foldOf(row), fold) || i%(1<<12) == 0 && ctx.Err() != nil {
 				continue
 			}
-			text, give := int(row.cell), ridge/row.weight
+			text, slack := int(row.cell), ridge/row.weight
 			c.predict(weights, text, sums)
 			for t := range sums {
 				dual := &duals[i*width+t]
 				deviation := c.deviation(&c.targets[t], row.label)
-				step := float32((deviation - float64(sums[t]) - give*float64(*dual)) / (1 + give))
+				step := float32((deviation - float64(sums[t]) - slack*float64(*dual)) / (1 + slack))
 				*dual += step
 				sums[t] = step / float32(c.lengths[text])
 			}
@@ -206,7 +206,7 @@ func (c *corpus) isTelling(heldOut []float64, t int) bool {
 		product := row.weight * heldOut[i*len(c.targets)+t] * c.deviation(&c.targets[t], row.label)
 		products, squares = products+product, squares+product*product
 	}
-	return products > chance*math.Sqrt(squares)
+	return products > significantZ*math.Sqrt(squares)
 }
 
 // add makes a score of one target, and its column for the training rows.

@@ -13,6 +13,9 @@ type Statistics struct {
 	places map[float64]int // of Numbers
 }
 
+// placeBytes is the memory of a number and its place.
+const placeBytes = 48
+
 // A Statistic is a number for each code.
 type Statistic struct {
 	Kind    StatisticKind
@@ -73,7 +76,7 @@ func (s *Statistics) Only(features []int) schema.Deriver {
 }
 
 func (s *Statistics) Bytes() int64 {
-	return int64(48*len(s.Numbers) + 8*len(s.List)*len(s.List[0].Values))
+	return int64(placeBytes*len(s.Numbers) + 8*len(s.List)*len(s.List[0].Values))
 }
 
 // StatisticOf is the statistic that a feature is, and the numbers that it is of; or nil.

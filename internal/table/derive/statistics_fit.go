@@ -22,8 +22,8 @@ const (
 	fewCategories, fewNumbers, rowsPerNumber = 20, 50, 3
 	// A learner needs no statistics of codes that it can tell apart, if each has this many rows.
 	plainCodes, plentyOfRows = 255, 2000
-	// MostNumbers is how many different whole numbers can be codes.
-	MostNumbers = 1 << 21
+	// mostNumbers is how many different whole numbers can be codes.
+	mostNumbers = 1 << 21
 )
 
 // Codes are the different values of a column that may be worth statistics.
@@ -36,8 +36,7 @@ type Codes struct {
 func FindCodes(column *schema.Feature, cells *spill.Numbers, memory *budget.Account) (codes Codes, hasCodes bool) {
 	codes.Count, hasCodes = len(column.Categories), len(column.Categories) > fewCategories
 	if column.Kind == schema.Numeric {
-		const numberBytes = 48
-		codes.numbers = wholeNumbers(cells, min(cells.Len()/rowsPerNumber, int(memory.Part(8, numberBytes*MostNumbers)/numberBytes)))
+		codes.numbers = wholeNumbers(cells, min(cells.Len()/rowsPerNumber, int(memory.Part(8, placeBytes*mostNumbers)/placeBytes)))
 		codes.Count, hasCodes = len(codes.numbers), len(codes.numbers) > fewNumbers
 	}
 	return codes, hasCodes && (codes.Count > plainCodes || cells.Len() < plentyOfRows*codes.Count)
@@ -77,7 +76,6 @@ type codeFit struct {
 func FitStatistics(ctx context.Context, l *Labels, codes Codes, cells *spill.Numbers) (*Statistics, []*spill.Numbers, error) {
 	scratch := l.Space.Memory.Sub()
 	defer scratch.Close()
-	const placeBytes = 48
 	if err := scratch.Reserve(int64(codes.Count)*int64(2*unsafe.Sizeof(byFold{})+placeBytes) + cells.Bytes()); err != nil {
 		return nil, nil, err
 	}
@@ -130,15 +128,15 @@ func (f *codeFit) seenFrom(fold int, sum *byFold) (seen float64) {
 	return seen
 }
 
-// sayOf is how much each pair of a code's rows counts, so that a few common codes do not decide alone.
-func sayOf(weight float64) float64 { return 1 / (weight + 5) }
+// pairWeight is how much each pair of a code's rows counts, so that a few common codes do not decide alone.
+func pairWeight(weight float64) float64 { return 1 / (weight + 5) }
 
 // compareFolds measures how far a code's deviations in one fold go with those in another.
 // That is the share of the variance that lies between the codes.
 func (f *codeFit) compareFolds(sums []byFold, t *target) (between float64, isTelling bool) {
 	var products, squares, pairs float64
 	for code := range sums {
-		say := sayOf(info.Total(f.weights[code][:]))
+		say := pairWeight(info.Total(f.weights[code][:]))
 		for a := range MostFolds {
 			for b := range a {
 				product := say * sums[code][a] * sums[code][b] / t.variance
@@ -147,7 +145,7 @@ func (f *codeFit) compareFolds(sums []byFold, t *target) (between float64, isTel
 			}
 		}
 	}
-	return products / pairs, products > chance*math.Sqrt(squares)
+	return products / pairs, products > significantZ*math.Sqrt(squares)
 }
 
 // betweenNeighbours is how far the deviations of each number go with those of the next, as
@@ -156,7 +154,7 @@ func (f *codeFit) betweenNeighbours(sums []byFold, t *target) float64 {
 	var products, pairs, lastSum, lastWeight float64
 	for code := range sums {
 		sum, weight := info.Total(sums[code][:]), info.Total(f.weights[code][:])
-		say := sayOf(math.Sqrt(weight * lastWeight))
+		say := pairWeight(math.Sqrt(weight * lastWeight))
 		products, pairs = products+say*sum*lastSum/t.variance, pairs+say*weight*lastWeight
 		lastSum, lastWeight = sum, weight
 	}
@@ -175,7 +173,7 @@ func (f *codeFit) followsCount(sums []byFold) bool {
 		product := (sizeOf(code) - meanSize/total) * info.Total(sums[code][:])
 		products, squares = products+product, math.Hypot(squares, product)
 	}
-	return math.Abs(products) > chance*squares
+	return math.Abs(products) > significantZ*squares
 }
 
 // addMean smooths a code's mean with some rows of the overall mean. The best number of them is the

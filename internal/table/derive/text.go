@@ -10,8 +10,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// MostTextBytes is how much of a text its words are gathered from.
-const MostTextBytes = 10_000
+// mostTextBytes is how much of a text its words are gathered from.
+const mostTextBytes = 10_000
 
 // mostWordBytes leaves out what is no word, such as a pasted image.
 const mostWordBytes = 64
@@ -51,7 +51,7 @@ func kindOf(r rune) character {
 
 // wordsOf yields each run of letters, each ideograph, and each pair of ideographs.
 func wordsOf(text []byte) iter.Seq[[]byte] {
-	text = text[:min(len(text), MostTextBytes)]
+	text = text[:min(len(text), mostTextBytes)]
 	return func(yield func([]byte) bool) {
 		start, last := 0, separator // of the run of letters, or of the last ideograph
 		for at := 0; at <= len(text); {

@@ -95,7 +95,7 @@ func (l *Labels) newWordChoice(column *schema.Feature, cells *spill.Numbers, mem
 		for i := range l.targets {
 			c.residuals[i] = append(c.residuals[i], l.deviation(&l.targets[i], row.label))
 		}
-		if err := memory.Grow(int64(len(text) + bytesPerByte*min(len(text), MostTextBytes) + 8*len(l.targets) + 100)); err != nil {
+		if err := memory.Grow(int64(len(text) + bytesPerByte*min(len(text), mostTextBytes) + 8*len(l.targets) + 100)); err != nil {
 			return nil, err
 		}
 	}

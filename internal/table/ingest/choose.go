@@ -2,6 +2,7 @@ package ingest
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
@@ -48,8 +49,11 @@ func (r *Result) choose(label *typed, candidates []candidate, repeated []string)
 	if chosen == nil {
 		chosen = ints.UpTo(len(candidates))
 	} else if leftOut != nil {
-		r.Warnings = append(r.Warnings, fmt.Sprintf(
-			`Left out for only naming rows: %s. To use such a column, list it in "features".`, suggest.List(leftOut)))
+		advice := ` To use such a column, list it in "features".`
+		if slices.Equal(leftOut, phrases) { // for which the next warning has better advice
+			advice = ""
+		}
+		r.Warnings = append(r.Warnings, fmt.Sprintf(`Left out for only naming rows: %s.%s`, suggest.List(leftOut), advice))
 	}
 	if phrases != nil {
 		list, _ := value.Marshal(phrases) // texts always marshal

@@ -66,7 +66,7 @@ func ReadAs(ctx context.Context, space *spill.Space, source stream.Source, label
 	return t, work.Do(ctx, func(context.Context) error {
 		for feature, raw := range unkept {
 			t.Features[feature] = raw.asCategories(features[feature].Missing).Column
-			t.Features[feature].IsOnlySource = features[feature].IsOnlySource
+			t.Features[feature].IsWithheld = features[feature].IsWithheld
 		}
 		return nil
 	})

@@ -1,10 +1,14 @@
 package schema
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
+
+// MaxWithDerived is how many features a model can number, with the derived ones.
+const MaxWithDerived = math.MaxUint16
 
 // A Deriver makes several features of one plain column. Package derive has the kinds.
 // It is safe for concurrent use.

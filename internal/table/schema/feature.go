@@ -54,8 +54,8 @@ type Feature struct {
 	Missing    []string      // texts that mean NULL
 	Cuts       []float64     // if set, the column is tested as these intervals
 
-	// IsOnlySource says that the learner was not given the column itself, but only what is derived from it.
-	IsOnlySource bool
+	// IsWithheld says that the learner was not given the column itself, but only what is derived from it.
+	IsWithheld bool
 
 	// These are only set for a derived feature.
 	Derivation *Derivation

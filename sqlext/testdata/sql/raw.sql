@@ -161,6 +161,17 @@ SELECT tree_train('m', 'u', 'y', '{"time": "d"}') ->> 'leaves', tree_predict('m'
 SELECT count(*) FROM tree_steps('m', 'u') WHERE feature = 'd';
 --> 0
 
+-- case: one group cannot be held out
+SELECT tree_train('m', 'SELECT *, 1 AS g FROM weather', 'play', json_object(value, 'g')) ->> 'warnings' LIKE '%only one value%' FROM json_each('["group", "time"]');
+--> 1
+--> 1
+
+-- case: a word of one group is no evidence, however many rows it has
+CREATE TABLE u AS SELECT iif(i <= 100, 0, i) AS g, iif(i <= 100, 'rare w', 'usual w') || r AS said, i <= 100 OR r % 2 AS y FROM n;
+SELECT tree_train('m', 'u', 'y', value) ->> 'derived' LIKE '%contains%' FROM json_each('[{"text": true, "exclude": ["g"]}, {"text": true, "group": "g"}]');
+--> 1
+--> 0
+
 -- case: mistakes
 SELECT tree_train('m', 'weather', 'play', '{"derive": ["date"]}');
 --! derive; dates
