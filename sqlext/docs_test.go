@@ -30,7 +30,7 @@ func TestDocs(t *testing.T) {
 	pages := map[string]string{"docs/functions.md": reference()}
 	for _, page := range []string{
 		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
-		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md",
+		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md",
 	} {
 		pages[page] = readFile(t, testenv.Root(page))
 	}

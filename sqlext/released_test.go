@@ -40,6 +40,26 @@ func TestReleasedDatabasesOpenWithTheSamePredictions(t *testing.T) {
 	})
 }
 
+func TestAModelWithoutAProfileSaysWhatItCannotKnow(t *testing.T) {
+	db := open(t, copyFile(t, "testdata/released/format-1.db"))
+	if _, err := db.Exec("SELECT * FROM tree_drift('auto', 'sample')"); err == nil || !strings.Contains(err.Error(), "train it again") {
+		t.Errorf("tree_drift gave %v", err)
+	}
+	if page := get[string](t, db, "SELECT tree_report('auto', 'training')"); !strings.Contains(page, "is a guess") {
+		t.Error("the report does not say that it guesses")
+	}
+}
+
+// The hashes of a fingerprint are stored, so they must never change.
+func TestAReleasedFingerprintKnowsItsRows(t *testing.T) {
+	db := open(t, copyFile(t, "testdata/released/format-1-boost-derived.db"))
+	for name, label := range map[string]string{"tree": "y / 2.0", "classes": "y / 7"} {
+		if got := get[string](t, db, "SELECT tree_evaluate(?, ?) ->> 'warnings'", name, "SELECT *, "+label+" AS z FROM training"); !strings.Contains(got, "These are the training rows") {
+			t.Errorf("%s has the warnings %s", name, got)
+		}
+	}
+}
+
 // A line of the golden file may be added to, but never changed or removed.
 func TestSQLSignatures(t *testing.T) {
 	var lines strings.Builder

@@ -14,6 +14,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/profiler"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -35,6 +36,7 @@ type Training struct {
 	mayBin   bool
 	skipped  int
 
+	draft *profiler.Draft // nil for folds, and if the rows stay with an engine
 	table *features.Table
 	offer *features.Offer // nil if each fold makes its own, and Rows are the table
 	place place
@@ -112,6 +114,11 @@ func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error)
 	leaks, err := findLeaks(ctx, t.table, o.Bins != nil || o.Algorithm == options.Boost || !t.Space.Memory.Fits(2*read.Bytes()))
 	if err != nil {
 		return err
+	}
+	if !t.purpose.isValidated() {
+		if t.draft, err = profiler.NewDraft(ctx, t.table.Columns, o.Quantile); err != nil {
+			return err
+		}
 	}
 	if t.table.NeedsLabels() {
 		if err := t.table.Sort(ctx, max(dataset.ByContent, OrderFor(read.Columns, &o, false))); err != nil {

@@ -27,6 +27,9 @@ func (t *Training) summarise(ctx context.Context, f *learner.Fitted) (*model.Mod
 	report.Warnings = slices.Concat(t.Warnings, report.Warnings, t.constantWarning(ctx, f), unpredictedWarning(f.Model, score.Predicted), t.PlaceWarning())
 	report.Notes = t.placeNote()
 	f.ForgetUntested()
+	if t.draft != nil {
+		f.Profile = t.draft.Keep(f.Features, f.TestedColumns())
+	}
 	return f.Model, nil
 }
 

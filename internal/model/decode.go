@@ -55,6 +55,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 				return nil, e, damaged("it is too large to be smoothed")
 			}
 			e.Trees = append(e.Trees, readTree(body, h, e.Kind, nodes, newBuilder(h, e.Kind.HasValues(h), nodes)))
+		case tag == profileSection && expected == treeSection:
+			h.Profile = body.profile(h)
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
@@ -69,6 +71,7 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			return nil, e, body.err
 		}
 	}
+	r.require(0 <= h.Report.Commonest && h.Report.Commonest < max(1, len(h.Label.Categories)), "its commonest class is none")
 	r.require(len(e.Trees) == 1 || !e.IsSingle() && len(e.Trees) > 1, "it has the wrong number of trees")
 	r.require(len(e.Trees)%max(1, len(boosted.Start)) == 0, "its last round lacks trees")
 	return h, e, r.err

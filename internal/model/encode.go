@@ -31,6 +31,7 @@ const (
 	smoothSection  = 'H'
 	combineSection = 'C'
 	treeSection    = 'T'
+	profileSection = 'p'
 	reportSection  = 'r'
 )
 
@@ -83,6 +84,9 @@ func (m *Model) Encode() ([]byte, error) {
 		if len(out)+len(report) > MaxSize {
 			return nil, fmt.Errorf(`the model is larger than the limit of %d MB; lower "trees" or "max_depth", or raise "min_leaf"`, MaxSize/1_000_000)
 		}
+	}
+	if m.Profile != nil {
+		out.section(profileSection, func() { out.profile(m.Profile) })
 	}
 	out.section(reportSection, func() { out = append(out, report...) })
 	digest := sha256.Sum256(out[HeaderSize:])

@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 	"sync"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -33,6 +36,19 @@ func (m *Model) Renumber(numbers []int) {
 	}
 }
 
+// TestedColumns lists, in order, the plain columns that some split needs.
+func (m *Model) TestedColumns() (columns []int) {
+	isTested := make([]bool, len(m.Columns()))
+	for _, t := range m.Trees {
+		for i := range t {
+			if !t[i].IsLeaf() {
+				isTested[m.ColumnOf(int(t[i].Feature))] = true
+			}
+		}
+	}
+	return slices.DeleteFunc(ints.UpTo(len(isTested)), func(column int) bool { return !isTested[column] })
+}
+
 // A Header is all of a model but its trees.
 type Header struct {
 	Label        schema.Feature
@@ -41,7 +57,10 @@ type Header struct {
 	Scale        float64          // a power of two near the largest label, or 1
 	Smooth       float64          // how much the shares of classes are smoothed
 	Report       Report
+	Profile      *profile.Profile // nil if an engine counted the rows, and in models of version 1.1
 
+	parse     sync.Once
+	aim       Aim
 	spell     sync.Once
 	classKeys [][]byte
 }
@@ -146,12 +165,20 @@ func (h *Header) OneClass(class value.Value) (int, error) {
 	return index, err
 }
 
-// WeightColumn is the name of the column that weighed the training rows, or "".
-func (h *Header) WeightColumn() string {
-	var options struct{ Weight string }
-	json.Unmarshal(h.Report.Options, &options) // a model without a report has none
-	return options.Weight
+// An Aim is the training options that say how a model is to be judged.
+type Aim struct {
+	Weight, Loss string
+	Quantile     *float64
 }
+
+// Aim must not be called before the report has its options.
+func (h *Header) Aim() Aim {
+	h.parse.Do(func() { json.Unmarshal(h.Report.Options, &h.aim) }) // a model without a report has none
+	return h.aim
+}
+
+// WeightColumn is the name of the column that weighed the training rows, or "".
+func (h *Header) WeightColumn() string { return h.Aim().Weight }
 
 // Columns are the plain features, in source order.
 func (h *Header) Columns() []schema.Feature {

@@ -10,6 +10,11 @@ import (
 // Cut is the two conditions of a threshold between neighbouring values.
 func Cut(f *schema.Feature, low, high float64) (left, right Condition) {
 	t := f.Threshold(low, high)
+	// The midpoint of 0.3 and 0.6 comes out just below 0.45, and would send that number to the right.
+	const fewDigits, sureDigits = 12, 15
+	if plain := value.Round(t, fewDigits); t < plain && plain < high && plain == value.Round(t, sureDigits) {
+		t = plain
+	}
 	left, right = Between(math.Inf(-1), t), Between(t, math.Inf(1))
 	left.Digits = digitsToPart(low, t, high)
 	right.Digits = left.Digits

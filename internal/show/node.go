@@ -27,7 +27,8 @@ func Answer(m *model.Model, t model.Tree, node int) string {
 // Stddev is the spread of a node's labels.
 func Stddev(m *model.Model, n *model.Node) float64 { return math.Sqrt(n.Impurity) * m.Scale }
 
-// bound is a threshold in just the digits that part the training rows.
+// bound is a threshold, exactly if it is short. A long one is rounded as far as still parts the
+// training rows, but never upwards: the model must send the shown number the way that the rule says.
 func bound(f *schema.Feature, t float64, digits uint8) string {
 	if _, isPart := derive.PartOf(f); isPart && !f.IsClock {
 		return value.FormatNumber(math.Floor(t)) // as there is no year 2011.5
@@ -35,8 +36,14 @@ func bound(f *schema.Feature, t float64, digits uint8) string {
 	if f.Kind == schema.Date || f.IsClock {
 		return f.Decode(t).String()
 	}
-	if digits > 0 {
-		t = value.Round(t, int(digits))
+	const short, rounded, all = 7, 5, 17
+	if digits == 0 || value.Round(t, max(short, int(digits)+1)) == t {
+		return value.FormatNumber(t)
+	}
+	for digits := max(rounded, int(digits)); digits < all; digits++ {
+		if shown := value.Round(t, digits); shown <= t {
+			return value.FormatNumber(shown)
+		}
 	}
 	return value.FormatNumber(t)
 }
@@ -123,13 +130,13 @@ func StatsText(m *model.Model, t model.Tree, node int) string {
 	n := &t[node]
 	switch {
 	case !m.Kind.KnowsLabels():
-		return Rows(n.Support)
+		return Size(m.Header, n.Support)
 	case m.IsRegression() && n.IsLeaf():
-		return Rows(n.Support) + ", sd " + Brief(Stddev(m, n))
+		return Size(m.Header, n.Support) + ", sd " + Brief(Stddev(m, n))
 	case m.IsRegression():
-		return Rows(n.Support) + ", mean " + Answer(m, t, node)
+		return Size(m.Header, n.Support) + ", mean " + Answer(m, t, node)
 	case len(n.Counts) == 1 && n.IsLeaf() && n.Counts[0].Class == n.Class:
-		return Rows(n.Support)
+		return Size(m.Header, n.Support)
 	}
 	counts := n.Counts
 	if len(counts) > classesInText {
@@ -142,5 +149,5 @@ func StatsText(m *model.Model, t model.Tree, node int) string {
 	if len(counts) > classesInText {
 		parts = append(parts, "…")
 	}
-	return Rows(n.Support) + "; " + strings.Join(parts, ", ")
+	return Size(m.Header, n.Support) + "; " + strings.Join(parts, ", ")
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -37,9 +37,12 @@ func BriefBeside(x, spread float64) string {
 	return value.FormatNumber(value.Round(x, min(digits, 17)))
 }
 
-// Rows is a support with its unit.
-func Rows(support float64) string {
-	if support == 1 {
+// Size is a support with its unit: rows, unless it is a sum of weights.
+func Size(h *model.Header, support float64) string {
+	switch {
+	case h.WeightColumn() != "":
+		return "weight " + Brief(support)
+	case support == 1:
 		return "1 row"
 	}
 	return Brief(support) + " rows"

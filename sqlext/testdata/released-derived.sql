@@ -1,4 +1,4 @@
--- Models with each kind of derived feature, and what they answer. This wrote
+-- Models with each kind of derived feature and a profile, and what they answer. This wrote
 -- released/format-1-boost-derived.db, after tables.sql.
 CREATE TABLE sample AS SELECT i AS id, iif(i % 31 = 0, NULL, datetime(1600000000 + r % 99999999, 'unixepoch')) AS at,
     nullif('p' || (r % 24), 'p5') AS postcode, r / 24 % 60 * 3 AS shop,

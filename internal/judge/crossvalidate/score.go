@@ -33,7 +33,7 @@ func Score(ctx context.Context, source stream.Source, label string, o options.Op
 		return Scores{}, err
 	}
 	defer r.Space.Close()
-	metric, err := metrics.FindMetric(metricName, r.Header.Task())
+	metric, err := metrics.FindMetric(metricName, r.Header)
 	if err != nil {
 		return Scores{}, err
 	}
@@ -44,12 +44,8 @@ func Score(ctx context.Context, source stream.Source, label string, o options.Op
 	s := Scores{Metric: metric.Name, Scores: scores, Leaves: r.Leaves, Warnings: r.Warnings}
 	known := slices.DeleteFunc(slices.Clone(scores), math.IsNaN)
 	if len(known) < len(scores) {
-		lone := "class"
-		if r.Header.IsRegression() {
-			lone = "row"
-		}
-		s.Warnings = append(s.Warnings, fmt.Sprintf(`%d of the %d folds hold only one %s, so they have no %s and are left out of the mean; lower "folds".`,
-			len(scores)-len(known), len(scores), lone, metric.Name))
+		s.Warnings = append(s.Warnings, fmt.Sprintf(`%d of the %d folds %s, so they have no %s and are left out of the mean; lower "folds", or choose another "metric".`,
+			len(scores)-len(known), len(scores), metric.Lacking, metric.Name))
 	}
 	s.Mean, s.Stddev = metrics.MeanAndStddev(known)
 	return s, nil

@@ -3,7 +3,9 @@ package evaluate
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"io"
+	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -14,12 +16,13 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // shuffles is how often each column is shuffled.
 const shuffles = 5
 
-// A Loss is the score lost when one feature's column is shuffled.
+// A Loss is how much worse a metric gets when one feature's column is shuffled.
 type Loss struct {
 	Feature      string
 	Mean, Stddev float64
@@ -28,14 +31,16 @@ type Loss struct {
 // A Permuter has rows in memory, so that it can shuffle one feature at a time among them.
 type Permuter struct {
 	Warnings []string
+	Advice   []string // after Permutation, says if the default metric would not suit
 
-	model *predict.Model
-	rows  [][]float64 // the tested features, and then the label and the weight
+	model   *predict.Model
+	classes []value.Value
+	rows    [][]float64 // the tested features, and then the label and the weight
 }
 
 // Load reads the rows that have a label.
 func Load(m *predict.Model, source stream.Source, limits budget.Limits) (*Permuter, error) {
-	rows, err := labelled(m, source)
+	rows, err := labelled(m, source, nil)
 	r, row := &Permuter{model: m}, make([]float64, len(m.Features))
 	for err == nil {
 		var outcome schema.Outcome
@@ -54,18 +59,25 @@ func Load(m *predict.Model, source stream.Source, limits budget.Limits) (*Permut
 	} else if len(r.rows) == 0 {
 		return nil, errNoRows
 	}
-	r.Warnings = rows.Warnings()
+	r.Warnings, r.classes = rows.Warnings(), rows.Classes
 	return r, nil
 }
 
 // Permutation gives each plain column's loss, the largest first. What is derived from it moves with it. The shuffles
 // depend on the rows' content, not on their order.
-func (r *Permuter) Permutation(ctx context.Context, threads int) ([]Loss, error) {
+func (r *Permuter) Permutation(ctx context.Context, threads int, metric metrics.Metric) ([]Loss, error) {
 	slices.SortFunc(r.rows, slices.Compare)
-	whole, err := r.score(ctx, model.None, nil)
+	unshuffled, err := r.evaluate(ctx, metric, model.None, nil)
 	if err != nil {
 		return nil, err
 	}
+	whole := metric.Of(unshuffled)
+	if unshuffled.Rows == 1 && math.IsNaN(whole) && metric.Name == "r2" {
+		metric.Of, whole = (*metrics.Evaluation).Score, unshuffled.Score() // as one row cannot be shuffled, nothing is lost
+	} else if math.IsNaN(whole) {
+		return nil, fmt.Errorf(`the rows %s, so they have no %s; choose another "metric"`, metric.Lacking, metric.Name)
+	}
+	r.Advice = r.advise(unshuffled)
 	losses, tested := make([]Loss, len(r.model.Columns())), r.model.TestedColumns()
 	for i := range losses {
 		losses[i].Feature = r.model.Features[i].Name
@@ -73,11 +85,14 @@ func (r *Permuter) Permutation(ctx context.Context, threads int) ([]Loss, error)
 	err = work.Each(ctx, threads, len(tested), func(_, column int) error {
 		lost := make([]float64, shuffles)
 		for i := range lost {
-			score, err := r.score(ctx, tested[column], rand.New(rand.NewPCG(uint64(column), uint64(i))).Perm(len(r.rows)))
+			shuffled, err := r.evaluate(ctx, metric, tested[column], rand.New(rand.NewPCG(uint64(column), uint64(i))).Perm(len(r.rows)))
 			if err != nil {
 				return err
 			}
-			lost[i] = whole - score
+			lost[i] = whole - metric.Of(shuffled)
+			if metric.IsLoss {
+				lost[i] = 0 - lost[i]
+			}
 		}
 		loss := &losses[tested[column]]
 		loss.Mean, loss.Stddev = metrics.MeanAndStddev(lost)
@@ -87,20 +102,33 @@ func (r *Permuter) Permutation(ctx context.Context, threads int) ([]Loss, error)
 	return losses, err
 }
 
-// score is the model's score when row i takes one column from row from[i].
-func (r *Permuter) score(ctx context.Context, column int, from []int) (float64, error) {
-	tested := r.model.Tested
-	answers, err := r.model.Answers(ctx, 1, len(r.rows), func(i int, row []float64) {
+func (r *Permuter) advise(e *metrics.Evaluation) []string {
+	const rare, fewErrors = 0.05, 0.1
+	switch aim := r.model.Aim(); {
+	case aim.Quantile != nil:
+		return []string{`R² does not suit a quantile; add the options '{"metric": "pinball"}'.`}
+	case r.model.IsRegression() || len(r.model.Tested) == 0 || e.Baseline() == 1:
+	case 1-e.Baseline() < rare || e.Score()-e.Baseline() < fewErrors*(1-e.Baseline()):
+		return []string{`Accuracy cannot tell what matters here, as always guessing one class is right about as often; add the options '{"metric": "auc"}'.`}
+	}
+	return nil
+}
+
+// evaluate judges the model when row i takes one column from row from[i].
+func (r *Permuter) evaluate(ctx context.Context, metric metrics.Metric, column int, from []int) (*metrics.Evaluation, error) {
+	tested, e, vote := r.model.Tested, metrics.NewEvaluation(r.model.Header, metric.NeedsProbabilities), r.model.NewVote()
+	e.Classes = r.classes
+	return e, r.model.InBatches(ctx, 1, len(r.rows), func(i int, row []float64) {
 		for j, feature := range tested {
 			row[feature] = r.rows[i][j]
 			if r.model.ColumnOf(feature) == column {
 				row[feature] = r.rows[from[i]][j]
 			}
 		}
+	}, func(b *predict.Batch, first, rows int) {
+		for i, kept := range r.rows[first:][:rows] {
+			b.Vote(vote, i)
+			e.Add(vote, schema.Outcome{Actual: kept[len(tested)], Weight: kept[len(tested)+1]})
+		}
 	})
-	tally := metrics.NewTally(r.model.Header)
-	for i, kept := range r.rows {
-		tally.Add(kept[len(tested)], answers[i], kept[len(tested)+1])
-	}
-	return tally.Score(), err
 }

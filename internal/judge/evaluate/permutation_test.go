@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
@@ -27,7 +28,7 @@ func TestPermutationWeighsTheRows(t *testing.T) {
 		}
 		m := predict.Compile(tabletest.Must(learn.Train(t.Context(), source(), "y", options.Options{Weight: "w"})))
 		rows := tabletest.Must(evaluate.Load(m, source(), budget.MachineLimits()))
-		if got := tabletest.Must(rows.Permutation(t.Context(), 2))[0].Mean; math.Abs(got-want) > 0.02 {
+		if got := tabletest.Must(rows.Permutation(t.Context(), 2, tabletest.Must(metrics.FindMetric("", m.Header))))[0].Mean; math.Abs(got-want) > 0.02 {
 			t.Errorf("with the weight %v, shuffling loses %v; want %v", weight, got, want)
 		}
 	}

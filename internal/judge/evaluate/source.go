@@ -15,27 +15,35 @@ import (
 var errNoRows = errors.New("no rows to judge by: the source is empty, or every label is NULL")
 
 // labelled starts reading a source as a model needs it.
-func labelled(m *predict.Model, source stream.Source) (*schema.Labelled, error) {
+func labelled(m *predict.Model, source stream.Source, further []int) (*schema.Labelled, error) {
 	binding, err := m.Bind(stream.NamesOf(source))
 	if err != nil {
 		return nil, err
 	}
-	return schema.NewLabelled(source, binding, &m.Label, m.WeightColumn())
+	return schema.NewLabelled(source, binding, &m.Label, m.WeightColumn(), further...)
+}
+
+// Watchers are shown the rows as they are read. Either may be nil.
+type Watchers struct {
+	See     func(row []float64, weight float64) // gets the tested features
+	Overlap *Overlap
 }
 
 // Each predicts every row that has a label, and says which labels it met.
-// If see is not nil, it is shown each row's tested features as they are read.
-func Each(m *predict.Model, source stream.Source, see func(row []float64, weight float64), visit func(*predict.Vote, schema.Outcome)) (*schema.Labelled, error) {
-	rows, err := labelled(m, source)
+func Each(m *predict.Model, source stream.Source, w Watchers, visit func(*predict.Vote, schema.Outcome)) (*schema.Labelled, error) {
+	rows, err := labelled(m, source, w.Overlap.start(m.Header, source))
 	if err != nil {
 		return nil, err
 	}
 	answers := predict.NewStream(m, func(row []float64, o *schema.Outcome) error {
-		err := rows.Read(row, o)
-		if err == nil && see != nil {
-			see(row, o.Weight)
+		if err := rows.Read(row, o); err != nil {
+			return err
 		}
-		return err
+		if w.See != nil {
+			w.See(row, o.Weight)
+		}
+		w.Overlap.add(rows, o.Actual)
+		return nil
 	})
 	for count := 0; ; count++ {
 		switch vote, outcome, err := answers.Next(); {
@@ -51,21 +59,29 @@ func Each(m *predict.Model, source stream.Source, see func(row []float64, weight
 	}
 }
 
-// Source sums up a model's answers for every row that has a label.
-func Source(m *predict.Model, source stream.Source, withProbabilities bool) (*metrics.Evaluation, error) {
-	e := metrics.NewEvaluation(m.Header, withProbabilities)
-	rows, err := Each(m, source, nil, e.Add)
+// Source sums up a model's answers for every row that has a label. The full evaluation
+// also judges probabilities, and warns of training rows.
+func Source(m *predict.Model, source stream.Source, isFull bool) (*metrics.Evaluation, error) {
+	var w Watchers
+	if isFull {
+		w.Overlap = new(Overlap)
+	}
+	e := metrics.NewEvaluation(m.Header, isFull)
+	rows, err := Each(m, source, w, e.Add)
 	if err != nil {
 		return nil, err
 	}
 	e.Classes, e.Warnings = rows.Classes, rows.Warnings()
+	if isFull {
+		e.Warnings = append(e.Warnings, w.Overlap.Warning(e)...)
+	}
 	return e, nil
 }
 
 // Thresholds is every cut-off of a class's probability.
 func Thresholds(m *predict.Model, source stream.Source, class int) (curve metrics.Curve, warnings []string, err error) {
 	var ranking metrics.Ranking
-	rows, err := Each(m, source, nil, func(vote *predict.Vote, o schema.Outcome) {
+	rows, err := Each(m, source, Watchers{}, func(vote *predict.Vote, o schema.Outcome) {
 		ranking.Add(vote.Share(class), metrics.Row(int(o.Actual) == class, o.Weight))
 	})
 	if err != nil {

@@ -66,15 +66,20 @@ type Band struct {
 	Probability float64 // their mean
 }
 
-// Calibration parts the rows into up to n bands of about equal size, never parting a tie.
+// Calibration parts the rows into about n bands, never parting a tie. They have equal numbers of rows,
+// but a band also ends once it expects its share of the positives, so that a few risky rows stand apart.
 func (c Curve) Calibration(n int) (bands []Band) {
 	var band Band
-	size := c.All().Total() / float64(n)
+	expected := 0.0
+	for i, cutoff := range c {
+		expected += cutoff.Threshold * cutoff.Flagged.Minus(c.before(i)).Total()
+	}
+	const fewPositives = 5 // of which a rate would be mostly luck
+	size, positives := c.All().Total()/float64(n), max(fewPositives, expected/float64(n))
 	for i, cutoff := range c {
 		tied := cutoff.Flagged.Minus(c.before(i))
 		band.Counts, band.Probability = band.plus(tied), band.Probability+cutoff.Threshold*tied.Total()
-		isFull := band.Total() >= size/2 && cutoff.Flagged.Total() >= float64(len(bands)+1)*size
-		if isFull || i == len(c)-1 && band.Total() > 0 {
+		if band.Total() >= size || band.Probability >= positives || i == len(c)-1 && band.Total() > 0 {
 			band.Probability /= band.Total()
 			bands, band = append(bands, band), Band{}
 		}
@@ -109,4 +114,15 @@ func (c Curve) Thinned(n int) (kept Curve) {
 		}
 	}
 	return kept
+}
+
+// AveragePrecision is the mean, over the positive rows, of the precision at each one's score. It is NaN without any.
+func (c Curve) AveragePrecision() float64 {
+	var sum info.Sum
+	for i, cutoff := range c {
+		if found := cutoff.Flagged.Positive - c.before(i).Positive; found > 0 {
+			sum.Add(found * cutoff.Flagged.Rate())
+		}
+	}
+	return min(1, sum.Value()/c.All().Positive)
 }

@@ -65,3 +65,14 @@ func TestRoundingProbabilitiesHardlyMovesTheAUC(t *testing.T) {
 		t.Errorf("%d scores give %v, and %d rounded ones %v", fine.scores, fine.AUC(), coarse.scores, coarse.AUC())
 	}
 }
+
+func TestAFewRiskyRowsGetABandOfTheirOwn(t *testing.T) {
+	var r Ranking
+	r.Add(0.6, Counts{Positive: 12, Negative: 8})
+	for i := range 100 {
+		r.Add(float64(i)/5000, Counts{Positive: 1, Negative: 99})
+	}
+	if top := r.Curve().Calibration(10)[0]; top.Total() != 20 {
+		t.Errorf("the riskiest band has %v rows", top.Total())
+	}
+}

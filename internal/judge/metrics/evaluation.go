@@ -16,6 +16,7 @@ import (
 type Evaluation struct {
 	*Tally
 	Probabilities     *Probabilities // nil unless asked for
+	Losses            *Losses        // nil for classes
 	Rows, StoppedRows int
 	Classes           []value.Value
 	Warnings          []string
@@ -27,7 +28,9 @@ type Evaluation struct {
 // NewEvaluation starts one. Judging probabilities takes memory for each that is distinct.
 func NewEvaluation(h *model.Header, withProbabilities bool) *Evaluation {
 	e := &Evaluation{Tally: NewTally(h), Classes: h.Label.Categories, commonest: h.Report.Commonest, confusion: map[[2]int]float64{}}
-	if withProbabilities && !h.IsRegression() {
+	if h.IsRegression() {
+		e.Losses = NewLosses(h)
+	} else if withProbabilities {
 		e.Probabilities = newProbabilities(len(e.Classes))
 	}
 	return e
@@ -40,7 +43,9 @@ func (e *Evaluation) Add(vote *predict.Vote, o schema.Outcome) {
 	if vote.Stopped() {
 		e.StoppedRows++
 	}
-	if !e.regression {
+	if e.regression {
+		e.Losses.Add(o.Actual, vote.Encoded(), o.Weight)
+	} else {
 		e.confusion[[2]int{int(o.Actual), vote.Class()}] += o.Weight
 	}
 	if e.Probabilities != nil {
@@ -103,15 +108,7 @@ func (e *Evaluation) ByClass() (scores []ClassScore, macroF1 float64) {
 }
 
 // Baseline is the accuracy of always guessing the commonest training class.
-func (e *Evaluation) Baseline() float64 {
-	right := 0.0
-	for _, cell := range e.Confusion() {
-		if cell.Actual == e.commonest {
-			right += cell.Count
-		}
-	}
-	return right / e.weight
-}
+func (e *Evaluation) Baseline() float64 { return e.ShareOf(e.Classes[e.commonest]) }
 
 // BalancedAccuracy is the mean recall of the classes that occur.
 func (e *Evaluation) BalancedAccuracy() float64 {
@@ -123,4 +120,14 @@ func (e *Evaluation) BalancedAccuracy() float64 {
 		}
 	}
 	return info.Total(recalls) / float64(len(recalls))
+}
+
+// ShareOf is the accuracy of always guessing one class.
+func (e *Evaluation) ShareOf(class value.Value) (share float64) {
+	for _, cell := range e.Confusion() {
+		if value.Compare(e.Classes[cell.Actual], class) == 0 {
+			share += cell.Count
+		}
+	}
+	return share / e.weight
 }

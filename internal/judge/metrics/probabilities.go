@@ -178,3 +178,9 @@ func (p *Probabilities) AUC() float64 {
 	}
 	return info.Total(areas) / float64(len(areas))
 }
+
+// AveragePrecision is that of the later of two classes. It is NaN unless that occurs.
+func (p *Probabilities) AveragePrecision() float64 {
+	p.countWaiting()
+	return append(p.rankings[1].Curve(), Cutoff{0, Counts{p.support[1], p.support[0]}}).AveragePrecision()
+}

@@ -60,9 +60,6 @@ func (t *Tally) Score() float64 {
 	return rSquared(t.squared.Value(), t.spread)
 }
 
-// MeanActual is the mean of a regression's true numbers.
-func (t *Tally) MeanActual() float64 { return (t.origin + t.mean) * t.scale }
-
 // A Score is what a model's summary tells of it on its training rows.
 type Score struct {
 	Value     float64 // accuracy, or R²
@@ -88,14 +85,6 @@ func (t *Tally) RMSE() float64 { return math.Sqrt(t.squared.Value()/t.weight) * 
 
 // MAE is the mean absolute error.
 func (t *Tally) MAE() float64 { return t.absolute.Value() / t.weight * t.scale }
-
-// PoissonDeviance is twice the log-likelihood that a count loses by being predicted as that mean.
-func PoissonDeviance(count, mean float64) float64 {
-	if count == 0 {
-		return 2 * mean
-	}
-	return 2 * (count*math.Log(count/max(mean, math.SmallestNonzeroFloat64)) - count + mean)
-}
 
 // OfLeaves is a single tree's score on its training rows, which its leaves know. In a
 // regression it needs each node's mean as it was before smoothing.

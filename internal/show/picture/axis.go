@@ -112,17 +112,14 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 	if a.Kind == schema.Categorical {
 		return ticks
 	}
-	unit := 1.0
-	if day := float64(24 * time.Hour / time.Millisecond); a.Kind == schema.Date && a.high-a.low > 4*day {
-		unit = day
-	} else if a.Kind == schema.Date {
-		unit = 1000
+	if a.Kind == schema.Date {
+		return a.dateTicks(most)
 	}
-	rough := (a.high - a.low) / unit / most
+	rough := (a.high - a.low) / most
 	step := math.Pow(10, math.Floor(math.Log10(rough)))
 	for _, factor := range []float64{1, 2, 5, 10} {
 		if step*factor >= rough {
-			step *= factor * unit
+			step *= factor
 			break
 		}
 	}
@@ -133,12 +130,6 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 	for i := 0.0; i < 10; i++ {
 		x := (math.Ceil(a.low/step) + i) * step
 		text := value.FormatNumber(value.Round(x, 14) + 0)
-		if a.Kind == schema.Date {
-			text = value.FormatTimestamp(x)
-			if unit > 1000 {
-				text = text[:len("2006-01-02")]
-			}
-		}
 		if a.IsClock {
 			text = a.Decode(x).String()
 		}

@@ -72,13 +72,14 @@ func NewChart(title string, x, y Scale) *Chart {
 		c.text(c.left-6, y+4, detailSize, `text-anchor="end" `+faint, t.text)
 	}
 	c.add(`<path d="M%.1f %.1fh%.1f" stroke="%s"/>`, c.left, chartBottom, c.width, line)
-	xTicks, widest := x.ticks(c.x, 6)
+	xTicks, _ := x.ticks(c.x, 6)
 	free := 0.0
 	for _, t := range xTicks {
-		if x := c.left + t.at*c.width; x-widest/2 >= free && x+ems(t.text)*detailSize/2 <= chartWidth {
+		x, half := c.left+t.at*c.width, ems(t.text)*detailSize/2
+		if middle := max(half, min(x, chartWidth-half)); middle-half >= free {
 			c.add(`<path d="M%.1f %.1fv4" stroke="%s"/>`, x, chartBottom, line)
-			c.text(x, chartBottom+16, detailSize, centred+faint, t.text)
-			free = x + widest/2 + 6
+			c.text(middle, chartBottom+16, detailSize, centred+faint, t.text)
+			free = middle + half + 4
 		}
 	}
 	c.text(c.left+c.width/2, chartHeight-4, labelSize, centred+faint, shorten(x.Title, 24))

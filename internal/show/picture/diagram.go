@@ -74,7 +74,7 @@ func newDiagram(v show.View) diagram {
 		b.heading, b.details = boxText(m, t, node, b.isAnswer)
 		b.number, b.isLit, b.isShaded = fmt.Sprint("#", node), v.IsLit(node), b.isAnswer || v.Class != model.None
 		if v.Class != model.None {
-			b.details = []string{show.Rows(n.Support), show.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
+			b.details = []string{show.Size(m.Header, n.Support), show.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
 		}
 		b.isFolded = b.isAnswer && !n.IsLeaf()
 		if b.isFolded {
@@ -89,12 +89,12 @@ func newDiagram(v show.View) diagram {
 		boxes[node] = b
 	}
 	for _, node := range drawn {
-		if rest := otherBranches(t, node, branches[node]); rest != nil {
+		if rest := otherBranches(m, t, node, branches[node]); rest != nil {
 			d.attach(rest, boxes[node])
 			folded = true
 		}
 	}
-	d.subtitle = show.Rows(t[0].Support) + ", " + show.Plural(leaves[0], "leaf", "leaves") + v.WhichTree()
+	d.subtitle = show.Size(m.Header, t[0].Support) + ", " + show.Plural(leaves[0], "leaf", "leaves") + v.WhichTree()
 	if v.Class != model.None {
 		d.subtitle += "; shaded by the rate of " + colours.className(v.Class)
 	}
@@ -113,7 +113,7 @@ func (d *diagram) attach(b, parent *box) {
 }
 
 // otherBranches is a box for a test's branches that are not shown, if any.
-func otherBranches(t model.Tree, node int, shown []int) *box {
+func otherBranches(m *model.Model, t model.Tree, node int, shown []int) *box {
 	count, support := 0, 0.0
 	for child := range t.Children(node) {
 		if !slices.Contains(shown, child) {
@@ -123,12 +123,12 @@ func otherBranches(t model.Tree, node int, shown []int) *box {
 	if shown == nil || count == 0 {
 		return nil
 	}
-	return &box{branch: []string{"others"}, heading: fmt.Sprintf("%d more branches", count), details: []string{show.Rows(support)}, colour: otherColour, isFolded: true}
+	return &box{branch: []string{"others"}, heading: fmt.Sprintf("%d more branches", count), details: []string{show.Size(m.Header, support)}, colour: otherColour, isFolded: true}
 }
 
 func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading string, details []string) {
 	n := &t[node]
-	detail := show.Rows(n.Support)
+	detail := show.Size(m.Header, n.Support)
 	switch {
 	case !m.Kind.KnowsLabels():
 	case !isAnswer && m.IsRegression():

@@ -1,6 +1,7 @@
 package picture
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/rivo/uniseg"
@@ -39,20 +40,34 @@ const (
 	widestTitle = 40
 )
 
-// shorten cuts text to a width, and ends it with an ellipsis if it did.
+// shorten cuts text to a width. It takes out the middle, as long names often differ only at their end.
 func shorten(text string, width float64) string {
 	const mostBytes = 400 // against endless combining marks
-	used, state := 0.0, -1
-	for rest := text; rest != ""; {
-		kept := text[:len(text)-len(rest)]
-		var cluster string
-		cluster, rest, _, state = uniseg.FirstGraphemeClusterInString(rest, state)
-		used += ems(cluster)
-		if used > width || len(kept)+len(cluster) > mostBytes {
-			return kept + "…"
-		}
+	if len(text) <= mostBytes && ems(text) <= width {
+		return text
 	}
-	return text
+	fitting := func(clusters []string, width float64) (count int) {
+		for bytes := 0; count < len(clusters); count++ {
+			width, bytes = width-ems(clusters[count]), bytes+len(clusters[count])
+			if width < 0 || bytes > mostBytes/2 {
+				break
+			}
+		}
+		return count
+	}
+	start, end := clustersOf(text[:min(len(text), mostBytes)]), clustersOf(text[max(0, len(text)-mostBytes):])
+	slices.Reverse(end)
+	start, end = start[:fitting(start, 0.55*width)], end[:fitting(end, 0.45*width)]
+	slices.Reverse(end)
+	return strings.Join(start, "") + "…" + strings.Join(end, "")
+}
+
+// clustersOf lists what a reader takes for single characters.
+func clustersOf(text string) (clusters []string) {
+	for graphemes := uniseg.NewGraphemes(text); graphemes.Next(); {
+		clusters = append(clusters, graphemes.Str())
+	}
+	return clusters
 }
 
 // wrap puts a list of values on as few lines of that width as it can.

@@ -74,6 +74,11 @@ func Regions(m *model.Model, xName, yName string, source stream.Source) (string,
 
 func (a *axis) title() string { return shorten(sqltext.Visible(a.Name), widestName) }
 
+func (a *axis) hasPlace(row []float64) bool {
+	x := row[a.number]
+	return !math.IsNaN(x) && (a.Kind != schema.Categorical || x != schema.Unseen)
+}
+
 // fit sizes the axes to the points, or without any to the thresholds.
 func (p *plot) fit(areas []patch, points sample) {
 	for _, row := range points.rows {
@@ -119,6 +124,9 @@ func (p *plot) notes(held map[int]float64, points sample) []string {
 	}
 	if points.total > len(points.rows) {
 		notes = append(notes, fmt.Sprintf("The points are %d of %d rows, drawn at random.", len(points.rows), points.total))
+	}
+	if hidden := len(slices.DeleteFunc(slices.Clone(points.rows), func(row []float64) bool { return p.x.hasPlace(row) && p.y.hasPlace(row) })); hidden > 0 {
+		notes = append(notes, fmt.Sprintf("Not drawn: %d of %d points, which are NULL or a new category on an axis.", hidden, len(points.rows)))
 	}
 	if len(held) > 0 && points.total > 0 {
 		notes = append(notes, "The points differ in what is held fixed, so they need not match their region.")
@@ -169,7 +177,7 @@ func (p *plot) points(points sample) {
 	random := rand.New(rand.NewPCG(0, 0))
 	place := func(a *axis, row []float64) float64 {
 		x := row[a.number]
-		if a.Kind == schema.Categorical && x == schema.Unseen {
+		if !a.hasPlace(row) {
 			return math.NaN()
 		} else if a.Kind == schema.Categorical {
 			x += 0.7 * (random.Float64() - 0.5)

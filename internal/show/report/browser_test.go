@@ -174,6 +174,76 @@ func TestTheFormDerivesAsTreePredictDoes(t *testing.T) {
 	}
 }
 
+func TestEachShownThresholdGoesTheWayThatThePageSays(t *testing.T) {
+	b := open(t, tables+`CREATE TABLE u AS SELECT iif(i % 2, 300 + i / 10.0, sqrt(i)) AS x, i / 7 % 2 AS y FROM t; DROP TABLE t; ALTER TABLE u RENAME TO t;
+		SELECT tree_train('m', 't', 'y', '{"algorithm": "cart", "prune": "none"}')`, true)
+	shown := ask[[]string](b, `[...document.querySelectorAll(".tree .way")].map(e => e.textContent).filter(way => way.includes("≤"))`)
+	want(b, "many thresholds", len(shown) > 50, true)
+	for _, way := range shown {
+		x := strings.TrimPrefix(way, "x ≤ ")
+		node, _, _ := strings.Cut(ask[string](b, fmt.Sprintf(fill, `{"x": "`+x+`"}`)), " ")
+		want(b, way+" is a reason", strings.Contains(b.text("#why"), way), true)
+		want(b, way+" ends at", node, b.get("SELECT node FROM tree_score('m', ?)", "SELECT '"+x+"' AS x"))
+		want(b, way+" has its leaf in view", ask[bool](b, `(() => {
+			const leaf = [...document.querySelectorAll(".lit")].at(-1).getBoundingClientRect(), box = outline.getBoundingClientRect();
+			return leaf.top >= box.top - 1 && leaf.top < box.bottom;
+		})()`), true)
+	}
+}
+
+// awkward has a deep tree, a timestamp, long lists of long names, and many classes.
+const awkward = tables + `CREATE TABLE u AS SELECT at, i AS a_rather_long_name_for_a_number, 'a category with a long name ' || (i % 40) AS kind,
+		'one of several classes ' || ((i % 40 > 14) + (i % 2 AND i < 90) * 2 + (time(at) > '09') * 4) AS y FROM t;
+	DROP TABLE t; ALTER TABLE u RENAME TO t;
+	SELECT tree_train('m', 't', 'y', '{"algorithm": "cart", "prune": "none"}');`
+
+func TestNothingOverflowsOnAPhone(t *testing.T) {
+	const deep = tables + `CREATE TABLE u AS SELECT i, i % 2 AS y FROM t WHERE i < 60; DROP TABLE t; ALTER TABLE u RENAME TO t; SELECT tree_train('m', 't', 'y', '{"algorithm": "id3"}')`
+	for _, sql := range []string{awkward, deep} {
+		b := open(t, sql, true)
+		b.do(chromedp.EmulateViewport(320, 700), chromedp.Click(chromedp.CSS("#unfold")))
+		want(b, "what sticks out", ask[string](b, `[...document.querySelectorAll("main *:not(.matrix, .matrix *, svg *, option)")].filter(e => {
+			const box = e.closest("form > *, form, .line, main") ?? e, own = e.getBoundingClientRect();
+			return e.checkVisibility() && own.right > Math.min(320, box.getBoundingClientRect().right) + 1;
+		}).slice(0, 3).map(e => e.outerHTML.slice(0, 80)).join()`), "")
+		want(b, "the names of the matrix's rows stay", ask[bool](b, `(() => {
+			document.querySelector("#classes .scrolls").scrollLeft = 9999;
+			return document.querySelector(".matrix tbody th").getBoundingClientRect().left >= 0;
+		})()`), true)
+	}
+}
+
+func TestALeafShowsItsRuleAndAListIsGivenInFull(t *testing.T) {
+	b := open(t, awkward, true)
+	want(b, "the form comes first", ask[string](b, `document.querySelector("#tree :is(input, select, summary, button)").closest("form").id`), "row")
+	b.do(chromedp.Click(chromedp.CSS("#unfold")), chromedp.Focus(chromedp.CSS(".tree div.line")), chromedp.KeyEvent(kb.Enter))
+	want(b, "the parts of the rule", fmt.Sprint(1+strings.Count(b.text(".whole-rule"), ";")), b.get("SELECT depth FROM tree_nodes('m') WHERE feature IS NULL LIMIT 1"))
+	for i := range 40 {
+		want(b, fmt.Sprint("category ", i, " is listed"), strings.Contains(b.text("#lists"), fmt.Sprint("name ", i, "”")), true)
+	}
+}
+
+func TestAllIsPrinted(t *testing.T) {
+	for _, withScripts := range []bool{true, false} {
+		b := open(t, tables+`SELECT tree_train('m', 't', 'y', '{"algorithm": "cart", "prune": "none"}')`, withScripts)
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		check(t, err)
+		want(b, "nodes", fmt.Sprint(b.shown(".tree .line")), b.get("SELECT count(*) FROM tree_nodes('m')"))
+		want(b, "rules", fmt.Sprint(b.shown(".rules .line")), b.get("SELECT leaves FROM models"))
+		want(b, "the chosen costs", b.shown("#miss, #alarm, #cost") == 3, withScripts)
+	}
+}
+
+func TestATypedCutoffFlagsTheLeavesThatAreShownAtOrAboveIt(t *testing.T) {
+	b := open(t, tables+`SELECT tree_train('m', 'SELECT * FROM t WHERE i > 9', 'y', '{"algorithm": "cart", "prune": "none", "max_depth": 4, "smooth": 9}')`, true)
+	for _, leaf := range ask[[][]string](b, `[...document.querySelectorAll(".tree div.line")].map(e => [e.parentElement.id.slice(1), e.querySelector("b").textContent])`) {
+		flagged := ask[int](b, fmt.Sprintf(`typed.value = parseFloat(%q); typed.dispatchEvent(new Event("input", {bubbles: true})); +caught.textContent + +alarms.textContent`, leaf[1]))
+		want(b, "the cut-off", b.text("#chance"), leaf[1])
+		want(b, "flagged at "+leaf[1], fmt.Sprint(flagged), b.get(
+			"SELECT count(*) FROM tree_score('m', 't') WHERE probability >= (SELECT probability FROM tree_score('m', 't') WHERE node = ? + 0)", leaf[0]))
+	}
+}
+
 func TestKeysFillTheForm(t *testing.T) {
 	b := open(t, `CREATE TABLE t AS SELECT column1 AS x, column2 AS y FROM (VALUES (1, 1500.5), (2, 1500.5), (8, 20.25), (9, 20.25)); SELECT tree_train('m', 't', 'y')`, true)
 	b.do(chromedp.SendKeys(chromedp.CSS("#row input"), "5"))

@@ -66,7 +66,7 @@ func (j *judgement) classes() *classes {
 		cells = slices.DeleteFunc(cells, func(c metrics.Cell) bool { return c.Actual == c.Predicted })
 		slices.SortStableFunc(cells, func(a, b metrics.Cell) int { return cmp.Compare(b.Count, a.Count) })
 		for _, c := range cells[:min(len(cells), mostMixups)] {
-			matrix.Mixups = append(matrix.Mixups, mixup{word(j.Classes[c.Actual]), word(j.Classes[c.Predicted]), rows(c.Count)})
+			matrix.Mixups = append(matrix.Mixups, mixup{word(j.Classes[c.Actual]), word(j.Classes[c.Predicted]), size(c.Count, j.isWeighted)})
 		}
 	}
 	return matrix

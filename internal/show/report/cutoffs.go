@@ -6,7 +6,9 @@ import (
 	"slices"
 	"sort"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -26,13 +28,16 @@ type choice struct{ Cost, Chance, Flagged, Caught, Right string }
 const mostCutoffs = 200
 
 func (j *judgement) cutoffs(curve metrics.Curve) (cutoffs []cutoff) {
-	all := curve.All()
+	all, own := curve.All(), j.leafChances()
 	if len(j.asItIs) > 0 {
 		curve = j.atOwnChances(curve)
 	}
 	for _, c := range slices.Backward(curve.Thinned(mostCutoffs)) {
-		passed := all.Minus(c.Flagged)
-		cutoffs = append(cutoffs, cutoff{atLeast(c, curve), c.Flagged.Positive, c.Flagged.Negative, max(0, passed.Positive), max(0, passed.Negative)})
+		passed, chance := all.Minus(c.Flagged), atLeast(c, curve)
+		if own != nil {
+			chance = own.spell(c.Threshold)
+		}
+		cutoffs = append(cutoffs, cutoff{chance, c.Flagged.Positive, c.Flagged.Negative, max(0, passed.Positive), max(0, passed.Negative)})
 	}
 	return append(cutoffs, cutoff{Chance: "flag none", Missed: all.Positive, Cleared: all.Negative})
 }
@@ -64,21 +69,47 @@ func choices(cutoffs []cutoff, all metrics.Counts) (choices []choice) {
 	return choices
 }
 
-// atLeast rounds a threshold down, so that the rows at it are still flagged. It
-// keeps the digits that it takes to flag at most a thousandth more of them.
+// atLeast is a threshold in the digits that it takes to flag at most a thousandth more rows.
 func atLeast(c metrics.Cutoff, curve metrics.Curve) string {
-	if c.Threshold <= 0 {
-		return "0%"
-	}
 	tooLow := 0.0
 	if i := sort.Search(len(curve), func(i int) bool { return curve[i].Flagged.Total() > 1.001*c.Flagged.Total() }); i < len(curve) {
-		tooLow = 100 * curve[i].Threshold
+		tooLow = curve[i].Threshold
+	}
+	return roundDown(c.Threshold, tooLow)
+}
+
+// roundDown is a chance in percent that stays above a lower one. As a cut-off it still flags the rows that have the chance.
+func roundDown(chance, lower float64) string {
+	if chance <= 0 {
+		return "0%"
 	}
 	const mostDigits = 12
 	for digits := 3; ; digits++ {
-		unit := math.Pow(10, math.Floor(math.Log10(100*c.Threshold))+float64(1-digits))
-		if percent := value.Round(math.Floor(100*c.Threshold/unit+1e-9)*unit, digits); percent > tooLow || digits == mostDigits {
+		unit := math.Pow(10, math.Floor(math.Log10(100*chance))+float64(1-digits))
+		if percent := value.Round(math.Floor(100*chance/unit+1e-9)*unit, digits); percent > 100*lower || digits == mostDigits {
 			return value.FormatNumber(percent) + "%"
 		}
 	}
+}
+
+// chances are those of a single tree's leaves, ascending. Leaves and cut-offs are both spelled
+// by them, so a cut-off flags just the leaves that are shown at or above it.
+type chances []float64
+
+// leafChances is nil for an ensemble, and unless a class is followed.
+func (j *judgement) leafChances() (c chances) {
+	for i := 0; j.Model.IsSingle() && j.class != model.None && i < len(j.Model.Trees[0]); i++ {
+		if n := &j.Model.Trees[0][i]; n.IsLeaf() {
+			c = append(c, n.Share(j.class))
+		}
+	}
+	slices.Sort(c)
+	return c
+}
+
+func (c chances) spell(chance float64) string {
+	if i, _ := slices.BinarySearch(c, chance*(1-info.Tie)); i > 0 {
+		return roundDown(chance, c[i-1])
+	}
+	return roundDown(chance, 0)
 }

@@ -37,8 +37,18 @@ func TestTheMatrixHasARowForEachActualClass(t *testing.T) {
 
 func TestGuessingIsJudgedWithTheWeights(t *testing.T) {
 	rows := [][]float64{{0, 0, 3}, {8, 1, 1}}
-	if n := pageOf(t, schema.Regression, rows, rows).Numbers; n.mean != 2 || n.guessingError != (3*2+6)/4 {
-		t.Errorf("always guessing %v is off by %v", n.mean, n.guessingError)
+	// Training's mean is 2, whatever the judged rows' is.
+	const want = "Always guessing the training rows' average, 2, is off by 15,"
+	if got := pageOf(t, schema.Regression, rows, [][]float64{{12, 0, 3}, {32, 1, 1}}).Opening.Verdict; !strings.Contains(got, want) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestAScoreIsNotRoundedToPerfect(t *testing.T) {
+	for score, want := range map[float64]string{1: "1", 0.99996: "0.99996", 0.9994: "0.999", 0.5: "0.500", -245.3: "-245.3", -1e9: "-1,000,000,000"} {
+		if got := upToOne(score); got != want {
+			t.Errorf("%v is shown as %s; want %s", score, got, want)
+		}
 	}
 }
 

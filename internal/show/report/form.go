@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -97,6 +98,9 @@ func derivationOf(f *schema.Feature) (how, word string) {
 func (d *describer) answer(node int) string {
 	if d.Model.IsRegression() {
 		return d.prediction(node)
+	}
+	if d.class != model.None {
+		return d.prediction(node) + ", with a " + d.chances.spell(d.nodes[node].Share(d.class)) + " chance of " + className(&d.Model.Label, d.class)
 	}
 	return d.prediction(node) + ", " + show.Percent(d.Model.Confidence(&d.nodes[node])) + " likely"
 }

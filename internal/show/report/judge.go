@@ -5,9 +5,11 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/drift"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
@@ -28,7 +30,13 @@ type judgement struct {
 
 	folds      int  // 0 unless the figures are cross-validated
 	isTraining bool // the source is taken for the training rows
+	canTrain   bool // it has the columns of the options "weight", "group" and "time"
 	isWeighted bool
+	overlap    evaluate.Overlap
+	changes    []drift.Change // of the columns, unless these are the training rows
+
+	guess    float64         // a regression's answer without any feature
+	guessing *metrics.Losses // of that
 
 	featureWarnings []string // of the source's values that the model does not know
 
@@ -46,7 +54,7 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	if r.Folds != nil && *r.Folds != 0 && *r.Folds < 2 {
 		return nil, fmt.Errorf(`option "folds" must be 2 or more, or 0 to judge the model as it is, not %d`, *r.Folds)
 	}
-	j = &judgement{Request: r}
+	j = &judgement{Request: r, guess: guessOf(r.Model)}
 	if j.class, err = r.Model.RankedClass(r.Class); err != nil {
 		return nil, err
 	}
@@ -57,9 +65,12 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	if err := r.Read(j.judgeAsItIs); err != nil {
 		return nil, err
 	}
-	const rounding = 1e-9
-	trained := &r.Model.Report
-	j.isTraining = int64(j.Rows) == trained.Rows && math.Abs(j.Score()-trained.TrainingScore) <= rounding
+	j.isTraining = j.overlap.AreSame(j.Evaluation)
+	if !j.isTraining && r.Model.Profile != nil {
+		if err := r.Read(j.measureDrift); err != nil {
+			return nil, err
+		}
+	}
 	j.folds = j.chooseFolds()
 	if j.folds == 0 {
 		return j, nil
@@ -73,6 +84,27 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	return j, nil
 }
 
+func (j *judgement) measureDrift(source stream.Source) (err error) {
+	j.changes, err = drift.Measure(j.Model.Header, source)
+	return err
+}
+
+// guessOf is what a regression would answer without any feature. A model without a
+// profile has it where its trees start: exactly for one tree, and nearly for an ensemble.
+func guessOf(m *model.Model) (guess float64) {
+	if m.Profile != nil {
+		return m.Profile.Guess
+	} else if b, isBoosted := m.Kind.(model.Boosted); isBoosted && b.Link == model.Log {
+		return math.Exp(b.Start[0])
+	} else if isBoosted {
+		return b.Start[0]
+	}
+	for _, t := range m.Trees {
+		guess += t[0].Value / float64(len(m.Trees))
+	}
+	return guess
+}
+
 func (j *judgement) chooseFolds() int {
 	most := j.Rows
 	if j.Model.IsRegression() {
@@ -81,7 +113,7 @@ func (j *judgement) chooseFolds() int {
 	switch {
 	case j.Folds != nil:
 		return *j.Folds
-	case j.isTraining && most >= 2:
+	case j.isTraining && most >= 2 && j.canTrain:
 		return min(most, crossvalidate.DefaultFolds)
 	}
 	return 0
@@ -91,8 +123,10 @@ func (j *judgement) judgeAsItIs(source stream.Source) error {
 	// The dependence scores the sample some hundred times over, so a larger model gets a smaller one.
 	size := max(500, min(20_000, 100_000/len(j.Model.Trees), 2_000_000/max(1, len(j.Compact.Tested))))
 	random := rand.New(rand.NewPCG(0, 0))
+	names := stream.NamesOf(source)
+	j.canTrain = !slices.ContainsFunc([]string{j.options.Weight, j.options.Group, j.options.Time}, func(name string) bool { return name != "" && names.Index(name) < 0 })
 	j.sample = explain.NewBackground(j.Compact)
-	rows, err := evaluate.Each(j.Compact, source, func(row []float64, weight float64) {
+	see := func(row []float64, weight float64) {
 		j.sampled++
 		j.isWeighted = j.isWeighted || weight != 1
 		if j.sample.Len() < size {
@@ -100,7 +134,8 @@ func (j *judgement) judgeAsItIs(source stream.Source) error {
 		} else if slot := random.IntN(j.sampled); slot < size {
 			j.sample.Set(slot, row, weight)
 		}
-	}, j.start(j.Model.Header, j.class))
+	}
+	rows, err := evaluate.Each(j.Compact, source, evaluate.Watchers{See: see, Overlap: &j.overlap}, j.start(j.Model.Header, j.class))
 	if err == nil {
 		j.Classes, j.Warnings, j.featureWarnings = rows.Classes, rows.Warnings(), rows.FeatureWarnings()
 	}
@@ -141,9 +176,13 @@ const mostAnswers = 1 << 20
 // start forgets what has been counted, and returns a function that counts a row.
 func (j *judgement) start(h *model.Header, class int) func(*predict.Vote, schema.Outcome) {
 	j.Evaluation, j.byChance, j.answers = metrics.NewEvaluation(h, false), metrics.Ranking{}, j.answers[:0]
+	j.guessing = metrics.NewLosses(h)
 	random := rand.New(rand.NewPCG(0, 1))
 	return func(vote *predict.Vote, o schema.Outcome) {
 		j.Add(vote, o)
+		if h.IsRegression() {
+			j.guessing.Add(o.Actual, j.guess, o.Weight)
+		}
 		switch a := (answer{vote.Encoded(), o.Actual, o.Weight}); {
 		case class != model.None:
 			j.byChance.AddChance(vote.Share(class), metrics.Row(int(o.Actual) == class, o.Weight))

@@ -10,21 +10,18 @@ import (
 )
 
 // numbers is how near a regression comes. Rows are only shown in bins.
-type numbers struct {
-	Figures []figure
-
-	mean, guessingError float64
-}
+type numbers struct{ Figures []figure }
 
 func (j *judgement) numbers() *numbers {
-	n, total := &numbers{mean: j.MeanActual()}, 0.0
+	total := 0.0
 	for _, a := range j.answers {
 		total += a.weight
 	}
-	for _, a := range j.answers {
-		n.guessingError += a.weight / total * math.Abs(a.actual-n.mean)
+	n := &numbers{[]figure{j.predictedByActual(), j.errors(total)}}
+	if share := j.options.Quantile; share != nil {
+		n.Figures[0].Caption = fmt.Sprintf("Darker squares hold more rows. A row on or above the dashed line stays within its bound, as %s of them should.", percent(*share))
+		n.Figures[1].Caption = fmt.Sprintf("The bound is meant to be too high for %s of the rows. The outer bars include all larger errors.", percent(*share))
 	}
-	n.Figures = []figure{j.predictedByActual(), j.errors(total)}
 	return n
 }
 

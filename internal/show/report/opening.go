@@ -3,10 +3,10 @@ package report
 import (
 	"fmt"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // An opening says what is predicted, how well, and on which rows.
@@ -23,7 +23,7 @@ type headline struct{ Figure, Meaning string }
 
 func (j *judgement) opening(p *page) opening {
 	m := j.Model
-	o := opening{Kind: "decision tree", Label: sqltext.Visible(m.Label.Name), What: "a number", Rows: j.whichRows(), IsFlattered: j.isTraining && j.folds == 0}
+	o := opening{Kind: "decision tree", Label: sqltext.Visible(m.Label.Name), What: "a number", Rows: j.whichRows(), IsFlattered: j.folds == 0 && (j.isTraining || j.overlap.Shared() > 0)}
 	switch trees := brief(float64(len(m.Trees))); m.Kind.(type) {
 	case model.Forest:
 		o.Kind = "forest of " + trees + " decision trees"
@@ -44,7 +44,7 @@ func (j *judgement) opening(p *page) opening {
 	if share := j.options.Quantile; share != nil {
 		j.openOnQuantile(&o, *share)
 	} else if p.Numbers != nil {
-		j.openOnNumbers(&o, p.Numbers)
+		j.openOnNumbers(&o)
 	} else {
 		j.openOnClasses(&o, p.Ranking)
 	}
@@ -53,18 +53,13 @@ func (j *judgement) opening(p *page) opening {
 
 func (j *judgement) openOnClasses(o *opening, r *ranking) {
 	guess := j.Model.Label.Categories[j.Model.Report.Commonest]
-	scores, _ := j.ByClass()
-	right, all := 0.0, 0.0
-	for _, class := range scores {
-		all += class.Support
-		if value.Compare(class.Class, guess) == 0 {
-			right = class.Support
-		}
-	}
-	ours, guessing := percent(j.Score()), percent(right/all)
-	o.Verdict = fmt.Sprintf("It is right for %s of rows. Always guessing %s is right for %s", ours, quoted(word(guess)), guessing)
-	if ours == guessing || j.Score() < right/all {
+	baseline := j.ShareOf(guess)
+	ours, guessing := percent(j.Score()), percent(baseline)
+	o.Verdict = fmt.Sprintf("It is right for %s of %s. Always guessing %s is right for %s", ours, j.whole(), quoted(word(guess)), guessing)
+	if j.Score() <= baseline {
 		o.Verdict += ", so by this measure the model is no better than guessing"
+	} else if ours == guessing {
+		o.Verdict += ", so by this measure the model is hardly better than guessing"
 	}
 	o.Verdict += "."
 	o.Figures = []headline{{ours, "predicted right"}, {guessing, "right by always guessing " + quoted(word(guess))}}
@@ -72,43 +67,45 @@ func (j *judgement) openOnClasses(o *opening, r *ranking) {
 		o.Figures = append(o.Figures, headline{percent(j.BalancedAccuracy()), "of a class is found, on average"})
 		return
 	}
-	o.Verdict += fmt.Sprintf(" Of all rows, %s have %s; of the tenth that it ranks highest, %s do.", percent(r.all.Rate()), r.Class, percent(r.topTenth.Rate()))
+	o.Verdict += fmt.Sprintf(" Of all %s, %s have %s; of the tenth that it ranks highest, %s do.", j.whole(), percent(r.all.Rate()), r.Class, percent(r.topTenth.Rate()))
 	o.Figures = append(o.Figures,
 		headline{fmt.Sprintf("%.1f×", r.topTenth.Rate()/r.all.Rate()), "the usual rate, in its top tenth"},
-		headline{fmt.Sprintf("%.3f", r.auc), "AUC: 0.5 is chance, 1 is perfect"})
+		headline{upToOne(r.auc), "AUC: 0.5 is chance, 1 is perfect"})
 }
 
-func (j *judgement) openOnNumbers(o *opening, n *numbers) {
-	o.Verdict = fmt.Sprintf("On average it is off by %s. Always guessing the average, %s, is off by %s", brief(j.MAE()), briefBeside(n.mean, n.guessingError), brief(n.guessingError))
-	if j.MAE() >= n.guessingError {
+func (j *judgement) openOnNumbers(o *opening) {
+	guessing, guess := j.guessing.MeanError(), "the training rows' average, "
+	if _, isBoosted := j.Model.Kind.(model.Boosted); isBoosted && j.Model.Profile == nil {
+		guess = "what the model starts from, "
+	}
+	o.Verdict = fmt.Sprintf("On average it is off by %s. Always guessing %s%s, is off by %s", brief(j.MAE()), guess, briefBeside(j.guess, guessing), brief(guessing))
+	if j.MAE() >= guessing*(1-info.Tie) {
 		o.Verdict += ", so by this measure the model is no better than guessing"
 	}
 	o.Verdict += "."
 	o.Figures = []headline{
-		{brief(j.MAE()), "average error"}, {brief(n.guessingError), "error of always guessing"},
-		{fmt.Sprintf("%#.3g", j.Score()), "R²: 0 is guessing, 1 is perfect"},
+		{brief(j.MAE()), "average error"}, {brief(guessing), "error of always guessing"},
+		{upToOne(j.Score()), "R²: 1 is perfect, 0 is as good as these rows' average"},
 	}
 }
 
 // openOnQuantile judges a bound, which is meant to be off on average.
 func (j *judgement) openOnQuantile(o *opening, share float64) {
-	guess := j.quantiles(func(a answer) float64 { return a.actual }, share)[0]
-	pinball := func(miss float64) float64 { return max(share*miss, (share-1)*miss) }
-	var total, covered, ours, guessing float64
-	for _, a := range j.answers {
-		total += a.weight
-		ours += a.weight * pinball(a.actual-a.predicted)
-		guessing += a.weight * pinball(a.actual-guess)
-		if a.actual <= a.predicted {
-			covered += a.weight
-		}
-	}
-	o.Verdict = fmt.Sprintf("It aims at a bound that %s of rows do not exceed, and %s do not. Its error, weighted for that aim, is %s; that of always guessing %s is %s.",
-		percent(share), percent(covered/total), brief(ours/total), brief(guess), brief(guessing/total))
+	covered, ours, guessing := percent(j.Losses.Coverage()), brief(j.Losses.Pinball()), brief(j.guessing.Pinball())
+	o.Verdict = fmt.Sprintf("It gives a bound that %s of %s should stay at or below, and here %s do. Its error, weighted for that aim, is %s; that of always guessing %s is %s.",
+		percent(share), j.whole(), covered, ours, brief(j.guess), guessing)
 	o.Figures = []headline{
-		{percent(covered / total), "within the bound; the aim is " + percent(share)},
-		{brief(ours / total), "weighted error (pinball loss)"}, {brief(guessing / total), "weighted error of always guessing"},
+		{covered, "at or below the bound; the aim is " + percent(share)},
+		{ours, "weighted error (pinball loss)"}, {guessing, "weighted error of always guessing"},
 	}
+}
+
+// whole is what the page's shares are of.
+func (j *judgement) whole() string {
+	if j.isWeighted {
+		return "weighted rows"
+	}
+	return "rows"
 }
 
 func (j *judgement) whichRows() string {
@@ -123,6 +120,8 @@ func (j *judgement) whichRows() string {
 			which, j.folds, sqltext.Visible(j.options.Time))
 	case j.folds > 0:
 		text = fmt.Sprintf("The figures are cross-validated on %s. These were parted into %d folds, and each fold was predicted by a model with the same options that had not seen it.", which, j.folds)
+	case j.overlap.Shared() > 0 && !j.isTraining:
+		text = fmt.Sprintf("The figures are from %s. It seems that the model was trained on %s of them, so the figures may flatter it. Expect worse on new rows.", which, j.overlap.HowMany())
 	case j.isTraining:
 		text = fmt.Sprintf("The figures are from the %s that the model was trained on, so they flatter it. Expect worse on new rows.", which)
 	default:
@@ -130,6 +129,12 @@ func (j *judgement) whichRows() string {
 	}
 	if j.folds > 0 && j.options.Group != "" {
 		text += " Rows with the same " + sqltext.Visible(j.options.Group) + " were kept in one fold."
+	}
+	if j.folds > 0 {
+		text += " The answers of all folds are counted together."
+	}
+	if j.isTraining && j.overlap.IsGuess() {
+		text += " That these are the training rows is a guess, from their number and score."
 	}
 	const fewRows = 200
 	if j.Rows < fewRows {

@@ -112,6 +112,51 @@ function pathOf(nodes, fields) {
   return path;
 }
 
+/**
+ * Scrolls the tree's own box to a node, and leaves the page where it is.
+ * @param {Element | undefined} item
+ */
+function reveal(item) {
+  const line = item?.querySelector(".line");
+  if (!line) return;
+  const box = element("outline", HTMLElement);
+  const [inner, outer] = [line.getBoundingClientRect(), box.getBoundingClientRect()];
+  const [top, bottom] = [Math.max(outer.top, 0), Math.min(outer.bottom, innerHeight)];
+  if (inner.top < top || inner.bottom > bottom) box.scrollTop += inner.top - (top + Math.max(top, bottom - inner.height)) / 2;
+}
+
+/** A leaf shows its whole rule when it is chosen. */
+function explainLeaves() {
+  for (const line of document.querySelectorAll(".tree ul div.line")) {
+    const toggle = () => {
+      const wasShown = line.getAttribute("aria-expanded") === "true";
+      line.setAttribute("aria-expanded", String(!wasShown));
+      if (wasShown) return line.nextElementSibling?.remove();
+      const ways = [];
+      for (let item = line.closest("li"); item && item.id !== "n0"; item = item.parentElement?.closest("li") ?? null) {
+        ways.unshift(item.querySelector(".way")?.textContent);
+      }
+      line.after(Object.assign(document.createElement("p"), { className: "whole-rule", textContent: `Where ${ways.join("; ")}.` }));
+    };
+    for (const [name, value] of Object.entries({ role: "button", tabindex: "0", "aria-expanded": "false" })) line.setAttribute(name, value);
+    line.addEventListener("click", toggle);
+    line.addEventListener("keydown", (event) => {
+      if (!(event instanceof KeyboardEvent) || ![" ", "Enter"].includes(event.key)) return;
+      event.preventDefault();
+      toggle();
+    });
+  }
+}
+
+/** Paper cannot be unfolded, so all is printed. */
+function unfoldToPrint() {
+  addEventListener("beforeprint", () => {
+    const folded = document.querySelectorAll("details:not([open])");
+    for (const details of folded) details.setAttribute("open", "");
+    addEventListener("afterprint", () => folded.forEach((details) => details.removeAttribute("open")), { once: true });
+  });
+}
+
 /** @param {HTMLFormElement} form */
 function tryRows(form) {
   /** @type {TreeNode[]} */
@@ -145,6 +190,7 @@ function tryRows(form) {
       item?.querySelector(":scope > details")?.setAttribute("open", "");
       fields.get(nodes[node].feature)?.parentElement?.classList.add("asked");
     }
+    reveal([...document.querySelectorAll(".lit")].at(-1));
     const last = path[path.length - 1];
     const steps = path.slice(1).map((node) => nodes[node].way);
     const stop = fields.get(nodes[last].feature);
@@ -160,19 +206,27 @@ function tryRows(form) {
 function chooseCutoff(form) {
   /** @type {Cutoff[]} */
   const cutoffs = JSON.parse(element("cutoffs", HTMLScriptElement).text);
-  const [slider, miss, alarm] = ["slider", "miss", "alarm"].map((id) => element(id, HTMLInputElement));
+  const [slider, miss, alarm, typed] = ["slider", "miss", "alarm", "typed"].map((id) => element(id, HTMLInputElement));
   /** @param {number} x */
   const brief = (x) => x.toLocaleString("en", x < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
 
-  /** @param {boolean} toCheapest */
-  const show = (toCheapest) => {
+  /** @param {EventTarget | null} changed */
+  const show = (changed) => {
     const hasCosts = miss.valueAsNumber >= 0 && alarm.valueAsNumber >= 0;
     const costs = cutoffs.map((c) => c.missed * miss.valueAsNumber + c.alarms * alarm.valueAsNumber);
     const cheapest = costs.indexOf(Math.min(...costs));
-    if (toCheapest && hasCosts) slider.valueAsNumber = cheapest;
+    if (changed === typed && typed.value !== "") {
+      // The last cut-off flags no row, and is no number.
+      slider.valueAsNumber = cutoffs.findIndex((c) => !(parseFloat(c.chance) < typed.valueAsNumber));
+    } else if (changed !== typed && changed !== slider && hasCosts) {
+      slider.valueAsNumber = cheapest;
+    }
     const at = slider.valueAsNumber;
+    const percent = parseFloat(cutoffs[at].chance);
+    if (changed !== typed) typed.value = Number.isNaN(percent) ? "" : String(percent);
+    const isNext = typed.value !== "" && typed.valueAsNumber < percent;
     slider.setAttribute("aria-valuetext", cutoffs[at].chance);
-    say("chance", cutoffs[at].chance);
+    say("chance", cutoffs[at].chance + (isNext ? `, the next step above ${typed.value}%` : ""));
     say("caught", brief(cutoffs[at].caught));
     say("missed", brief(cutoffs[at].missed));
     say("alarms", brief(cutoffs[at].alarms));
@@ -185,8 +239,8 @@ function chooseCutoff(form) {
     say("advice", `${best} Flagging no row costs ${brief(costs[costs.length - 1])}, and flagging all ${brief(costs[0])}.`);
   };
   slider.max = String(cutoffs.length - 1);
-  form.addEventListener("input", (event) => show(event.target !== slider));
-  show(true);
+  form.addEventListener("input", (event) => show(event.target));
+  show(null);
 }
 
 /**
@@ -208,3 +262,5 @@ for (const form of document.forms) {
 }
 foldOnClick("unfold", true);
 foldOnClick("fold", false);
+explainLeaves();
+unfoldToPrint();

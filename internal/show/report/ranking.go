@@ -11,10 +11,11 @@ import (
 
 // ranking is how well one class's chance orders the rows, and where to cut that order.
 type ranking struct {
-	Class   string
-	Figures []figure
-	Choices []choice // the cheapest cut-offs at some costs
-	Cutoffs []cutoff // for the slider: the lowest first, and last the one that flags nothing
+	Class                    string
+	Figures                  []figure
+	Choices                  []choice // the cheapest cut-offs at some costs
+	Cutoffs                  []cutoff // for the slider: the lowest first, and last the one that flags nothing
+	AreEstimates, AreWeights bool     // the counts of the cut-offs
 
 	auc           float64
 	all, topTenth metrics.Counts
@@ -29,7 +30,7 @@ func (j *judgement) ranking() *ranking {
 	}
 	r.Class, r.topTenth = className(&j.Model.Label, j.class), curve.Top(0.1)
 	r.Figures = []figure{r.lift(curve), r.roc(curve.Thinned(mostCutoffs)), r.calibration(curve)}
-	r.Cutoffs = j.cutoffs(curve)
+	r.Cutoffs, r.AreEstimates, r.AreWeights = j.cutoffs(curve), len(j.asItIs) > 0, j.isWeighted
 	r.Choices = choices(r.Cutoffs, r.all)
 	return r
 }
@@ -65,15 +66,15 @@ func (r *ranking) roc(curve metrics.Curve) figure {
 
 func (r *ranking) calibration(curve metrics.Curve) figure {
 	var dots []picture.Point
-	high, gap := 1.0, 0.0
-	for _, band := range curve.Calibration(10) {
+	high, bands := 1.0, curve.Calibration(10)
+	for _, band := range bands {
 		dots = append(dots, picture.Point{X: 100 * band.Probability, Y: 100 * band.Rate()})
 		high = max(high, 110*band.Probability, 110*band.Rate())
-		gap += band.Total() / r.all.Total() * math.Abs(band.Probability-band.Rate())
 	}
 	high = min(high, 100)
 	chart := picture.NewChart("Calibration", percentScale("chance that the model gave", high), percentScale("how often it happened", high))
 	chart.Guide(picture.Point{}, picture.Point{X: high, Y: high})
 	chart.Dots(dots)
-	return figure{Title: "Calibration", Chart: svg(chart), Caption: fmt.Sprintf("Each dot is a group of rows. On the dashed line, a chance means what it says; the dots are %.1f points from it on average.", 100*gap)}
+	return figure{Title: "Calibration", Chart: svg(chart), Caption: fmt.Sprintf("Each dot is a group of rows. On the dashed line, a chance means what it says. The riskiest group was given %s, and it happened to %s.",
+		show.FinePercent(bands[0].Probability), show.FinePercent(bands[0].Rate()))}
 }

@@ -46,6 +46,7 @@ type page struct {
 	Ranking  *ranking
 	Classes  *classes
 	Numbers  *numbers
+	Changes  *changes
 	Warnings []string
 	Training string // a statement
 
@@ -83,8 +84,8 @@ func HTML(ctx context.Context, r Request) (string, error) {
 
 func (j *judgement) page(ctx context.Context) (p page, err error) {
 	p = page{
-		Title:    sqltext.Visible(cmp.Or(j.Title, "Predicting "+j.Model.Label.Name)),
-		Training: j.training(), Style: template.CSS(style), Script: template.JS(script),
+		Title:   sqltext.Visible(cmp.Or(j.Title, "Predicting "+j.Model.Label.Name)),
+		Changes: j.changesSection(), Training: j.training(), Style: template.CSS(style), Script: template.JS(script),
 	}
 	for _, warning := range slices.Concat(j.Model.Report.Warnings, j.Warnings) {
 		warning = sqltext.Visible(warning)

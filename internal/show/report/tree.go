@@ -3,20 +3,22 @@ package report
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 )
 
 // tree is a single tree as an outline that folds, and as rules.
 type tree struct {
-	Root             *branch
-	Leaves, Heading  string
-	Rules, MoreRules []rule
-	RulesLeftOut     int
-	Form             *form // nil if the tree is too large to carry along
+	Root                   *branch
+	Leaves, Heading        string
+	Rules, MoreRules       []rule
+	RulesLeftOut           int
+	Lists                  []longList
+	IsSmoothed, IsWeighted bool
+	Form                   *form // nil if the tree is too large to carry along
 }
 
 // A branch is a node, and what is drawn below it.
@@ -43,16 +45,19 @@ const (
 // A describer words the nodes of a tree.
 type describer struct {
 	*judgement
+	wording
+	chances   chances
 	nodes     model.Tree
 	low, high float64 // of a regression's answers
 }
 
 func (j *judgement) tree() *tree {
-	d := describer{judgement: j, nodes: j.Model.Trees[0]}
+	d := describer{judgement: j, nodes: j.Model.Trees[0], wording: wording{numbers: map[string]int{}}, chances: j.leafChances()}
 	for i := range d.nodes {
 		d.low, d.high = min(d.low, d.nodes[i].Value), max(d.high, d.nodes[i].Value)
 	}
-	t := &tree{Root: d.outline(), Leaves: show.Plural(d.nodes.Leaves(), "leaf", "leaves"), Heading: "answer", Form: d.form()}
+	t := &tree{Root: d.outline(), Leaves: show.Plural(d.nodes.Leaves(), "leaf", "leaves"), Heading: "answer"}
+	t.IsSmoothed, t.IsWeighted = options.Or(j.options.Smooth, 0) > 0, j.Model.WeightColumn() != ""
 	if j.class != model.None {
 		t.Heading = "chance of " + className(&j.Model.Label, j.class)
 	}
@@ -60,17 +65,19 @@ func (j *judgement) tree() *tree {
 	slices.SortStableFunc(leaves, func(a, b int) int { return cmp.Compare(d.nodes[b].Support, d.nodes[a].Support) })
 	first, last := min(len(leaves), firstRules), min(len(leaves), mostRules)
 	t.Rules, t.MoreRules, t.RulesLeftOut = d.rules(leaves[:first]), d.rules(leaves[first:last]), len(leaves)-last
+	t.Form = d.form()
+	t.Lists = d.Lists
 	return t
 }
 
 func (d *describer) describe(node int, condition string) rule {
 	n := &d.nodes[node]
-	r := rule{Condition: condition, Rows: rows(n.Support)}
+	r := rule{Condition: condition, Rows: size(n.Support, d.Model.WeightColumn() != "")}
 	switch {
 	case d.Model.IsRegression():
 		r.Answer, r.Length = d.prediction(node), length((n.Value/2-d.low/2)/(d.high/2-d.low/2))
 	case d.class != model.None:
-		r.Answer, r.Length = show.FinePercent(n.Share(d.class)), length(n.Share(d.class))
+		r.Answer, r.Length = d.chances.spell(n.Share(d.class)), length(n.Share(d.class))
 	default:
 		r.Answer, r.Length = d.prediction(node)+" · "+show.Percent(d.Model.Confidence(n)), length(d.Model.Confidence(n))
 	}
@@ -89,7 +96,7 @@ func (d *describer) way(node int) string {
 	if node == 0 {
 		return "All rows"
 	}
-	return condition(&d.Model.Features[d.nodes[d.nodes[node].Parent].Feature], &d.nodes[node].When)
+	return d.condition(&d.Model.Features[d.nodes[d.nodes[node].Parent].Feature], &d.nodes[node].When)
 }
 
 func (d *describer) outline() *branch {
@@ -97,6 +104,10 @@ func (d *describer) outline() *branch {
 	view.MaxDepth = deepest
 	drawn, shown := view.Unfold(mostTips, mostBranches, mostBranches)
 	_, open := view.Unfold(openTips, mostBranches, mostBranches)
+	// The largest branches get the first lists, as there may not be room for all.
+	for _, node := range slices.SortedStableFunc(slices.Values(drawn), func(a, b int) int { return cmp.Compare(d.nodes[b].Support, d.nodes[a].Support) }) {
+		d.way(node)
+	}
 	branches, leaves := map[int]*branch{}, d.nodes.LeavesBelow()
 	for _, node := range drawn {
 		b := &branch{rule: d.describe(node, d.way(node)), Node: node, IsOpen: node == 0 || open[node] != nil}
@@ -127,11 +138,7 @@ func (d *describer) rules(leaves []int) []rule {
 		for _, node := range d.nodes.Path(leaf) {
 			region = region.Narrow(d.nodes, node)
 		}
-		var conditions []string
-		for _, bound := range region {
-			conditions = append(conditions, condition(&d.Model.Features[bound.Feature], &bound.Condition))
-		}
-		rules = append(rules, d.describe(leaf, cmp.Or(strings.Join(conditions, "; "), "All rows")))
+		rules = append(rules, d.describe(leaf, d.rule(d.Model, region)))
 	}
 	return rules
 }

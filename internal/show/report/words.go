@@ -7,7 +7,6 @@ import (
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -32,6 +31,26 @@ func rows(support float64) string {
 		return "1 row"
 	}
 	return brief(support) + " rows"
+}
+
+// size is rows, or a sum of weights.
+func size(support float64, isWeighted bool) string {
+	if isWeighted {
+		return "weight " + brief(support)
+	}
+	return rows(support)
+}
+
+// upToOne is a score in three decimals, or as many as show that it is not perfect.
+func upToOne(score float64) string {
+	if score == 1 || score <= -1 {
+		return brief(score)
+	}
+	for decimals := 3; ; decimals++ {
+		if text := strconv.FormatFloat(score, 'f', decimals, 64); text[0] != '1' {
+			return text
+		}
+	}
 }
 
 // percent has one decimal, as a model may beat guessing by little.
@@ -67,36 +86,6 @@ func list(words []string, conjunction string) string {
 		return strings.Join(words[:last], ", ") + " " + conjunction + " " + words[last]
 	}
 	return strings.Join(words, "")
-}
-
-// condition says what a branch or a rule asks of a feature.
-func condition(f *schema.Feature, c *model.Condition) string {
-	const mostValues = 8
-	if statement := show.Statement(f, c); statement != "" && c.Null {
-		return statement + " or is blank"
-	} else if statement != "" {
-		return statement
-	}
-	relation, values := show.Outcome(f, c, mostValues)
-	switch {
-	case relation == "is" && c.HasNumbers():
-		values = []string{"not blank"}
-	case relation == "is":
-		values = []string{"blank"}
-	case relation == "=" || relation == "in":
-		relation = "is"
-	}
-	for i := range min(len(c.Codes), mostValues) {
-		if i == mostValues-1 && len(c.Codes) > mostValues {
-			values[i] = strings.TrimPrefix(values[i], "+")
-		} else if strings.Contains(values[i], " ") { // which could be read as part of the list
-			values[i] = quoted(strings.Trim(values[i], "'"))
-		}
-	}
-	if show.OrNull(c) != "" {
-		values = append(values, "blank")
-	}
-	return show.Subject(f) + " " + relation + " " + list(values, "or")
 }
 
 // A bar is a figure beside its length, in percent of the room.

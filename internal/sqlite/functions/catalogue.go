@@ -204,11 +204,17 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Columns:     []string{"actual", "predicted", "count"},
 	Safety:      host.Direct, table: rowsOfModel(compact, treeConfusion),
 }, {
-	Name: "tree_permutation", Args: []string{"model", "source"},
-	Description: "The score that is lost when each feature's column is shuffled.",
+	Name: "tree_permutation", Args: []string{"model", "source"}, Optional: []string{"options"},
+	Description: "How much worse the score, or another metric, gets when each feature's column is shuffled.",
 	Example:     "SELECT feature, round(importance, 2) AS importance FROM tree_permutation('passing', 'grades')",
 	Columns:     []string{"feature", "importance", "stddev"},
 	Safety:      host.Direct, table: rowsOfModel(compact, treePermutation),
+}, {
+	Name: "tree_drift", Args: []string{"model", "source"},
+	Description: "How far each column that the model tests has moved from its training rows, the most changed first.",
+	Example:     "SELECT feature, round(drift, 2) AS drift, unseen FROM tree_drift('passing', 'SELECT upper(attendance) AS attendance FROM grades')",
+	Columns:     []string{"feature", "drift", "nulls_then", "nulls_now", "unseen", "note"},
+	Safety:      host.Direct, table: rowsOfModel(compact, treeDrift),
 }, {
 	Name: "tree_cv", Args: []string{"source", "label"}, Optional: []string{"options"},
 	Description: "The score on rows that training did not see, over folds, as JSON.",
@@ -236,6 +242,11 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Description: "The chance that a true row has a higher score than a false one; a tie counts half.",
 	Example:     "SELECT roc_auc(label = 'pass', homework = 'good') AS auc FROM grades",
 	Safety:      host.Pure, window: ofScores(newAUCCounter),
+}, {
+	Name: "average_precision", Args: []string{"actual", "score"}, Optional: []string{"weight"},
+	Description: "The mean, over the true rows, of the share of true rows among those that score as high or higher.",
+	Example:     "SELECT average_precision(label = 'pass', homework = 'good') AS precision FROM grades",
+	Safety:      host.Pure, window: ofScores(newPrecisionCounter),
 }, {
 	Name: "log_loss", Args: []string{"actual", "probability"}, Optional: []string{"weight"},
 	Description: "The mean surprise at the truth, in nats; lower is better.",

@@ -6,17 +6,20 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/drift"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-func (s *session) evaluate(m *predict.Model, arg value.Value, withProbabilities bool) (*metrics.Evaluation, error) {
+func (s *session) evaluate(m *predict.Model, arg value.Value, isFull bool) (*metrics.Evaluation, error) {
 	return withSource(s, arg, func(src *source) (*metrics.Evaluation, error) {
-		e, err := evaluate.Source(m, src, withProbabilities)
+		e, err := evaluate.Source(m, src, isFull)
 		if err == nil {
 			s.warn(e.Warnings...)
 		}
@@ -37,15 +40,28 @@ func treeEvaluate(s *session, m *predict.Model, args []value.Value) (value.Value
 	if err != nil {
 		return value.Value{}, err
 	}
-	if m.IsRegression() {
+	figureIf := func(applies bool, figure func() float64) *value.Value {
+		if !applies {
+			return nil
+		}
+		return new(value.Float(figure()))
+	}
+	if aim := m.Aim(); m.IsRegression() {
 		return jsonResult(struct {
-			Rows        int         `json:"rows"`
-			StoppedRows int         `json:"stopped_rows"`
-			R2          value.Value `json:"r2"`
-			RMSE        value.Value `json:"rmse"`
-			MAE         value.Value `json:"mae"`
-			Warnings    []string    `json:"warnings"`
-		}{e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()), e.Warnings})
+			Rows        int          `json:"rows"`
+			StoppedRows int          `json:"stopped_rows"`
+			R2          value.Value  `json:"r2"`
+			RMSE        value.Value  `json:"rmse"`
+			MAE         value.Value  `json:"mae"`
+			Pinball     *value.Value `json:"pinball,omitempty"`
+			Coverage    *value.Value `json:"coverage,omitempty"`
+			Deviance    *value.Value `json:"deviance,omitempty"`
+			Warnings    []string     `json:"warnings"`
+		}{
+			e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()),
+			figureIf(aim.Quantile != nil, e.Losses.Pinball), figureIf(aim.Quantile != nil, e.Losses.Coverage),
+			figureIf(aim.Loss == options.Poisson, e.Losses.Deviance), e.Warnings,
+		})
 	}
 	type class struct {
 		Class     value.Value `json:"class"`
@@ -60,19 +76,21 @@ func treeEvaluate(s *session, m *predict.Model, args []value.Value) (value.Value
 		classes = append(classes, class{c.Class, value.Float(c.Precision), value.Float(c.Recall), value.Float(c.F1), count(c.Support)})
 	}
 	return jsonResult(struct {
-		Rows        int         `json:"rows"`
-		StoppedRows int         `json:"stopped_rows"`
-		Accuracy    value.Value `json:"accuracy"`
-		Baseline    value.Value `json:"baseline"`
-		MacroF1     value.Value `json:"macro_f1"`
-		AUC         value.Value `json:"auc"`
-		Balanced    value.Value `json:"balanced_accuracy"`
-		LogLoss     value.Value `json:"log_loss"`
-		Brier       value.Value `json:"brier"`
-		Classes     []class     `json:"classes"`
-		Warnings    []string    `json:"warnings"`
+		Rows        int          `json:"rows"`
+		StoppedRows int          `json:"stopped_rows"`
+		Accuracy    value.Value  `json:"accuracy"`
+		Baseline    value.Value  `json:"baseline"`
+		MacroF1     value.Value  `json:"macro_f1"`
+		AUC         value.Value  `json:"auc"`
+		Precision   *value.Value `json:"average_precision,omitempty"`
+		Balanced    value.Value  `json:"balanced_accuracy"`
+		LogLoss     value.Value  `json:"log_loss"`
+		Brier       value.Value  `json:"brier"`
+		Classes     []class      `json:"classes"`
+		Warnings    []string     `json:"warnings"`
 	}{
 		e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.Baseline()), value.Float(macroF1), value.Float(e.Probabilities.AUC()),
+		figureIf(len(m.Label.Categories) == 2, e.Probabilities.AveragePrecision),
 		value.Float(e.BalancedAccuracy()), value.Float(e.Probabilities.LogLoss()), value.Float(e.Probabilities.Brier()), classes, e.Warnings,
 	})
 }
@@ -92,13 +110,26 @@ func treeConfusion(s *session, m *predict.Model, args []value.Value) (host.Rows,
 }
 
 func treePermutation(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
+	var name string
+	if err := parseOptions(args[1], option.Fields{"metric": &name}); err != nil {
+		return nil, err
+	}
+	metric, err := metrics.FindMetric(name, m.Header)
+	if err := cmp.Or(metrics.CheckMetric(name), err); err != nil {
+		return nil, err
+	}
 	limits := budget.MachineLimits()
 	rows, err := withSource(s, args[0], func(src *source) (*evaluate.Permuter, error) { return evaluate.Load(m, src, limits) })
 	if err != nil {
 		return nil, err
 	}
 	s.warn(rows.Warnings...)
-	losses, err := work.Supervise(s.context(), func(ctx context.Context) ([]evaluate.Loss, error) { return rows.Permutation(ctx, limits.Threads) })
+	losses, err := work.Supervise(s.context(), func(ctx context.Context) ([]evaluate.Loss, error) {
+		return rows.Permutation(ctx, limits.Threads, metric)
+	})
+	if name == "" {
+		s.warn(rows.Advice...)
+	}
 	return host.List(len(losses), func(i int) []value.Value {
 		return []value.Value{value.Text(losses[i].Feature), value.Float(losses[i].Mean), value.Float(losses[i].Stddev)}
 	}), err
@@ -122,5 +153,16 @@ func treeThresholds(s *session, m *predict.Model, args []value.Value) (host.Rows
 			value.Float(curve[i].Threshold), count(flagged.Positive), count(flagged.Negative), count(passed.Positive), count(passed.Negative),
 			value.Float(flagged.Rate()), value.Float(flagged.Positive / all.Positive), value.Float(flagged.Negative / all.Negative), value.Float(flagged.Rate() / all.Rate()),
 		}
+	}), err
+}
+
+func treeDrift(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
+	changes, err := withSource(s, args[0], func(src *source) ([]drift.Change, error) { return drift.Measure(m.Header, src) })
+	return host.List(len(changes), func(i int) []value.Value {
+		c, note := &changes[i], value.Value{}
+		if c.Note != "" {
+			note = value.Text(c.Note)
+		}
+		return []value.Value{value.Text(c.Feature), value.Float(c.Index), value.Float(c.NullsThen), value.Float(c.NullsNow), value.Float(c.Unseen), note}
 	}), err
 }

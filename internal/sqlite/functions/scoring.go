@@ -44,14 +44,19 @@ func (o outcomes) count(args []value.Value, weight float64) error {
 	return o.add(actual.Float() == 1, args[1], weight)
 }
 
-type aucCounter struct {
-	ranking metrics.Ranking
-	sides   [2]info.Count // which, unlike a sum of weights, know when a window has none
+// A rankCounter gives a measure of how scores order the rows.
+type rankCounter struct {
+	ranking        metrics.Ranking
+	sides          [2]info.Count // which, unlike a sum of weights, know when a window has none
+	of             func(metrics.Curve) float64
+	needsNegatives bool
 }
 
-func newAUCCounter() scoreCounter { return &aucCounter{} }
+func newAUCCounter() scoreCounter { return &rankCounter{of: metrics.Curve.AUC, needsNegatives: true} }
 
-func (c *aucCounter) add(isPositive bool, arg value.Value, weight float64) error {
+func newPrecisionCounter() scoreCounter { return &rankCounter{of: metrics.Curve.AveragePrecision} }
+
+func (c *rankCounter) add(isPositive bool, arg value.Value, weight float64) error {
 	x, isNumber := value.AsNumber(arg)
 	if !isNumber {
 		return fmt.Errorf("the score must be a number, but got %s; for a date pass julianday(…), and for a blank nullif(…, '')", value.Describe(arg))
@@ -61,11 +66,11 @@ func (c *aucCounter) add(isPositive bool, arg value.Value, weight float64) error
 	return nil
 }
 
-func (c *aucCounter) Value() (value.Value, error) {
-	if c.sides[0].Empty() || c.sides[1].Empty() {
+func (c *rankCounter) Value() (value.Value, error) {
+	if c.sides[0].Empty() && c.needsNegatives || c.sides[1].Empty() {
 		return value.Value{}, nil
 	}
-	return value.Float(c.ranking.Curve().AUC()), nil
+	return value.Float(c.of(c.ranking.Curve())), nil
 }
 
 type lossCounter struct {

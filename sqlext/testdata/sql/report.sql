@@ -56,7 +56,7 @@ SELECT tree_report('m', 'u') LIKE '%tree_train(%your_table%';
 -- case: a quantile is judged as a bound
 CREATE TABLE u AS SELECT i % 10 AS x, i % 10 + r % 100 / 10.0 AS y FROM n WHERE i <= 500;
 SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "loss": "quantile", "quantile": 0.9, "trees": 20}');
-SELECT tree_report('m', 'u', '{"folds": 0}') LIKE '%90% of rows do not exceed, and ' || (SELECT replace(round(100 * avg(y <= prediction), 1), '.0', '') FROM tree_score('m', 'u') JOIN u ON u.rowid = key) || '% do not%';
+SELECT tree_report('m', 'u', '{"folds": 0}') LIKE '%90% of rows should stay at or below, and here ' || (SELECT replace(round(100 * avg(y <= prediction), 1), '.0', '') FROM tree_score('m', 'u') JOIN u ON u.rowid = key) || '% do.%';
 --> 1
 
 -- case: a page holds no rows, even those written in the source

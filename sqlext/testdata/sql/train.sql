@@ -66,7 +66,8 @@ FROM (SELECT column1 AS scale, column2 + column1 * (1 + (i > 40)) AS y, i AS x F
 -- case: a table of counts gives the tree of its rows
 CREATE TABLE raw AS SELECT r % 5 AS a, r / 5 % 4 AS b, r % 5 + r / 20 % 6 > 5 AS y FROM n;
 SELECT tree_train('a', 'raw', 'y'), tree_train('b', 'SELECT *, count(*) AS w FROM raw GROUP BY a, b, y', 'y', '{"weight": "w"}');
-SELECT tree_text('a') = tree_text('b'), tree_info('a') ->> 'leaves' > 1;
+SELECT replace(replace(replace(tree_text('a'), 'weight ', ''), ' rows', ''), ' row', '') = replace(replace(replace(tree_text('b'), 'weight ', ''), ' rows', ''), ' row', ''),
+    tree_info('a') ->> 'leaves' > 1;
 --> 1|1
 SELECT tree_train('c', 'SELECT *, 0.001 AS w FROM raw', 'y', '{"weight": "w"}');
 SELECT tree_sql('a') = tree_sql('c'), support FROM tree_nodes('c') WHERE node = 0;

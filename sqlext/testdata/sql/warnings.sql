@@ -24,8 +24,8 @@ SELECT tree_train('m', 'weather', 'play', '{"min_leaf": 0.5}') ->> '$.warnings[0
 SELECT tree_train('m', 'weather', 'play');
 SELECT tree_evaluate('m', 'SELECT outlook, humidity, windy, play || ''.'' AS play FROM weather') ->> '$.warnings[0]' LIKE '%"no." is one; did you mean "no"?';
 --> 1
-SELECT tree_evaluate('m', 'weather') -> 'warnings';
---> []
+SELECT tree_evaluate('m', 'weather') -> 'warnings' LIKE '%match no class%';
+--> 0
 
 -- case: counts as weights, where rows are held out
 CREATE VIEW counts AS SELECT outlook, play, count(*) AS w FROM weather GROUP BY 1, 2;

@@ -1,0 +1,163 @@
+// Package drift compares a source's columns with a model's profile of its training rows. It needs no label.
+package drift
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// ErrNoProfile is for a model that knows nothing of its training rows.
+var ErrNoProfile = errors.New(`the model has no profile of its training rows, as it is from version 1.1 or an engine counted them; train it again, with "fetch": "all" for a remote source`)
+
+// A Change is how one column differs from training.
+type Change struct {
+	Feature             string
+	Index               float64 // the population stability index
+	NullsThen, NullsNow float64
+	Unseen              float64 // NaN for a text that is only used for its words
+	Note                string  // "" if nothing is amiss
+	IsExpected          bool    // the note only says that time has passed
+}
+
+// Measure reads the source once, in constant memory. The most changed column comes first.
+func Measure(h *model.Header, source stream.Source) ([]Change, error) {
+	if h.Profile == nil {
+		return nil, ErrNoProfile
+	}
+	var tallies []*tally
+	var tested []int
+	for i := range h.Profile.Columns {
+		then := &h.Profile.Columns[i]
+		tallies = append(tallies, &tally{feature: &h.Features[then.Feature], then: then, counts: make([]int, len(then.Counts))})
+		tested = append(tested, then.Feature)
+	}
+	binding, err := schema.Bind(stream.NamesOf(source), h.Features, tested)
+	if err != nil {
+		return nil, fmt.Errorf("the model tests a feature that is missing (pass NULL if it is unknown): %w", err)
+	} else if tested == nil {
+		return nil, nil
+	}
+	present := slices.DeleteFunc(slices.Clone(tallies), func(t *tally) bool { return !slices.Contains(binding.Features, t.then.Feature) })
+	rows := 0
+	err = stream.Each(source, binding.Columns, func(cells []value.Value) error {
+		rows++
+		for i, t := range present {
+			t.add(&cells[i])
+		}
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	} else if rows == 0 {
+		return nil, errors.New("the source is empty")
+	}
+	var changes []Change
+	for _, t := range tallies {
+		changes = append(changes, t.change(rows))
+	}
+	slices.SortStableFunc(changes, func(a, b Change) int { return cmp.Compare(b.Index, a.Index) })
+	return changes, nil
+}
+
+// A tally counts the values of one column that are not NULL.
+type tally struct {
+	feature *schema.Feature
+	then    *profile.Column
+
+	counts        []int
+	unseen, above int         // above training's range, which is unseen too
+	unreadable    int         // as a number or a date; unseen too, and in the last bin
+	example       value.Value // of an unreadable value, or a new category
+
+	// Every stride-th number is kept for the median. The stride doubles when they are too many.
+	kept           []float64
+	numbers, shift int
+}
+
+func (t *tally) add(cell *value.Value) {
+	x, err := t.feature.EncodeAt(cell)
+	switch {
+	case err != nil:
+		t.unreadable++
+		t.counts[len(t.counts)-1]++
+		t.meetUnseen(cell)
+	case x != x:
+	case t.then.Codes != nil:
+		t.counts[t.then.Bin(x)]++
+		if x == schema.Unseen {
+			t.meetUnseen(cell)
+		}
+	case profile.IsOfLengths(t.feature):
+		t.addNumber(profile.Length(*cell))
+	default:
+		t.addNumber(x)
+		if x > t.then.High {
+			t.above++
+		}
+		if x > t.then.High || x < t.then.Low {
+			t.unseen++
+		}
+	}
+}
+
+func (t *tally) meetUnseen(cell *value.Value) {
+	t.unseen++
+	if value.IsNull(t.example) {
+		t.example = value.Clone(*cell)
+	}
+}
+
+func (t *tally) addNumber(x float64) {
+	const mostKept = 2048
+	t.counts[t.then.Bin(x)]++
+	if t.numbers&(1<<t.shift-1) == 0 {
+		t.kept = append(t.kept, x)
+	}
+	t.numbers++
+	if len(t.kept) == mostKept {
+		for i := range mostKept / 2 {
+			t.kept[i] = t.kept[2*i]
+		}
+		t.kept, t.shift = t.kept[:mostKept/2], t.shift+1
+	}
+}
+
+func (t *tally) change(rows int) Change {
+	then, now := append(slices.Clone(t.then.Counts), t.then.Nulls), append(slices.Clone(t.counts), rows-total(t.counts))
+	c := Change{
+		Feature: t.feature.Name, Index: stabilityIndex(then, now), Unseen: float64(t.unseen) / float64(rows),
+		NullsThen: float64(t.then.Nulls) / float64(total(then)), NullsNow: float64(now[len(now)-1]) / float64(rows),
+	}
+	if profile.IsOfLengths(t.feature) {
+		c.Unseen = math.NaN()
+	}
+	c.Note, c.IsExpected = t.note(rows)
+	return c
+}
+
+func total(counts []int) (sum int) {
+	for _, count := range counts {
+		sum += count
+	}
+	return sum
+}
+
+// stabilityIndex gives each bin half a row more, so that an empty one has a logarithm.
+func stabilityIndex(then, now []int) (index float64) {
+	share := func(counts []int, bin int) float64 {
+		return (float64(counts[bin]) + 0.5) / (float64(total(counts)) + 0.5*float64(len(counts)))
+	}
+	for bin := range then {
+		index += (share(now, bin) - share(then, bin)) * math.Log(share(now, bin)/share(then, bin))
+	}
+	return index
+}

@@ -1,0 +1,168 @@
+// Package profiler makes the profile of a model's training rows.
+package profiler
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+const (
+	// Deciles come from that many different rows, and the fingerprint keeps fewer.
+	sampledRows, keptRows = 4096, 512
+	mostCodes             = 20
+)
+
+// A Draft profiles every column, as the rows are gone by the time that the model says which it tests.
+type Draft struct {
+	profile.Profile
+	columns []draftColumn
+}
+
+type draftColumn struct {
+	profile.Column       // of its numbers, or of a category's lengths
+	counts         []int // of each category
+	values         []value.Value
+}
+
+// NewDraft reads the rows twice. Its result does not depend on their order. quantile may be nil.
+func NewDraft(ctx context.Context, rows *dataset.Columns, quantile *float64) (*Draft, error) {
+	d := &Draft{columns: make([]draftColumn, len(rows.Features))}
+	sample, err := d.fingerprint(ctx, rows)
+	if err != nil {
+		return nil, err
+	}
+	slices.SortFunc(sample, func(a, b pick) int { return a.row - b.row })
+	if quantile != nil {
+		d.Guess = quantileOf(valuesAt(sample, &rows.Label.Values, rows.Weights), *quantile)
+	} else if rows.Label.Kind != schema.Categorical {
+		d.Guess = meanOf(&rows.Label.Values, rows.Weights)
+	}
+	return d, work.Each(ctx, min(rows.Space.Threads, 1+rows.Len()/500), len(d.columns), func(_, i int) error {
+		if column := rows.Features[i]; column.Kind == schema.Categorical {
+			d.columns[i].countCategories(column)
+		} else {
+			d.columns[i].countNumbers(&column.Values, valuesAt(sample, &column.Values, nil))
+		}
+		return nil
+	})
+}
+
+// cutAtDeciles gives a value that fills several tenths a bin of its own, so that a move away from it shows on both sides.
+func (c *draftColumn) cutAtDeciles(values []weighted) {
+	for tenth := 1.0; tenth < 10 && len(values) > 0; tenth++ {
+		i := placeOf(values, tenth/10)
+		x := values[i].x
+		if tenth == 5 {
+			c.Median = x
+		}
+		if slices.Contains(c.Tops, x) {
+			if below, _ := slices.BinarySearchFunc(values, x, func(v weighted, x float64) int { return cmp.Compare(v.x, x) }); below > 0 {
+				x = values[below-1].x
+			}
+		}
+		c.Tops = append(c.Tops, x)
+	}
+	slices.Sort(c.Tops)
+	c.Tops = slices.Compact(c.Tops)
+	c.Counts = make([]int, len(c.Tops)+1)
+}
+
+func (c *draftColumn) countNumbers(cells *spill.Numbers, sample []weighted) {
+	c.cutAtDeciles(sample)
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, numbers := range cells.All() {
+		for _, x := range numbers {
+			if x != x {
+				c.Nulls++
+				continue
+			}
+			c.Counts[c.Bin(x)]++
+			if x < low {
+				low = x
+			}
+			if x > high {
+				high = x
+			}
+		}
+	}
+	if low <= high {
+		c.Low, c.High, c.Novel = low, high, 2 // the least and the greatest
+	}
+}
+
+func (c *draftColumn) countCategories(column *dataset.Column) {
+	c.counts, c.values = make([]int, len(column.Categories)), column.Categories
+	for _, codes := range column.Values.All() {
+		for _, code := range codes {
+			if code != code {
+				c.Nulls++
+			} else {
+				c.counts[int(code)]++
+			}
+		}
+	}
+}
+
+// Keep is the profile of the columns that a model tests, given its features.
+func (d *Draft) Keep(features []schema.Feature, tested []int) *profile.Profile {
+	p := d.Profile
+	for _, i := range tested {
+		c, f := d.columns[i], &features[i]
+		if profile.IsOfLengths(f) {
+			c.byLength()
+		} else if f.Kind == schema.Categorical {
+			c.byCategory(f)
+		}
+		c.Feature = i
+		p.Columns = append(p.Columns, c.Column)
+	}
+	return &p
+}
+
+func (c *draftColumn) byLength() {
+	rows := map[float64]int{}
+	for code, text := range c.values {
+		rows[profile.Length(text)] += c.counts[code]
+	}
+	var lengths []weighted
+	for _, length := range slices.Sorted(maps.Keys(rows)) {
+		lengths = append(lengths, weighted{length, float64(rows[length])})
+	}
+	c.cutAtDeciles(lengths)
+	for length, count := range rows {
+		c.Counts[c.Bin(length)] += count
+	}
+}
+
+// byCategory allows for a model that has kept only the commoner categories.
+func (c *draftColumn) byCategory(f *schema.Feature) {
+	commonest := ints.UpTo(len(c.counts))
+	slices.SortStableFunc(commonest, func(a, b int) int { return c.counts[b] - c.counts[a] })
+	rest := 0
+	for _, i := range commonest {
+		code := float64(i)
+		if len(f.Categories) < len(c.values) {
+			code, _ = f.Encode(c.values[i]) // a category is never an error
+		}
+		if code < 0 || c.counts[i] == 1 {
+			c.Novel += c.counts[i]
+		}
+		if code >= 0 && len(c.Codes) < mostCodes {
+			c.Codes, c.Counts = append(c.Codes, int32(code)), append(c.Counts, c.counts[i])
+		} else {
+			rest += c.counts[i]
+		}
+	}
+	c.Counts = append(c.Counts, rest)
+}

@@ -1,0 +1,34 @@
+package report
+
+import (
+	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+)
+
+// changes is how the judged rows differ from the training rows.
+type changes struct {
+	Notes   []changeNote
+	Steady  int  // the columns without a note
+	IsAmiss bool // some note is more than that time has passed
+}
+
+type changeNote struct{ Column, Note string }
+
+// changesSection is nil unless the columns were compared.
+func (j *judgement) changesSection() *changes {
+	if j.changes == nil {
+		return nil
+	}
+	c := &changes{}
+	for _, change := range j.changes {
+		if change.Note == "" {
+			c.Steady++
+			continue
+		}
+		note := strings.Replace(change.Note, "of the rows are NULL", "of the rows are blank", 1)
+		c.Notes = append(c.Notes, changeNote{sqltext.Visible(change.Feature), sqltext.Visible(note)})
+		c.IsAmiss = c.IsAmiss || !change.IsExpected
+	}
+	return c
+}

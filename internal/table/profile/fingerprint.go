@@ -1,0 +1,83 @@
+package profile
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Each row has a hash of its label and all its columns. The sum of those knows the whole table, in any
+// order. The rows with the lowest hashes are a random sample that any other table draws alike, so a few
+// of them show how far two tables overlap. The hashes are part of the stored format.
+
+// A Fingerprint knows the training rows, without holding them.
+type Fingerprint struct {
+	Sum uint64
+	// The sample is the rows whose hash is at most Limit.
+	Limit   uint64
+	Sampled int      // its rows
+	Pairs   int      // its hashes that two rows have
+	Singles []uint32 // the low halves of those that one row has, ascending
+}
+
+// HashOf is for an encoded number or date, and for NULL.
+func HashOf(x float64) uint64 {
+	if math.IsNaN(x) {
+		return 1
+	}
+	return math.Float64bits(x + 0)
+}
+
+// A Meeting counts how many of some other rows are training rows.
+type Meeting struct {
+	*Fingerprint
+	features       []schema.Feature
+	sum            uint64
+	sampled, known int
+}
+
+// Meet starts on rows that have all of a model's plain columns.
+func (f *Fingerprint) Meet(columns []schema.Feature) *Meeting {
+	return &Meeting{Fingerprint: f, features: columns}
+}
+
+// Add takes a row's class or number, and its columns.
+func (m *Meeting) Add(label value.Value, cells []value.Value) {
+	hash := value.Hash(label)
+	for i := range cells {
+		x, err := m.features[i].EncodeAt(&cells[i])
+		if err != nil || m.features[i].Kind == schema.Categorical && !math.IsNaN(x) {
+			hash = ints.Mix(hash, value.Hash(cells[i]))
+		} else {
+			hash = ints.Mix(hash, HashOf(x))
+		}
+	}
+	m.sum += hash
+	if hash <= m.Limit {
+		m.sampled++
+		if _, isKnown := slices.BinarySearch(m.Singles, uint32(hash)); isKnown {
+			m.known++
+		}
+	}
+}
+
+// AreSame reports whether the rows were exactly the training rows.
+func (m *Meeting) AreSame() bool { return m.sum == m.Sum }
+
+// Shared estimates the share of the rows that are training rows. It is 0 unless they are more than chance
+// explains, since a table of few values has equal rows in any two samples.
+func (m *Meeting) Shared() float64 {
+	const fewest, deviations = 3, 4
+	rows, singles := float64(m.sampled), float64(len(m.Singles))/float64(m.Sampled)
+	byChance := 2 * float64(m.Pairs) / float64(m.Sampled) // that a fresh row equals a single one, after Good and Turing
+	// Both the count of pairs and that of known rows are subject to luck.
+	luck := math.Sqrt(rows*byChance + 4*float64(m.Pairs+1)*math.Pow(rows/float64(m.Sampled), 2))
+	excess := float64(m.known) - rows*byChance
+	if excess < max(fewest, deviations*luck) {
+		return 0
+	}
+	return min(1, excess/rows/max(0, singles-byChance))
+}

@@ -1,0 +1,62 @@
+// Package profile is what a model remembers of its training rows: how the values of each column
+// were spread, and a fingerprint that knows those rows again. Prediction needs none of it.
+package profile
+
+import (
+	"slices"
+	"unicode/utf8"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A Profile describes training rows. It counts rows, whatever they weigh.
+type Profile struct {
+	// Guess is a regression's answer without any feature: the label's mean, or the quantile that was asked for.
+	Guess float64
+	Fingerprint
+	Columns []Column // of the plain columns that the model tests, in order
+}
+
+// A Column is how the values of one were spread.
+type Column struct {
+	Feature int
+	Nulls   int
+	// The bins of a category are its commonest Codes, and then all the rest. Those of a number, a date or
+	// a text's length end at Tops, and the last is open.
+	Codes  []int32
+	Tops   []float64
+	Counts []int // of each bin
+
+	Low, Median, High float64 // of numbers
+	// Novel is how many rows had a value that the model would not know without them. It
+	// estimates how often a fresh row does (Good and Turing).
+	Novel int
+}
+
+// Bin is the one of an encoded value, or of a length. It is not for NULL.
+func (c *Column) Bin(x float64) (bin int) {
+	if c.Codes != nil {
+		if bin = slices.Index(c.Codes, int32(x)); bin < 0 {
+			return len(c.Codes)
+		}
+		return bin
+	}
+	for _, top := range c.Tops {
+		if x > top {
+			bin++
+		}
+	}
+	return bin
+}
+
+// IsOfLengths reports whether a column is profiled by the lengths of its texts, as only its words are used.
+func IsOfLengths(f *schema.Feature) bool { return f.HasNoCategories() }
+
+// Length is a cell's characters.
+func Length(cell value.Value) float64 {
+	if value.IsNumber(cell) {
+		return float64(len(cell.String()))
+	}
+	return float64(utf8.RuneCount(cell.Bytes()))
+}

@@ -1,0 +1,139 @@
+-- Drift, the training rows, and the measures for rare classes, quantiles and counts.
+CREATE TABLE u AS SELECT i, 1 + r % 1000 AS amount, iif(r / 1000 % 2, 'own', 'rent') AS home, r / 7 % 97 AS noise, r % 1000 + 400 * (r / 1000 % 2) > 700 AS y FROM n;
+CREATE VIEW old AS SELECT amount, home, noise, y FROM u WHERE i <= 500;
+CREATE VIEW new AS SELECT amount, home, noise, y FROM u WHERE i > 500;
+SELECT tree_train('m', 'old', 'y', '{"max_depth": 3}');
+
+-- case: only tested columns are profiled, and a fresh sample of any size gets no note
+SELECT group_concat(feature), max(drift), max(unseen) FROM tree_drift('m', 'old');
+--> amount,home|0.0|0.0
+SELECT count(*), count(note) FROM json_each('[1, 3, 30, 500]'), tree_drift('m', 'SELECT amount, home FROM new LIMIT ' || value);
+--> 8|0
+
+-- case: the index follows its definition
+SELECT tree_train('m', 'SELECT i AS x, i > 50 AS y FROM n WHERE i <= 100', 'y');
+-- Ten deciles of 10 rows and no NULL become 30 rows in the first and 10 NULL.
+WITH bins (was, now) AS (SELECT 10.5 / 105.5, iif(i = 1, 30.5, 0.5) / 45.5 FROM n WHERE i <= 10 UNION ALL SELECT 0.5 / 105.5, 10.5 / 45.5)
+SELECT abs(drift - (SELECT sum((now - was) * ln(now / was)) FROM bins)) < 1e-12, nulls_then, nulls_now, unseen
+FROM tree_drift('m', 'SELECT iif(i <= 30, i % 3, NULL) AS x FROM n WHERE i <= 40');
+--> 1|0.0|0.25|0.25
+
+-- case: each kind of change is said
+SELECT note FROM json_each(json_array('amount * 100', 'amount / 100.0', 'NULL', 'iif(amount > 0, ''$5'', 0)')), tree_drift('m', 'SELECT ' || value || ' AS amount, home FROM old') WHERE note NOT NULL;
+--> typical values are about 100 times as large
+--> typical values are about 1/100 as large
+--> 100% of the rows are NULL, against 0% in training
+--> 100% of the values cannot be read as numbers, such as "$5"
+SELECT feature, note LIKE '%are above%in training' FROM tree_drift('m', 'SELECT amount, home FROM new WHERE amount > 400') LIMIT 1;
+--> amount|1
+SELECT feature, note LIKE '%new to the model%OWN%', round(unseen, 1) FROM tree_drift('m', 'SELECT amount, replace(home, ''own'', ''OWN'') AS home FROM new') LIMIT 1;
+--> home|1|0.5
+SELECT note LIKE '%rent%against%' OR note LIKE '%own%against%' FROM tree_drift('m', 'SELECT amount, ''own'' AS home FROM new') WHERE feature = 'home';
+--> 1
+
+-- case: a move away from the commonest number shows
+SELECT tree_train('m', 'SELECT i % 20 > 0 AS x, i % 20 > 0 AS y FROM n', 'y');
+SELECT note FROM tree_drift('m', 'SELECT i % 2 AS x FROM n');
+--> 50% of the values are above 0, against 95% in training
+
+-- case: new codes are judged by how often training met them
+CREATE TABLE v AS SELECT i, 'c' || iif(i % 3, i % 10, r) AS code, i % 2 AS y FROM n;
+SELECT tree_train('m', 'SELECT code, y FROM v WHERE i <= 500', 'y', '{"features": ["code"]}');
+SELECT round(unseen, 2), note FROM tree_drift('m', 'SELECT * FROM v WHERE i > 500');
+--> 0.33|NULL
+SELECT note LIKE '%new to the model%' FROM tree_drift('m', 'SELECT * FROM v WHERE i > 500 AND (i % 3 = 0 OR i % 4 = 0)');
+--> 1
+
+-- case: a text is profiled by its length, and later dates are no alarm
+CREATE TABLE v AS SELECT date('2020-01-01', i || ' days') AS d, iif(r % 2, 'a fridge ', 'an oven ') || r AS said, (r % 2) + (i % 7 = 0) AS y FROM n;
+SELECT tree_train('m', 'v', 'y', '{"text": true}');
+SELECT feature, unseen, note FROM tree_drift('m', 'SELECT date(d, ''+9 years'') AS d, said || said || said || said AS said FROM v') ORDER BY 1;
+--> d|1.0|100% of the dates are later than any in training, as is usual for new rows
+--> said|NULL|typical texts are about 4 times as long
+
+-- case: mistakes
+SELECT * FROM tree_drift('m', 'SELECT amount FROM new');
+--! tree_drift; home
+SELECT * FROM tree_drift('m', 'SELECT * FROM new WHERE 0');
+--! empty
+SELECT count(*) FROM tree_drift(NULL, 'new');
+--> 0
+
+-- case: the training rows are known in any order and spelling, and so is a share of them
+SELECT tree_evaluate('m', column1) ->> 'warnings' LIKE column2 FROM (VALUES
+    ('SELECT y, noise, home, amount || '''' AS amount FROM old ORDER BY noise', '%These are the training rows%'),
+    ('SELECT * FROM old LIMIT 499', '%most or all%'), ('u', '%about 50%'), ('new', '[]'),
+    ('SELECT amount, home, y FROM old', '%seem to be the training rows%'));
+--> 1
+--> 1
+--> 1
+--> 1
+--> 1
+SELECT tree_report('m', column1) LIKE column2 FROM (VALUES
+    ('old', '%figures are cross-validated%'), ('SELECT * FROM old LIMIT 499', '%"caution" id="rows">%most or all%'),
+    ('new', '%No column that the model uses differs%'), ('SELECT amount * 100 AS amount, home, y FROM new', '%<b>amount</b>: typical values%'));
+--> 1
+--> 1
+--> 1
+--> 1
+
+-- case: rows with the same count and score are not taken for the training rows
+SELECT tree_train('m', 'SELECT noise, i % 2 AS y FROM u WHERE i <= 500', 'y', '{"max_depth": 0}');
+SELECT tree_report('m', 'SELECT noise, i % 2 AS y FROM u WHERE i > 500') LIKE '%cross-validated%', tree_evaluate('m', 'SELECT noise, i % 2 AS y FROM u WHERE i > 500') ->> 'warnings';
+--> 0|[]
+
+-- case: average precision follows its definition
+CREATE TABLE s AS SELECT y, noise % 9 + y AS score, 1 + i % 3 AS w FROM u WHERE i <= 90;
+SELECT abs(average_precision(y, score, w) - (SELECT sum(w * (SELECT 1.0 * sum(w * y) / sum(w) FROM s b WHERE b.score >= a.score)) / sum(w) FROM s a WHERE y)) < 1e-12 FROM s;
+--> 1
+SELECT average_precision(0, score), average_precision(1, score) FROM s;
+--> NULL|1.0
+SELECT abs(average_precision(key, probability) - tree_evaluate('m', 'new') ->> 'average_precision') < 1e-12 FROM tree_score('m', 'new', 'y');
+--> 1
+SELECT abs(average_precision(actual, probability) - tree_cv('old', 'y', '{"metric": "average_precision"}') ->> '$.scores[1]') < 1e-12 FROM tree_cv_predict('old', 'y') WHERE fold = 1;
+--> 1
+SELECT tree_cv('weather', 'outlook', '{"metric": "average_precision"}');
+--! two classes
+
+-- case: a quantile and a count are judged by their own losses
+CREATE TABLE o AS SELECT '{"algorithm": "boost", "trees": 5, "loss": "quantile", "quantile": 0.8}' AS bound, '{"algorithm": "boost", "trees": 5, "loss": "poisson"}' AS counts;
+SELECT tree_train('q', 'old', 'amount', bound), tree_train('p', 'old', 'noise', counts) FROM o;
+SELECT abs(avg(max(0.8 * (key - prediction), 0.2 * (prediction - key))) - tree_evaluate('q', 'new') ->> 'pinball') < 1e-9,
+    avg(key <= prediction) = tree_evaluate('q', 'new') ->> 'coverage' FROM tree_score('q', 'new', 'amount');
+--> 1|1
+SELECT abs(avg(2 * (iif(key, key * ln(key / prediction), 0) - key + prediction)) - tree_evaluate('p', 'new') ->> 'deviance') < 1e-9 FROM tree_score('p', 'new', 'noise');
+--> 1
+SELECT abs(avg(max(0.8 * (actual - prediction), 0.2 * (prediction - actual))) - tree_cv('old', 'amount', json_set(bound, '$.metric', 'pinball')) ->> '$.scores[0]') < 1e-9
+FROM o, tree_cv_predict('old', 'amount', bound) WHERE fold = 0;
+--> 1
+SELECT tree_evaluate('p', 'new') ->> 'pinball', tree_evaluate('q', 'new') ->> 'deviance';
+--> NULL|NULL
+SELECT tree_cv('old', 'amount', '{"metric": "pinball"}');
+--! pinball; quantile
+SELECT tree_cv('old', 'amount', '{"metric": "coverage"}');
+--! metric
+
+-- case: a permutation's importance is how much worse any metric gets
+SELECT group_concat(feature), min(importance) > 0.05 FROM json_each('["accuracy", "auc", "log_loss", "brier"]'), tree_permutation('m', 'new', json_object('metric', value)) WHERE feature = 'amount';
+--> amount,amount,amount,amount|1
+SELECT * FROM tree_permutation('m', 'new', '{"metric": "rmse"}');
+--! rmse; classification
+SELECT * FROM tree_permutation('m', 'SELECT * FROM new WHERE y', '{"metric": "auc"}');
+--! one class
+
+-- case: a shown threshold goes the way that its rule says
+CREATE TABLE v AS SELECT column1 AS low, column2 AS high FROM (VALUES (302.3, 302.4), (0.3, 0.6), (-0.6, -0.3), (1 / 3.0, 1.0), (1234567.1, 1234567.2), (2e-9 / 3, 1e-9));
+CREATE TABLE shown AS SELECT model, substr(text, 1, instr(text, ' ') - 1) AS x FROM (
+    SELECT model, substr(tree_text(model), instr(tree_text(model), '≤') + 2) AS text FROM (
+        SELECT tree_fit(key, tree_row('x', iif(key, high, low))) AS model FROM v, json_each('[0, 1]') GROUP BY v.rowid));
+SELECT group_concat(x, ' '), sum(tree_predict(model, tree_row('x', x))) FROM shown;
+--> 302.35 0.45 -0.45 0.6666666666666666 1234567.15 8.3333e-10|0
+
+-- case: a sum of weights is not called rows
+SELECT tree_train('m', 'SELECT home, y, 100.5 AS w FROM old', 'y', '{"weight": "w"}');
+SELECT tree_text('m') LIKE 'y (weight 50250;%', tree_svg('m') LIKE '% rows%', tree_report('m', 'old') LIKE '%50,250 rows%';
+--> 1|0|0
+
+-- case: regions say which points are not drawn
+SELECT tree_regions('m', 'amount', 'home', 'SELECT iif(i % 4, amount, NULL) AS amount, home, y FROM u') LIKE '%Not drawn: 250 of 1000 points%';
+--> 1
