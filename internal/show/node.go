@@ -36,16 +36,26 @@ func bound(f *schema.Feature, t float64, digits uint8) string {
 	if f.Kind == schema.Date || f.IsClock {
 		return f.Decode(t).String()
 	}
-	const short, rounded, all = 7, 5, 17
+	const short, rounded = 7, 5
 	if digits == 0 || value.Round(t, max(short, int(digits)+1)) == t {
 		return value.FormatNumber(t)
 	}
-	for digits := max(rounded, int(digits)); digits < all; digits++ {
-		if shown := value.Round(t, digits); shown <= t {
-			return value.FormatNumber(shown)
-		}
+	// The lower row lies as far below t as the upper one above it, so one more digit keeps clear of it.
+	kept := max(rounded, int(digits))
+	if shown := value.Round(t, kept); shown <= t {
+		return value.FormatNumber(shown)
 	}
-	return value.FormatNumber(t)
+	return value.FormatNumber(roundDown(t, kept+1))
+}
+
+// roundDown is the greatest number of that many digits that does not exceed x.
+func roundDown(x float64, digits int) float64 {
+	nearest := value.Round(x, digits)
+	if nearest <= x {
+		return nearest
+	}
+	lastPlace := math.Pow10(int(math.Floor(math.Log10(math.Abs(x)))) + 1 - digits)
+	return min(x, value.Round(nearest-lastPlace, digits))
 }
 
 // Outcome is a branch without its feature's name: some values, and how they

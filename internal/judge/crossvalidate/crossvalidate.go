@@ -43,7 +43,7 @@ func New(ctx context.Context, source stream.Source, label string, o options.Opti
 	}
 	t.Warnings = append(t.Warnings, t.PlaceWarning()...)
 	r := &Run{Training: t, Header: t.Options.Header(), hasOrigins: purpose == learn.FoldsWithOrigins}
-	r.Header.Report.Options, _ = t.Options.Stored() // for its aim; options that were read can be written
+	r.Header.Report.Options, _ = t.Options.Stored() // the metrics read the loss from these, and options that were parsed always encode
 	if err := work.Do(ctx, func(ctx context.Context) error { return r.makePlan(ctx, folds) }); err != nil {
 		t.Space.Close()
 		return nil, err

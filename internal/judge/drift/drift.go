@@ -6,8 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"math/bits"
 	"slices"
+	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -24,12 +27,23 @@ type Change struct {
 	Index               float64 // the population stability index
 	NullsThen, NullsNow float64
 	Unseen              float64 // NaN for a text that is only used for its words
-	Note                string  // "" if nothing is amiss
 	IsExpected          bool    // the note only says that time has passed
+
+	nullsThen, nullsNow part
+	notes               []string // of the other values
+}
+
+// Note says what is amiss, with the reader's word for NULL. It is "" if nothing is.
+func (c *Change) Note(null string) string {
+	notes := c.notes
+	if c.nullsNow.differsFrom(c.nullsThen) {
+		notes = slices.Concat([]string{fmt.Sprintf("%v of the rows are %s, against %v in training", c.nullsNow, null, c.nullsThen)}, notes)
+	}
+	return strings.Join(notes, "; ")
 }
 
 // Measure reads the source once, in constant memory. The most changed column comes first.
-func Measure(h *model.Header, source stream.Source) ([]Change, error) {
+func Measure(h *model.Header, source stream.Source, threads int) ([]Change, error) {
 	if h.Profile == nil {
 		return nil, ErrNoProfile
 	}
@@ -47,15 +61,21 @@ func Measure(h *model.Header, source stream.Source) ([]Change, error) {
 		return nil, nil
 	}
 	present := slices.DeleteFunc(slices.Clone(tallies), func(t *tally) bool { return !slices.Contains(binding.Features, t.then.Feature) })
-	rows := 0
-	err = stream.Each(source, binding.Columns, func(cells []value.Value) error {
-		rows++
-		for i, t := range present {
-			t.add(&cells[i])
+	queue := stream.NewQueue(threads, func(cells []value.Value) error {
+		for column, t := range present {
+			for i := column; i < len(cells); i += len(present) {
+				t.add(&cells[i])
+			}
 		}
 		return nil
 	})
-	if err != nil {
+	rows := 0
+	err = stream.Each(source, binding.Columns, func(cells []value.Value) error {
+		rows++
+		queue.Put(cells)
+		return nil
+	})
+	if err = cmp.Or(queue.Close(), err); err != nil {
 		return nil, err
 	} else if rows == 0 {
 		return nil, errors.New("the source is empty")
@@ -75,12 +95,11 @@ type tally struct {
 
 	counts        []int
 	unseen, above int         // above training's range, which is unseen too
-	unreadable    int         // as a number or a date; unseen too, and in the last bin
+	unreadable    int         // as a number or a date; unseen too, and in no bin
 	example       value.Value // of an unreadable value, or a new category
 
-	// Every stride-th number is kept for the median. The stride doubles when they are too many.
-	kept           []float64
-	numbers, shift int
+	numbers int
+	kept    []float64 // a random sample of them, for the median
 }
 
 func (t *tally) add(cell *value.Value) {
@@ -88,7 +107,6 @@ func (t *tally) add(cell *value.Value) {
 	switch {
 	case err != nil:
 		t.unreadable++
-		t.counts[len(t.counts)-1]++
 		t.meetUnseen(cell)
 	case x != x:
 	case t.then.Codes != nil:
@@ -119,20 +137,22 @@ func (t *tally) meetUnseen(cell *value.Value) {
 func (t *tally) addNumber(x float64) {
 	const mostKept = 2048
 	t.counts[t.then.Bin(x)]++
-	if t.numbers&(1<<t.shift-1) == 0 {
-		t.kept = append(t.kept, x)
-	}
 	t.numbers++
-	if len(t.kept) == mostKept {
-		for i := range mostKept / 2 {
-			t.kept[i] = t.kept[2*i]
-		}
-		t.kept, t.shift = t.kept[:mostKept/2], t.shift+1
+	if len(t.kept) < mostKept {
+		t.kept = append(t.kept, x)
+	} else if place, _ := bits.Mul64(ints.Mix(0, uint64(t.numbers)), uint64(t.numbers)); place < mostKept {
+		t.kept[place] = x
 	}
 }
 
+func (t *tally) median() float64 {
+	slices.Sort(t.kept)
+	return t.kept[len(t.kept)/2]
+}
+
 func (t *tally) change(rows int) Change {
-	then, now := append(slices.Clone(t.then.Counts), t.then.Nulls), append(slices.Clone(t.counts), rows-total(t.counts))
+	then, now := append(slices.Clone(t.then.Counts), t.then.Nulls), append(slices.Clone(t.counts), t.nulls(rows))
+	now[len(t.counts)-1] += t.unreadable
 	c := Change{
 		Feature: t.feature.Name, Index: stabilityIndex(then, now), Unseen: float64(t.unseen) / float64(rows),
 		NullsThen: float64(t.then.Nulls) / float64(total(then)), NullsNow: float64(now[len(now)-1]) / float64(rows),
@@ -140,9 +160,13 @@ func (t *tally) change(rows int) Change {
 	if profile.IsOfLengths(t.feature) {
 		c.Unseen = math.NaN()
 	}
-	c.Note, c.IsExpected = t.note(rows)
+	c.nullsThen, c.nullsNow = part{t.then.Nulls, total(then)}, part{t.nulls(rows), rows}
+	c.notes = t.notes()
+	c.IsExpected = len(c.notes) == 1 && t.hasLaterDates() && !t.isFarAhead() && !c.nullsNow.differsFrom(c.nullsThen)
 	return c
 }
+
+func (t *tally) nulls(rows int) int { return rows - total(t.counts) - t.unreadable }
 
 func total(counts []int) (sum int) {
 	for _, count := range counts {

@@ -45,8 +45,8 @@ func (p part) share() float64 { return float64(p.some) / float64(p.all) }
 
 func (p part) String() string {
 	share := p.share()
-	if 0 < share && share < 1 {
-		share = max(0.001, min(share, 0.99))
+	if share < 1 {
+		share = min(share, 0.99)
 	}
 	return value.FormatNumber(value.Round(100*share, 2)) + "%"
 }
@@ -56,30 +56,48 @@ func (p part) differsFrom(then part) bool {
 		isBeyondLuck([]int{then.some, then.all - then.some}, []int{p.some, p.all - p.some})
 }
 
-func (t *tally) note(rows int) (note string, isExpected bool) {
-	known, knownThen := total(t.counts), total(t.then.Counts)
-	var notes []string
-	if now, then := (part{rows - known, rows}), (part{t.then.Nulls, knownThen + t.then.Nulls}); now.differsFrom(then) {
-		notes = append(notes, fmt.Sprintf("%v of the rows are NULL, against %v in training", now, then))
+// isNew reports whether that many unseen values are more than training itself met.
+func (t *tally) isNew(count int) bool {
+	now, then := part{count, total(t.counts)}, part{min(t.then.Novel, total(t.then.Counts)), total(t.then.Counts)}
+	return now.share() > then.share() && now.differsFrom(then)
+}
+
+func (t *tally) hasLaterDates() bool { return t.feature.Kind == schema.Date && t.isNew(t.above) }
+
+// isFarAhead reports whether most dates are too late for time to have passed, as a stand-in such as 9999-12-31 is.
+func (t *tally) isFarAhead() bool {
+	const twentyYears = 20 * 365 * 24 * 3600 * 1000
+	return t.median()-t.then.High > twentyYears+(t.then.High-t.then.Low)
+}
+
+// notes say each thing that is amiss with the values, so that a small one cannot hide a large one.
+func (t *tally) notes() (notes []string) {
+	say := func(format string, parts ...any) { notes = append(notes, fmt.Sprintf(format, parts...)) }
+	read, unseen := total(t.counts), t.unseen-t.unreadable
+	if t.unreadable > 0 { // which prediction refuses, however few they are
+		say("%v of the values cannot be read as %s, such as %s", part{t.unreadable, read + t.unreadable}, kindName(t.feature), value.Describe(t.example))
 	}
-	novel := part{min(t.then.Novel, knownThen), knownThen}
-	isNew := func(count int) bool {
-		return part{count, known}.share() > novel.share() && part{count, known}.differsFrom(novel)
+	if t.hasLaterDates() {
+		if unseen -= t.above; t.isFarAhead() {
+			say("typical dates are far later than any in training, such as %s", t.spell(t.median()))
+		} else {
+			say("%v of the dates are later than any in training, as is usual for new rows", part{t.above, read})
+		}
 	}
 	switch {
-	case t.unreadable > 0:
-		notes = append(notes, fmt.Sprintf("%v of the values cannot be read as %s, such as %s", part{t.unreadable, known}, kindName(t.feature), value.Describe(t.example)))
-	case t.feature.Kind == schema.Date && isNew(t.above) && !isNew(t.unseen-t.above):
-		isExpected = notes == nil
-		notes = append(notes, fmt.Sprintf("%v of the dates are later than any in training, as is usual for new rows", part{t.above, known}))
-	case t.then.Codes != nil && isNew(t.unseen):
-		notes = append(notes, fmt.Sprintf("%v of the values are new to the model, such as %s", part{t.unseen, known}, value.Describe(t.example)))
+	case t.then.Codes != nil && t.isNew(unseen):
+		say("%v of the values are new to the model, such as %s", part{unseen, read}, value.Describe(t.example))
+		return notes
 	case t.hasMoved():
+		if ratio := t.ratio(); ratio != "" {
+			return append(notes, ratio) // which explains any values out of range
+		}
 		notes = append(notes, t.move())
-	case isNew(t.unseen):
-		notes = append(notes, fmt.Sprintf("%v of the values lie outside training's range, %s to %s", part{t.unseen, known}, t.spell(t.then.Low), t.spell(t.then.High)))
 	}
-	return strings.Join(notes, "; "), isExpected
+	if t.isNew(unseen) {
+		say("%v of the values lie outside training's range, %s to %s", part{unseen, read}, t.spell(t.then.Low), t.spell(t.then.High))
+	}
+	return notes
 }
 
 func kindName(f *schema.Feature) string {
@@ -113,6 +131,9 @@ func (t *tally) bins() (then, now []int) {
 
 func (t *tally) hasMoved() bool {
 	then, now := t.bins()
+	if t.hasLaterDates() { // which leaves those before training's last tenth to compare
+		then, now = then[:len(then)-1], now[:len(now)-1]
+	}
 	return total(then) > 0 && total(now) > 0 && stabilityIndex(then, now) >= leastIndex && isBeyondLuck(then, now)
 }
 
@@ -126,23 +147,45 @@ func (t *tally) move() string {
 		}
 		return fmt.Sprintf("%v of the values are %s, against %v in training", is, value.Describe(t.feature.Categories[t.then.Codes[bin]]), was)
 	}
-	values, size, above := "values", "large", "are above %s"
-	if profile.IsOfLengths(t.feature) {
-		values, size, above = "texts", "long", "have over %s characters"
-	} else if t.feature.Kind == schema.Date {
-		values, above = "dates", "are after %s"
-	}
-	slices.Sort(t.kept)
-	const manyTimes = 3
-	switch ratio := t.kept[len(t.kept)/2] / t.then.Median; {
-	case t.feature.Kind == schema.Date || math.IsInf(ratio, 0) || !(ratio > 0):
-	case ratio >= manyTimes:
-		return fmt.Sprintf("typical %s are about %s times as %s", values, value.FormatNumber(value.Round(ratio, 1)), size)
-	case ratio <= 1.0/manyTimes:
-		return fmt.Sprintf("typical %s are about 1/%s as %s", values, value.FormatNumber(value.Round(1/ratio, 1)), size)
-	}
 	bin, was, is := widestGap(then, now, len(t.then.Tops), func(counts []int, bin int) int { return total(counts[bin+1:]) })
-	return fmt.Sprintf("%v of the %s "+above+", against %v in training", is, values, t.spell(t.then.Tops[bin]), was)
+	how := "values are above " + t.spell(t.then.Tops[bin])
+	switch {
+	case profile.IsOfLengths(t.feature):
+		how = "texts have over " + t.spell(t.then.Tops[bin]) + " characters"
+	case t.feature.Kind == schema.Date:
+		how = "dates are after " + t.spell(t.then.Tops[bin])
+	case t.feature.Traits.Has(schema.ZeroOne) && t.unseen == 0 && t.then.Tops[bin] == 0:
+		how = "values are 1"
+	}
+	return fmt.Sprintf("%v of the %s, against %v in training", is, how, was)
+}
+
+// ratio says how the median has changed, if that is many times, as with another unit. Otherwise it is "".
+func (t *tally) ratio() string {
+	const manyTimes = 3
+	if t.feature.Kind == schema.Date || t.then.Codes != nil {
+		return ""
+	}
+	format := "typical values are about %s times as large"
+	if profile.IsOfLengths(t.feature) {
+		format = "typical texts are about %s times as long"
+	}
+	switch ratio := t.median() / t.then.Median; {
+	case math.IsInf(ratio, 0) || !(ratio > 0):
+	case ratio >= manyTimes:
+		return fmt.Sprintf(format, roughly(ratio))
+	case ratio <= 1.0/manyTimes:
+		return fmt.Sprintf(strings.Replace(format, "%s times", "1/%s", 1), roughly(1/ratio))
+	}
+	return ""
+}
+
+// roughly has one digit where that is within 15%, and else two.
+func roughly(x float64) string {
+	if math.Abs(value.Round(x, 1)-x) <= 0.15*x {
+		return value.FormatNumber(value.Round(x, 1))
+	}
+	return value.FormatNumber(value.Round(x, 2))
 }
 
 // widestGap finds, among the first bins, the one for which some share of the rows has changed most.

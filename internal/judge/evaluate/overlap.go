@@ -16,7 +16,7 @@ import (
 // An Overlap finds out whether the rows that a model is judged on are those that it was trained on.
 type Overlap struct {
 	header  *model.Header
-	meeting *profile.Meeting // nil if the model has no profile, or the source lacks one of its columns
+	matcher *profile.Matcher // nil if the model has no profile, or the source lacks one of its columns
 }
 
 // start gives the source's columns that it needs.
@@ -32,22 +32,22 @@ func (o *Overlap) start(h *model.Header, source stream.Source) (columns []int) {
 	if h.Profile == nil || slices.Contains(columns, -1) {
 		return nil
 	}
-	o.meeting = h.Profile.Meet(h.Columns())
+	o.matcher = h.Profile.NewMatcher(h.Columns())
 	return columns
 }
 
 func (o *Overlap) add(rows *schema.Labelled, actual float64) {
 	switch {
-	case o == nil || o.meeting == nil:
+	case o == nil || o.matcher == nil:
 	case o.header.IsRegression():
-		o.meeting.Add(value.Float(actual), rows.Further())
+		o.matcher.Add(value.Float(actual), rows.Extra())
 	default:
-		o.meeting.Add(rows.Classes[int(actual)], rows.Further())
+		o.matcher.Add(rows.Classes[int(actual)], rows.Extra())
 	}
 }
 
 // IsGuess reports whether AreSame can only go by the number of rows and their score.
-func (o *Overlap) IsGuess() bool { return o.meeting == nil }
+func (o *Overlap) IsGuess() bool { return o.matcher == nil }
 
 // AreSame reports whether the evaluated rows are exactly the training rows.
 func (o *Overlap) AreSame(e *metrics.Evaluation) bool {
@@ -56,16 +56,16 @@ func (o *Overlap) AreSame(e *metrics.Evaluation) bool {
 	if o.IsGuess() {
 		return int64(e.Rows) == trained.Rows && math.Abs(e.Score()-trained.TrainingScore) <= rounding
 	}
-	return int64(e.Rows) == trained.Rows && o.meeting.AreSame()
+	return int64(e.Rows) == trained.Rows && o.matcher.AreSame()
 }
 
 // Shared is about the share of the rows that the model was trained on, if that is enough to flatter it; else 0.
 func (o *Overlap) Shared() float64 {
 	const many = 0.05
-	if o.IsGuess() || o.meeting.Shared() < many {
+	if o.IsGuess() || o.matcher.Shared() < many {
 		return 0
 	}
-	return o.meeting.Shared()
+	return o.matcher.Shared()
 }
 
 // HowMany says Shared in words, which are as rough as it is.

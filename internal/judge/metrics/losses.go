@@ -9,10 +9,10 @@ import (
 
 // Losses sums up numbers by the measures that suit a quantile or a count.
 type Losses struct {
-	quantile                  float64
-	weight, covered           float64
-	absolute, pinball, counts info.Sum
-	scale                     float64
+	quantile                    float64
+	weight, covered             float64
+	absolute, pinball, deviance info.Sum
+	scale                       float64
 }
 
 // NewLosses starts on a model's predictions, or on guesses in their place.
@@ -34,9 +34,9 @@ func (l *Losses) Add(actual, predicted, weight float64) {
 	l.absolute.Add(weight * math.Abs(miss))
 	l.pinball.Add(weight * max(l.quantile*miss, (l.quantile-1)*miss))
 	if actual < 0 || predicted <= 0 {
-		l.counts.Add(math.NaN())
+		l.deviance.Add(math.NaN())
 	} else {
-		l.counts.Add(weight * PoissonDeviance(actual, predicted))
+		l.deviance.Add(weight * PoissonDeviance(actual, predicted))
 	}
 }
 
@@ -50,7 +50,7 @@ func (l *Losses) Pinball() float64 { return l.pinball.Value() / l.weight * l.sca
 func (l *Losses) Coverage() float64 { return l.covered / l.weight }
 
 // Deviance is the mean Poisson deviance. It is NaN if a label is negative, or a prediction is not positive.
-func (l *Losses) Deviance() float64 { return l.counts.Value() / l.weight }
+func (l *Losses) Deviance() float64 { return l.deviance.Value() / l.weight }
 
 // PoissonDeviance is twice the log-likelihood that a count loses by being predicted as that mean.
 func PoissonDeviance(count, mean float64) float64 {

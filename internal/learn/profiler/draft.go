@@ -44,7 +44,7 @@ func NewDraft(ctx context.Context, rows *dataset.Columns, quantile *float64) (*D
 	}
 	slices.SortFunc(sample, func(a, b pick) int { return a.row - b.row })
 	if quantile != nil {
-		d.Guess = quantileOf(valuesAt(sample, &rows.Label.Values, rows.Weights), *quantile)
+		d.Guess = quantileOf(&rows.Label.Values, rows.Weights, *quantile)
 	} else if rows.Label.Kind != schema.Categorical {
 		d.Guess = meanOf(&rows.Label.Values, rows.Weights)
 	}
@@ -52,20 +52,30 @@ func NewDraft(ctx context.Context, rows *dataset.Columns, quantile *float64) (*D
 		if column := rows.Features[i]; column.Kind == schema.Categorical {
 			d.columns[i].countCategories(column)
 		} else {
-			d.columns[i].countNumbers(&column.Values, valuesAt(sample, &column.Values, nil))
+			d.columns[i].profileNumbers(&column.Values, valuesAt(sample, &column.Values))
 		}
 		return nil
 	})
 }
 
-// cutAtDeciles gives a value that fills several tenths a bin of its own, so that a move away from it shows on both sides.
+// cutAtDeciles gives a value that fills several tenths a bin of its own, so that a move away from it shows on both
+// sides. If that leaves few bins, as in a column that is mostly 0, the other values are cut into quarters.
 func (c *draftColumn) cutAtDeciles(values []weighted) {
-	for tenth := 1.0; tenth < 10 && len(values) > 0; tenth++ {
-		i := placeOf(values, tenth/10)
-		x := values[i].x
-		if tenth == 5 {
-			c.Median = x
-		}
+	c.Tops = nil
+	if len(values) > 0 {
+		c.Median = values[placeOf(values, 0.5)].x
+		c.cutInto(10, values)
+	}
+	const fewTops = 4
+	if others := slices.DeleteFunc(slices.Clone(values), func(v weighted) bool { return v.x == c.Median }); len(c.Tops) <= fewTops && len(others) > 0 {
+		c.cutInto(4, others)
+	}
+	c.Counts = make([]int, len(c.Tops)+1)
+}
+
+func (c *draftColumn) cutInto(parts float64, values []weighted) {
+	for part := 1.0; part < parts; part++ {
+		x := values[placeOf(values, part/parts)].x
 		if slices.Contains(c.Tops, x) {
 			if below, _ := slices.BinarySearchFunc(values, x, func(v weighted, x float64) int { return cmp.Compare(v.x, x) }); below > 0 {
 				x = values[below-1].x
@@ -75,11 +85,42 @@ func (c *draftColumn) cutAtDeciles(values []weighted) {
 	}
 	slices.Sort(c.Tops)
 	c.Tops = slices.Compact(c.Tops)
-	c.Counts = make([]int, len(c.Tops)+1)
 }
 
-func (c *draftColumn) countNumbers(cells *spill.Numbers, sample []weighted) {
+// profileNumbers takes the deciles from the sample, unless the counts show that it has misled.
+// It is a sample of different rows, so it does where one row repeats very often.
+func (c *draftColumn) profileNumbers(cells *spill.Numbers, sample []weighted) {
 	c.cutAtDeciles(sample)
+	c.countNumbers(cells)
+	if c.agreesWith(sample, cells.Len()-c.Nulls) {
+		return
+	}
+	const quantiles = 20
+	exact := []weighted{{c.Low, 0}}
+	for i := 1.0; i <= quantiles; i++ {
+		exact = append(exact, weighted{quantileOf(cells, nil, i/quantiles), 1})
+	}
+	c.cutAtDeciles(exact)
+	c.countNumbers(cells)
+}
+
+func (c *draftColumn) agreesWith(sample []weighted, rows int) bool {
+	const tolerance = 0.1
+	sampled, total := make([]float64, len(c.Counts)), 0.0
+	for _, v := range sample {
+		sampled[c.Bin(v.x)] += v.weight
+		total += v.weight
+	}
+	for bin, count := range c.Counts {
+		if rows > 0 && !(math.Abs(sampled[bin]/total-float64(count)/float64(rows)) <= tolerance) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *draftColumn) countNumbers(cells *spill.Numbers) {
+	c.Nulls = 0
 	low, high := math.Inf(1), math.Inf(-1)
 	for _, numbers := range cells.All() {
 		for _, x := range numbers {

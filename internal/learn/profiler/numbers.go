@@ -5,21 +5,19 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
 // A weighted is a number, and how much of a column has it.
 type weighted struct{ x, weight float64 }
 
-// valuesAt lists the sample's numbers, ascending. Rows that differ only in weight are one pick, so it takes weights only from single rows.
-func valuesAt(sample []pick, cells, weights *spill.Numbers) []weighted {
+// valuesAt lists the sample's numbers, ascending.
+func valuesAt(sample []pick, cells *spill.Numbers) []weighted {
 	values := make([]weighted, 0, len(sample))
-	var cursor, weightCursor spill.Cursor
+	var cursor spill.Cursor
 	for _, p := range sample {
 		v := weighted{cursor.At(cells, p.row), float64(p.times)}
-		if weights != nil && p.times == 1 {
-			v.weight = weightCursor.At(weights, p.row)
-		}
 		if !math.IsNaN(v.x) {
 			values = append(values, v)
 		}
@@ -49,7 +47,56 @@ func placeOf(values []weighted, share float64) int {
 	return len(values) - 1
 }
 
-func quantileOf(values []weighted, share float64) float64 { return values[placeOf(values, share)].x }
+// quantileOf is the least number at which a share of the weight is reached. The cells may be
+// on file, so each pass over them learns one more byte of it. weights may be nil.
+func quantileOf(cells, weights *spill.Numbers, share float64) float64 {
+	heaviest, prefix, found, left := 1.0, uint64(0), 0.0, math.NaN()
+	if weights != nil {
+		_, heaviest = spanOf(weights)
+	}
+	for shift := 56; shift >= 0; shift -= 8 {
+		var weightOf [256]wide
+		var example [256]float64
+		for chunk := range spill.Zip(cells, weights) {
+			for i, x := range chunk[0] {
+				if key := ints.OrderedBits(x) >> shift; key>>8 == prefix && x == x {
+					weightOf[uint8(key)].add(weightAt(chunk[1], i) / heaviest)
+					example[uint8(key)] = x
+				}
+			}
+		}
+		if math.IsNaN(left) {
+			left = 0
+			for _, weight := range weightOf {
+				left += share * weight.float()
+			}
+		}
+		var digit int
+		digit, left = digitAt(&weightOf, left)
+		prefix, found = prefix<<8|uint64(digit), example[digit]
+	}
+	return found
+}
+
+// digitAt finds the digit at which an amount of weight is reached, and how far into that digit's own.
+func digitAt(weightOf *[256]wide, amount float64) (digit int, within float64) {
+	for next, weight := range weightOf {
+		if weight != (wide{}) {
+			digit, within = next, amount
+			if amount -= weight.float(); amount <= 0 {
+				break
+			}
+		}
+	}
+	return digit, within
+}
+
+func weightAt(weights []float64, row int) float64 {
+	if weights == nil {
+		return 1
+	}
+	return weights[row]
+}
 
 // spanOf is the least and the greatest number.
 func spanOf(cells *spill.Numbers) (low, high float64) {
@@ -74,10 +121,7 @@ func meanOf(labels, weights *spill.Numbers) float64 {
 	var sum, total wide
 	for chunk := range spill.Zip(labels, weights) {
 		for i, x := range chunk[0] {
-			weight := 1.0
-			if weights != nil {
-				weight = chunk[1][i] / heaviest
-			}
+			weight := weightAt(chunk[1], i) / heaviest
 			sum.add(weight * ((x/2 - low/2) / halfSpan))
 			total.add(weight)
 		}

@@ -61,6 +61,7 @@ func (d *Draft) fingerprint(ctx context.Context, rows *dataset.Columns) (sample 
 	return sample, ctx.Err()
 }
 
+// mixIn is profile.Matcher's hash, a column at a time.
 func mixIn(hashes []uint64, cells []float64, categories []uint64) {
 	for i, x := range cells {
 		if categories != nil && x == x {
@@ -90,7 +91,16 @@ func (d *Draft) keep(sample []pick) {
 	if len(sample) > keptRows {
 		sample, d.Limit = sample[:keptRows], sample[keptRows-1].hash
 	}
+	withTimes := map[int]float64{}
 	for _, p := range sample {
+		withTimes[p.times]++
+	}
+	for _, p := range sample {
+		// Chance does not give far more rows one count than the counts beside it. Those were copied, so each is one row.
+		const manyRows, manyTimes = 50, 3
+		if withTimes[p.times] > manyRows+manyTimes*math.Sqrt(withTimes[p.times-1]*withTimes[p.times+1]) {
+			p.times = 1
+		}
 		d.Sampled += p.times
 		switch p.times {
 		case 1:

@@ -1,8 +1,6 @@
 package report
 
 import (
-	"strings"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 )
 
@@ -22,11 +20,11 @@ func (j *judgement) changesSection() *changes {
 	}
 	c := &changes{}
 	for _, change := range j.changes {
-		if change.Note == "" {
+		note := change.Note("blank")
+		if note == "" {
 			c.Steady++
 			continue
 		}
-		note := strings.Replace(change.Note, "of the rows are NULL", "of the rows are blank", 1)
 		c.Notes = append(c.Notes, changeNote{sqltext.Visible(change.Feature), sqltext.Visible(note)})
 		c.IsAmiss = c.IsAmiss || !change.IsExpected
 	}

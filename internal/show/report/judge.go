@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/drift"
@@ -85,7 +86,7 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 }
 
 func (j *judgement) measureDrift(source stream.Source) (err error) {
-	j.changes, err = drift.Measure(j.Model.Header, source)
+	j.changes, err = drift.Measure(j.Model.Header, source, budget.MachineLimits().Threads)
 	return err
 }
 

@@ -7,6 +7,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // An opening says what is predicted, how well, and on which rows.
@@ -91,11 +92,12 @@ func (j *judgement) openOnNumbers(o *opening) {
 
 // openOnQuantile judges a bound, which is meant to be off on average.
 func (j *judgement) openOnQuantile(o *opening, share float64) {
+	aim := value.FormatNumber(value.Round(100*share, 12)) + "%"
 	covered, ours, guessing := percent(j.Losses.Coverage()), brief(j.Losses.Pinball()), brief(j.guessing.Pinball())
 	o.Verdict = fmt.Sprintf("It gives a bound that %s of %s should stay at or below, and here %s do. Its error, weighted for that aim, is %s; that of always guessing %s is %s.",
-		percent(share), j.whole(), covered, ours, brief(j.guess), guessing)
+		aim, j.whole(), covered, ours, brief(j.guess), guessing)
 	o.Figures = []headline{
-		{covered, "at or below the bound; the aim is " + percent(share)},
+		{covered, "at or below the bound; the aim is " + aim},
 		{ours, "weighted error (pinball loss)"}, {guessing, "weighted error of always guessing"},
 	}
 }

@@ -106,7 +106,7 @@ func (d *describer) outline() *branch {
 	_, open := view.Unfold(openTips, mostBranches, mostBranches)
 	// The largest branches get the first lists, as there may not be room for all.
 	for _, node := range slices.SortedStableFunc(slices.Values(drawn), func(a, b int) int { return cmp.Compare(d.nodes[b].Support, d.nodes[a].Support) }) {
-		d.way(node)
+		d.way(node) // which notes the node's list of categories, if it is too long to show
 	}
 	branches, leaves := map[int]*branch{}, d.nodes.LeavesBelow()
 	for _, node := range drawn {

@@ -157,11 +157,13 @@ func treeThresholds(s *session, m *predict.Model, args []value.Value) (host.Rows
 }
 
 func treeDrift(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
-	changes, err := withSource(s, args[0], func(src *source) ([]drift.Change, error) { return drift.Measure(m.Header, src) })
+	changes, err := withSource(s, args[0], func(src *source) ([]drift.Change, error) {
+		return drift.Measure(m.Header, src, budget.MachineLimits().Threads)
+	})
 	return host.List(len(changes), func(i int) []value.Value {
 		c, note := &changes[i], value.Value{}
-		if c.Note != "" {
-			note = value.Text(c.Note)
+		if said := c.Note("NULL"); said != "" {
+			note = value.Text(said)
 		}
 		return []value.Value{value.Text(c.Feature), value.Float(c.Index), value.Float(c.NullsThen), value.Float(c.NullsNow), value.Float(c.Unseen), note}
 	}), err

@@ -20,7 +20,7 @@ type Fingerprint struct {
 	Limit   uint64
 	Sampled int      // its rows
 	Pairs   int      // its hashes that two rows have
-	Singles []uint32 // the low halves of those that one row has, ascending
+	Singles []uint32 // the low halves of those that one row has, or copies of it, ascending
 }
 
 // HashOf is for an encoded number or date, and for NULL.
@@ -31,21 +31,21 @@ func HashOf(x float64) uint64 {
 	return math.Float64bits(x + 0)
 }
 
-// A Meeting counts how many of some other rows are training rows.
-type Meeting struct {
+// A Matcher counts how many of some other rows are training rows.
+type Matcher struct {
 	*Fingerprint
 	features       []schema.Feature
 	sum            uint64
 	sampled, known int
 }
 
-// Meet starts on rows that have all of a model's plain columns.
-func (f *Fingerprint) Meet(columns []schema.Feature) *Meeting {
-	return &Meeting{Fingerprint: f, features: columns}
+// NewMatcher starts on rows that have all of a model's plain columns.
+func (f *Fingerprint) NewMatcher(columns []schema.Feature) *Matcher {
+	return &Matcher{Fingerprint: f, features: columns}
 }
 
 // Add takes a row's class or number, and its columns.
-func (m *Meeting) Add(label value.Value, cells []value.Value) {
+func (m *Matcher) Add(label value.Value, cells []value.Value) {
 	hash := value.Hash(label)
 	for i := range cells {
 		x, err := m.features[i].EncodeAt(&cells[i])
@@ -65,11 +65,11 @@ func (m *Meeting) Add(label value.Value, cells []value.Value) {
 }
 
 // AreSame reports whether the rows were exactly the training rows.
-func (m *Meeting) AreSame() bool { return m.sum == m.Sum }
+func (m *Matcher) AreSame() bool { return m.sum == m.Sum }
 
 // Shared estimates the share of the rows that are training rows. It is 0 unless they are more than chance
 // explains, since a table of few values has equal rows in any two samples.
-func (m *Meeting) Shared() float64 {
+func (m *Matcher) Shared() float64 {
 	const fewest, deviations = 3, 4
 	rows, singles := float64(m.sampled), float64(len(m.Singles))/float64(m.Sampled)
 	byChance := 2 * float64(m.Pairs) / float64(m.Sampled) // that a fresh row equals a single one, after Good and Turing

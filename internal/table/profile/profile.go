@@ -18,7 +18,7 @@ type Profile struct {
 	Columns []Column // of the plain columns that the model tests, in order
 }
 
-// A Column is how the values of one were spread.
+// A Column says how one feature's values were spread.
 type Column struct {
 	Feature int
 	Nulls   int

@@ -17,8 +17,8 @@ type Labelled struct {
 
 	binding  *Binding
 	label    *Feature
-	next     func() ([]value.Value, error) // the features, the further columns, the label, and any weight
-	further  int
+	next     func() ([]value.Value, error) // the features, the extra columns, the label, and any weight
+	extra    int
 	values   []value.Value // of the last row
 	others   value.Dictionary
 	unknowns *unknowns
@@ -28,18 +28,18 @@ type Labelled struct {
 type Outcome struct{ Actual, Weight float64 }
 
 // NewLabelled starts reading a source. Rows weigh 1 unless it has the column weight.
-// It also reads some further columns, for Further.
-func NewLabelled(source stream.Source, binding *Binding, label *Feature, weight string, further ...int) (*Labelled, error) {
+// It also reads some extra columns, for Extra.
+func NewLabelled(source stream.Source, binding *Binding, label *Feature, weight string, extra ...int) (*Labelled, error) {
 	names := stream.NamesOf(source)
 	column, err := names.Find(label.Name)
 	if err != nil {
 		return nil, fmt.Errorf("the model's label is needed: %w", err)
 	}
-	columns := slices.Concat(binding.Columns, further, []int{column})
+	columns := slices.Concat(binding.Columns, extra, []int{column})
 	if column, err := names.Find(weight); err == nil && weight != "" {
 		columns = append(columns, column)
 	}
-	l := &Labelled{Classes: slices.Clone(label.Categories), binding: binding, further: len(further), label: label, unknowns: newUnknowns(binding)}
+	l := &Labelled{Classes: slices.Clone(label.Categories), binding: binding, extra: len(extra), label: label, unknowns: newUnknowns(binding)}
 	l.next, err = stream.Select(source, columns)
 	return l, err
 }
@@ -50,7 +50,7 @@ func (l *Labelled) Read(row []float64, o *Outcome) (err error) {
 		if l.values, err = l.next(); err != nil {
 			return err
 		}
-		rest := l.values[len(l.binding.Columns)+l.further:]
+		rest := l.values[len(l.binding.Columns)+l.extra:]
 		o.Weight = 1
 		o.Actual, err = l.encodeLabel(rest[0])
 		if err == nil && !math.IsNaN(o.Actual) && len(rest) > 1 {
@@ -99,8 +99,8 @@ func (l *Labelled) FeatureWarnings() []string { return l.unknowns.warnings() }
 // Value is the i-th of the binding's columns in the last row, as it was read.
 func (l *Labelled) Value(i int) *value.Value { return &l.values[i] }
 
-// Further is the last row's further columns.
-func (l *Labelled) Further() []value.Value { return l.values[len(l.binding.Columns):][:l.further] }
+// Extra is the last row's extra columns.
+func (l *Labelled) Extra() []value.Value { return l.values[len(l.binding.Columns):][:l.extra] }
 
 // CheckAllSeen refuses the last row if it had a new class or category.
 func (l *Labelled) CheckAllSeen(row []float64) error {

@@ -28,13 +28,51 @@ SELECT feature, note LIKE '%are above%in training' FROM tree_drift('m', 'SELECT 
 --> amount|1
 SELECT feature, note LIKE '%new to the model%OWN%', round(unseen, 1) FROM tree_drift('m', 'SELECT amount, replace(home, ''own'', ''OWN'') AS home FROM new') LIMIT 1;
 --> home|1|0.5
-SELECT note LIKE '%rent%against%' OR note LIKE '%own%against%' FROM tree_drift('m', 'SELECT amount, ''own'' AS home FROM new') WHERE feature = 'home';
+SELECT note = format('0%% of the values are "rent", against %.0f%% in training', (SELECT 100 * avg(home = 'rent') FROM old))
+FROM tree_drift('m', 'SELECT amount, ''own'' AS home FROM new') WHERE feature = 'home';
+--> 1
+
+-- case: a small change does not hide a large one
+SELECT note FROM tree_drift('m', 'SELECT iif(i = 1, ''?'', amount * 150) AS amount, home FROM u WHERE i <= 500') LIMIT 1;
+--> 0.2% of the values cannot be read as numbers, such as "?"; typical values are about 150 times as large
+SELECT note LIKE '%typical%' FROM tree_drift('m', 'SELECT iif(key = 0, 100, 1) * amount AS amount, home FROM u CROSS JOIN json_each(''[1, 2, 3, 4, 5, 6, 7, 8]'')') LIMIT 1;
+--> 0
+SELECT tree_train('d', 'SELECT date(''2020-01-01'', i || '' days'') AS d, i > 500 AS y FROM n', 'y');
+SELECT note LIKE '%usual for new rows; %dates are after%' FROM tree_drift('d', 'SELECT iif(i % 30, ''2020-01-02'', ''2023-01-01'') AS d FROM n');
+--> 1
+SELECT note FROM tree_drift('d', 'SELECT ''9999-12-31'' AS d FROM n');
+--> typical dates are far later than any in training, such as 9999-12-31
+
+-- case: another unit shows in a column that is mostly 0
+SELECT tree_train('m', 'SELECT iif(i % 12, 0, i) AS x, i % 12 = 0 AND i > 500 AS y FROM n', 'y');
+SELECT drift > 0.1, note NOT NULL FROM tree_drift('m', 'SELECT iif(i % 12, 0, i / 50.0) AS x FROM n');
+--> 1|1
+
+-- case: a row that repeats very often counts for all its copies
+CREATE TABLE v AS SELECT iif(key < 9, 5, 1000 * key + i) AS x, iif(key < 9, 0, 1000 * key + i) AS y FROM n, json_each('[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]');
+SELECT tree_train('m', 'v', 'y', '{"algorithm": "boost", "trees": 1, "loss": "quantile", "quantile": 0.5}');
+SELECT tree_report('m', 'v') LIKE '%that of always guessing 0 is%', note FROM tree_drift('m', 'SELECT 100 * x AS x FROM v');
+--> 1|typical values are about 100 times as large
+SELECT tree_train('m', 'SELECT i % 2 AS x, iif(i % 2, 1, 100) AS y, iif(i % 2, 1000, 1) AS w FROM n', 'y', '{"algorithm": "boost", "trees": 1, "loss": "quantile", "quantile": 0.9995, "weight": "w"}');
+SELECT tree_report('m', 'SELECT 1 AS x, 1 AS y') LIKE '%bound that 99.95% of%always guessing 100 is%';
+--> 1
+
+-- case: rows that were copied before training are still known
+SELECT tree_train('m', 'SELECT * FROM old UNION ALL SELECT * FROM old', 'y');
+SELECT tree_evaluate('m', 'old') ->> 'warnings' LIKE '%most or all%', tree_evaluate('m', 'new') ->> 'warnings';
+--> 1|[]
+
+-- case: the report says which figures are estimates, and that answers are smoothed
+SELECT tree_report('m', 'old') LIKE '%figures are estimates for new rows%', tree_report('m', 'new') LIKE '%figures are estimates%';
+--> 1|0
+SELECT tree_report(tree_train('s', 'old', 'y', json_object('smooth', value)) ->> 'name', 'new') LIKE '%pulled towards%' FROM json_each('[0, 5]');
+--> 0
 --> 1
 
 -- case: a move away from the commonest number shows
 SELECT tree_train('m', 'SELECT i % 20 > 0 AS x, i % 20 > 0 AS y FROM n', 'y');
 SELECT note FROM tree_drift('m', 'SELECT i % 2 AS x FROM n');
---> 50% of the values are above 0, against 95% in training
+--> 50% of the values are 1, against 95% in training
 
 -- case: new codes are judged by how often training met them
 CREATE TABLE v AS SELECT i, 'c' || iif(i % 3, i % 10, r) AS code, i % 2 AS y FROM n;
@@ -127,7 +165,7 @@ CREATE TABLE shown AS SELECT model, substr(text, 1, instr(text, ' ') - 1) AS x F
     SELECT model, substr(tree_text(model), instr(tree_text(model), '≤') + 2) AS text FROM (
         SELECT tree_fit(key, tree_row('x', iif(key, high, low))) AS model FROM v, json_each('[0, 1]') GROUP BY v.rowid));
 SELECT group_concat(x, ' '), sum(tree_predict(model, tree_row('x', x))) FROM shown;
---> 302.35 0.45 -0.45 0.6666666666666666 1234567.15 8.3333e-10|0
+--> 302.35 0.45 -0.45 0.666666 1234567.15 8.3333e-10|0
 
 -- case: a sum of weights is not called rows
 SELECT tree_train('m', 'SELECT home, y, 100.5 AS w FROM old', 'y', '{"weight": "w"}');
