@@ -75,6 +75,17 @@ var families = []family{
 	{"huge amounts", `"task": "regression"`, func(r *rand.Rand, a, b, _ float64) (float64, float64) {
 		return 1e200 * (a + b) * r.ExpFloat64(), 1e200 * (a + b)
 	}, 0.15},
+	{"claims", `"loss": "tweedie"`, func(r *rand.Rand, a, b, _ float64) (float64, float64) {
+		claims, size := when(a > 0.8, 1, 0.05), when(b > 0.5, 900, 300)
+		return count(r, claims) * size * (0.5 + r.Float64()), claims * size
+	}, 0.15},
+	{"tiny amounts, nearly counts", `"loss": "tweedie", "power": 1.05`, func(r *rand.Rand, a, _, _ float64) (float64, float64) {
+		return 1e-9 * count(r, when(a > 0.97, 30, 0.1)), 1e-9 * when(a > 0.97, 30, 0.1)
+	}, 0.15},
+	{"costs of many sizes", `"loss": "tweedie", "power": 2`, func(r *rand.Rand, a, _, _ float64) (float64, float64) {
+		mean := 1e6 * math.Pow(100, math.Floor(3*a))
+		return mean * r.ExpFloat64(), mean
+	}, 0.15},
 }
 
 // A madeRow has the features a, b and c.
@@ -216,6 +227,11 @@ func lossByRound(m *model.Model, rows []madeRow, quantile float64) (losses []flo
 
 func lossOf(m *model.Model, scores []float64, label, quantile float64) float64 {
 	switch miss := (label - scores[0]) / m.Scale; {
+	case m.Aim().Power == 2:
+		return scores[0] + label*math.Exp(-scores[0])
+	case m.Aim().Power > 1:
+		p := m.Aim().Power
+		return math.Exp((2-p)*scores[0])/(2-p) - label*math.Exp((1-p)*scores[0])/(1-p)
 	case m.Kind.(model.Boosted).Link == model.Log:
 		return math.Exp(scores[0]) - label*scores[0]
 	case m.Kind.(model.Boosted).Link == model.Identity && quantile > 0:
@@ -342,11 +358,16 @@ func TestAGivenL2IsInTheLabelsOwnUnit(t *testing.T) {
 		if got, want := m.Trees[0][2].Value, 0.5*50*unit/(100*unit+2); math.Abs(got/want-1) > 1e-6 {
 			t.Errorf("with the unit %v, the step is %v; want %v", unit, got, want)
 		}
+		// Each row of the leaf has the gradient (2 − 3) u / √(2u), and the second derivative (3 + 2) u / 2 / √(2u).
+		m = boostRows(t, rows, `"loss": "tweedie", "trees": 1, "learning_rate": 0.5, "l2": 2`)
+		if got, want := m.Trees[0][2].Value, 0.5*50*unit/(125*unit+2*math.Sqrt(2*unit)); math.Abs(got/want-1) > 1e-6 {
+			t.Errorf("with the unit %v, Tweedie's step is %v; want %v", unit, got, want)
+		}
 	}
 }
 
 func TestNoiseIsNoBetterThanAConstant(t *testing.T) {
-	for i, options := range []string{`"task": "classification"`, `"task": "regression"`, `"loss": "poisson"`, `"loss": "absolute"`, `"loss": "quantile", "quantile": 0.9`} {
+	for i, options := range []string{`"task": "classification"`, `"task": "regression"`, `"loss": "poisson"`, `"loss": "absolute"`, `"loss": "quantile", "quantile": 0.9`, `"loss": "tweedie"`} {
 		noise := family{draw: func(r *rand.Rand, _, _, _ float64) (float64, float64) { return count(r, 0.8), 0 }}
 		for _, size := range []int{60, 2500} {
 			if m := boostRows(t, noise.rows(rand.New(rand.NewPCG(uint64(i), 1)), size), options); !warnsOfAConstant(m) {
@@ -376,8 +397,9 @@ func TestCountsOfVeryDifferentSizes(t *testing.T) {
 		for i := range 900 {
 			rows = append(rows, madeRow{x: []float64{float64(i % 3), 0, 0}, label: labels[i%3], weight: 1})
 		}
-		for _, options := range []string{"", `"trees": 200, "learning_rate": 0.2`} {
-			for i, got := range answers(boostRows(t, rows, `"loss": "poisson"`, options), rows[:3]) {
+		const textbook = `, "trees": 200, "learning_rate": 0.2`
+		for _, options := range []string{`"loss": "poisson"`, `"loss": "poisson"` + textbook, `"loss": "tweedie"`, `"loss": "tweedie"` + textbook} {
+			for i, got := range answers(boostRows(t, rows, options), rows[:3]) {
 				if math.Abs(got-labels[i]) > 0.05*max(1, labels[i]) {
 					t.Errorf("with %q, %v is predicted as %v", options, labels[i], got)
 				}

@@ -47,7 +47,7 @@ type Options struct {
 	LearningRate *float64       // the part of each boosted tree that is added
 	L2           *float64       // added to the second derivatives in a boosted leaf
 	Subsample    *float64       // the share of the rows that each round sees
-	Loss         string         // of a boosted number: "squared", "absolute", "poisson" or "quantile"
+	Loss         string         // of a boosted number: "squared", "absolute", "poisson", "tweedie" or "quantile"
 	Quantile     *float64       // for the loss "quantile"
 	Monotone     map[string]int // feature → 1 if the answer may only rise with it, or −1
 
@@ -60,6 +60,8 @@ type Options struct {
 	AllText bool     // learn the words of every column of phrases
 	Group   string   // a column whose equal values are held out together
 	Time    string   // a column of times; the latest rows are held out
+
+	Power *float64 // for the loss "tweedie"
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

@@ -90,7 +90,7 @@ func TestRecordedModels(t *testing.T) {
 		record(400, label, `, "order": ["kind", "small", "day"], "max_leaves": 7`)
 	}
 	for _, label := range []string{"two", "five", "amount", "count"} {
-		losses := map[string][]string{"amount": {`"squared"`, `"absolute"`, `"quantile", "quantile": 0.9`}, "count": {`"poisson"`}}[label]
+		losses := map[string][]string{"amount": {`"squared"`, `"absolute"`, `"quantile", "quantile": 0.9`}, "count": {`"poisson"`, `"tweedie", "power": 1.3`}}[label]
 		for i := range max(1, len(losses)) {
 			boost, weights := `, "algorithm": "boost"`, `, "weight": "share"`
 			if losses != nil {

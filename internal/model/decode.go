@@ -55,13 +55,15 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 				return nil, e, damaged("it is too large to be smoothed")
 			}
 			e.Trees = append(e.Trees, readTree(body, h, e.Kind, nodes, newBuilder(h, e.Kind.HasValues(h), nodes)))
+		case tag == compactSection && expected == treeSection && boosted.Start != nil:
+			e.Trees = append(e.Trees, readCompactTrees(body, h, func(nodes int) Builder[T] { return newBuilder(h, true, nodes) })...)
 		case tag == profileSection && expected == treeSection:
 			h.Profile = body.profile(h)
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case tag == specSection || tag == derivedSection || tag == boostSection || tag == smoothSection || tag == combineSection || tag == treeSection:
+		case tag == specSection || tag == derivedSection || tag == boostSection || tag == smoothSection || tag == combineSection || tag == treeSection || tag == compactSection:
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))

@@ -4,11 +4,17 @@ import (
 	"bytes"
 	"crypto/sha256"
 	"fmt"
+	"math"
+	"math/rand/v2"
 	"strings"
 	"testing"
 
+	"github.com/google/go-cmp/cmp"
+
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
@@ -109,6 +115,55 @@ func TestTheDocumentedFormat(t *testing.T) {
 	const want = "y (4 rows; no: 2, yes: 2)\n├─ x ≤ 7 → no (2 rows)\n└─ x > 7 or NULL → yes (2 rows)"
 	if got := text.Tree(show.Whole(m)); got != want {
 		t.Errorf("got\n%s", got)
+	}
+}
+
+// These too are written from that page: a split of each kind, with gains of one byte and leaves of two.
+func TestTheDocumentedCompactTrees(t *testing.T) {
+	section := func(tag, body string) string { return tag + string([]byte{byte(len(body)), 0, 0, 0}) + body }
+	m, err := model.Decode(sealed([]byte(
+		section("S", "\x01y\x00\x00\x00\x00\x00"+"\x02"+"\x01x\x00\x00\x00\x00\x00"+"\x01c\x01\x00\x03\x03\x01a\x03\x01b\x03\x01c\x00\x00") +
+			section("B", "\x00\x01\x01") + section("C", "\x02\x02\x00") +
+			section("E", "\x02\x01\x00"+"\x01\x08\x00"+"\x00"+"\x01"+
+				"\x01\x03\x40"+"\x00\x03\x40\x10"+"\x02\x00\x05\x40"+"\x00\x02\xc0\x00"+"\x00\x02\x00\x00"))))
+	if err != nil {
+		t.Fatal(err)
+	}
+	if root := m.Trees[0][0]; root.Support != 4 || root.Value != 1.5 || root.Gain != 2 {
+		t.Errorf("the root is %+v", root)
+	}
+	vote := predict.Compile(m).NewVote()
+	for _, c := range [][3]float64{{7, 0, 4}, {math.NaN(), 1, 4}, {7.5, 0, -2}, {8, 2, -2}, {8, 1, 0}, {8, math.NaN(), 0}} {
+		if vote.Predict([]float64{c[0], c[1]}); vote.Encoded() != c[2] {
+			t.Errorf("%v gives %v", c, vote.Encoded())
+		}
+	}
+}
+
+func TestCompactTreesLoseNothing(t *testing.T) {
+	random, table := rand.New(rand.NewPCG(0, 0)), [][]string{{"x", "few", "many", "w", "y"}}
+	for range 600 {
+		row := []string{fmt.Sprint(random.NormFloat64()), fmt.Sprint("a", random.IntN(3)), fmt.Sprint("b", random.IntN(90)), fmt.Sprint(random.Float64()), fmt.Sprint(random.IntN(3))}
+		row[random.IntN(3)] = ""
+		table = append(table, row)
+	}
+	for _, o := range []options.Options{{}, {LearningRate: new(0.3), MinLeaf: new(1.0)}, {Weight: "w", Loss: options.Absolute}} {
+		o.Algorithm, o.Trees, o.Derive = options.Boost, new(20), []string{}
+		m, err := learn.Train(t.Context(), id3.Records(table), "y", o)
+		if err != nil {
+			t.Fatal(err)
+		}
+		stored, _ := m.Encode()
+		read, err := model.Decode(stored)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if difference := cmp.Diff(m.Trees, read.Trees); difference != "" {
+			t.Error(difference)
+		}
+		if perLeaf := len(stored) / m.Summary().Leaves; perLeaf > 45 {
+			t.Errorf("a leaf takes %d bytes", perLeaf)
+		}
 	}
 }
 

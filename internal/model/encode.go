@@ -31,6 +31,7 @@ const (
 	smoothSection  = 'H'
 	combineSection = 'C'
 	treeSection    = 'T'
+	compactSection = 'E'
 	profileSection = 'p'
 	reportSection  = 'r'
 )
@@ -79,16 +80,20 @@ func (m *Model) Encode() ([]byte, error) {
 		out.number(m.Scale)
 		out.numbers(m.ClassWeights)
 	})
-	for _, t := range m.Trees {
-		out.section(treeSection, func() { out.tree(t, m.Kind.HasValues(m.Header)) })
-		if len(out)+len(report) > MaxSize {
-			return nil, fmt.Errorf(`the model is larger than the limit of %d MB; lower "trees" or "max_depth", or raise "min_leaf"`, MaxSize/1_000_000)
+	if layout, fits := compactLayoutOf(m); fits {
+		out.section(compactSection, func() { out.compactTrees(m, layout) })
+	} else {
+		for i := 0; i < len(m.Trees) && len(out) <= MaxSize; i++ {
+			out.section(treeSection, func() { out.tree(m.Trees[i], m.Kind.HasValues(m.Header)) })
 		}
 	}
 	if m.Profile != nil {
 		out.section(profileSection, func() { out.profile(m.Profile) })
 	}
 	out.section(reportSection, func() { out = append(out, report...) })
+	if len(out) > MaxSize {
+		return nil, fmt.Errorf(`the model is larger than the limit of %d MB; lower "trees" or "max_depth", or raise "min_leaf"`, MaxSize/1_000_000)
+	}
 	digest := sha256.Sum256(out[HeaderSize:])
 	copy(out[HeaderSize-sha256.Size:], digest[:])
 	return out, nil

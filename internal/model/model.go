@@ -169,6 +169,7 @@ func (h *Header) OneClass(class value.Value) (int, error) {
 type Aim struct {
 	Weight, Loss string
 	Quantile     *float64
+	Power        float64
 }
 
 // Aim must not be called before the report has its options.

@@ -7,12 +7,10 @@ import (
 	"maps"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -43,62 +41,37 @@ func (r *Background) Trend(ctx context.Context, threads, feature int) ([]Point, 
 
 func (r *Background) dependence(ctx context.Context, threads, feature int, following []*schema.Derivation) (points []Point, err error) {
 	points = r.grid(feature)
-	f, fixed := &r.model.Features[feature], make([]float64, len(r.model.Features))
-	_, isPart := derive.PartOf(f)
+	varied, settings := []int{feature}, make([][]float64, len(points))
+	for _, d := range following {
+		varied = append(varied, ints.UpTo(d.First + d.Size)[d.First:]...)
+	}
+	for i := range points {
+		settings[i] = make([]float64, len(r.model.Features))
+		settings[i][feature] = points[i].Encoded
+		for _, d := range following {
+			d.Fill(settings[i], &points[i].Value)
+		}
+	}
+	f := &r.model.Features[feature]
+	part, isPart := derive.PartOf(f)
+	// What moves with a part of a date differs from row to row, and so does whether the date is NULL.
+	dependsOnRow := isPart && (!part.IsFree() || slices.ContainsFunc(points, func(p Point) bool { return math.IsNaN(p.Encoded) }))
+	if sweep := r.model.NewSweep(varied, settings); sweep != nil && !dependsOnRow {
+		return points, r.sweep(ctx, threads, sweep, points)
+	}
 	for i := 0; err == nil && i < len(points); i++ {
 		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
-		fixed[feature] = points[i].Encoded
-		for _, d := range following {
-			d.Fill(fixed, &points[i].Value)
-		}
 		points[i].Answers, err = r.meanAnswers(ctx, threads, func(row []float64) {
 			if isPart {
-				derive.SetPart(row, f, fixed[feature])
+				derive.SetPart(row, f, points[i].Encoded)
 				return
 			}
-			row[feature] = fixed[feature]
-			for _, d := range following {
-				copy(row[d.First:], fixed[d.First:][:d.Size])
+			for _, feature := range varied {
+				row[feature] = settings[i][feature]
 			}
 		})
 	}
 	return points, err
-}
-
-func (r *Background) meanAnswers(ctx context.Context, threads int, change func(row []float64)) ([]float64, error) {
-	m, total := r.model, info.Total(r.weights)
-	means := make([]float64, max(1, len(m.Label.Categories)))
-	// The batches' sums are added in their order, so that threads change no digit.
-	var lock sync.Mutex
-	sums := map[int][]float64{}
-	err := m.InBatches(ctx, threads, len(r.weights), func(i int, row []float64) {
-		r.fill(i, row)
-		change(row)
-	}, func(b *predict.Batch, first, rows int) {
-		vote, sum := m.NewVote(), make([]float64, len(means))
-		var shares []model.Count
-		for i := range rows {
-			b.Vote(vote, i)
-			part := r.weights[first+i] / total
-			if m.IsRegression() {
-				sum[0] += part * vote.Encoded()
-				continue
-			}
-			shares = vote.AppendShares(shares[:0])
-			for _, share := range shares {
-				sum[share.Class] += part * share.Support
-			}
-		}
-		lock.Lock()
-		defer lock.Unlock()
-		sums[first] = sum
-	})
-	for _, first := range slices.Sorted(maps.Keys(sums)) {
-		for class, sum := range sums[first] {
-			means[class] += sum
-		}
-	}
-	return means, err
 }
 
 // grid chooses the values to try. NULL is one of them if some row has it.

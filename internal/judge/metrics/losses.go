@@ -1,6 +1,7 @@
 package metrics
 
 import (
+	"cmp"
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
@@ -9,7 +10,7 @@ import (
 
 // Losses sums up numbers by the measures that suit a quantile or a count.
 type Losses struct {
-	quantile                    float64
+	quantile, power             float64
 	weight, covered             float64
 	absolute, pinball, deviance info.Sum
 	scale                       float64
@@ -17,7 +18,7 @@ type Losses struct {
 
 // NewLosses starts on a model's predictions, or on guesses in their place.
 func NewLosses(h *model.Header) *Losses {
-	l := &Losses{quantile: math.NaN(), scale: h.Scale}
+	l := &Losses{quantile: math.NaN(), power: cmp.Or(h.Aim().Power, 1), scale: h.Scale}
 	if quantile := h.Aim().Quantile; quantile != nil {
 		l.quantile = *quantile
 	}
@@ -33,10 +34,10 @@ func (l *Losses) Add(actual, predicted, weight float64) {
 	}
 	l.absolute.Add(weight * math.Abs(miss))
 	l.pinball.Add(weight * max(l.quantile*miss, (l.quantile-1)*miss))
-	if actual < 0 || predicted <= 0 {
+	if actual < 0 || predicted <= 0 || actual == 0 && l.power == 2 {
 		l.deviance.Add(math.NaN())
 	} else {
-		l.deviance.Add(weight * PoissonDeviance(actual, predicted))
+		l.deviance.Add(weight * Deviance(l.power, actual, predicted))
 	}
 }
 
@@ -49,13 +50,22 @@ func (l *Losses) Pinball() float64 { return l.pinball.Value() / l.weight * l.sca
 // Coverage is the share of the labels at or below their prediction.
 func (l *Losses) Coverage() float64 { return l.covered / l.weight }
 
-// Deviance is the mean Poisson deviance. It is NaN if a label is negative, or a prediction is not positive.
+// Deviance is the mean one for the model's power, or else Poisson's. It is NaN if that distribution cannot have a label or a prediction.
 func (l *Losses) Deviance() float64 { return l.deviance.Value() / l.weight }
 
-// PoissonDeviance is twice the log-likelihood that a count loses by being predicted as that mean.
-func PoissonDeviance(count, mean float64) float64 {
-	if count == 0 {
+// Deviance is twice the log-likelihood that a label loses by being predicted as that mean, in
+// the Tweedie distribution of some power: from 1, which is Poisson's, to 2, which is gamma.
+func Deviance(power, label, mean float64) float64 {
+	mean = max(mean, math.SmallestNonzeroFloat64)
+	switch rest := 2 - power; {
+	case power == 1 && label == 0:
 		return 2 * mean
+	case power == 1:
+		return 2 * (label*math.Log(label/mean) - label + mean)
+	case power == 2:
+		return 2 * (label/mean - 1 - math.Log(label) + math.Log(mean))
+	default:
+		// This form keeps its digits for a power near 2.
+		return 2 * info.Exp(rest*math.Log(mean)) * (label/mean - 1 - math.Expm1(rest*math.Log(label/mean))/rest) / (power - 1)
 	}
-	return 2 * (count*math.Log(count/max(mean, math.SmallestNonzeroFloat64)) - count + mean)
 }

@@ -122,7 +122,7 @@ func (b *booster) grow(ctx context.Context, score int, seed uint64) (*tree, erro
 	if err := b.store.startTree(ctx, &settings, score); err != nil {
 		return nil, err
 	}
-	grown, err := grow.Tree(ctx, binned.NewSplitter(b.store, b.chooser, 1, binned.RoomIn(settings.Space.Memory)), &settings)
+	grown, err := grow.Tree(ctx, binned.NewSplitter(b.store, b.chooser, 1, roomIn(settings.Space.Memory)), &settings)
 	if err != nil {
 		return nil, err
 	}

@@ -28,12 +28,15 @@ type chooser struct {
 
 	// These are of the node being split.
 	total      sums
+	unsplit    float64 // its worth
 	bounds     split.Bounds
 	leastUnits int
 	random     *rand.Rand
 	best       cut
-
-	order, bestOrder []ordered // of categories
+	firstGroup []int     // the bins of the best cut's first branch, if it is of categories
+	promises   []float64 // of each feature that isAsked
+	isAsked    []bool
+	promised   [][]int
 }
 
 // A cut puts a feature's first bins in the first branch.
@@ -42,49 +45,45 @@ type cut struct {
 	nullFirst     bool
 	first         sums
 	worth         float64 // of the two branches
+	categories    int     // that the node has of the feature
 }
 
-// ordered is a category and its step.
-type ordered struct {
-	step float64
-	bin  int
+func newChooser(c *counter) *chooser {
+	return &chooser{counter: c, promises: make([]float64, len(c.Bins)), isAsked: make([]bool, len(c.Bins)), promised: sharePromises(c)}
 }
-
-func newChooser(c *counter) *chooser { return &chooser{counter: c} }
 
 func (c *chooser) Cells(*grow.Open) int      { return c.cells }
 func (c *chooser) Subtracts(*grow.Open) bool { return true }
 func (c *chooser) Release(h histogram)       { c.unused = append(c.unused, h) }
 
 func (c *chooser) Subtract(parent, sibling histogram, _ *grow.Open) histogram {
-	for i := range parent {
-		parent[i] = parent[i].minus(sibling[i])
-	}
+	c.subtract(parent, sibling)
 	return parent
 }
 
-func (c *chooser) Choose(_ context.Context, _ int, o *grow.Open, h histogram) (binned.Route, error) {
+func (c *chooser) Choose(ctx context.Context, _ int, o *grow.Open, h histogram) (binned.Route, error) {
 	c.total, c.bounds = c.nodes[o].total, o.Totals.Bounds
 	c.leastUnits = max(1, int(min(math.MaxInt32, math.Ceil(c.settings.Rule.MinLeaf/c.unitSupport*(1-1e-9)))))
 	if c.settings.RandomCuts {
 		c.random = o.Random(1)
 	}
-	unsplit := c.worthAt(c.total, o.Value, c.settings.L2)
-	c.best = cut{feature: model.None, worth: unsplit + c.leastGain}
-	if c.settings.MaxFeatures == 0 {
-		c.tryFeatures(o.Features, h)
-	} else {
-		for features := range o.RandomFeatures(c.settings.MaxFeatures) {
-			c.tryFeatures(features, h)
-			if c.best.feature != model.None {
-				break
-			}
+	c.unsplit = c.worthAt(c.total, o.Value, c.settings.L2)
+	c.best = cut{feature: model.None, worth: c.unsplit + c.settings.Significance*c.chanceGain}
+	candidates := slices.Values([][]int{o.Features})
+	if c.settings.MaxFeatures > 0 {
+		candidates = o.RandomFeatures(c.settings.MaxFeatures)
+	}
+	for features := range candidates {
+		if err := c.tryFeatures(ctx, features, h); err != nil {
+			return nil, err
+		} else if c.best.feature != model.None {
+			break
 		}
 	}
 	if c.best.feature == model.None {
 		return nil, nil
 	}
-	o.Split = split.Split{Feature: c.best.feature, Gain: c.best.worth - unsplit}
+	o.Split = split.Split{Feature: c.best.feature, Gain: c.best.worth - c.unsplit}
 	return c.branchOut(o, h), nil
 }
 
@@ -93,18 +92,26 @@ func (c *chooser) binsOf(h histogram, feature int) (bins []sums, null sums) {
 	return bins[:len(bins)-1], bins[len(bins)-1]
 }
 
-func (c *chooser) tryFeatures(features []int, h histogram) {
+func (c *chooser) tryFeatures(ctx context.Context, features []int, h histogram) error {
+	if !c.settings.RandomCuts {
+		return c.tryPromising(ctx, features, h)
+	}
 	for _, feature := range features {
-		switch bins, null := c.binsOf(h, feature); {
-		case c.Features[feature].Kind == schema.Categorical:
-			c.tryGroups(feature, h[c.starts[feature]:][:len(bins)+1])
-		case c.settings.RandomCuts:
-			c.tryRandomThreshold(feature, bins, null)
-		default:
-			c.tryThresholds(cut{feature: feature}, bins)
-			if null.hessianAndCount != 0 {
-				c.tryThresholds(cut{feature: feature, nullFirst: true, first: null}, bins)
-			}
+		c.tryFeature(feature, h)
+	}
+	return nil
+}
+
+func (c *chooser) tryFeature(feature int, h histogram) {
+	switch bins, null := c.binsOf(h, feature); {
+	case c.Features[feature].Kind == schema.Categorical:
+		c.tryGroups(feature, c.cellsOf(h, tile{first: feature, end: feature + 1}))
+	case c.settings.RandomCuts:
+		c.tryRandomThreshold(feature, bins, null)
+	default:
+		c.tryThresholds(cut{feature: feature}, bins)
+		if null.hessianAndCount != 0 {
+			c.tryThresholds(cut{feature: feature, nullFirst: true, first: null}, bins)
 		}
 	}
 }
@@ -122,7 +129,7 @@ func (c *chooser) try(candidate cut, l2 float64) bool {
 	}
 	firstStep := c.bounds.Clamp(-c.gradient(first) / (c.hessian(first) + l2))
 	secondStep := c.bounds.Clamp(-c.gradient(second) / (c.hessian(second) + l2))
-	candidate.worth = c.worthAt(first, firstStep, l2) + c.worthAt(second, secondStep, l2)
+	candidate.worth = c.discounted(c.worthAt(first, firstStep, l2)+c.worthAt(second, secondStep, l2), candidate.categories)
 	if candidate.worth <= c.best.worth+tie*math.Abs(c.best.worth) || float64(c.direction(&candidate))*(secondStep-firstStep) < 0 {
 		return false
 	}
@@ -154,7 +161,7 @@ func (c *chooser) tryThresholds(from cut, bins []sums) {
 		g, h := float64(first.gradient), float64(int64(first.hessianAndCount>>shift))+l2
 		otherG, otherH := float64(second.gradient), float64(int64(second.hessianAndCount>>shift))+l2
 		if g*g*otherH+otherG*otherG*h > toBeat*h*otherH {
-			c.tryThreshold(cut{from.feature, bin, from.nullFirst, first, 0}, bins)
+			c.tryThreshold(cut{feature: from.feature, last: bin, nullFirst: from.nullFirst, first: first}, bins)
 			toBeat = c.best.worth * perWorth
 		}
 	}
@@ -189,40 +196,6 @@ func (c *chooser) tryRandomThreshold(feature int, bins []sums, null sums) {
 	}
 }
 
-// tryGroups orders the categories, NULL among them, by their own steps. The best
-// two groups are then the ends of that order.
-func (c *chooser) tryGroups(feature int, bins []sums) {
-	l2 := c.settings.L2 + c.settings.Shrink
-	c.order = c.order[:0]
-	for bin, s := range bins {
-		if s.hessianAndCount != 0 {
-			c.order = append(c.order, ordered{-c.gradient(s) / (c.hessian(s) + l2), bin})
-		}
-	}
-	if len(c.order) < 2 {
-		return
-	} else if len(c.order) <= 3 {
-		l2 = c.settings.L2 // so few groupings find no more by chance than thresholds do
-	}
-	slices.SortFunc(c.order, func(a, b ordered) int {
-		if a.step < b.step || a.step == b.step && a.bin < b.bin {
-			return -1
-		}
-		return 1
-	})
-	only := model.None
-	if c.settings.RandomCuts {
-		only = c.random.IntN(len(c.order) - 1)
-	}
-	var first sums
-	for i, category := range c.order[:len(c.order)-1] {
-		first.add(bins[category.bin])
-		if (only == model.None || i == only) && c.try(cut{feature: feature, last: i, first: first}, l2) {
-			c.bestOrder = append(c.bestOrder[:0], c.order[:i+1]...)
-		}
-	}
-}
-
 // branchOut makes the best cut's branches. Every bin gets one: NULL, if the node
 // has none, goes with most rows, and the categories that the node lacks go with NULL.
 func (c *chooser) branchOut(o *grow.Open, h histogram) binned.Route {
@@ -231,7 +204,7 @@ func (c *chooser) branchOut(o *grow.Open, h histogram) binned.Route {
 	counted, null := c.binsOf(h, best.feature)
 	route, when := make(binned.Route, bins.Count+1), [2]model.Condition{}
 	if column.Kind == schema.Categorical {
-		best.nullFirst = slices.ContainsFunc(c.bestOrder, func(category ordered) bool { return category.bin == bins.Count })
+		best.nullFirst = slices.Contains(c.firstGroup, bins.Count)
 	}
 	nullBranch := uint32(1)
 	if best.nullFirst || null.hessianAndCount == 0 && c.unitsOf(parts[0]) >= c.unitsOf(parts[1]) {
@@ -247,8 +220,8 @@ func (c *chooser) branchOut(o *grow.Open, h histogram) binned.Route {
 	}
 	switch {
 	case column.Kind == schema.Categorical:
-		for _, category := range c.bestOrder {
-			route[category.bin].Branch = 0
+		for _, category := range c.firstGroup {
+			route[category].Branch = 0
 		}
 		for _, turn := range route[:bins.Count] {
 			when[turn.Branch].Codes = append(when[turn.Branch].Codes, int32(turn.Bin))

@@ -3,14 +3,14 @@ package boost
 import (
 	"context"
 	"math"
+	"math/bits"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // sums are the gradients of some rows, in whole units.
@@ -19,6 +19,9 @@ type sums struct {
 	// The second derivative is in the high bits, and the support in the low table.unitBits.
 	hessianAndCount uint64
 }
+
+// sumBits is the most bits that a sum takes, apart from its sign. So a float holds it exactly.
+const sumBits = 51
 
 func (s *sums) add(other sums) {
 	s.gradient, s.hessianAndCount = s.gradient+other.gradient, s.hessianAndCount+other.hessianAndCount
@@ -35,8 +38,10 @@ type counter struct {
 	growing  *grow.Settings // of the tree now growing
 
 	gradientUnit, hessianUnit float64
-	leastGain                 float64 // that a split of that tree must have
+	needsChance               bool
+	chanceGain                float64 // what one split gains on average, if that tree's gradients are mere noise
 	threads                   []counting
+	tiles                     []tile
 
 	root         *node
 	nodes        map[*grow.Open]*node
@@ -46,14 +51,8 @@ type counter struct {
 // counting is one thread's scratch space.
 type counting struct {
 	exact   [256]derivatives // before rounding
-	room    []narrowBins
-	squares info.ExactSum // of the weighted gradients of the growing tree, in whole units
-}
-
-// gradients are those of each row of a table: sums, or words if it is narrow.
-type gradients struct {
-	sums  []sums
-	words []uint64
+	squares squares          // of the weighted gradients of the growing tree, in whole units
+	groups  groups
 }
 
 // A node is what the counter knows of a node of the tree.
@@ -78,30 +77,38 @@ func (c *counter) noteSplit(o *grow.Open, route binned.Route) (n, first, second 
 
 func newCounter(t *table, settings *settings) *counter {
 	c := &counter{table: t, settings: settings, nodes: map[*grow.Open]*node{}}
-	c.threads = make([]counting, c.threadsFor(t.Len()))
-	for i := 0; t.isNarrow && i < len(c.threads); i++ {
-		c.threads[i].room = make([]narrowBins, len(t.Bins))
-	}
+	c.needsChance = settings.Significance > 0 || slices.ContainsFunc(t.Features, func(f schema.Feature) bool { return len(f.Categories) > freeCategories })
+	c.threads, c.tiles = make([]counting, settings.Space.Threads), tilesFor(len(t.Bins), settings.Space.Threads)
 	return c
 }
 
 // blockRows is how many rows a thread takes at a time.
-const blockRows = 1<<narrowRowBits - 16
+const blockRows = 1 << 12
 
-func (c *counter) threadsFor(rows int) int {
-	return max(1, min(c.settings.Space.Threads, rows/(2*blockRows)))
-}
+// threadsFor is how many threads some rows are worth.
+func (c *counter) threadsFor(rows int) int { return max(1, min(len(c.threads), rows/blockRows)) }
 
-// inBlocks shares rows among threads.
-func (c *counter) inBlocks(ctx context.Context, rows []int32, job func(thread int, rows []int32)) error {
-	return work.Each(ctx, c.threadsFor(len(rows)), (len(rows)+blockRows-1)/blockRows, func(thread, block int) error {
-		job(thread, rows[block*blockRows:min(len(rows), (block+1)*blockRows)])
+// each shares n short jobs among that many threads.
+func (c *counter) each(ctx context.Context, threads, n int, job func(thread, i int)) error {
+	return c.settings.Space.Crew.Each(ctx, threads, n, func(thread, i int) error {
+		job(thread, i)
 		return nil
 	})
 }
 
+// inBlocks shares rows among threads. Each takes a long stretch, which it is then likely to have in its cache.
+func (c *counter) inBlocks(ctx context.Context, threads int, rows []int32, job func(thread int, rows []int32)) error {
+	const longestStretch = 16 * blockRows
+	stretches := threads * (1 + len(rows)/(threads*longestStretch))
+	return c.each(ctx, threads, stretches, func(thread, i int) {
+		for block := range slices.Chunk(rows[i*len(rows)/stretches:(i+1)*len(rows)/stretches], blockRows) {
+			job(thread, block)
+		}
+	})
+}
+
 // start begins a tree of that many rows, whose derivatives are within some bounds.
-func (c *counter) start(growing *grow.Settings, rows int, mostGradient, mostHessian float64) {
+func (c *counter) start(growing *grow.Settings, rows int, most derivatives) {
 	clear(c.nodes)
 	c.growing, c.root = growing, &node{}
 	c.root.End = rows
@@ -111,29 +118,34 @@ func (c *counter) start(growing *grow.Settings, rows int, mostGradient, mostHess
 		_, exponent := math.Frexp(max(most*c.totalWeight, 1e-280))
 		return math.Ldexp(1, exponent-bits)
 	}
-	c.gradientUnit, c.hessianUnit = unit(mostGradient, 62), unit(mostHessian, min(62, 63-c.unitBits))
-	if c.isNarrow {
-		c.gradientUnit, c.hessianUnit = 1.0/(1<<narrowGradientBits), 0.25/(1<<narrowHessianBits)
+	c.gradientUnit, c.hessianUnit = unit(most.gradient, sumBits), unit(most.hessian, min(sumBits, 63-c.unitBits))
+}
+
+// bounds are at least the size of the derivatives of a block's picked rows.
+func (c *counter) bounds(ctx context.Context, loss Loss, b *block) (most derivatives, err error) {
+	found := make([]derivatives, c.threadsFor(len(b.picked)))
+	err = c.inBlocks(ctx, len(found), b.picked, func(thread int, rows []int32) {
+		gradient, hessian := loss.bounds(&b.targets, &b.state, rows)
+		found[thread] = found[thread].atLeast(derivatives{gradient, hessian})
+	})
+	for _, own := range found {
+		most = most.atLeast(own)
 	}
+	return most, err
 }
 
 // derive notes the gradients of a block's picked rows by one score, and adds them to the root.
-func (c *counter) derive(ctx context.Context, loss Loss, b *block, score int, into gradients) error {
+func (c *counter) derive(ctx context.Context, loss Loss, b *block, score int, into []sums) error {
 	t, s, rows := &b.targets, &b.state, b.picked
 	totals := make([]sums, c.threadsFor(len(rows)))
-	err := c.inBlocks(ctx, rows, func(thread int, rows []int32) {
+	err := c.inBlocks(ctx, len(totals), rows, func(thread int, rows []int32) {
 		room, total := &c.threads[thread].exact, totals[thread]
 		for rows := range slices.Chunk(rows, len(room)) {
 			exact := room[:len(rows)]
 			loss.derive(t, s, score, rows, exact)
-			for i := 0; c.settings.Significance > 0 && i < len(rows); i++ {
-				gradient := exact[i].gradient * t.weight(rows[i]) / c.gradientUnit
-				c.threads[thread].squares.Add(gradient * gradient)
-			}
-			if c.isNarrow {
-				total.add(c.roundNarrowly(rows, exact, into.words))
-			} else {
-				total.add(c.round(t, rows, exact, into.sums))
+			total.add(c.round(t, rows, exact, into))
+			if c.needsChance {
+				c.threads[thread].squares.addSquares(into, rows)
 			}
 		}
 		totals[thread] = total
@@ -147,6 +159,14 @@ func (c *counter) derive(ctx context.Context, loss Loss, b *block, score int, in
 // round notes the rows' weighted derivatives in whole units.
 func (c *counter) round(t *targets, rows []int32, exact []derivatives, into []sums) (total sums) {
 	perGradient, perHessian, shift := 1/c.gradientUnit, 1/c.hessianUnit, uint(c.unitBits)%64
+	if !c.hasWeights() {
+		for i, row := range rows {
+			s := sums{int64(exact[i].gradient * perGradient), uint64(max(1, int64(exact[i].hessian*perHessian+0.5)))<<shift | 1}
+			into[row] = s
+			total.add(s)
+		}
+		return total
+	}
 	for i, row := range rows {
 		weight, units := t.weight(row), uint64(atOr1(t.units, row))
 		s := sums{int64(exact[i].gradient * weight * perGradient), uint64(max(1, int64(exact[i].hessian*weight*perHessian+0.5)))<<shift | units}
@@ -176,7 +196,12 @@ func (c *counter) open(o *grow.Open, n *node) {
 
 func (c *counter) Root(context.Context) (*grow.Open, error) {
 	root := grow.NewRoot(c.growing, c.root.Len(), len(c.Bins))
-	c.leastGain = c.settings.Significance * c.chanceGain()
+	sum := squares{}
+	for i := range c.threads {
+		sum.add(c.threads[i].squares)
+		c.threads[i].squares = squares{}
+	}
+	c.chanceGain = sum.float() * c.gradientUnit * c.gradientUnit / c.hessian(c.root.total)
 	if longest := c.settings.LongestStep; longest > 0 {
 		root.Totals.Bounds = split.Bounds{Low: -longest, High: longest}
 	}
@@ -184,15 +209,25 @@ func (c *counter) Root(context.Context) (*grow.Open, error) {
 	return root, nil
 }
 
-// chanceGain is what one split of the root gains on average, if the gradients are mere noise.
-func (c *counter) chanceGain() float64 {
-	var squares info.ExactSum
-	for i := range c.threads {
-		squares.Merge(&c.threads[i].squares)
-		c.threads[i].squares = info.ExactSum{}
-	}
-	return squares.Value() * c.gradientUnit * c.gradientUnit / c.hessian(c.root.total)
+// squares is a sum of squared gradients, in 128 bits.
+type squares struct{ high, low uint64 }
+
+func (s *squares) add(other squares) {
+	low, carry := bits.Add64(s.low, other.low, 0)
+	s.high, s.low = s.high+other.high+carry, low
 }
+
+func (s *squares) addSquares(gradients []sums, rows []int32) {
+	sum := *s
+	for _, row := range rows {
+		size := uint64(max(gradients[row].gradient, -gradients[row].gradient))
+		high, low := bits.Mul64(size, size)
+		sum.add(squares{high, low})
+	}
+	*s = sum
+}
+
+func (s squares) float() float64 { return float64(s.high)*(1<<64) + float64(s.low) }
 
 // preorder lists a grown subtree's nodes as model.Tree does.
 func (top *node) preorder() (nodes []*node) {

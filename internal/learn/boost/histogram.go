@@ -1,20 +1,64 @@
 package boost
 
 import (
+	"cmp"
 	"context"
+	"iter"
 	"slices"
-	"unsafe"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
 // A histogram has the sums of every bin of every feature.
 type histogram []sums
 
-// newHistograms gives that many empty ones.
+const sumsBytes = 16
+
+// roomIn keeps the histograms of a few dozen leaves of a wide table, as far as a budget allows.
+func roomIn(memory *budget.Account) binned.Room {
+	const mostBytes = 256 << 20
+	kept := int(memory.Part(16, mostBytes) / sumsBytes)
+	return binned.Room{Counted: max(1, kept/8), Kept: kept}
+}
+
+// A tile is a run of features, whose part of a histogram stays in a processor's own cache.
+type tile struct{ number, first, end int }
+
+const tileFeatures = 32
+
+// tilesFor parts the features so that each thread has as many tiles.
+func tilesFor(features, threads int) (tiles []tile) {
+	const fewest = 4 // features in a tile
+	n := threads * ((features + threads*tileFeatures - 1) / (threads * tileFeatures))
+	n = max(1, min(n, features/fewest))
+	for i := range n {
+		tiles = append(tiles, tile{i, i * features / n, (i + 1) * features / n})
+	}
+	return tiles
+}
+
+func (c *counter) cellsOf(h histogram, t tile) histogram { return h[c.starts[t.first]:c.starts[t.end]] }
+
+// inTiles shares the tiles among threads, if a job that touches that many cells is worth it.
+// A thread mostly gets the same tiles in every call.
+func (c *counter) inTiles(ctx context.Context, cells int, job func(thread int, t tile)) error {
+	const worthAThread = 1 << 11
+	threads := max(1, min(len(c.threads), len(c.tiles), cells/worthAThread))
+	return c.each(ctx, threads, threads, func(thread, i int) {
+		for _, t := range c.tiles[i*len(c.tiles)/threads : (i+1)*len(c.tiles)/threads] {
+			job(thread, t)
+		}
+	})
+}
+
+// newHistograms gives that many, which have yet to be cleared.
 func (c *counter) newHistograms(n int) ([]histogram, error) {
 	for len(c.unused) < n {
-		if err := c.settings.Space.Memory.Grow(int64(c.cells) * int64(unsafe.Sizeof(sums{}))); err != nil {
+		if err := c.settings.Space.Memory.Grow(int64(c.cells) * sumsBytes); err != nil {
 			return nil, err
 		}
 		c.made = append(c.made, make(histogram, c.cells))
@@ -23,45 +67,92 @@ func (c *counter) newHistograms(n int) ([]histogram, error) {
 	left := len(c.unused) - n
 	taken := slices.Clone(c.unused[left:])
 	c.unused = c.unused[:left]
-	for _, h := range taken {
-		clear(h)
-	}
 	return taken, nil
 }
 
-// count adds each row's gradient to its bin of every feature. Each thread has a histogram of its own.
-func (c *counter) count(ctx context.Context, parts []histogram, b dataset.Block, of gradients) error {
-	return c.inBlocks(ctx, b.Rows, func(thread int, rows []int32) {
-		switch h := parts[thread]; {
-		case c.isNarrow:
-			c.countNarrowly(h, c.threads[thread].room, dataset.ByRow[uint8](b.Codes), rows, of.words)
-		case b.Codes.Width == 1:
-			countBytes(h, c.starts, dataset.ByRow[uint8](b.Codes), rows, of.sums)
-		case b.Codes.Width == 2:
-			countPlainly(h, c.starts, dataset.ByRow[uint16](b.Codes), rows, of.sums)
-		default:
-			countPlainly(h, c.starts, dataset.ByRow[uint32](b.Codes), rows, of.sums)
-		}
-	})
+// count adds the gradient of each of a node's rows to its bin of every feature. Threads share the
+// features. Only where the rows are many and the features few do they share the rows instead.
+func (c *counter) count(ctx context.Context, rows int, blocks iter.Seq[dataset.Block]) (histogram, error) {
+	const worthAHistogram = 4 * blockRows
+	if threads := min(len(c.threads), rows/worthAHistogram); threads > 1 && len(c.Bins) <= threads*tileFeatures {
+		return c.countByRows(ctx, threads, blocks)
+	}
+	taken, err := c.newHistograms(1)
+	if err != nil {
+		return nil, err
+	}
+	h, isFirst := taken[0], true
+	for b := range blocks {
+		err = cmp.Or(err, c.inTiles(ctx, c.cells+len(b.Rows)*len(c.Bins), func(_ int, t tile) {
+			if isFirst {
+				clear(c.cellsOf(h, t))
+			}
+			for rows := range slices.Chunk(b.Rows, blockRows) {
+				c.countTile(h, t, b, rows)
+			}
+		}))
+		isFirst = false
+	}
+	return h, err
 }
 
-// countPlainly is the innermost loop of boosting.
-func countPlainly[C dataset.Code](h histogram, starts []uint32, codes []C, rows []int32, gradients []sums) {
+// countByRows gives each thread a histogram of its own, and adds those up.
+func (c *counter) countByRows(ctx context.Context, threads int, blocks iter.Seq[dataset.Block]) (histogram, error) {
+	parts, err := c.newHistograms(threads)
+	if err != nil {
+		return nil, err
+	}
+	err = c.each(ctx, threads, threads, func(_, i int) { clear(parts[i]) })
+	tiles := tilesFor(len(c.Bins), 1)
+	for b := range blocks {
+		err = cmp.Or(err, c.inBlocks(ctx, threads, b.Rows, func(thread int, rows []int32) {
+			for _, t := range tiles {
+				c.countTile(parts[thread], t, b, rows)
+			}
+		}))
+	}
+	c.unused = append(c.unused, parts[1:]...)
+	return parts[0], cmp.Or(err, c.inTiles(ctx, threads*c.cells, func(_ int, t tile) {
+		for _, part := range parts[1:] {
+			addCells(c.cellsOf(parts[0], t), c.cellsOf(part, t))
+		}
+	}))
+}
+
+func (c *counter) countTile(h histogram, t tile, b dataset.Block, rows []int32) {
+	starts, gradients := c.starts[t.first:t.end], spill.Column[sums](b.Block, gradientsColumn)
+	switch b.Codes.Width {
+	case 1:
+		countBytes(h, starts, dataset.ByRow[uint8](b.Codes)[t.first:], len(c.Bins), rows, gradients)
+	case 2:
+		countPlainly(h, starts, dataset.ByRow[uint16](b.Codes)[t.first:], len(c.Bins), rows, gradients)
+	default:
+		countPlainly(h, starts, dataset.ByRow[uint32](b.Codes)[t.first:], len(c.Bins), rows, gradients)
+	}
+}
+
+// countPlainly is the innermost loop of boosting. Each row has stride codes, of which it counts one for each start.
+func countPlainly[C dataset.Code](h histogram, starts []uint32, codes []C, stride int, rows []int32, gradients []sums) {
 	for _, row := range rows {
 		gradient := gradients[row]
-		for feature, bin := range codes[int(row)*len(starts):][:len(starts)] {
+		for feature, bin := range codes[int(row)*stride:][:len(starts)] {
 			h[starts[feature]+uint32(bin)].add(gradient)
 		}
 	}
 }
 
-// merge adds the threads' histograms to the first.
-func (c *counter) merge(parts []histogram) histogram {
-	for _, part := range parts[1:] {
-		for i := range part {
-			parts[0][i].add(part[i])
-		}
+func addCells(to, from histogram) {
+	for i := range to {
+		to[i].add(from[i])
 	}
-	c.unused = append(c.unused, parts[1:]...)
-	return parts[0]
+}
+
+func (c *counter) subtract(from, sibling histogram) {
+	work.Abort(c.inTiles(context.Background(), c.cells, func(_ int, t tile) { subtractCells(c.cellsOf(from, t), c.cellsOf(sibling, t)) }))
+}
+
+func subtractPlainly(from, other histogram) {
+	for i := range from {
+		from[i] = from[i].minus(other[i])
+	}
 }

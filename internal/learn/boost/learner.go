@@ -26,7 +26,7 @@ type fitting struct {
 	space       *spill.Space
 	table       *table
 	loss        Loss
-	event       float64 // the label that the Poisson loss counts as 1; 1 for other losses
+	event       float64 // the label that the Poisson and Tweedie losses count as 1; 1 for the others
 	usualWeight float64 // of a row in the loss, were it not for a few heavy ones
 }
 
@@ -70,11 +70,9 @@ func (f *fitting) chooseLoss(ctx context.Context) {
 	case f.Loss == options.Squared:
 		f.loss = Squared{}
 	case f.Loss == options.Poisson:
-		f.event = leastCount(ctx, f.table) * f.Scale
-		if f.IsTextbookBoosting() {
-			f.event = min(1, f.event) // so that true counts stay as they are
-		}
-		f.loss = Poisson{Event: f.event / f.Scale}
+		f.loss = f.inEventsOf(leastCount(ctx, f.table))
+	case f.Loss == options.Tweedie:
+		f.loss = Tweedie{f.inEventsOf(usualAmount(ctx, f.table)), *f.Power}
 	case f.Loss != options.Absolute && f.Loss != options.Quantile:
 		panic("boosting has no loss " + f.Loss)
 	case f.IsTextbookBoosting():
@@ -83,6 +81,18 @@ func (f *fitting) chooseLoss(ctx context.Context) {
 		f.loss = robustQuantile(ctx, f.table, options.Or(f.Quantile, 0.5))
 	}
 }
+
+// inEventsOf takes a label, divided by the scale, for one event.
+func (f *fitting) inEventsOf(label float64) Poisson {
+	f.event = label * f.Scale
+	if f.IsTextbookBoosting() {
+		f.event = min(1, f.event) // so that true counts stay as they are
+	}
+	return Poisson{Event: f.event / f.Scale}
+}
+
+// power is that of the Tweedie loss. The Poisson loss has 1.
+func (f *fitting) power() float64 { return options.Or(f.Power, 1) }
 
 func (f *fitting) scores() int { return scoresOf(f.loss.Link(), f.table.Schema) }
 
@@ -171,8 +181,8 @@ func (f *fitting) reportedLoss(label float64, scores []float64) float64 {
 		return math.Abs(miss)
 	case options.Quantile:
 		return f.loss.(Quantile).pinball(miss)
-	case options.Poisson:
-		return metrics.PoissonDeviance(label, info.Exp(scores[0])*f.event)
+	case options.Poisson, options.Tweedie:
+		return metrics.Deviance(f.power(), label, info.Exp(scores[0])*f.event)
 	}
 	if f.loss.Link() == model.Logit {
 		scores = []float64{0, scores[0]}

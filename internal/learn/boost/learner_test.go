@@ -144,3 +144,32 @@ func TestAQuantileHoldsForNewRows(t *testing.T) {
 		t.Errorf("the 0.8 quantile covers %v of new rows", covered)
 	}
 }
+
+// Grouping 250 categories of noise gains about 160 times the noise's variance, and the true step 5000 × 0.15² = 112.
+func TestManyCategoriesOfNoiseDoNotBeatATrueSplit(t *testing.T) {
+	random := rand.New(rand.NewPCG(0, 0))
+	source := tabletest.Numbers("y x c", 5000, func(i int) []float64 {
+		return []float64{0.3*float64(i%2) + random.NormFloat64(), float64(i % 2), float64(random.IntN(250))}
+	})
+	if root := fit(t, source, options.Options{Trees: new(1), LearningRate: new(0.1), Categorical: []string{"c"}}).Trees[0][0]; root.Feature != 0 {
+		t.Errorf("the root splits on feature %d", root.Feature)
+	}
+}
+
+func TestASmallTableCanPartItsLongTail(t *testing.T) {
+	source := tabletest.Numbers("y x", 300, func(i int) []float64 { return []float64{1000 / float64(1+i/2), float64(i / 2)} })
+	vote := predict.Compile(fit(t, source, options.Options{Task: "regression"})).NewVote()
+	if vote.Predict([]float64{0}); vote.Encoded() < 850 { // the mean of the five highest is 667
+		t.Errorf("the two rows of 1000 are predicted as %v", vote.Encoded())
+	}
+}
+
+func TestTheHighestPromiseYieldsIfItsCutIsForbidden(t *testing.T) {
+	source := tabletest.Numbers("y a b", 400, func(i int) []float64 {
+		return []float64{float64(i%2)*-9 + float64(i/200), float64(i % 2), float64(i / 200)}
+	})
+	o := options.Options{Task: "regression", Trees: new(1), LearningRate: new(0.1), Monotone: map[string]int{"a": 1}}
+	if root := fit(t, source, o).Trees[0][0]; root.Feature != 1 {
+		t.Errorf("the root splits on feature %d", root.Feature)
+	}
+}

@@ -23,6 +23,10 @@ type Loss interface {
 
 type derivatives struct{ gradient, hessian float64 }
 
+func (d derivatives) atLeast(other derivatives) derivatives {
+	return derivatives{max(d.gradient, other.gradient), max(d.hessian, other.hessian)}
+}
+
 // A smoothLoss has a second derivative, so a leaf takes Newton's step.
 type smoothLoss interface {
 	// curvatureBound bounds what a step does beyond its slope. For rows whose derivatives sum

@@ -6,6 +6,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -27,7 +28,8 @@ type recipe struct {
 // round. A small table is cheap and its scores are noisy, so many slow boosters
 // are averaged. A larger one gets fewer and faster boosters.
 const (
-	fewRows     = 10      // too few to hold any out
+	fewRows     = 10 // too few to hold any out
+	smallRows   = 1000
 	manyRows    = 100_000 // enough for one booster, on all rows and features
 	smallEffort = 20_000
 	mostRounds  = 2000
@@ -70,6 +72,10 @@ func (f *fitting) chooseRecipe(rows int) recipe {
 	if rows > manyRows {
 		s.Rate, s.Subsample = 0.25, 1
 		s.MaxFeatures, s.MaxLeaves, leafRows = 0, 63, 20
+	}
+	if o.Loss == options.Squared && rows <= smallRows {
+		// Much of the error may lie in the few rows of a long tail, which a leaf of five cannot tell apart.
+		s.MaxLeaves, leafRows = 8, 1
 	}
 	if o.Loss == options.Quantile { // a leaf needs a few rows beyond its quantile
 		leafRows = max(leafRows, int(min(float64(rows/10), 2.5/min(*o.Quantile, 1-*o.Quantile))))
@@ -134,7 +140,7 @@ func (f *fitting) withUserOptions(s settings) settings {
 	s.Rate, s.Subsample = options.Or(o.LearningRate, s.Rate), options.Or(o.Subsample, s.Subsample)
 	s.Rule.MinLeaf, s.MaxFeatures = options.Or(o.MinLeaf, s.Rule.MinLeaf), options.Or(o.MaxFeatures, s.MaxFeatures)
 	if o.L2 != nil {
-		s.L2 = *o.L2 / f.event // as the second derivatives that it is added to
+		s.L2 = *o.L2 / f.event * info.Exp((f.power()-1)*math.Log(f.event)) // as the second derivatives that it is added to
 	}
 	if o.MaxDepth != nil {
 		s.MaxLeaves = math.MaxInt32

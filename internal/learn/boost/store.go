@@ -50,15 +50,15 @@ type block struct {
 
 // storeRowBytes is the memory of a store for each row, where its tables are in memory.
 func storeRowBytes(scores int) int64 {
-	const gradientBytes, listBytes = 16, 8 + 2*4
-	return int64(8*(scores+1) + gradientBytes + listBytes)
+	const listBytes = 8 + 2*4
+	return int64(8*(scores+1) + sumsBytes + listBytes)
 }
 
 func newStore(space *spill.Space, c *counter, loss Loss, scores int, heldOut []int32) (s *store, err error) {
 	s = &store{counter: c, loss: loss, fitted: &picker{heldOut: heldOut}, sampled: &picker{heldOut: heldOut}}
 	s.block.state = state{link: loss.Link(), scores: make([][]float64, scores)}
 	_, refits := loss.(refitter)
-	gradients := space.NewTable(c.Len(), 8+spill.WidthIf(!c.isNarrow, 8), spill.WidthIf(refits, weighedBytes))
+	gradients := space.NewTable(c.Len(), sumsBytes, spill.WidthIf(refits, weighedBytes))
 	kept := space.NewTable(c.Len(), append([]int{spill.WidthIf(loss.Link() == model.Softmax, 8)}, slices.Repeat([]int{8}, scores)...)...)
 	s.rows = c.With(gradients.With(c.targets).With(kept))
 	scratch := 4 * s.rows.BlockRows() // of a picker
@@ -150,15 +150,17 @@ func (s *store) startRound(ctx context.Context, seed uint64) error {
 
 // startTree notes the gradients by one score, and puts the round's rows in the root.
 func (s *store) startTree(ctx context.Context, growing *grow.Settings, score int) error {
-	rows, mostGradient, mostHessian := 0, 0.0, 0.0
+	rows, most := 0, derivatives{}
 	for b := range s.blocks(ctx, s.seen, columnsOf(score)...) {
-		gradient, hessian := s.loss.bounds(&b.targets, &b.state, b.picked)
-		mostGradient, mostHessian = max(mostGradient, gradient), max(mostHessian, hessian)
-		rows += len(b.picked)
+		own, err := s.bounds(ctx, s.loss, b)
+		if err != nil {
+			return err
+		}
+		rows, most = rows+len(b.picked), most.atLeast(own)
 	}
-	s.counter.start(growing, rows, mostGradient, mostHessian)
+	s.counter.start(growing, rows, most)
 	for b := range s.blocks(ctx, s.seen, columnsOf(score)...) {
-		if err := s.derive(ctx, s.loss, b, score, s.gradientsOf(&b.Block)); err != nil {
+		if err := s.derive(ctx, s.loss, b, score, spill.Column[sums](&b.Block, gradientsColumn)); err != nil {
 			return err
 		}
 		errors := spill.Column[weighed](&b.Block, errorsColumn)
@@ -171,26 +173,14 @@ func (s *store) startTree(ctx context.Context, growing *grow.Settings, score int
 	return nil
 }
 
-func (s *store) gradientsOf(b *spill.Block) gradients {
-	if s.isNarrow {
-		return gradients{words: spill.Column[uint64](b, gradientsColumn)}
-	}
-	return gradients{sums: spill.Column[sums](b, gradientsColumn)}
-}
-
-func (s *store) Count(ctx context.Context, nodes []*grow.Open) (histograms []histogram, err error) {
-	for _, o := range nodes {
-		n := s.nodes[o]
-		parts, err := s.newHistograms(s.threadsFor(n.Len()))
-		if err != nil {
+func (s *store) Count(ctx context.Context, nodes []*grow.Open) ([]histogram, error) {
+	histograms := make([]histogram, len(nodes))
+	for i, o := range nodes {
+		n := s.nodes[o].Node
+		var err error
+		if histograms[i], err = s.count(ctx, n.Len(), s.partition.Blocks(ctx, 0, n, codesColumn, gradientsColumn)); err != nil {
 			return nil, err
 		}
-		for b := range s.partition.Blocks(ctx, 0, n.Node, codesColumn, gradientsColumn) {
-			if err := s.count(ctx, parts, b, s.gradientsOf(b.Block)); err != nil {
-				return nil, err
-			}
-		}
-		histograms = append(histograms, s.merge(parts))
 	}
 	return histograms, nil
 }

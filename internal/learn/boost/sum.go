@@ -56,6 +56,9 @@ func (f *fitting) finish(s *sum, m *model.Model) error {
 				return errors.New(`boosting ran away; lower "learning_rate", or raise "l2"`)
 			}
 		}
+		if !f.IsTextbookBoosting() {
+			model.Coarsen(t)
+		}
 	}
 	return nil
 }

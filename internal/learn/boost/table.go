@@ -25,10 +25,9 @@ type table struct {
 
 	targets     *spill.Table
 	totalWeight float64
-	starts      []uint32 // of each feature's cells in a histogram
+	starts      []uint32 // of each feature's cells in a histogram, and then their end
 	cells       int
-	isNarrow    bool // see narrow.go
-	mostRanked  int  // how many errors there is memory to rank at once
+	mostRanked  int // how many errors there is memory to rank at once
 
 	// A row's support is a whole number of units, so that it can be summed with its gradient.
 	unitSupport float64
@@ -66,11 +65,11 @@ func newTable(ctx context.Context, space *spill.Space, rows *dataset.Binned, wei
 		t.starts = append(t.starts, uint32(t.cells))
 		t.cells += t.Bins[i].Count + 1
 	}
+	t.starts = append(t.starts, uint32(t.cells))
 	if t.IsWeighted {
 		t.chooseUnits(ctx)
 	}
 	t.fillTargets(ctx, space)
-	t.isNarrow = t.canBeNarrow(ctx)
 	t.mostRanked = int(space.Memory.Part(int64(16*space.Threads), 1<<30) / weighedBytes)
 	return t, rows.PrepareForManyTrees(ctx, space)
 }

@@ -22,6 +22,7 @@ const (
 	Unpruned, Pessimistic, CostComplexity       = "none", "pessimistic", "cost_complexity"
 	BranchNulls, ShareNulls                     = "branch", "share"
 	Squared, Absolute, Poisson, Quantile        = "squared", "absolute", "poisson", "quantile"
+	Tweedie                                     = "tweedie"
 )
 
 // An algorithm is a set of defaults.
@@ -133,12 +134,17 @@ func (o *Options) fillBoostDefaults(rows *dataset.Facts) error {
 		return errors.New(`option "class_weight" is for classes, and this is a regression; use "weight", or set "task" to "classification"`)
 	}
 	least, most, name := rows.LeastLabel, rows.MostLabel, suggest.Quote(rows.Label.Name)
-	switch isPoisson := o.Loss == Poisson; {
-	case isPoisson && least < 0:
-		return fmt.Errorf(`the loss "poisson" is for counts, and %s holds the negative number %v; use another loss`, name, least)
-	case isPoisson && most == 0:
-		return fmt.Errorf(`the loss "poisson" needs a count above 0, and %s is always 0`, name)
-	case isPoisson && most > 1e50 || max(-least, most) > 1e280:
+	if o.Loss == Tweedie {
+		o.Power = cmp.Or(o.Power, new(1.5))
+	}
+	switch isLogarithmic := o.Loss == Poisson || o.Loss == Tweedie; {
+	case isLogarithmic && least < 0:
+		return fmt.Errorf(`the loss %q is for counts and amounts, and %s holds the negative number %v; use another loss`, o.Loss, name, least)
+	case isLogarithmic && most == 0:
+		return fmt.Errorf(`the loss %q needs a label above 0, and %s is always 0`, o.Loss, name)
+	case Or(o.Power, 0) == 2 && least == 0:
+		return fmt.Errorf(`"power": 2 is for amounts above 0, and %s holds 0; use a lower power, such as 1.5`, name)
+	case isLogarithmic && most > 1e50 || max(-least, most) > 1e280:
 		return fmt.Errorf("%s holds numbers too large to boost; divide it by a constant", name)
 	}
 	return nil

@@ -114,6 +114,7 @@ func (o *Options) checkPairs() error {
 		{o.Group != "" && o.Time != "", `the options "group" and "time" part the rows in different ways; give one of them`},
 		{o.Loss != "" && o.Task == schema.Classification, `option "loss" is for a number, and "task" is "classification"; leave one out`},
 		{(o.Loss == Quantile) != (o.Quantile != nil), `the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`},
+		{o.Power != nil && o.Loss != Tweedie, `option "power" is for "loss": "tweedie"; add that, or leave it out`},
 		{sharesNulls && o.family() != greedy, `option "nulls": "share" is for single greedy trees, not "` + o.Algorithm + `"; leave one out`},
 		{sharesNulls && (o.Bins != nil || o.Monotone != nil), `option "nulls": "share" cannot go with "bins" or "monotone"; leave one out`},
 	})

@@ -51,6 +51,8 @@ type Options struct {
 	Derive, Text []string
 	AllText      bool
 	Group, Time  string
+
+	Power *float64
 }
 
 // unions are the options that JSON can give in more than one form, as they are written there.

@@ -120,25 +120,14 @@ func (c *draftColumn) agreesWith(sample []weighted, rows int) bool {
 }
 
 func (c *draftColumn) countNumbers(cells *spill.Numbers) {
-	c.Nulls = 0
-	low, high := math.Inf(1), math.Inf(-1)
+	h := newHistogram(c.Tops)
 	for _, numbers := range cells.All() {
-		for _, x := range numbers {
-			if x != x {
-				c.Nulls++
-				continue
-			}
-			c.Counts[c.Bin(x)]++
-			if x < low {
-				low = x
-			}
-			if x > high {
-				high = x
-			}
-		}
+		h.add(numbers)
 	}
-	if low <= high {
-		c.Low, c.High, c.Novel = low, high, 2 // the least and the greatest
+	copy(c.Counts, h.counts[:])
+	c.Nulls = h.nulls
+	if h.low <= h.high {
+		c.Low, c.High, c.Novel = h.low, h.high, 2 // the least and the greatest
 	}
 }
 

@@ -140,3 +140,36 @@ func (w *wide) add(x float64) {
 }
 
 func (w *wide) float() float64 { return float64(w.high)*(1<<64) + float64(w.low) }
+
+// A histogram has sixteen bins, so that a number finds its own in four steps, without a jump.
+type histogram struct {
+	tops      [16]float64
+	counts    [16]int
+	nulls     int
+	low, high float64
+}
+
+func newHistogram(tops []float64) *histogram {
+	h := &histogram{low: math.Inf(1), high: math.Inf(-1)}
+	for i := copy(h.tops[:], tops); i < len(h.tops); i++ {
+		h.tops[i] = math.Inf(1)
+	}
+	return h
+}
+
+func (h *histogram) add(numbers []float64) {
+	for _, x := range numbers {
+		if !(h.low <= x && x <= h.high) {
+			if x != x {
+				h.nulls++
+				continue
+			}
+			h.low, h.high = min(h.low, x), max(h.high, x)
+		}
+		exceeds := func(top uint64) uint64 { return math.Float64bits(h.tops[top%16]-x) >> 63 }
+		bin := exceeds(7) * 8
+		bin += exceeds(bin+3) * 4
+		bin += exceeds(bin+1) * 2
+		h.counts[(bin+exceeds(bin))%16]++
+	}
+}

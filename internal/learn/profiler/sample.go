@@ -5,8 +5,10 @@ import (
 	"context"
 	"math"
 	"slices"
+	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -27,23 +29,14 @@ func (d *Draft) fingerprint(ctx context.Context, rows *dataset.Columns) (sample 
 			categories[i] = append(categories[i], value.Hash(category))
 		}
 	}
-	var scratch []float64
-	var hashes []uint64
-	limit := uint64(math.MaxUint64)
-	for chunk := 0; chunk < rows.Label.Values.Chunks() && ctx.Err() == nil; chunk++ {
-		first, labels := rows.Label.Values.Chunk(chunk, &scratch)
-		hashes = hashes[:0]
-		for _, label := range labels {
-			if categories[0] != nil {
-				hashes = append(hashes, categories[0][int(label)])
-			} else {
-				hashes = append(hashes, value.Hash(value.Float(label)))
-			}
-		}
-		for i := 1; i < len(columns); i++ {
-			_, cells := columns[i].Values.Chunk(chunk, &scratch)
-			mixIn(hashes, cells, categories[i])
-		}
+	// The chunks are hashed on all threads, and gathered in any order, as the result does not depend on that.
+	var gathering sync.Mutex
+	limit, threads := uint64(math.MaxUint64), rows.Space.Threads
+	hashers := make([]hasher, threads)
+	err = work.Each(ctx, threads, rows.Label.Values.Chunks(), func(thread, chunk int) error {
+		first, hashes := hashers[thread].hash(columns, categories, chunk)
+		gathering.Lock()
+		defer gathering.Unlock()
 		for i, hash := range hashes {
 			d.Sum += hash
 			if hash <= limit {
@@ -55,10 +48,35 @@ func (d *Draft) fingerprint(ctx context.Context, rows *dataset.Columns) (sample 
 				limit = sample[sampledRows-1].hash
 			}
 		}
-	}
+		return nil
+	})
 	sample = lowest(sample)
 	d.keep(sample)
-	return sample, ctx.Err()
+	return sample, err
+}
+
+// A hasher is one thread's scratch space.
+type hasher struct {
+	cells  []float64
+	hashes []uint64
+}
+
+// hash gives those of a chunk's rows, and the number of the first. The first column is the label.
+func (h *hasher) hash(columns []*dataset.Column, categories [][]uint64, chunk int) (first int, hashes []uint64) {
+	first, labels := columns[0].Values.Chunk(chunk, &h.cells)
+	h.hashes = h.hashes[:0]
+	for _, label := range labels {
+		if categories[0] != nil {
+			h.hashes = append(h.hashes, categories[0][int(label)])
+		} else {
+			h.hashes = append(h.hashes, value.Hash(value.Float(label)))
+		}
+	}
+	for i := 1; i < len(columns); i++ {
+		_, cells := columns[i].Values.Chunk(chunk, &h.cells)
+		mixIn(h.hashes, cells, categories[i])
+	}
+	return first, h.hashes
 }
 
 // mixIn is profile.Matcher's hash, a column at a time.

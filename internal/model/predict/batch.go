@@ -16,7 +16,7 @@ type Batch struct {
 	rows    int
 	values  []float64 // the encoded rows, end to end
 	keys    []uint64  // of the values
-	bins    []uint32  // of the values, for masks
+	bins    bins      // of the values, for masks
 	places  []Place   // for each tree, where each row ended
 	sums    []float64 // for each row, as in a Vote
 	stops   []int32   // likewise
@@ -32,7 +32,7 @@ type traveller struct {
 
 // batchRows is the size of a batch that stays in the processor's cache.
 func (m *Model) batchRows() int {
-	const mostRows, mostValues, mostPlaces = 1 << 10, 1 << 15, 1 << 20
+	const mostRows, mostValues, mostPlaces = 1 << 10, 1 << 16, 1 << 20
 	return max(1, min(mostRows, mostValues/max(1, len(m.Features), m.voting.sums()), mostPlaces/m.voting.placesKept()))
 }
 

@@ -2,6 +2,7 @@ package predict
 
 import (
 	"sync"
+	"sync/atomic"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -12,11 +13,17 @@ type boosted struct {
 	*Model
 	model.Boosted
 	byShares
-	masks func() *masks // made when a large batch first needs them
+
+	// These are made when they are first needed.
+	masks    func() *masks
+	rowMasks func() *rowMasks
+	walked   atomic.Int64 // the rows that have been scored without them
 }
 
 func newBoosted(m *Model, kind model.Boosted) *boosted {
-	return &boosted{Model: m, Boosted: kind, masks: sync.OnceValue(func() *masks { return m.newMasks(len(kind.Start)) })}
+	e := &boosted{Model: m, Boosted: kind, masks: sync.OnceValue(func() *masks { return m.newMasks(len(kind.Start)) })}
+	e.rowMasks = sync.OnceValue(func() *rowMasks { return e.masks().forOneRow(m.Trees) })
+	return e
 }
 
 func (e *boosted) sums() int     { return len(e.Start) }
@@ -24,18 +31,28 @@ func (*boosted) placesKept() int { return 1 }
 
 // bytes are those of the masks.
 func (e *boosted) bytes() (bytes int) {
-	const perSplit, perFeature = 48, 64
+	const perSplit, perFeature = 80, 128
 	for _, t := range e.Trees {
 		bytes += perSplit*len(t.splits) + perFeature*min(len(t.splits), len(e.Tested))
 	}
 	return bytes
 }
 
+// hasEarnedMasks counts some rows. Making the masks costs about as much as walking the trees with a few hundred.
+func (e *boosted) hasEarnedMasks(rows int) bool {
+	const manyRows = 128
+	return e.walked.Load() >= manyRows || e.walked.Add(int64(rows)) >= manyRows
+}
+
 func (e *boosted) predict(v *Vote, row []float64) {
 	e.ReadUnknowns(e.Header, e.Tested, row)
 	copy(v.sums, e.Start)
-	for i, t := range e.Trees {
-		v.sums[i%len(v.sums)] += t.values[t.Node(t.Reach(row))]
+	if e.hasEarnedMasks(1) {
+		e.rowMasks().add(v, e.Trees, row)
+	} else {
+		for i, t := range e.Trees {
+			v.sums[i%len(v.sums)] += t.valueOf(row)
+		}
 	}
 	e.link(v)
 }
@@ -54,22 +71,24 @@ func (e *boosted) route(b *Batch) {
 		e.ReadUnknowns(e.Header, e.Tested, b.Row(row))
 		copy(b.sums[row*len(e.Start):], e.Start)
 	}
-	b.findKeys()
-	// Making the masks costs about as much as walking the trees with a few hundred rows.
-	const manyRows = 256
-	if b.Capacity() < min(manyRows, e.batchRows()) {
+	if !e.hasEarnedMasks(b.rows) {
+		b.findKeys()
 		for i := range e.Trees {
 			e.walk(b, i)
 		}
 		return
 	}
 	ms := e.masks()
-	b.findBins(ms.thresholds)
+	if ms.hasLargeTrees {
+		b.findKeys()
+	}
+	b.bins.find(e.Model, ms.thresholds, b.values, b.rows)
+	var room [rowsAtOnce]words
 	for i := range ms.blocks {
 		if block := &ms.blocks[i]; block.trees == nil {
 			e.walk(b, block.first)
 		} else {
-			block.add(b.sums, b.bins, b.rows, len(e.Start), len(e.Features))
+			block.add(b.sums, len(e.Start), b.bins, room[:])
 		}
 	}
 }

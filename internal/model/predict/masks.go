@@ -1,9 +1,9 @@
 package predict
 
 import (
+	"cmp"
 	"maps"
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -18,12 +18,15 @@ import (
 // words is the masks of one block of trees.
 type words [4]uint64
 
+var allLeaves = words{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
+
 // masks are a boosted model in that form.
 type masks struct {
 	// thresholds are the keys of all the model's cuts of each feature, ascending. A
 	// value's bin is how many it exceeds, or its category. The last bin is NULL.
-	thresholds [][]uint64
-	blocks     []block
+	thresholds    [][]uint64
+	blocks        []block
+	hasLargeTrees bool
 }
 
 // A block is the next trees whose leaves fit its words, or one tree that has too many.
@@ -32,8 +35,11 @@ type block struct {
 	trees    []packed // none for such a large tree
 	features []blockFeature
 	masks    []words
-	values   []float64 // of each bit
+	values   *leafValues
 }
+
+// leafValues has the value of each bit of some words.
+type leafValues [64 * len(words{})]float64
 
 // packed says where a tree's leaves start.
 type packed struct {
@@ -86,6 +92,8 @@ func (m *Model) newMasks(scores int) *masks {
 		}
 		if b.trees != nil {
 			m.fill(&b, ms.thresholds)
+		} else {
+			ms.hasLargeTrees = true
 		}
 		ms.blocks, first = append(ms.blocks, b), first+max(1, len(b.trees))
 	}
@@ -101,7 +109,7 @@ type ruling struct {
 }
 
 func (m *Model) fill(b *block, thresholds [][]uint64) {
-	b.values = make([]float64, 64*len(words{}))
+	b.values = new(leafValues)
 	byFeature := map[int][]ruling{}
 	for i, p := range b.trees {
 		t, next := m.Trees[b.first+i], p.shift
@@ -120,98 +128,53 @@ func (m *Model) fill(b *block, thresholds [][]uint64) {
 		number(t.root())
 	}
 	for _, feature := range slices.Sorted(maps.Keys(byFeature)) {
-		f, rulings := blockFeature{feature, make([]uint16, m.bins(thresholds, feature))}, byFeature[feature]
-		isCategory, keys := m.Features[feature].Kind == schema.Categorical, thresholds[feature]
-		for bin := range f.maskOf {
-			isNull := bin == len(f.maskOf)-1
-			if bin > 0 && !isCategory && !isNull && !slices.ContainsFunc(rulings, func(r ruling) bool { return r.split.test == keys[bin-1] }) {
-				f.maskOf[bin] = f.maskOf[bin-1]
-				continue
+		f := blockFeature{feature, make([]uint16, m.bins(thresholds, feature))}
+		numbers := f.maskOf[:len(f.maskOf)-1]
+		if m.Features[feature].Kind == schema.Categorical {
+			for code := range numbers {
+				numbers[code] = b.keep(maskOf(byFeature[feature], float64(code)))
 			}
-			mask := words{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUint64}
-			for _, r := range rulings {
-				x := float64(bin)
-				if isNull {
-					x = math.NaN()
-				}
-				next, _ := r.tree.follow(r.split, x)
-				isSecond := next != r.split.next[0]
-				if r.split.kind == byThreshold && !isNull {
-					isSecond = bin > 0 && keys[bin-1] >= r.split.test
-				}
-				if isSecond {
-					mask[r.word] &^= r.leaves
-				}
-			}
-			f.maskOf[bin], b.masks = uint16(len(b.masks)), append(b.masks, mask)
+		} else {
+			b.fillThresholds(numbers, byFeature[feature], thresholds[feature])
 		}
+		f.maskOf[len(numbers)] = b.keep(maskOf(byFeature[feature], math.NaN()))
 		b.features = append(b.features, f)
 	}
 }
 
-func (b *Batch) findBins(thresholds [][]uint64) {
-	b.bins = slices.Grow(b.bins[:0], len(b.keys))[:len(b.keys)]
-	width := len(b.model.Features)
-	for _, feature := range b.model.Tested {
-		isCategory, null := b.model.Features[feature].Kind == schema.Categorical, b.model.bins(thresholds, feature)-1
-		for i := feature; i < b.rows*width; i += width {
-			switch key := b.keys[i]; {
-			case key == nullKey:
-				b.bins[i] = uint32(null)
-			case isCategory:
-				b.bins[i] = uint32(b.values[i])
-			default:
-				b.bins[i] = countBelow(thresholds[feature], key)
-			}
+// keep gives the place of a mask, which it adds unless it is one of the last few.
+func (b *block) keep(mask words) uint16 {
+	const lookBack = 8
+	recent := max(0, len(b.masks)-lookBack)
+	if i := slices.Index(b.masks[recent:], mask); i >= 0 {
+		return uint16(recent + i)
+	}
+	b.masks = append(b.masks, mask)
+	return uint16(len(b.masks) - 1)
+}
+
+// maskOf is the leaves that one value leaves.
+func maskOf(rulings []ruling, x float64) words {
+	mask := allLeaves
+	for _, r := range rulings {
+		if next, _ := r.tree.follow(r.split, x); next != r.split.next[0] {
+			mask[r.word] &^= r.leaves
 		}
 	}
+	return mask
 }
 
-// countBelow is a binary search without jumps that could be mispredicted.
-func countBelow(sorted []uint64, key uint64) uint32 {
-	below := uint64(0)
-	for n := uint64(len(sorted)); n > 0; n /= 2 {
-		half := (n + 1) / 2
-		_, isBelow := bits.Sub64(sorted[below+half-1], key, 0)
-		below += half & -isBelow
-	}
-	return uint32(below)
-}
-
-// add is the innermost loop of scoring a boosted model. It takes a few rows
-// through each step together, so that none waits for the one before.
-func (b *block) add(sums []float64, bins []uint32, rows, scores, width int) {
-	var room [64]words
-	for first := 0; first < rows; first += len(room) {
-		left := room[:min(len(room), rows-first)]
-		for i := range left {
-			b.findLeaves(&left[i], bins[(first+i)*width:][:width])
+// fillThresholds starts below all of a number's thresholds, and rules out more leaves at each that it passes.
+func (b *block) fillThresholds(ofBin []uint16, rulings []ruling, keys []uint64) {
+	mask := maskOf(rulings, -math.MaxFloat64)
+	rulings = slices.DeleteFunc(slices.Clone(rulings), func(r ruling) bool { return r.split.kind != byThreshold })
+	slices.SortFunc(rulings, func(a, b ruling) int { return cmp.Compare(a.split.test, b.split.test) })
+	place := b.keep(mask)
+	for bin := range ofBin {
+		for ; bin > 0 && len(rulings) > 0 && rulings[0].split.test == keys[bin-1]; rulings = rulings[1:] {
+			mask[rulings[0].word] &^= rulings[0].leaves
+			place = b.keep(mask)
 		}
-		for _, p := range b.trees {
-			p.add(sums[first*scores+int(p.score):], scores, left, (*[256]float64)(b.values))
-		}
-	}
-}
-
-//go:noinline
-func (b *block) findLeaves(left *words, bins []uint32) {
-	w, x, y, z, masks, features := ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0), b.masks, b.features
-	for i := range features {
-		f := &features[i]
-		mask := &masks[f.maskOf[bins[f.feature]]]
-		w, x, y, z = w&mask[0], x&mask[1], y&mask[2], z&mask[3]
-	}
-	left[0], left[1], left[2], left[3] = w, x, y, z
-}
-
-// add adds each row's leaf to every step'th sum. Counting the bits below the
-// lowest is faster on some processors than asking for its place.
-//
-//go:noinline
-func (p packed) add(sums []float64, step int, left []words, values *[256]float64) {
-	word, ours := p.word%4, ^uint64(0)<<(p.shift%64)
-	for i := range left {
-		leaves := left[i][word] & ours
-		sums[i*step] += values[word*64+uint8(bits.OnesCount64(^leaves&(leaves-1)))]
+		ofBin[bin] = place
 	}
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"slices"
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
@@ -104,6 +105,7 @@ func TestMasksFindTheLeavesThatTheConditionsDo(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
+		alone := predict.Compile(full).NewVote()
 		for i, row := range rows {
 			for category := 1; category < len(row); category++ {
 				if row[category] == schema.Unseen {
@@ -114,8 +116,39 @@ func TestMasksFindTheLeavesThatTheConditionsDo(t *testing.T) {
 			for _, tree := range full.Trees {
 				want += reach(tree, 0, row[:]).Value
 			}
-			if got[i] != want {
-				t.Fatalf("%v scores %v; want %v", row, got[i], want)
+			alone.Predict(row[:])
+			if got[i] != want || alone.Encoded() != want {
+				t.Fatalf("%v scores %v in a batch and %v alone; want %v", row, got[i], alone.Encoded(), want)
+			}
+		}
+	}
+}
+
+func TestASweepGivesTheAnswersOfEachSetting(t *testing.T) {
+	for _, leaves := range []int{2, 31, 64, 65} {
+		m := predict.Compile(noise(t, 1500, options.Options{Algorithm: "boost", Trees: new(9), MinLeaf: new(1.0), MaxLeaves: &leaves}))
+		for _, varied := range [][]int{{0}, {1}, {0, 2}} {
+			random, width := rand.New(rand.NewPCG(1, 0)), len(m.Features)
+			draw := func(rows int) []float64 {
+				values := make([]float64, rows*width)
+				for row := range slices.Chunk(values, width) {
+					randomRow(random, row)
+				}
+				return values
+			}
+			settings, rows, alone, visits := slices.Collect(slices.Chunk(draw(20), width)), draw(150), m.NewVote(), 0
+			m.NewSweep(varied, settings).Vote(slices.Clone(rows), func(i, setting int, vote *predict.Vote) {
+				row := slices.Clone(rows[i*width:][:width])
+				for _, feature := range varied {
+					row[feature] = settings[setting][feature]
+				}
+				alone.Predict(row)
+				if visits++; math.Abs(vote.Share(1)-alone.Share(1)) > 1e-12 {
+					t.Fatalf("%v has the share %v; want %v", row, vote.Share(1), alone.Share(1))
+				}
+			})
+			if visits != 20*150 {
+				t.Errorf("got %d answers", visits)
 			}
 		}
 	}

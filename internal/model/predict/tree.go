@@ -119,6 +119,9 @@ func (t *Tree) Reach(row []float64) Place {
 	return at
 }
 
+// valueOf is the answer for a row, in a regression or a boosted tree.
+func (t *Tree) valueOf(row []float64) float64 { return t.values[t.Node(t.Reach(row))] }
+
 // Node is the number of the node at a place.
 func (t *Tree) Node(at Place) int {
 	if at < 0 {

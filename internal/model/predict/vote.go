@@ -19,6 +19,11 @@ type Vote struct {
 	sums   []float64 // of the trees' shares, or of their scaled means; or the boosted scores
 	linked []float64 // what the link makes of the scores
 	class  int       // model.None until it has been worked out
+
+	// Scratch space for scoring by masks.
+	bins    bins
+	left    []words
+	answers []float64
 }
 
 // A voting is the arithmetic of one model.Kind.

@@ -60,7 +60,7 @@ func treeEvaluate(s *session, m *predict.Model, args []value.Value) (value.Value
 		}{
 			e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()),
 			figureIf(aim.Quantile != nil, e.Losses.Pinball), figureIf(aim.Quantile != nil, e.Losses.Coverage),
-			figureIf(aim.Loss == options.Poisson, e.Losses.Deviance), e.Warnings,
+			figureIf(aim.Loss == options.Poisson || aim.Loss == options.Tweedie, e.Losses.Deviance), e.Warnings,
 		})
 	}
 	type class struct {

@@ -13,6 +13,7 @@ import (
 type memoryPartition struct {
 	whole   Block
 	threads int
+	crew    *work.Crew
 	rows    []int32
 	spare   []int32 // a node uses its own range of it
 	others  []int32 // the rows that were not picked
@@ -22,7 +23,7 @@ func newMemoryPartition(space *spill.Space, b *Binned, whole *spill.Block) (Part
 	if err := space.Memory.Reserve(8 * int64(whole.Len)); err != nil {
 		return nil, err
 	}
-	p := &memoryPartition{whole: Block{Block: whole, Codes: b.Codes(whole)}, threads: space.Threads}
+	p := &memoryPartition{whole: Block{Block: whole, Codes: b.Codes(whole)}, threads: space.Threads, crew: &space.Crew}
 	p.rows, p.spare = make([]int32, whole.Len), make([]int32, whole.Len)
 	return p, nil
 }
@@ -65,12 +66,12 @@ func (p *memoryPartition) threadsFor(rows, each int) int { return max(1, min(p.t
 // Halve has each thread halve a piece of the rows, and then joins the pieces.
 func (p *memoryPartition) Halve(ctx context.Context, node Node, s Split) (inFront int, err error) {
 	rows, spare := p.rows[node.Start:node.End], p.spare[node.Start:node.End]
-	pieces := p.threadsFor(len(rows), 1<<15)
+	pieces := p.threadsFor(len(rows), 1<<12)
 	if pieces == 1 {
 		return p.whole.Codes.halve(s, rows, spare), nil
 	}
 	fronts, start := make([]int, pieces), func(piece int) int { return piece * len(rows) / pieces }
-	err = work.Each(ctx, pieces, pieces, func(_, piece int) error {
+	err = p.crew.Each(ctx, pieces, pieces, func(_, piece int) error {
 		fronts[piece] = p.whole.Codes.halve(s, rows[start(piece):start(piece+1)], spare[start(piece):])
 		return nil
 	})
@@ -84,11 +85,13 @@ func (p *memoryPartition) Halve(ctx context.Context, node Node, s Split) (inFron
 	return inFront, err
 }
 
-// Route knows the picked rows of each leaf already. It gives each thread a stretch of
+// Route knows the picked rows of each leaf already. It gives the threads stretches of
 // the row numbers, as different leaves' rows would share lines of the cache.
 func (p *memoryPartition) Route(ctx context.Context, tree Forks, _ Block, visit func(leaf int, rows []int32)) error {
-	stretches := p.threadsFor(p.whole.Len, 1<<13)
-	return work.Each(ctx, stretches, stretches, func(_, stretch int) error {
+	const cachedRows = 1 << 14 // so that a stretch is still in the cache for its next leaf
+	threads := p.threadsFor(p.whole.Len, 1<<12)
+	stretches := threads * (1 + p.whole.Len/(threads*cachedRows))
+	return p.crew.Each(ctx, threads, stretches, func(_, stretch int) error {
 		within := func(rows []int32) []int32 {
 			from, _ := slices.BinarySearch(rows, int32(stretch*p.whole.Len/stretches))
 			to, _ := slices.BinarySearch(rows, int32((stretch+1)*p.whole.Len/stretches))

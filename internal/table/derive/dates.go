@@ -116,8 +116,10 @@ func RepeatsDate(f *schema.Feature) bool {
 	return startsAgain && !slices.ContainsFunc(startsAgainWith, varies)
 }
 
-// SetPart gives a row's date another value of one part. The day, month and year depend on each other, so
-// they move together with the date. Time and weekday are free of the others. A NULL date stays NULL.
+// IsFree reports whether a part can change alone. The day, month and year depend on each other.
+func (p Part) IsFree() bool { return p == Time || p == Weekday }
+
+// SetPart gives a row's date another value of one part. Those that are not free move together with the date. A NULL date stays NULL.
 func SetPart(row []float64, f *schema.Feature, x float64) {
 	d, date := f.Derivation, &row[f.Derivation.Column]
 	parts := d.Deriver.(Dates).Parts
@@ -125,7 +127,7 @@ func SetPart(row []float64, f *schema.Feature, x float64) {
 	case math.IsNaN(*date) || math.IsNaN(x):
 		*date = math.NaN()
 		d.Fill(row, nil)
-	case part == Time || part == Weekday:
+	case part.IsFree():
 		row[d.First+f.Output] = x
 	default:
 		*date = withPart(*date, part, int(x))

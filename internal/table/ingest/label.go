@@ -28,6 +28,9 @@ func (c *rawColumn) labelled(missing []string) (isKept *spill.Numbers, numeric b
 		_, _, numeric = f.EncodeOrdered(c.pool.At(i))
 	}
 	isKept = c.cells.NewSibling()
+	if areAllKnown := len(missing) == 0 && c.types.Len() == 0 && c.first != value.NullType && (!numeric || c.pool.Len() == 0); areAllKnown {
+		return c.cells.Map(isKept, func(float64) float64 { return 1 }), numeric
+	}
 	for row := range c.cells.Len() {
 		v := c.at(row)
 		unknown := value.IsNull(v) || f.IsMissing(v)

@@ -76,7 +76,12 @@ func (c *rawColumn) asOrdered(kind schema.Kind, missing []string) (*typed, bool)
 
 	zeroOne := kind == schema.Numeric
 	c.cells.Update(func(first int, cells []float64) {
+		areNumbers := (c.first == value.FloatType || c.first == value.IntType) && c.types.Len() == 0 && len(missing) == 0
 		for i, x := range cells {
+			if areNumbers && !zeroOne && math.Abs(x) < 1<<53 { // the commonest case, kept short
+				cells[i] = x + 0
+				continue
+			}
 			cellType := c.typeAt(first + i)
 			switch {
 			case cellType == pooled:

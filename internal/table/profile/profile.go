@@ -3,6 +3,7 @@
 package profile
 
 import (
+	"math"
 	"slices"
 	"unicode/utf8"
 
@@ -43,9 +44,7 @@ func (c *Column) Bin(x float64) (bin int) {
 		return bin
 	}
 	for _, top := range c.Tops {
-		if x > top {
-			bin++
-		}
+		bin += int(math.Float64bits(top-x) >> 63) // 1 if x > top, without a jump
 	}
 	return bin
 }

@@ -10,13 +10,15 @@ import (
 	"sync"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 )
 
 // A Space is where a job, or a part of one, works: its threads, its memory and its
 // temporary files. It is safe for concurrent use.
 type Space struct {
 	budget.Limits
-	blockBytes int // about how much of a table on file is read at a time; 0 keeps tables in memory
+	Crew       work.Crew // for the one goroutine that leads the space's work
+	blockBytes int       // about how much of a table on file is read at a time; 0 keeps tables in memory
 
 	lock     sync.Mutex
 	parent   *Space

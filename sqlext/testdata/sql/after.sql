@@ -175,3 +175,18 @@ SELECT tree_text('m') LIKE 'y (weight 50250;%', tree_svg('m') LIKE '% rows%', tr
 -- case: regions say which points are not drawn
 SELECT tree_regions('m', 'amount', 'home', 'SELECT iif(i % 4, amount, NULL) AS amount, home, y FROM u') LIKE '%Not drawn: 250 of 1000 points%';
 --> 1
+
+-- case: amounts are judged by the deviance of their own power
+SELECT tree_train('t', 'old', 'noise', '{"algorithm": "boost", "trees": 5, "loss": "tweedie"}') ->> '$.options.power';
+--> 1.5
+SELECT abs(avg(2 * (-4 * sqrt(key) + 2 * key / sqrt(prediction) + 2 * sqrt(prediction))) - tree_evaluate('t', 'new') ->> 'deviance') < 1e-9 FROM tree_score('t', 'new', 'noise');
+--> 1
+SELECT tree_train('g', 'old', 'amount', '{"algorithm": "boost", "trees": 5, "loss": "tweedie", "power": 2}');
+SELECT abs(avg(2 * (ln(prediction / key) + key / prediction - 1)) - tree_evaluate('g', 'new') ->> 'deviance') < 1e-9 FROM tree_score('g', 'new', 'amount');
+--> 1
+SELECT tree_train('g', 'old', 'noise', '{"algorithm": "boost", "loss": "tweedie", "power": 2}');
+--! power; above 0; noise
+SELECT tree_train('g', 'old', 'noise', '{"algorithm": "boost", "loss": "tweedie", "power": 1}');
+--! power; above 1; poisson
+SELECT tree_train('g', 'old', 'noise', '{"algorithm": "boost", "power": 1.5}');
+--! power; tweedie

@@ -1,0 +1,92 @@
+package predict
+
+import (
+	"math/bits"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+)
+
+// This file scores rows by the masks of masks.go.
+
+// bins are those of some rows, a feature at a time.
+type bins struct {
+	codes []uint16
+	rows  int
+}
+
+// from is the bins of the rows from one on.
+func (b bins) from(row int) bins { return bins{b.codes[row:], b.rows} }
+
+// find takes encoded rows that lie end to end, and have no unknown category.
+func (b *bins) find(m *Model, thresholds [][]uint64, values []float64, rows int) {
+	width := len(m.Features)
+	b.codes, b.rows = slices.Grow(b.codes[:0], rows*width)[:rows*width], rows
+	for _, feature := range m.Tested {
+		isCategory, null := m.Features[feature].Kind == schema.Categorical, uint16(m.bins(thresholds, feature)-1)
+		codes, sorted := b.codes[feature*rows:][:rows], thresholds[feature]
+		for row := range codes {
+			switch x := values[row*width+feature]; {
+			case x != x:
+				codes[row] = null
+			case isCategory:
+				codes[row] = uint16(x)
+			default:
+				codes[row] = uint16(countBelow(sorted, ints.OrderedBits(x)))
+			}
+		}
+	}
+}
+
+// countBelow is a binary search without jumps that could be mispredicted.
+func countBelow(sorted []uint64, key uint64) uint64 {
+	below := uint64(0)
+	for n := uint64(len(sorted)); n > 0; n /= 2 {
+		half := (n + 1) / 2
+		_, isBelow := bits.Sub64(sorted[below+half-1], key, 0)
+		below += half & -isBelow
+	}
+	return below
+}
+
+// rowsAtOnce go through each step together, so that none waits for the one before.
+const rowsAtOnce = 128
+
+// add is the innermost loop of scoring a boosted model.
+func (b *block) add(sums []float64, scores int, of bins, room []words) {
+	for first := 0; first < of.rows; first += len(room) {
+		left := room[:min(len(room), of.rows-first)]
+		b.findLeaves(left, of.from(first))
+		for _, p := range b.trees {
+			addLeaves(sums[first*scores+int(p.score):], scores, left, p, b.values)
+		}
+	}
+}
+
+// findLeavesPlainly notes the leaves that each row has left.
+func (b *block) findLeavesPlainly(left []words, of bins) {
+	for row := range left {
+		w, x, y, z, masks, features := ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0), b.masks, b.features
+		for i := range features {
+			f := &features[i]
+			mask := &masks[f.maskOf[of.codes[f.feature*of.rows+row]]]
+			w, x, y, z = w&mask[0], x&mask[1], y&mask[2], z&mask[3]
+		}
+		left[row] = words{w, x, y, z}
+	}
+}
+
+// leaf is the place of a tree's leaf among a block's values. Counting the bits
+// below the lowest is faster on some processors than asking for its place.
+func (p packed) leaf(left uint64) uint8 {
+	left &= ^uint64(0) << (p.shift % 64)
+	return p.word*64 + uint8(bits.OnesCount64(^left&(left-1)))
+}
+
+// addLeavesPlainly adds each row's leaf of one tree to every step'th sum.
+func addLeavesPlainly(sums []float64, step int, left []words, p packed, values *leafValues) {
+	for i := range left {
+		sums[i*step] += values[p.leaf(left[i][p.word%4])]
+	}
+}

@@ -1,0 +1,139 @@
+package predict
+
+import (
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+)
+
+// A Sweep scores each row under several settings of a few features, as a partial dependence does.
+//
+// The other features' masks are found once for a row. A tree then has few different masks over
+// all the settings, and the score only changes where its mask does.
+type Sweep struct {
+	*boosted
+	varied   []int
+	settings [][]float64 // whole rows, of which only the varied features count
+	blocks   []sweptBlock
+}
+
+// A sweptBlock is a block without the varied features.
+type sweptBlock struct {
+	block
+	runs [][]run // of each tree
+}
+
+// A run is settings that leave a tree the same leaves.
+type run struct {
+	first int
+	left  uint64
+}
+
+// NewSweep is nil unless the model is boosted. It may change the settings.
+func (m *Model) NewSweep(varied []int, settings [][]float64) *Sweep {
+	e, isBoosted := m.voting.(*boosted)
+	if !isBoosted {
+		return nil
+	}
+	s, ms := &Sweep{boosted: e, varied: varied, settings: settings}, e.masks()
+	for _, setting := range settings {
+		e.ReadUnknowns(e.Header, varied, setting)
+	}
+	var of bins
+	of.find(m, ms.thresholds, slices.Concat(settings...), len(settings))
+	isVaried := func(f blockFeature) bool { return slices.Contains(varied, f.feature) }
+	left := make([]words, len(settings))
+	for _, whole := range ms.blocks {
+		b, moving := sweptBlock{block: whole}, whole
+		b.features = slices.DeleteFunc(slices.Clone(whole.features), isVaried)
+		moving.features = slices.DeleteFunc(slices.Clone(whole.features), func(f blockFeature) bool { return !isVaried(f) })
+		moving.findLeaves(left, of)
+		for i, p := range b.trees {
+			b.runs = append(b.runs, runsOf(left, p, len(e.Trees[b.first+i].splits)+1))
+		}
+		s.blocks = append(s.blocks, b)
+	}
+	return s
+}
+
+func runsOf(left []words, p packed, leaves int) (runs []run) {
+	own := ^uint64(0) >> (64 - leaves) << p.shift
+	for setting := range left {
+		if mask := left[setting][p.word] & own; setting == 0 || mask != runs[len(runs)-1].left {
+			runs = append(runs, run{setting, mask})
+		}
+	}
+	return runs
+}
+
+// Vote shows each row's answer under each setting. The rows lie end to end, and it may change them.
+func (s *Sweep) Vote(values []float64, visit func(row, setting int, v *Vote)) {
+	const mostChanges = 1 << 15
+	width, scores, settings := len(s.Features), len(s.Start), len(s.settings)
+	atOnce := max(1, min(rowsAtOnce, mostChanges/(scores*settings)))
+	// changes says how much each score changes from the setting before, by score, setting and row.
+	changes, vote := make([]float64, scores*settings*atOnce), s.NewVote()
+	for first := 0; first < len(values)/width; first += atOnce {
+		rows := min(atOnce, len(values)/width-first)
+		clear(changes)
+		s.findChanges(changes, values[first*width:][:rows*width], &vote.bins)
+		for row := range rows {
+			copy(vote.sums, s.Start)
+			for setting := range settings {
+				for score := range scores {
+					vote.sums[score] += changes[(score*settings+setting)*rows+row]
+				}
+				vote.class = model.None
+				s.link(vote)
+				visit(first+row, setting, vote)
+			}
+		}
+	}
+}
+
+func (s *Sweep) findChanges(changes, values []float64, of *bins) {
+	width, settings := len(s.Features), len(s.settings)
+	rows := len(values) / width
+	for row := range slices.Chunk(values, width) {
+		s.ReadUnknowns(s.Header, s.Tested, row)
+	}
+	of.find(s.Model, s.masks().thresholds, values, rows)
+	var leftRoom [rowsAtOnce]words
+	var beforeRoom [rowsAtOnce]float64
+	left, before := leftRoom[:rows], beforeRoom[:rows]
+	for i := range s.blocks {
+		b := &s.blocks[i]
+		if b.trees == nil {
+			s.walk(changes[b.first%len(s.Start)*settings*rows:], s.Trees[b.first], values)
+		}
+		b.findLeaves(left, *of)
+		for tree, p := range b.trees {
+			clear(before)
+			for _, r := range b.runs[tree] {
+				own := changes[(int(p.score)*settings+r.first)*rows:][:len(left)]
+				for row := range left {
+					now := b.values[p.leaf(left[row][p.word%4]&r.left)]
+					own[row] += now - before[row]
+					before[row] = now
+				}
+			}
+		}
+	}
+}
+
+// walk is for a tree that is too large for masks.
+func (s *Sweep) walk(changes []float64, t *Tree, values []float64) {
+	width := len(s.Features)
+	rows := len(values) / width
+	for i := range rows {
+		row, before := values[i*width:][:width], 0.0
+		for number, setting := range s.settings {
+			for _, feature := range s.varied {
+				row[feature] = setting[feature]
+			}
+			now := t.valueOf(row)
+			changes[number*rows+i] += now - before
+			before = now
+		}
+	}
+}
