@@ -4,7 +4,12 @@ package main
 
 import (
 	"fmt"
+	"log"
+	"os"
+	"strconv"
 	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 )
 
 const boost100 = `{"algorithm": "boost", "trees": 100, "learning_rate": 0.1, "max_leaves": 31}`
@@ -22,5 +27,27 @@ func (b *bench) boosting() {
 	header("peer, 100 rounds of 31 leaves", "fit", "predict")
 	for i, peer := range []result{lightgbm, xgboost} {
 		row([]string{"LightGBM", "XGBoost"}[i], strings.TrimSpace(peer.String()+peer.printed), fmt.Sprintf("%.2f s", peer.predicting))
+	}
+}
+
+// imported scores the peers' own models of 300 trees.
+func (b *bench) imported() {
+	if *python == "" {
+		return
+	}
+	const database = "shape.db"
+	defer os.Remove(b.path(database))
+	s := tableShapes[0]
+	b.load(database, "t", s.columns(), *rows/2, 1, s.maker())
+	header("300 trees from", "`tree_score`", "a scan", "its own `predict`", "(`tree_score` − scan) / that")
+	for _, peer := range []string{"LightGBM", "XGBoost"} {
+		file := b.path(peer + ".json")
+		theirs, err := strconv.ParseFloat(must(*python, "bench/imported.py", b.path(database), peer, file).printed, 64)
+		if err != nil {
+			log.Panic(err)
+		}
+		b.inGo(database, "SELECT tree_save('m', tree_import(readfile("+sqltext.String(file)+")))")()
+		r := medians(b.inGo(database, "SELECT count(prediction) FROM tree_score('m', 't')"), b.inGo(database, "SELECT count("+strings.Join(numbered("x", s.numbers), "), count(")+") FROM t"))
+		row(peer, fmt.Sprintf("%.2f s", r[0].seconds), fmt.Sprintf("%.2f s", r[1].seconds), fmt.Sprintf("%.2f s", theirs), times(r[0].seconds-r[1].seconds, theirs))
 	}
 }

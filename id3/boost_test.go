@@ -416,3 +416,13 @@ func TestAFewHeldOutRowsCanBeatAConstant(t *testing.T) {
 		}
 	}
 }
+
+func TestALargeNodeIsCountedAlikeOnAnyThreads(t *testing.T) {
+	rows := families[0].rows(rand.New(rand.NewPCG(0, 0)), 50_000)
+	want := answers(boostRows(t, rows, `"trees": 3, "threads": 1`), rows)
+	for _, threads := range []string{"2", "3"} {
+		if !slices.Equal(answers(boostRows(t, rows, `"trees": 3, "threads": `+threads), rows), want) {
+			t.Errorf("%s threads give other answers than one", threads)
+		}
+	}
+}

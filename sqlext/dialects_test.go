@@ -99,7 +99,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('floats', 'training', 'y', '{"order": ["flag", "code", "short"], "merge": false, "categorical": ["code"], "missing": [-99.9]}'),
 		tree_train('short', 'training', 'y', '{"algorithm": "id3", "features": ["short", "at"], "merge": false}'),
 		tree_train('times', 'training', 'y', '{"algorithm": "id3", "features": ["instant", "day as text", "time as text"], "max_leaves": 30, "missing": ["NA"]}'),
-		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "exclude": ["deep"]}'),
+		tree_train('binary', 'training', 'y', '{"algorithm": "id3", "split": "binary", "max_leaves": 50, "exclude": ["deep"]}'),
 		tree_train('deep', 'SELECT deep, deep % 2 AS y FROM training', 'y', '{"algorithm": "id3"}'),
 		tree_train('number', 'SELECT *, id / 7.0 AS z FROM training', 'z', '{"algorithm": "id3", "max_depth": 4, "exclude": ["deep", "y"]}'),
 		tree_train('leaf', 'training', 'y', '{"max_depth": 0}'),
@@ -112,6 +112,10 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('words', 'SELECT title || iif(title IN (''NA'', ''''), '''', '' '' || id) AS title, title AS z FROM training', 'z', '{"algorithm": "id3", "text": ["title"], "missing": ["NA"]}'),
 		tree_train('codes', 'SELECT 码, number, char(19992 + ifnull(number / 3 * 37 % 11 > 4, 0) + ifnull(substr(码, 5) % 2, 1)) AS z FROM training, json_each(''[1, 2, 3]'')', 'z',
 			'{"algorithm": "boost", "trees": 3, "derive": true}'),
+		tree_train('large', 'training', 'y', '{"algorithm": "boost", "trees": 40, "min_leaf": 2, "derive": true, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
+		tree_train('grove', 'training', 'y', '{"algorithm": "forest", "trees": 12, "split": "multiway", "derive": true, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
+		tree_train('tall', 'SELECT *, ''c'' || (id * id * id % 293) AS z FROM training', 'z', '{"algorithm": "cart", "prune": "none", "exclude": ["y"]}'),
+		tree_train('deeper', 'SELECT deep, 0 a, 0 b, 0 c, 0 d, 0 e, 0 f, 0 g, deep % 2 + 0.5 AS y FROM training', 'y', '{"algorithm": "id3"}'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码%share(number"} {
 		if !get[bool](t, db, "SELECT ifnull(tree_info(?1) ->> 'derived' LIKE ?2 AND tree_info(?1) ->> 'leaves' > 2, 0)", model, "%"+derived+"%") {
@@ -130,6 +134,10 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		{"parts", `, "output": "node"`, "node", "BIGINT"}, {"hours", `, "output": "node"`, "node", "BIGINT"},
 		{"days", `, "output": "probability", "class": "丙"`, "probability", "sum"}, {"words", `, "output": "node"`, "node", "BIGINT"},
 		{"codes", `, "output": "probability", "class": "丙"`, "probability", "sum"}, {"codes", `, "from": "t"`, "prediction", "text"},
+		// These are so large that their trees are written as tables.
+		{"large", `, "from": "t"`, "prediction", "text"}, {"large", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
+		{"grove", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
+		{"tall", `, "from": "t"`, "prediction", "text"}, {"tall", `, "from": "t", "output": "node"`, "node", "BIGINT"}, {"deeper", `, "from": "t"`, "prediction", "double"},
 	}
 
 	for dialect, e := range engines {
@@ -154,10 +162,16 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 				}
 				expression := get[string](t, db, "SELECT tree_sql(?, ?)", c.model, `{"dialect": "`+dialect+`"`+c.options+"}")
 				query := "SELECT count(*) FROM t WHERE (%s) = want%d"
-				if c.kind == "sum" {
+				switch hasFrom := strings.Contains(c.options, "from"); {
+				case hasFrom && c.kind == "sum":
+					query = "SELECT count(*) FROM (%s) AS scored WHERE abs(probability - want%d) < 1e-9"
+				case hasFrom:
+					query = "SELECT count(*) FROM (%s) AS scored WHERE " + c.column + " = want%d"
+				case c.kind == "sum":
 					query = "SELECT count(*) FROM t WHERE abs(%s - want%d) < 1e-9"
-				} else if strings.Contains(c.options, "from") {
-					query = "SELECT count(*) FROM (%s) AS scored WHERE prediction = want%d"
+				}
+				if isLarge := slices.Contains([]string{"large", "grove", "tall", "deeper"}, c.model); isLarge && !strings.Contains(expression, "tree_sums") {
+					t.Errorf("the model %s is not written as tables", c.model)
 				}
 				header, queries = append(header, fmt.Sprint("want", i)), append(queries, fmt.Sprintf(query, expression, i))
 			}

@@ -59,15 +59,21 @@ func TestTheCommandsAndPythonOfTheDocs(t *testing.T) {
 	check(t, os.Symlink(testenv.Root("examples"), filepath.Join(folder, "examples")))
 	usePackage(t, testenv.Extension(t))
 	t.Chdir(folder)
-	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md", "docs/raw.md"} {
+	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md", "docs/raw.md", "docs/python.md", "docs/lightgbm.md", "docs/export.md"} {
 		text := readFile(t, testenv.Root(page))
 		for _, command := range shellLine.FindAllString(text, -1) {
 			testenv.Run(t, "", "sh", "-c", command)
 		}
 		for _, block := range pythonBlock.FindAllStringSubmatch(text, -1) {
-			if testenv.Run(t, block[1], python) == "" {
-				t.Errorf("the Python of %s prints nothing", page)
-			}
+			t.Run(page, func(t *testing.T) {
+				python := python
+				if strings.Contains(block[1], "pandas") {
+					python = testenv.PeersPython(t)
+				}
+				if testenv.Run(t, block[1], python) == "" {
+					t.Error("its Python prints nothing")
+				}
+			})
 		}
 	}
 }

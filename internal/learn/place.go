@@ -38,7 +38,11 @@ func choosePlace(space *spill.Space, table *dataset.Columns, o *options.Options,
 	}
 	if p.isBinned {
 		inMemory = n.binnedBytes
-		p.isOnFile = mayBin && !space.Memory.Fits(n.binnedBytes(1)+model+binned.MostHistogramBytes(space.Memory))
+		histograms := binned.MostHistogramBytes(space.Memory)
+		if o.Algorithm == options.Boost {
+			histograms = max(histograms, boost.MostHistogramBytes(space.Memory))
+		}
+		p.isOnFile = mayBin && !space.Memory.Fits(n.binnedBytes(1)+model+histograms)
 		p.isForced = p.isForced || p.isOnFile && o.Bins == nil
 	}
 	const mostDrawBytes = 1 << 30 // of the trees that grow at once

@@ -20,13 +20,29 @@ func (Boosted) KnowsLabels() bool      { return false }
 func (Boosted) code() int              { return 2 }
 func (b Boosted) describe(s *Summary)  { s.Rounds = s.Trees / len(b.Start) }
 
-// ReadUnknowns makes NULL of a new category, as a boosted row must reach a leaf.
+// ReadUnknowns makes NULL of a new category, unless a category stands for all others, as a boosted row must reach a leaf.
 func (Boosted) ReadUnknowns(h *Header, features []int, row []float64) {
 	for _, feature := range features {
-		if row[feature] == schema.Unseen && h.Features[feature].Kind == schema.Categorical {
+		if row[feature] != schema.Unseen {
+			continue
+		}
+		if f := &h.Features[feature]; f.Traits.Has(schema.HasOther) {
+			row[feature] = float64(len(f.Categories) - 1)
+		} else if f.Kind == schema.Categorical {
 			row[feature] = math.NaN()
 		}
 	}
+}
+
+// UsualAnswer is a boosted model's number, or each class's probability, when each tree adds its root's value.
+func (m *Model) UsualAnswer() []float64 {
+	b := m.Kind.(Boosted)
+	scores, answer := slices.Clone(b.Start), make([]float64, max(1, len(m.Label.Categories)))
+	for i, t := range m.Trees {
+		scores[i%len(scores)] += t[0].Value
+	}
+	b.Link.Apply(scores, answer)
+	return answer
 }
 
 func (b Boosted) Addends(_, class int) Addends {
@@ -58,7 +74,10 @@ func (b Boosted) shown(m *Model, number int) (*Model, Tree) {
 	return &Model{&Header{Label: schema.Feature{Name: name}, Features: m.Features, Scale: m.Scale}, m.Ensemble}, m.Trees[number].Reachable()
 }
 
-func (Boosted) gain(_ *Header, t Tree, node int) float64 {
+func (Boosted) gain(h *Header, t Tree, node int) float64 {
+	if h.Report.Algorithm == XGBoost { // whose trees' supports shrink from round to round
+		return t[node].Gain * t[node].Support
+	}
 	return t[node].Gain * (t[node].Support / t[0].Support)
 }
 

@@ -15,8 +15,8 @@ import (
 // It loses nothing. It leaves out what follows from the rest: a split's second condition, an inner node's
 // support, the bytes that are 0 in every number of a kind, and the thresholds that an earlier split had.
 
-// These bound the categories of a split there, and of all splits, as a reader lists them all for a few bytes.
-const mostCompactCodes, mostCodesInAll = 1 << 10, 1 << 27
+// mostCompactCodes bounds the categories of a feature that is tested there, as a reader lists them all for a few bytes.
+const mostCompactCodes = 256
 
 // A threshold is a cut that several splits may share.
 type threshold struct {
@@ -28,33 +28,6 @@ type threshold struct {
 type widths struct {
 	leaf, gain int
 	inner      int // 0 where each inner node's value is the mean of its branches'
-}
-
-// Coarsen rounds what no prediction depends on, and the leaves to 11 digits, so that the trees are stored in few bytes.
-func Coarsen(t Tree) {
-	const leafBytes, gainBytes = 6, 3
-	for i := len(t) - 1; i >= 0; i-- {
-		if n := &t[i]; n.IsLeaf() {
-			n.Value = roundToBytes(n.Value, leafBytes)
-		} else {
-			n.Gain, n.Value = roundToBytes(n.Gain, gainBytes), t.meanOfBranches(i)
-		}
-	}
-}
-
-func roundToBytes(x float64, bytes int) float64 {
-	last := uint64(1) << (64 - 8*bytes)
-	if rounded := math.Float64frombits((math.Float64bits(x) + last/2) &^ (last - 1)); !math.IsInf(rounded, 0) {
-		return rounded
-	}
-	return x
-}
-
-// meanOfBranches is for a split of two. The conversions keep processors from fusing a product and a sum.
-func (t Tree) meanOfBranches(node int) float64 {
-	first, second := &t[node+1], &t[t[node+1].End]
-	total := first.Support + second.Support
-	return float64(first.Value*(first.Support/total)) + float64(second.Value*(second.Support/total))
 }
 
 func bytesOf(x float64) int { return 8 - bits.TrailingZeros64(math.Float64bits(x))/8 }
@@ -71,7 +44,7 @@ func compactLayoutOf(m *Model) (layout compactLayout, fits bool) {
 		return layout, false
 	}
 	layout.leaf, layout.gain = 1, 1
-	thresholds, areMeans, allCodes := make([]map[threshold]bool, len(m.Features)), true, 0
+	thresholds, areMeans := make([]map[threshold]bool, len(m.Features)), true
 	for _, t := range m.Trees {
 		for i := range t {
 			n := &t[i]
@@ -82,7 +55,6 @@ func compactLayoutOf(m *Model) (layout compactLayout, fits bool) {
 				continue
 			}
 			layout.gain, layout.inner = max(layout.gain, bytesOf(n.Gain)), max(layout.inner, 1, bytesOf(n.Value))
-			allCodes += len(m.Features[n.Feature].Categories)
 			areMeans = areMeans && n.Value == t.meanOfBranches(i)
 			if first := &t[i+1].When; first.HasHigh() {
 				if thresholds[n.Feature] == nil {
@@ -98,7 +70,7 @@ func compactLayoutOf(m *Model) (layout compactLayout, fits bool) {
 	for _, set := range thresholds {
 		layout.thresholds = append(layout.thresholds, slices.SortedFunc(maps.Keys(set), compareThresholds))
 	}
-	return layout, allCodes <= mostCodesInAll
+	return layout, true
 }
 
 func compareThresholds(a, b threshold) int {

@@ -55,8 +55,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 				return nil, e, damaged("it is too large to be smoothed")
 			}
 			e.Trees = append(e.Trees, readTree(body, h, e.Kind, nodes, newBuilder(h, e.Kind.HasValues(h), nodes)))
-		case tag == compactSection && expected == treeSection && boosted.Start != nil:
-			e.Trees = append(e.Trees, readCompactTrees(body, h, func(nodes int) Builder[T] { return newBuilder(h, true, nodes) })...)
+		case tag == compactSection && expected == treeSection && boosted.Start != nil && e.Trees == nil:
+			e.Trees = readCompactTrees(body, h, func(nodes int) Builder[T] { return newBuilder(h, true, nodes) })
 		case tag == profileSection && expected == treeSection:
 			h.Profile = body.profile(h)
 		case tag == reportSection:
@@ -122,11 +122,12 @@ func (r *reader) spec(h *Header) {
 func (r *reader) feature() schema.Feature {
 	f := schema.Feature{Name: r.text()}
 	f.Kind = schema.Kind(r.below(int(schema.Date) + 1))
-	f.Traits = schema.Traits(r.below(2 * int(schema.Optional)))
+	f.Traits = schema.Traits(r.below(2 * int(schema.HasOther)))
 	f.Categories = list(r, 2, r.value)
 	f.Missing = list(r, 1, r.text)
 	f.Cuts = list(r, 1, r.finite)
 	r.require(f.Kind == schema.Categorical || f.Categories == nil, "a number has categories")
+	r.require(!f.Traits.Has(schema.HasOther) || f.Categories != nil, "it lacks the category for all others")
 	r.require(f.Kind == schema.Numeric || f.Cuts == nil, "a category has cuts")
 	if r.err == nil {
 		f.Prepare()

@@ -13,11 +13,9 @@ type compactReader struct {
 	*reader
 	compactLayout
 	features []schema.Feature
-	allCodes int
 
 	// These are reused from tree to tree.
 	tree    Tree
-	codes   []int32
 	pending []Node // the branches that are yet to be read, the next last
 }
 
@@ -38,7 +36,7 @@ func readCompactTrees[T any](body *reader, h *Header, newBuilder func(nodes int)
 }
 
 func (r *compactReader) readTree() {
-	r.tree, r.codes, r.pending = r.tree[:0], r.codes[:0], append(r.pending[:0], Node{Parent: None})
+	r.tree, r.pending = r.tree[:0], append(r.pending[:0], Node{Parent: None})
 	for len(r.pending) > 0 && r.err == nil {
 		n := r.pending[len(r.pending)-1]
 		r.pending = r.pending[:len(r.pending)-1]
@@ -103,8 +101,7 @@ func (r *compactReader) split(feature int) (first, second Condition) {
 
 // groups reads that many listed codes or, for 0, a bit for each category. It also gives the codes that are left.
 func (r *compactReader) groups(categories, listed int) (named, others []int32) {
-	r.allCodes += categories
-	r.require(categories <= mostCompactCodes && r.allCodes <= mostCodesInAll, "its splits have too many categories")
+	r.require(categories <= mostCompactCodes, "a split has too many categories")
 	if r.err != nil {
 		return nil, nil
 	}
@@ -118,9 +115,7 @@ func (r *compactReader) groups(categories, listed int) (named, others []int32) {
 		}
 		next++
 	}
-	start := len(r.codes)
-	r.codes = slices.Grow(r.codes, categories)[:start+categories]
-	all, front, back := r.codes[start:], 0, categories
+	all, front, back := make([]int32, categories), 0, categories
 	for code := range int32(categories) {
 		if isNamed[code/8]>>(code%8)&1 == 1 {
 			all[front] = code

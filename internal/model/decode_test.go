@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/export/onnx"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -194,7 +195,10 @@ func FuzzDecode(f *testing.F) {
 			vote.Predict(row)
 			vote.Value()
 		}
-		compact.Answers(t.Context(), 1, 300, func(_ int, into []float64) { copy(into, row) })
+		if _, err := compact.Answers(t.Context(), 1, 300, func(_ int, into []float64) { copy(into, row) }); err != nil {
+			t.Fatal(err)
+		}
+		onnx.Model(m, "")
 		m.Importance()
 		view := show.Whole(m)
 		text.Tree(view)

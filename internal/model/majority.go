@@ -18,3 +18,13 @@ func (m *Majority) Add(count Count) {
 		m.Class, m.Weight = count.Class, weight
 	}
 }
+
+// VoteWeight is what another program must multiply a class's probability by, to predict as [Majority]
+// does. It is a shade less for each later class, so that the earlier wins a tie that rounding has blurred.
+func (h *Header) VoteWeight(class int) float64 {
+	weight := 1 - 1e-12*float64(class)
+	if h.ClassWeights != nil {
+		weight *= h.ClassWeights[class]
+	}
+	return weight
+}

@@ -25,6 +25,23 @@ type Model struct {
 	Ensemble[Tree]
 }
 
+// Bytes estimates the memory that it takes.
+func (m *Model) Bytes() (bytes int) {
+	for _, t := range m.Trees {
+		bytes += int(t.Bytes())
+	}
+	return bytes + m.Header.Bytes()
+}
+
+// Bytes estimates the memory of the label and the features.
+func (h *Header) Bytes() int {
+	bytes := h.Label.Bytes()
+	for i := range h.Features {
+		bytes += h.Features[i].Bytes()
+	}
+	return bytes
+}
+
 // Renumber gives each split the new number of its feature.
 func (m *Model) Renumber(numbers []int) {
 	for _, t := range m.Trees {
@@ -87,6 +104,17 @@ type Proof struct {
 	Proven     bool    `json:"proven"`
 	LowerBound float64 `json:"lower_bound"` // the errors that no tree within the limits avoids
 }
+
+// The algorithms of imported models.
+const LightGBM, XGBoost = "lightgbm", "xgboost"
+
+// IsImported reports whether another library trained the model, so that its rows and its options are unknown.
+func (h *Header) IsImported() bool {
+	return h.Report.Algorithm == LightGBM || h.Report.Algorithm == XGBoost
+}
+
+// CountsRows reports whether supports are numbers of rows. XGBoost's are sums of second derivatives.
+func (h *Header) CountsRows() bool { return h.WeightColumn() == "" && h.Report.Algorithm != XGBoost }
 
 // IsRegression reports whether the model predicts a number.
 func (h *Header) IsRegression() bool { return h.Label.Kind != schema.Categorical }
@@ -167,9 +195,10 @@ func (h *Header) OneClass(class value.Value) (int, error) {
 
 // An Aim is the training options that say how a model is to be judged.
 type Aim struct {
-	Weight, Loss string
-	Quantile     *float64
-	Power        float64
+	Weight   string   `json:"weight,omitempty"`
+	Loss     string   `json:"loss,omitempty"`
+	Quantile *float64 `json:"quantile,omitempty"`
+	Power    float64  `json:"power,omitempty"`
 }
 
 // Aim must not be called before the report has its options.

@@ -67,6 +67,9 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 		Warnings: append([]string{}, h.Report.Warnings...), Options: h.Report.Options,
 	}
 	sizes.Kind.describe(&s)
+	if h.IsImported() {
+		s.TrainingScore = value.Value{}
+	}
 	if h.Report.OOBScore != nil {
 		s.OOBScore = new(value.Float(*h.Report.OOBScore))
 	}

@@ -40,7 +40,7 @@ func BriefBeside(x, spread float64) string {
 // Size is a support with its unit: rows, unless it is a sum of weights.
 func Size(h *model.Header, support float64) string {
 	switch {
-	case h.WeightColumn() != "":
+	case !h.CountsRows():
 		return "weight " + Brief(support)
 	case support == 1:
 		return "1 row"

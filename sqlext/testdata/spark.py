@@ -14,4 +14,6 @@ with tempfile.TemporaryDirectory() as folder:
         for row in spark.sql(statement).collect():
             if not statement.startswith("SET"):
                 print(row[0])
+        if statement.startswith("CREATE TEMPORARY VIEW t "):  # which Spark would otherwise read again for each query
+            spark.table("t").localCheckpoint().createOrReplaceTempView("t")
     spark.stop()

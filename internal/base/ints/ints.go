@@ -1,7 +1,10 @@
-// Package ints has three small things that are done with integers everywhere.
+// Package ints has a few small things that are done with integers everywhere.
 package ints
 
-import "math"
+import (
+	"math"
+	"math/bits"
+)
 
 // UpTo lists the numbers from 0 to n−1.
 func UpTo[N int | int32](n N) []N {
@@ -25,3 +28,15 @@ func OrderedBits(x float64) uint64 {
 	bits := math.Float64bits(x)
 	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
+
+// A Sum128 is a sum of 128 bits.
+type Sum128 struct{ High, Low uint64 }
+
+// Add adds a number, given its two halves.
+func (s *Sum128) Add(high, low uint64) {
+	low, carry := bits.Add64(s.Low, low, 0)
+	s.High, s.Low = s.High+high+carry, low
+}
+
+// Float is the sum, rounded.
+func (s Sum128) Float() float64 { return float64(s.High)*(1<<64) + float64(s.Low) }

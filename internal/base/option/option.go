@@ -83,8 +83,11 @@ func respell(value json.RawMessage, field any) json.RawMessage {
 	return value
 }
 
+// A Described is a field of some other type, which says what it takes.
+type Described interface{ Wanted() string }
+
 func wanted(field any) string {
-	switch field.(type) {
+	switch field := field.(type) {
 	case **bool:
 		return "true or false"
 	case *int, **int, *int64:
@@ -99,6 +102,8 @@ func wanted(field any) string {
 		return `an object of column → 1 or -1, such as {"income": 1, "debt": -1}`
 	case *map[string][]float64:
 		return `an object of column → numbers, such as {"wait": [10, 30]}`
+	case Described:
+		return field.Wanted()
 	}
 	return "a JSON value"
 }

@@ -88,6 +88,19 @@ func Python(t testing.TB) string {
 	return ""
 }
 
+// PeersPython is a Python that has scikit-learn, pandas, LightGBM, XGBoost and ONNX Runtime.
+func PeersPython(t testing.TB) string {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("the peers are slow to start")
+	}
+	python := os.Getenv("DTREE_PEERS_PYTHON")
+	if python == "" {
+		Missing(t, "DTREE_PEERS_PYTHON set to a python that has scikit-learn, pandas, lightgbm, xgboost, onnx and onnxruntime")
+	}
+	return python
+}
+
 // Golden checks that a file holds got. With -update it makes that so.
 func Golden(t testing.TB, path, got string) {
 	t.Helper()

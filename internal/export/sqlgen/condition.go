@@ -2,6 +2,7 @@
 package sqlgen
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
@@ -35,6 +36,9 @@ func condition(d dialect, f *schema.Feature, c *model.Condition) string {
 		d = derived{d}
 	}
 	x := d.operand(f, c)
+	if other := int32(len(f.Categories) - 1); f.Traits.Has(schema.HasOther) && slices.Contains(c.Codes, other) {
+		return allBut(d, f, c, x)
+	}
 	var values, bounds, choices []string
 	for _, code := range c.Codes {
 		values = append(values, d.category(f, int(code))...)
@@ -57,6 +61,24 @@ func condition(d dialect, f *schema.Feature, c *model.Condition) string {
 		choices = append(choices, strings.Join(bounds, " AND "))
 	case c.HasNumbers():
 		choices = append(choices, x+" IS NOT NULL")
+	}
+	if c.Null {
+		choices = append(choices, x+" IS NULL")
+	}
+	return anyOf(choices)
+}
+
+// allBut is for a condition that has the category of all others, and so lists what it lacks.
+func allBut(d dialect, f *schema.Feature, c *model.Condition, x string) string {
+	var lacking []string
+	for code := range f.Categories {
+		if !c.Holds(float64(code)) {
+			lacking = append(lacking, d.category(f, code)...)
+		}
+	}
+	choices := []string{x + " IS NOT NULL"}
+	if lacking != nil {
+		choices[0] = x + " NOT IN (" + strings.Join(lacking, ", ") + ")"
 	}
 	if c.Null {
 		choices = append(choices, x+" IS NULL")

@@ -24,13 +24,18 @@ var sqliteArithmetic = arithmetic{"exp(max(-700, min(690, %s)))", "(SELECT colum
 
 const usualLet = "(SELECT %s\nFROM (SELECT %s) AS tree_statistics)"
 
-// sum adds up a term for every step'th tree from the first.
-func (w *writer) sum(first, step int, term func(t model.Tree) string) string {
-	var terms []string
-	for i := first; i < len(w.Trees); i += step {
-		terms = append(terms, term(w.Trees[i]))
-	}
-	return "(" + sqltext.Join(terms, "\n+ ") + ")"
+// A sum is every step'th tree from the first, and what each node adds.
+type sum struct {
+	first, step int
+	class       int // whose share that is, or model.None
+	addend      func(n *model.Node) float64
+}
+
+// A form is a way to write trees: as CASEs, or as data.
+type form interface {
+	sum(s sum) string
+	// choose is the result for the node where a row ends in a single tree.
+	choose(result func(node int) string) string
 }
 
 func (w *writer) exp(x string) string { return fmt.Sprintf(w.arithmetic.exp, x) }
@@ -58,21 +63,16 @@ type averaged struct{ w *writer }
 
 // number divides first, which keeps the sum of huge numbers finite.
 func (a averaged) number() string {
-	w := a.w
-	return w.sum(0, 1, func(t model.Tree) string {
-		return w.tree(t, func(node int) string { return w.number(t[node].Value / float64(len(w.Trees))) })
-	})
+	return a.w.form.sum(sum{0, 1, model.None, func(n *model.Node) float64 { return n.Value / float64(len(a.w.Trees)) }})
 }
 
 func (a averaged) probability(class int) string {
 	w := a.w
-	share := func(t model.Tree) string {
-		return w.tree(t, func(node int) string { return w.number(t[node].Share(class)) })
-	}
+	shares := w.form.sum(sum{0, 1, class, func(n *model.Node) float64 { return n.Share(class) }})
 	if w.IsSingle() {
-		return share(w.Trees[0])
+		return shares
 	}
-	return "(" + w.sum(0, 1, share) + " / " + w.number(float64(len(w.Trees))) + ")"
+	return "(" + shares + " / " + w.number(float64(len(w.Trees))) + ")"
 }
 
 func (a averaged) rank(class int, weight float64) string {
@@ -90,7 +90,7 @@ type boosted struct {
 
 func (b boosted) score(i int) string {
 	w := b.w
-	return "(" + w.number(b.Start[i]) + " + " + w.sum(i, len(b.Start), func(t model.Tree) string { return w.boostedTree(t, 0, 1) }) + ")"
+	return "(" + w.number(b.Start[i]) + " + " + w.form.sum(sum{i, len(b.Start), model.None, func(n *model.Node) float64 { return n.Value }}) + ")"
 }
 
 func (b boosted) number() string {
@@ -128,24 +128,14 @@ func (w *writer) predictedClass() string {
 	case 1:
 		return "CASE WHEN 1 = 1 THEN " + label(0) + " END"
 	case 2:
-		return "CASE WHEN " + w.formula().laterWins(w.classWeight(0), w.classWeight(1)) + "\nTHEN " + label(1) + " ELSE " + label(0) + " END"
+		return "CASE WHEN " + w.formula().laterWins(w.VoteWeight(0), w.VoteWeight(1)) + "\nTHEN " + label(1) + " ELSE " + label(0) + " END"
 	}
 	var candidates []string
 	var labels strings.Builder
 	for class := range w.Label.Categories {
-		score := w.formula().rank(class, w.classWeight(class))
+		score := w.formula().rank(class, w.VoteWeight(class))
 		candidates = append(candidates, fmt.Sprintf(w.arithmetic.candidate, score, -class))
 		fmt.Fprintf(&labels, "\n  WHEN %d THEN %s", -class, label(class))
 	}
 	return "CASE " + fmt.Sprintf(w.arithmetic.highest, strings.Join(candidates, ",\n")) + labels.String() + "\nEND"
-}
-
-// classWeight is a shade less for each later class, so that the earlier wins a
-// tie that rounding has blurred, as in [model.Majority].
-func (w *writer) classWeight(class int) float64 {
-	weight := 1 - 1e-12*float64(class)
-	if w.ClassWeights != nil {
-		weight *= w.ClassWeights[class]
-	}
-	return weight
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strconv"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
@@ -24,6 +25,9 @@ type SQLOptions struct {
 // maxSQL is the longest statement that SQLite takes by default.
 const maxSQL = 1_000_000_000
 
+// fewComparisons are compiled about as quickly as tables are walked, and are easier to read.
+const fewComparisons = 300
+
 var errTooLong = errors.New(`the SQL would be over 1 GB; train a smaller model with "max_depth", "max_leaves" or "trees"`)
 
 // SQL is an expression that answers as the model does, or a SELECT of it.
@@ -41,22 +45,60 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 		remote.hadNulls = featuresWithNulls(m)
 		w.dialect, w.arithmetic, name = remote, remote.arithmetic, remote.name
 	}
-	sql, err := w.output(o)
-	sql = w.withStatistics(sql)
-	if w.size > maxSQL {
+	table, err := tableName(o.From, name)
+	if err != nil {
+		return "", err
+	}
+	mayWalk, size := remote.name != nil && !hasHugeThreshold(m), comparisons(m, o)
+	var sql string
+	if mayWalk && o.From != "" && size > fewComparisons {
+		sql, err = w.selectByWalking(remote, o, table)
+	} else {
+		w.form = cases{w}
+		sql, err = w.output(o)
+		sql = w.withStatistics(sql)
+		if o.From != "" {
+			sql = "SELECT *, " + sql + " AS " + o.column() + "\nFROM " + table
+		} else if mayWalk && size > remote.mostComparisons {
+			sql = "-- This is more than " + o.Dialect + ` can compile. Add the option "from" to tree_sql, for a statement that it can run.` + "\n" + sql
+		}
+	}
+	if max(w.size, len(sql)) > maxSQL {
 		return "", errTooLong
 	}
-	if err = cmp.Or(err, remote.err); err != nil || o.From == "" {
-		return sql, err
-	}
-	parts := strings.Split(o.From, ".")
+	return sql, cmp.Or(err, remote.err)
+}
+
+func (o SQLOptions) column() string { return cmp.Or(o.Output, "prediction") }
+
+func tableName(from string, name func(string) string) (string, error) {
+	parts := strings.Split(from, ".")
 	for i, part := range parts {
-		if part == "" || strings.Contains(part, "${") {
+		if from != "" && part == "" || strings.Contains(part, "${") {
 			return "", errors.New(`option "from" must be a table's name, such as "orders" or "shop.orders"`)
 		}
 		parts[i] = name(part)
 	}
-	return "SELECT *, " + sql + " AS " + cmp.Or(o.Output, "prediction") + "\nFROM " + strings.Join(parts, "."), nil
+	return strings.Join(parts, "."), nil
+}
+
+// comparisons is about how many the CASEs would have, counting ten listed categories as one.
+func comparisons(m *model.Model, o SQLOptions) (count int) {
+	_, isNested := m.Kind.(model.Boosted)
+	for _, t := range m.Trees {
+		for node, depth := range t.Depths() {
+			count += len(t[node].When.Codes) / 10
+			if !isNested {
+				count += min(depth, len(m.Features))
+			} else if !t[node].IsLeaf() {
+				count++
+			}
+		}
+	}
+	if _, isForest := m.Kind.(model.Forest); isForest && o.Output != "probability" && len(m.Label.Categories) > 2 {
+		count *= len(m.Label.Categories)
+	}
+	return count
 }
 
 // A writer spells one model in one dialect.
@@ -64,6 +106,7 @@ type writer struct {
 	*model.Model
 	dialect    dialect
 	arithmetic arithmetic
+	form       form
 	size       int // of the branches so far; it writes no more past maxSQL
 }
 
@@ -81,16 +124,14 @@ func (w *writer) output(o SQLOptions) (string, error) {
 	case !value.IsNull(o.Class):
 		return "", errors.New(`option "class" is for a probability; add "output": "probability"`)
 	case o.Output == "node":
-		t, err := w.Single()
-		if err != nil {
+		if _, err := w.Single(); err != nil {
 			return "", fmt.Errorf(`the output "node": %w`, err)
 		}
-		return w.tree(t, func(node int) string { return fmt.Sprint(node) }), nil
-	case w.IsSingle():
-		t := w.Trees[0]
-		return w.tree(t, func(node int) string { return w.dialect.literal(&w.Label, w.Answer(&t[node])) }), nil
+		return w.form.choose(strconv.Itoa), nil
 	case w.IsRegression():
 		return w.formula().number(), nil
+	case w.IsSingle():
+		return w.form.choose(func(node int) string { return w.dialect.literal(&w.Label, w.Answer(&w.Trees[0][node])) }), nil
 	case len(w.Label.Categories) > 2 && o.From == "":
 		return "", fmt.Errorf(`a %s with %d classes is written as a whole SELECT; add the option "from" with the table's name, or ask for one class's "probability"`,
 			w.Kind.Name(), len(w.Label.Categories))

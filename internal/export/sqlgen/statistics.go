@@ -34,6 +34,19 @@ func checkExportable(m *model.Model) error {
 
 // withStatistics gives an expression the statistics that it tests.
 func (w *writer) withStatistics(sql string) string {
+	lookups := w.lookups()
+	if len(lookups) == 0 {
+		return sql
+	}
+	var columns []string
+	for _, feature := range slices.Sorted(maps.Keys(lookups)) {
+		columns = append(columns, lookups[feature]+" AS "+statisticName(&w.Features[feature]))
+	}
+	return fmt.Sprintf(w.arithmetic.let, sql, strings.Join(columns, ",\n"))
+}
+
+// lookups gives the expression of each statistic that is tested.
+func (w *writer) lookups() map[int]string {
 	thresholds := map[int][]float64{}
 	for _, t := range w.Trees {
 		for i := 1; i < len(t); i++ {
@@ -42,15 +55,11 @@ func (w *writer) withStatistics(sql string) string {
 			}
 		}
 	}
-	if len(thresholds) == 0 {
-		return sql
+	lookups := map[int]string{}
+	for feature, own := range thresholds {
+		lookups[feature] = w.lookup(&w.Features[feature], slices.Compact(slices.Sorted(slices.Values(own))))
 	}
-	var columns []string
-	for _, feature := range slices.Sorted(maps.Keys(thresholds)) {
-		f := &w.Features[feature]
-		columns = append(columns, w.lookup(f, slices.Compact(slices.Sorted(slices.Values(thresholds[feature]))))+" AS "+statisticName(f))
-	}
-	return fmt.Sprintf(w.arithmetic.let, sql, strings.Join(columns, ",\n"))
+	return lookups
 }
 
 // lookup is a CASE of a statistic. Codes that no threshold tells apart share one of their values.

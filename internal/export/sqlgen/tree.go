@@ -7,6 +7,27 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
+// cases is the form in which each tree is a CASE.
+type cases struct{ *writer }
+
+func (w cases) choose(result func(node int) string) string { return w.tree(w.Trees[0], result) }
+
+func (w cases) sum(s sum) string {
+	var terms []string
+	for i := s.first; i < len(w.Trees); i += s.step {
+		t := w.Trees[i]
+		if _, isBoosted := w.Kind.(model.Boosted); isBoosted {
+			terms = append(terms, w.boostedTree(t, 0, 1))
+		} else {
+			terms = append(terms, w.tree(t, func(node int) string { return w.number(s.addend(&t[node])) }))
+		}
+	}
+	if _, isOne := w.Kind.(model.OneTree); isOne {
+		return terms[0]
+	}
+	return "(" + sqltext.Join(terms, "\n+ ") + ")"
+}
+
 // tree is a CASE that gives the result of the node where a row ends.
 //
 // The CASE is flat, as parsers overflow on nesting. Each subtree comes before

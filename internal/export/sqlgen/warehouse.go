@@ -26,16 +26,17 @@ type engine struct {
 	withoutNaN      string // a format that makes NaN NULL
 	arithmetic      arithmetic
 	clock           clock
+	walker
 }
 
 var engines = map[string]engine{
 	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS FLOAT8))",
 		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]",
-			"(SELECT %s\nFROM (SELECT %s OFFSET 0) AS tree_statistics)", "DOUBLE PRECISION"}, postgresClock},
+			"(SELECT %s\nFROM (SELECT %s OFFSET 0) AS tree_statistics)", "DOUBLE PRECISION"}, postgresClock, postgresWalker},
 	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS DOUBLE))",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]", usualLet, "DOUBLE"}, duckDBClock},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]", usualLet, "DOUBLE"}, duckDBClock, duckDBWalker},
 	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "", "nanvl(CAST(%s AS DOUBLE), NULL)",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)", usualLet, "DOUBLE"}, sparkClock},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)", usualLet, "DOUBLE"}, sparkClock, sparkWalker},
 }
 
 // PostgresText means the same whatever standard_conforming_strings is.
@@ -173,15 +174,19 @@ func misleadsAsFloat32(f *schema.Feature, c *model.Condition) bool {
 
 func (w *warehouse) threshold(f *schema.Feature, t float64) string {
 	if f.Kind == schema.Date {
-		// The engines have microseconds, which the model rounds to the nearest
-		// millisecond within the same second.
-		last := time.UnixMilli(int64(t)).UTC().Add(499 * time.Microsecond)
-		if last.Nanosecond() > 999_000_000 {
-			last = last.Add(500 * time.Microsecond)
-		}
-		return w.clock.timestamp + " " + sqltext.String(last.Format("2006-01-02 15:04:05.000000"))
+		return w.clock.timestamp + " " + sqltext.String(lastInstant(t).Format("2006-01-02 15:04:05.000000"))
 	}
 	return w.comparand(f, value.Float(t))
+}
+
+// lastInstant is the latest that does not exceed a date's threshold. The engines have
+// microseconds, which the model rounds to the nearest millisecond within the same second.
+func lastInstant(millis float64) time.Time {
+	last := time.UnixMilli(int64(millis)).UTC().Add(499 * time.Microsecond)
+	if last.Nanosecond() > 999_000_000 {
+		return last.Add(500 * time.Microsecond)
+	}
+	return last
 }
 
 func (w *warehouse) category(f *schema.Feature, code int) []string {
@@ -221,7 +226,7 @@ func (w *warehouse) nulls(f *schema.Feature) []string {
 func (w *warehouse) isText(f *schema.Feature) bool {
 	holds, known := w.holdsText[f]
 	if !known {
-		holds = slices.ContainsFunc(f.Categories, func(v value.Value) bool { return v.Type() == value.TextType })
+		holds = !f.Traits.Has(schema.HasOther) && slices.ContainsFunc(f.Categories, func(v value.Value) bool { return v.Type() == value.TextType })
 		w.holdsText[f] = holds
 	}
 	return holds

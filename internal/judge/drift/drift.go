@@ -44,7 +44,9 @@ func (c *Change) Note(null string) string {
 
 // Measure reads the source once, in constant memory. The most changed column comes first.
 func Measure(h *model.Header, source stream.Source, threads int) ([]Change, error) {
-	if h.Profile == nil {
+	if h.IsImported() {
+		return nil, errors.New("the model was imported, so it has no profile of its training rows; train one here on those rows, and pass that")
+	} else if h.Profile == nil {
 		return nil, ErrNoProfile
 	}
 	var tallies []*tally

@@ -54,7 +54,7 @@ func (o *Overlap) AreSame(e *metrics.Evaluation) bool {
 	const rounding = 1e-9
 	trained := &o.header.Report
 	if o.IsGuess() {
-		return int64(e.Rows) == trained.Rows && math.Abs(e.Score()-trained.TrainingScore) <= rounding
+		return !o.header.IsImported() && int64(e.Rows) == trained.Rows && math.Abs(e.Score()-trained.TrainingScore) <= rounding
 	}
 	return int64(e.Rows) == trained.Rows && o.matcher.AreSame()
 }

@@ -34,7 +34,7 @@ func (l *Losses) Add(actual, predicted, weight float64) {
 	}
 	l.absolute.Add(weight * math.Abs(miss))
 	l.pinball.Add(weight * max(l.quantile*miss, (l.quantile-1)*miss))
-	if actual < 0 || predicted <= 0 || actual == 0 && l.power == 2 {
+	if actual < 0 || predicted < 0 || predicted == 0 && actual > 0 || actual == 0 && l.power == 2 {
 		l.deviance.Add(math.NaN())
 	} else {
 		l.deviance.Add(weight * Deviance(l.power, actual, predicted))
@@ -57,10 +57,11 @@ func (l *Losses) Deviance() float64 { return l.deviance.Value() / l.weight }
 // the Tweedie distribution of some power: from 1, which is Poisson's, to 2, which is gamma.
 func Deviance(power, label, mean float64) float64 {
 	mean = max(mean, math.SmallestNonzeroFloat64)
+	const nearlyPoisson = 1 + 1e-8 // nearer to 1, the last form has lost more digits than the difference has
 	switch rest := 2 - power; {
-	case power == 1 && label == 0:
+	case power < nearlyPoisson && label == 0:
 		return 2 * mean
-	case power == 1:
+	case power < nearlyPoisson:
 		return 2 * (label*math.Log(label/mean) - label + mean)
 	case power == 2:
 		return 2 * (label/mean - 1 - math.Log(label) + math.Log(mean))

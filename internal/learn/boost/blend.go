@@ -37,7 +37,7 @@ func (f *fitting) validate(ctx context.Context, r recipe) (*heldOut, error) {
 		}
 		t := &team{settings: s, scores: make([]float64, 0, scores)}
 		for i, fold := range h.folds {
-			s.Seed = ints.Mix(uint64(f.Seed), uint64(len(h.teams)*len(h.folds)+i))
+			s.Seed, s.TeamSize = ints.Mix(uint64(f.Seed), uint64(len(h.teams)*len(h.folds)+i)), len(h.folds)
 			b, err := newBooster(ctx, f.space, f.space.Threads/atOnce, f.table, f.loss, fold, s)
 			if err != nil {
 				return nil, err

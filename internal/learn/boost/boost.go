@@ -45,6 +45,8 @@ type settings struct {
 	// Shrink is added to a category's second derivative when categories are
 	// ordered and split, so that a rare one cannot seem extreme.
 	Shrink float64
+	// TeamSize is how many boosters share the memory, if this one is in a team.
+	TeamSize int
 }
 
 // A booster is a model in the making.
@@ -122,7 +124,7 @@ func (b *booster) grow(ctx context.Context, score int, seed uint64) (*tree, erro
 	if err := b.store.startTree(ctx, &settings, score); err != nil {
 		return nil, err
 	}
-	grown, err := grow.Tree(ctx, binned.NewSplitter(b.store, b.chooser, 1, roomIn(settings.Space.Memory)), &settings)
+	grown, err := grow.Tree(ctx, binned.NewSplitter(b.store, b.chooser, 1, roomFor(max(1, b.settings.TeamSize), settings.Space.Memory)), &settings)
 	if err != nil {
 		return nil, err
 	}

@@ -36,7 +36,7 @@ type chooser struct {
 	firstGroup []int     // the bins of the best cut's first branch, if it is of categories
 	promises   []float64 // of each feature that isAsked
 	isAsked    []bool
-	promised   [][]int
+	promised   [][]int // the features whose promises are found with each tile
 }
 
 // A cut puts a feature's first bins in the first branch.

@@ -6,6 +6,7 @@ import (
 	"math/bits"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
@@ -38,7 +39,7 @@ type counter struct {
 	growing  *grow.Settings // of the tree now growing
 
 	gradientUnit, hessianUnit float64
-	needsChance               bool
+	needsChance               bool    // some setting or feature uses chanceGain
 	chanceGain                float64 // what one split gains on average, if that tree's gradients are mere noise
 	threads                   []counting
 	tiles                     []tile
@@ -51,7 +52,7 @@ type counter struct {
 // counting is one thread's scratch space.
 type counting struct {
 	exact   [256]derivatives // before rounding
-	squares squares          // of the weighted gradients of the growing tree, in whole units
+	squares ints.Sum128      // of the weighted gradients of the growing tree, in whole units
 	groups  groups
 }
 
@@ -77,34 +78,9 @@ func (c *counter) noteSplit(o *grow.Open, route binned.Route) (n, first, second 
 
 func newCounter(t *table, settings *settings) *counter {
 	c := &counter{table: t, settings: settings, nodes: map[*grow.Open]*node{}}
-	c.needsChance = settings.Significance > 0 || slices.ContainsFunc(t.Features, func(f schema.Feature) bool { return len(f.Categories) > freeCategories })
+	c.needsChance = settings.Significance > 0 || slices.ContainsFunc(t.Features, func(f schema.Feature) bool { return len(f.Categories) >= freeCategories })
 	c.threads, c.tiles = make([]counting, settings.Space.Threads), tilesFor(len(t.Bins), settings.Space.Threads)
 	return c
-}
-
-// blockRows is how many rows a thread takes at a time.
-const blockRows = 1 << 12
-
-// threadsFor is how many threads some rows are worth.
-func (c *counter) threadsFor(rows int) int { return max(1, min(len(c.threads), rows/blockRows)) }
-
-// each shares n short jobs among that many threads.
-func (c *counter) each(ctx context.Context, threads, n int, job func(thread, i int)) error {
-	return c.settings.Space.Crew.Each(ctx, threads, n, func(thread, i int) error {
-		job(thread, i)
-		return nil
-	})
-}
-
-// inBlocks shares rows among threads. Each takes a long stretch, which it is then likely to have in its cache.
-func (c *counter) inBlocks(ctx context.Context, threads int, rows []int32, job func(thread int, rows []int32)) error {
-	const longestStretch = 16 * blockRows
-	stretches := threads * (1 + len(rows)/(threads*longestStretch))
-	return c.each(ctx, threads, stretches, func(thread, i int) {
-		for block := range slices.Chunk(rows[i*len(rows)/stretches:(i+1)*len(rows)/stretches], blockRows) {
-			job(thread, block)
-		}
-	})
 }
 
 // start begins a tree of that many rows, whose derivatives are within some bounds.
@@ -145,7 +121,7 @@ func (c *counter) derive(ctx context.Context, loss Loss, b *block, score int, in
 			loss.derive(t, s, score, rows, exact)
 			total.add(c.round(t, rows, exact, into))
 			if c.needsChance {
-				c.threads[thread].squares.addSquares(into, rows)
+				addSquares(&c.threads[thread].squares, into, rows)
 			}
 		}
 		totals[thread] = total
@@ -196,12 +172,12 @@ func (c *counter) open(o *grow.Open, n *node) {
 
 func (c *counter) Root(context.Context) (*grow.Open, error) {
 	root := grow.NewRoot(c.growing, c.root.Len(), len(c.Bins))
-	sum := squares{}
+	sum := ints.Sum128{}
 	for i := range c.threads {
-		sum.add(c.threads[i].squares)
-		c.threads[i].squares = squares{}
+		sum.Add(c.threads[i].squares.High, c.threads[i].squares.Low)
+		c.threads[i].squares = ints.Sum128{}
 	}
-	c.chanceGain = sum.float() * c.gradientUnit * c.gradientUnit / c.hessian(c.root.total)
+	c.chanceGain = sum.Float() * c.gradientUnit * c.gradientUnit / c.hessian(c.root.total)
 	if longest := c.settings.LongestStep; longest > 0 {
 		root.Totals.Bounds = split.Bounds{Low: -longest, High: longest}
 	}
@@ -209,25 +185,14 @@ func (c *counter) Root(context.Context) (*grow.Open, error) {
 	return root, nil
 }
 
-// squares is a sum of squared gradients, in 128 bits.
-type squares struct{ high, low uint64 }
-
-func (s *squares) add(other squares) {
-	low, carry := bits.Add64(s.low, other.low, 0)
-	s.high, s.low = s.high+other.high+carry, low
-}
-
-func (s *squares) addSquares(gradients []sums, rows []int32) {
-	sum := *s
+func addSquares(to *ints.Sum128, gradients []sums, rows []int32) {
+	sum := *to
 	for _, row := range rows {
 		size := uint64(max(gradients[row].gradient, -gradients[row].gradient))
-		high, low := bits.Mul64(size, size)
-		sum.add(squares{high, low})
+		sum.Add(bits.Mul64(size, size))
 	}
-	*s = sum
+	*to = sum
 }
-
-func (s squares) float() float64 { return float64(s.high)*(1<<64) + float64(s.low) }
 
 // preorder lists a grown subtree's nodes as model.Tree does.
 func (top *node) preorder() (nodes []*node) {

@@ -25,7 +25,7 @@ func (c *chooser) order(g *groups, bins []sums) (l2 float64) {
 	g.keys, g.sums, g.bins = g.keys[:0], g.sums[:0], 1<<bits.Len(uint(len(bins)))-1
 	for bin, s := range bins {
 		if s.hessianAndCount != 0 {
-			g.keys = append(g.keys, ints.OrderedBits(0-c.gradient(s)/(c.hessian(s)+l2))&^g.bins|uint64(bin))
+			g.keys = append(g.keys, ints.OrderedBits(0-c.gradient(s)/(c.hessian(s)+l2))&^g.bins|uint64(bin)) // 0 − x is never −0
 		}
 	}
 	slices.Sort(g.keys)
@@ -43,7 +43,7 @@ const freeCategories = 32
 
 // discounted is the worth of grouping that many categories. Ordering them by their own steps gains
 // 2/π of a chance gain for each, even on noise, and new rows then lose as much again. A sliver of
-// the gain is always left, so that the discount only ranks splits.
+// the gain is always left, so that the split is still made where there is no other.
 func (c *chooser) discounted(worth float64, categories int) float64 {
 	const sliver = 0.01
 	if categories <= freeCategories {

@@ -18,41 +18,14 @@ type histogram []sums
 
 const sumsBytes = 16
 
-// roomIn keeps the histograms of a few dozen leaves of a wide table, as far as a budget allows.
-func roomIn(memory *budget.Account) binned.Room {
-	const mostBytes = 256 << 20
-	kept := int(memory.Part(16, mostBytes) / sumsBytes)
+// MostHistogramBytes is the memory of the histograms that all boosters keep: enough for
+// a few dozen leaves of a wide table, as far as a budget allows.
+func MostHistogramBytes(memory *budget.Account) int64 { return memory.Part(8, 256<<20) }
+
+// roomFor is the share of that which one of some boosters has.
+func roomFor(boosters int, memory *budget.Account) binned.Room {
+	kept := int(MostHistogramBytes(memory)/sumsBytes) / boosters
 	return binned.Room{Counted: max(1, kept/8), Kept: kept}
-}
-
-// A tile is a run of features, whose part of a histogram stays in a processor's own cache.
-type tile struct{ number, first, end int }
-
-const tileFeatures = 32
-
-// tilesFor parts the features so that each thread has as many tiles.
-func tilesFor(features, threads int) (tiles []tile) {
-	const fewest = 4 // features in a tile
-	n := threads * ((features + threads*tileFeatures - 1) / (threads * tileFeatures))
-	n = max(1, min(n, features/fewest))
-	for i := range n {
-		tiles = append(tiles, tile{i, i * features / n, (i + 1) * features / n})
-	}
-	return tiles
-}
-
-func (c *counter) cellsOf(h histogram, t tile) histogram { return h[c.starts[t.first]:c.starts[t.end]] }
-
-// inTiles shares the tiles among threads, if a job that touches that many cells is worth it.
-// A thread mostly gets the same tiles in every call.
-func (c *counter) inTiles(ctx context.Context, cells int, job func(thread int, t tile)) error {
-	const worthAThread = 1 << 11
-	threads := max(1, min(len(c.threads), len(c.tiles), cells/worthAThread))
-	return c.each(ctx, threads, threads, func(thread, i int) {
-		for _, t := range c.tiles[i*len(c.tiles)/threads : (i+1)*len(c.tiles)/threads] {
-			job(thread, t)
-		}
-	})
 }
 
 // newHistograms gives that many, which have yet to be cleared.

@@ -43,7 +43,7 @@ func (s *scan) overPlainly(bins []sums) {
 	s.first, s.most = first, most
 }
 
-// promiseOf is for the cuts after each of some bins, when the first branch starts with some rows.
+// promiseOf bounds the worth of a cut after any of some bins, when the first branch starts with the rows in first.
 func (c *chooser) promiseOf(first sums, bins []sums, l2 float64) float64 {
 	s := c.newScan(first, l2)
 	s.over(bins)
@@ -53,7 +53,7 @@ func (c *chooser) promiseOf(first sums, bins []sums, l2 float64) float64 {
 // roundingMargin is far more than two ways of working out a cut's worth can differ by, and than a tie.
 const roundingMargin = 1e-8
 
-// findPromises notes those of some features.
+// findPromises fills in c.promises for some features.
 func (c *chooser) findPromises(ctx context.Context, features []int, h histogram) error {
 	clear(c.isAsked)
 	for _, feature := range features {
@@ -97,8 +97,8 @@ func (c *chooser) promise(thread, feature int, h histogram) float64 {
 	return promise
 }
 
-// tryPromising finds the cut that trying every feature would. Mostly the highest promise is kept, and
-// nothing less need be looked at. If it is not, as under a bound on the step, the others get their turn.
+// tryPromising finds the cut that trying every feature would. Mostly some cut is worth the highest promise, but for a wide
+// margin of rounding, and nothing less need be looked at. If none is, as under a bound on the step, the others get their turn.
 func (c *chooser) tryPromising(ctx context.Context, features []int, h histogram) error {
 	if len(features) == 0 {
 		return nil

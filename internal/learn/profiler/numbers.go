@@ -2,7 +2,6 @@ package profiler
 
 import (
 	"math"
-	"math/bits"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
@@ -68,7 +67,7 @@ func quantileOf(cells, weights *spill.Numbers, share float64) float64 {
 		if math.IsNaN(left) {
 			left = 0
 			for _, weight := range weightOf {
-				left += share * weight.float()
+				left += share * weight.Float()
 			}
 		}
 		var digit int
@@ -83,7 +82,7 @@ func digitAt(weightOf *[256]wide, amount float64) (digit int, within float64) {
 	for next, weight := range weightOf {
 		if weight != (wide{}) {
 			digit, within = next, amount
-			if amount -= weight.float(); amount <= 0 {
+			if amount -= weight.Float(); amount <= 0 {
 				break
 			}
 		}
@@ -126,20 +125,14 @@ func meanOf(labels, weights *spill.Numbers) float64 {
 			total.add(weight)
 		}
 	}
-	share := sum.float() / total.float()
+	share := sum.Float() / total.Float()
 	return low*(1-share) + high*share
 }
 
 // A wide is a sum of numbers from 0 to 1.
-type wide struct{ high, low uint64 }
+type wide struct{ ints.Sum128 }
 
-func (w *wide) add(x float64) {
-	var carry uint64
-	w.low, carry = bits.Add64(w.low, uint64(int64(x*(1<<62))), 0)
-	w.high += carry
-}
-
-func (w *wide) float() float64 { return float64(w.high)*(1<<64) + float64(w.low) }
+func (w *wide) add(x float64) { w.Add(0, uint64(int64(x*(1<<62)))) }
 
 // A histogram has sixteen bins, so that a number finds its own in four steps, without a jump.
 type histogram struct {

@@ -31,14 +31,14 @@ func (*boosted) placesKept() int { return 1 }
 
 // bytes are those of the masks.
 func (e *boosted) bytes() (bytes int) {
-	const perSplit, perFeature = 80, 128
+	const perSplit, perFeature, perLookup = 80, 128, 1024
 	for _, t := range e.Trees {
-		bytes += perSplit*len(t.splits) + perFeature*min(len(t.splits), len(e.Tested))
+		bytes += perSplit*len(t.splits) + perFeature*min(len(t.splits), len(e.Tested)) + perLookup*len(t.lookups)
 	}
 	return bytes
 }
 
-// hasEarnedMasks counts some rows. Making the masks costs about as much as walking the trees with a few hundred.
+// hasEarnedMasks reports whether enough rows have been scored, counting these. Making the masks costs about as much as walking the trees with them.
 func (e *boosted) hasEarnedMasks(rows int) bool {
 	const manyRows = 128
 	return e.walked.Load() >= manyRows || e.walked.Add(int64(rows)) >= manyRows

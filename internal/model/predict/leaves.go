@@ -17,7 +17,7 @@ type bins struct {
 }
 
 // from is the bins of the rows from one on.
-func (b bins) from(row int) bins { return bins{b.codes[row:], b.rows} }
+func (b bins) from(row int) bins { return bins{b.codes[min(row, len(b.codes)):], b.rows} }
 
 // find takes encoded rows that lie end to end, and have no unknown category.
 func (b *bins) find(m *Model, thresholds [][]uint64, values []float64, rows int) {
@@ -56,37 +56,37 @@ const rowsAtOnce = 128
 // add is the innermost loop of scoring a boosted model.
 func (b *block) add(sums []float64, scores int, of bins, room []words) {
 	for first := 0; first < of.rows; first += len(room) {
-		left := room[:min(len(room), of.rows-first)]
-		b.findLeaves(left, of.from(first))
+		reachable := room[:min(len(room), of.rows-first)]
+		b.findLeaves(reachable, of.from(first))
 		for _, p := range b.trees {
-			addLeaves(sums[first*scores+int(p.score):], scores, left, p, b.values)
+			addLeaves(sums[first*scores+int(p.score):], scores, reachable, p, b.values)
 		}
 	}
 }
 
-// findLeavesPlainly notes the leaves that each row has left.
-func (b *block) findLeavesPlainly(left []words, of bins) {
-	for row := range left {
+// findLeavesPlainly notes the leaves that each row can still reach.
+func (b *block) findLeavesPlainly(reachable []words, of bins) {
+	for row := range reachable {
 		w, x, y, z, masks, features := ^uint64(0), ^uint64(0), ^uint64(0), ^uint64(0), b.masks, b.features
 		for i := range features {
 			f := &features[i]
 			mask := &masks[f.maskOf[of.codes[f.feature*of.rows+row]]]
 			w, x, y, z = w&mask[0], x&mask[1], y&mask[2], z&mask[3]
 		}
-		left[row] = words{w, x, y, z}
+		reachable[row] = words{w, x, y, z}
 	}
 }
 
 // leaf is the place of a tree's leaf among a block's values. Counting the bits
 // below the lowest is faster on some processors than asking for its place.
-func (p packed) leaf(left uint64) uint8 {
-	left &= ^uint64(0) << (p.shift % 64)
-	return p.word*64 + uint8(bits.OnesCount64(^left&(left-1)))
+func (p packed) leaf(reachable uint64) uint8 {
+	reachable &= ^uint64(0) << (p.shift % 64)
+	return p.word*64 + uint8(bits.OnesCount64(^reachable&(reachable-1)))
 }
 
 // addLeavesPlainly adds each row's leaf of one tree to every step'th sum.
-func addLeavesPlainly(sums []float64, step int, left []words, p packed, values *leafValues) {
-	for i := range left {
-		sums[i*step] += values[p.leaf(left[i][p.word%4])]
+func addLeavesPlainly(sums []float64, step int, reachable []words, p packed, values *leafValues) {
+	for i := range reachable {
+		sums[i*step] += values[p.leaf(reachable[i][p.word%4])]
 	}
 }

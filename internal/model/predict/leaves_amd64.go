@@ -6,40 +6,40 @@ import "golang.org/x/sys/cpu"
 
 var hasAVX2 = cpu.X86.HasAVX2 && cpu.X86.HasBMI1
 
-func (b *block) findLeaves(left []words, of bins) {
+func (b *block) findLeaves(reachable []words, of bins) {
 	done := 0
 	if hasAVX2 && len(b.features) > 0 {
-		done = len(left) &^ 7
-		findEights(left[:done], b.features, b.masks, of.codes, of.rows)
+		done = len(reachable) &^ 7
+		findEights(reachable[:done], b.features, b.masks, of.codes, of.rows)
 	}
-	b.findLeavesPlainly(left[done:], of.from(done))
+	b.findLeavesPlainly(reachable[done:], of.from(done))
 }
 
-func addLeaves(sums []float64, step int, left []words, p packed, values *leafValues) {
-	if !hasAVX2 || len(left) == 0 {
-		addLeavesPlainly(sums, step, left, p, values)
+func addLeaves(sums []float64, step int, reachable []words, p packed, values *leafValues) {
+	if !hasAVX2 || len(reachable) == 0 {
+		addLeavesPlainly(sums, step, reachable, p, values)
 		return
 	}
-	addLowest(&sums[0], step, &left[0][p.word], len(left), ^uint64(0)<<p.shift, &values[64*int(p.word)])
+	addLowest(&sums[0], step, &reachable[0][p.word], len(reachable), ^uint64(0)<<p.shift, &values[64*int(p.word)])
 }
 
-func applyMasks(left []words, uses []blockUse, places []uint16, masks []words) {
+func applyMasks(reachable []words, uses []blockUse, places []uint16, masks []words) {
 	if hasAVX2 {
-		applyWhole(left, uses, places, masks)
+		applyWhole(reachable, uses, places, masks)
 	} else {
-		applyMasksPlainly(left, uses, places, masks)
+		applyMasksPlainly(reachable, uses, places, masks)
 	}
 }
 
-// applyWhole is applyMasksPlainly in fewer instructions, so that more masks are on their way at once. It needs a use.
+// applyWhole is applyMasksPlainly in fewer instructions, so that more masks are on their way at once. uses must not be empty.
 //
 //go:noescape
-func applyWhole(left []words, uses []blockUse, places []uint16, masks []words)
+func applyWhole(reachable []words, uses []blockUse, places []uint16, masks []words)
 
 // findEights is findLeavesPlainly for rows that come in eights. Like addLowest it checks no bounds.
 //
 //go:noescape
-func findEights(left []words, features []blockFeature, masks []words, codes []uint16, rows int)
+func findEights(reachable []words, features []blockFeature, masks []words, codes []uint16, rows int)
 
 // addLowest adds, for each row, the value of the lowest of our bits in its word.
 //

@@ -10,10 +10,10 @@
 	SHLQ    $5, AX; \
 	VPAND   (R8)(AX*1), Y, Y
 
-// func findEights(left []words, features []blockFeature, masks []words, codes []uint16, rows int)
+// func findEights(reachable []words, features []blockFeature, masks []words, codes []uint16, rows int)
 TEXT ·findEights(SB), NOSPLIT, $0-104
-	MOVQ left_base+0(FP), DI
-	MOVQ left_len+8(FP), R11
+	MOVQ reachable_base+0(FP), DI
+	MOVQ reachable_len+8(FP), R11
 	MOVQ masks_base+48(FP), R8
 	MOVQ codes_base+72(FP), R9
 	MOVQ rows+96(FP), R10
@@ -87,9 +87,9 @@ row:
 	JNZ    row
 	RET
 
-// func applyWhole(left []words, uses []blockUse, places []uint16, masks []words)
+// func applyWhole(reachable []words, uses []blockUse, places []uint16, masks []words)
 TEXT ·applyWhole(SB), NOSPLIT, $0-96
-	MOVQ left_base+0(FP), DI
+	MOVQ reachable_base+0(FP), DI
 	MOVQ uses_base+24(FP), SI
 	MOVQ uses_len+32(FP), R9
 	MOVQ places_base+48(FP), DX

@@ -2,12 +2,12 @@
 
 package predict
 
-func (b *block) findLeaves(left []words, of bins) { b.findLeavesPlainly(left, of) }
+func (b *block) findLeaves(reachable []words, of bins) { b.findLeavesPlainly(reachable, of) }
 
-func addLeaves(sums []float64, step int, left []words, p packed, values *leafValues) {
-	addLeavesPlainly(sums, step, left, p, values)
+func addLeaves(sums []float64, step int, reachable []words, p packed, values *leafValues) {
+	addLeavesPlainly(sums, step, reachable, p, values)
 }
 
-func applyMasks(left []words, uses []blockUse, places []uint16, masks []words) {
-	applyMasksPlainly(left, uses, places, masks)
+func applyMasks(reachable []words, uses []blockUse, places []uint16, masks []words) {
+	applyMasksPlainly(reachable, uses, places, masks)
 }

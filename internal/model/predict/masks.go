@@ -153,7 +153,7 @@ func (b *block) keep(mask words) uint16 {
 	return uint16(len(b.masks) - 1)
 }
 
-// maskOf is the leaves that one value leaves.
+// maskOf is the leaves that a row with this value can still reach.
 func maskOf(rulings []ruling, x float64) words {
 	mask := allLeaves
 	for _, r := range rulings {

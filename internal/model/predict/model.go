@@ -90,10 +90,7 @@ func (m *Model) Bind(columns stream.Names) (*schema.Binding, error) {
 
 // Bytes estimates the memory that the model takes.
 func (m *Model) Bytes() (bytes int) {
-	bytes = m.Label.Bytes()
-	for i := range m.Features {
-		bytes += m.Features[i].Bytes()
-	}
+	bytes = m.Header.Bytes()
 	for _, t := range m.Trees {
 		bytes += t.bytes()
 	}

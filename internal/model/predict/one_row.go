@@ -72,34 +72,34 @@ func (r *rowFeature) add(use int, f blockFeature, masks []words) {
 	}
 }
 
-// findLeaves notes the leaves that a row has left in each block.
-func (ms *rowMasks) findLeaves(left []words, bins []uint16) {
-	for i := range left {
-		left[i] = allLeaves
+// findLeaves notes the leaves that a row can still reach in each block.
+func (ms *rowMasks) findLeaves(reachable []words, bins []uint16) {
+	for i := range reachable {
+		reachable[i] = allLeaves
 	}
 	for i := range ms.features {
 		f := &ms.features[i]
-		applyMasks(left, f.uses, f.places[int(bins[f.feature])*len(f.uses):][:len(f.uses)], f.masks)
+		applyMasks(reachable, f.uses, f.places[int(bins[f.feature])*len(f.uses):][:len(f.uses)], f.masks)
 	}
 }
 
-func applyMasksPlainly(left []words, uses []blockUse, places []uint16, masks []words) {
+func applyMasksPlainly(reachable []words, uses []blockUse, places []uint16, masks []words) {
 	for i, use := range uses {
-		own, mask := &left[use.block], &masks[int(use.firstMask)+int(places[i])]
+		own, mask := &reachable[use.block], &masks[int(use.firstMask)+int(places[i])]
 		own[0], own[1], own[2], own[3] = own[0]&mask[0], own[1]&mask[1], own[2]&mask[2], own[3]&mask[3]
 	}
 }
 
 // add adds every tree's answer for one row to a vote. It fetches all the answers first, as each sum waits for the one before.
 func (ms *rowMasks) add(v *Vote, trees []*Tree, row []float64) {
-	if v.left == nil {
-		v.left, v.answers = make([]words, len(ms.blocks)), make([]float64, len(trees))
+	if v.reachable == nil {
+		v.reachable, v.answers = make([]words, len(ms.blocks)), make([]float64, len(trees))
 	}
 	v.bins.find(v.model, ms.thresholds, row, 1)
-	ms.findLeaves(v.left, v.bins.codes)
+	ms.findLeaves(v.reachable, v.bins.codes)
 	for i, t := range ms.trees {
-		left := v.left[t.block][t.word%4] >> (t.shift % 64)
-		v.answers[i] = ms.values[int(t.firstValue)+bits.OnesCount64(^left&(left-1))]
+		reachable := v.reachable[t.block][t.word%4] >> (t.shift % 64)
+		v.answers[i] = ms.values[int(t.firstValue)+bits.OnesCount64(^reachable&(reachable-1))]
 	}
 	for _, large := range ms.large {
 		v.answers[large] = trees[large].valueOf(row)

@@ -1,6 +1,7 @@
 package predict
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -25,8 +26,8 @@ type sweptBlock struct {
 
 // A run is settings that leave a tree the same leaves.
 type run struct {
-	first int
-	left  uint64
+	first     int
+	reachable uint64
 }
 
 // NewSweep is nil unless the model is boosted. It may change the settings.
@@ -42,24 +43,24 @@ func (m *Model) NewSweep(varied []int, settings [][]float64) *Sweep {
 	var of bins
 	of.find(m, ms.thresholds, slices.Concat(settings...), len(settings))
 	isVaried := func(f blockFeature) bool { return slices.Contains(varied, f.feature) }
-	left := make([]words, len(settings))
+	reachable := make([]words, len(settings))
 	for _, whole := range ms.blocks {
 		b, moving := sweptBlock{block: whole}, whole
 		b.features = slices.DeleteFunc(slices.Clone(whole.features), isVaried)
 		moving.features = slices.DeleteFunc(slices.Clone(whole.features), func(f blockFeature) bool { return !isVaried(f) })
-		moving.findLeaves(left, of)
+		moving.findLeaves(reachable, of)
 		for i, p := range b.trees {
-			b.runs = append(b.runs, runsOf(left, p, len(e.Trees[b.first+i].splits)+1))
+			b.runs = append(b.runs, runsOf(reachable, p, len(e.Trees[b.first+i].splits)+1))
 		}
 		s.blocks = append(s.blocks, b)
 	}
 	return s
 }
 
-func runsOf(left []words, p packed, leaves int) (runs []run) {
+func runsOf(reachable []words, p packed, leaves int) (runs []run) {
 	own := ^uint64(0) >> (64 - leaves) << p.shift
-	for setting := range left {
-		if mask := left[setting][p.word] & own; setting == 0 || mask != runs[len(runs)-1].left {
+	for setting := range reachable {
+		if mask := reachable[setting][p.word] & own; setting == 0 || mask != runs[len(runs)-1].reachable {
 			runs = append(runs, run{setting, mask})
 		}
 	}
@@ -79,15 +80,37 @@ func (s *Sweep) Vote(values []float64, visit func(row, setting int, v *Vote)) {
 		s.findChanges(changes, values[first*width:][:rows*width], &vote.bins)
 		for row := range rows {
 			copy(vote.sums, s.Start)
+			largest := 0.0
 			for setting := range settings {
 				for score := range scores {
 					vote.sums[score] += changes[(score*settings+setting)*rows+row]
+				}
+				if size := math.Abs(vote.sums[0]); size > largest {
+					largest = size
+				} else if size < largest/mostFall && s.Link == model.Identity {
+					s.scoreAfresh(vote, values[(first+row)*width:][:width], setting)
+					largest = math.Abs(vote.sums[0])
 				}
 				vote.class = model.None
 				s.link(vote)
 				visit(first+row, setting, vote)
 			}
 		}
+	}
+}
+
+// A sum of changes keeps the rounding error of its largest. So a number that has fallen
+// by more than this factor would lose its digits, and is scored afresh.
+const mostFall = 1e4
+
+func (s *Sweep) scoreAfresh(v *Vote, row []float64, setting int) {
+	s.apply(row, setting)
+	v.Predict(row)
+}
+
+func (s *Sweep) apply(row []float64, setting int) {
+	for _, feature := range s.varied {
+		row[feature] = s.settings[setting][feature]
 	}
 }
 
@@ -98,21 +121,21 @@ func (s *Sweep) findChanges(changes, values []float64, of *bins) {
 		s.ReadUnknowns(s.Header, s.Tested, row)
 	}
 	of.find(s.Model, s.masks().thresholds, values, rows)
-	var leftRoom [rowsAtOnce]words
+	var reachableRoom [rowsAtOnce]words
 	var beforeRoom [rowsAtOnce]float64
-	left, before := leftRoom[:rows], beforeRoom[:rows]
+	reachable, before := reachableRoom[:rows], beforeRoom[:rows]
 	for i := range s.blocks {
 		b := &s.blocks[i]
 		if b.trees == nil {
 			s.walk(changes[b.first%len(s.Start)*settings*rows:], s.Trees[b.first], values)
 		}
-		b.findLeaves(left, *of)
+		b.findLeaves(reachable, *of)
 		for tree, p := range b.trees {
 			clear(before)
 			for _, r := range b.runs[tree] {
-				own := changes[(int(p.score)*settings+r.first)*rows:][:len(left)]
-				for row := range left {
-					now := b.values[p.leaf(left[row][p.word%4]&r.left)]
+				own := changes[(int(p.score)*settings+r.first)*rows:][:len(reachable)]
+				for row := range reachable {
+					now := b.values[p.leaf(reachable[row][p.word%4]&r.reachable)]
 					own[row] += now - before[row]
 					before[row] = now
 				}
@@ -127,10 +150,8 @@ func (s *Sweep) walk(changes []float64, t *Tree, values []float64) {
 	rows := len(values) / width
 	for i := range rows {
 		row, before := values[i*width:][:width], 0.0
-		for number, setting := range s.settings {
-			for _, feature := range s.varied {
-				row[feature] = setting[feature]
-			}
+		for number := range s.settings {
+			s.apply(row, number)
 			now := t.valueOf(row)
 			changes[number*rows+i] += now - before
 			before = now

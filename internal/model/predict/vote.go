@@ -21,9 +21,9 @@ type Vote struct {
 	class  int       // model.None until it has been worked out
 
 	// Scratch space for scoring by masks.
-	bins    bins
-	left    []words
-	answers []float64
+	bins      bins
+	reachable []words
+	answers   []float64
 }
 
 // A voting is the arithmetic of one model.Kind.

@@ -2,6 +2,7 @@ package report
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"math"
 	"math/rand/v2"
@@ -55,6 +56,9 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	if r.Folds != nil && *r.Folds != 0 && *r.Folds < 2 {
 		return nil, fmt.Errorf(`option "folds" must be 2 or more, or 0 to judge the model as it is, not %d`, *r.Folds)
 	}
+	if r.Model.IsImported() && options.Or(r.Folds, 0) > 0 {
+		return nil, errors.New(`an imported model cannot be trained again, and so not be cross-validated; leave out "folds"`)
+	}
 	j = &judgement{Request: r, guess: guessOf(r.Model)}
 	if j.class, err = r.Model.RankedClass(r.Class); err != nil {
 		return nil, err
@@ -95,6 +99,8 @@ func (j *judgement) measureDrift(source stream.Source) (err error) {
 func guessOf(m *model.Model) (guess float64) {
 	if m.Profile != nil {
 		return m.Profile.Guess
+	} else if m.IsImported() {
+		return m.UsualAnswer()[0]
 	} else if b, isBoosted := m.Kind.(model.Boosted); isBoosted && b.Link == model.Log {
 		return math.Exp(b.Start[0])
 	} else if isBoosted {

@@ -79,6 +79,9 @@ func (j *judgement) openOnNumbers(o *opening) {
 	if _, isBoosted := j.Model.Kind.(model.Boosted); isBoosted && j.Model.Profile == nil {
 		guess = "what the model starts from, "
 	}
+	if j.Model.IsImported() {
+		guess = "the model's usual answer, "
+	}
 	o.Verdict = fmt.Sprintf("On average it is off by %s. Always guessing %s%s, is off by %s", brief(j.MAE()), guess, briefBeside(j.guess, guessing), brief(guessing))
 	if j.MAE() >= guessing*(1-info.Tie) {
 		o.Verdict += ", so by this measure the model is no better than guessing"
@@ -126,6 +129,8 @@ func (j *judgement) whichRows() string {
 		text = fmt.Sprintf("The figures are from %s. It seems that the model was trained on %s of them, so the figures may flatter it. Expect worse on new rows.", which, j.overlap.HowMany())
 	case j.isTraining:
 		text = fmt.Sprintf("The figures are from the %s that the model was trained on, so they flatter it. Expect worse on new rows.", which)
+	case j.Model.IsImported():
+		text = fmt.Sprintf("The figures are from %s. The model was trained by another library; the figures hold for new rows only if it has not seen these.", which)
 	default:
 		text = fmt.Sprintf("The figures are from %s. The model was trained on %s; the figures hold for new rows only if those were others.", which, rows(float64(j.Model.Report.Rows)))
 	}

@@ -110,6 +110,9 @@ func (j *judgement) page(ctx context.Context) (p page, err error) {
 
 // training lists the features, as the table may have columns that the model was not shown.
 func (j *judgement) training() string {
+	if j.Model.IsImported() {
+		return ""
+	}
 	table := "your_table"
 	if j.isTraining {
 		table = cmp.Or(j.Table, table)

@@ -57,7 +57,7 @@ func (j *judgement) tree() *tree {
 		d.low, d.high = min(d.low, d.nodes[i].Value), max(d.high, d.nodes[i].Value)
 	}
 	t := &tree{Root: d.outline(), Leaves: show.Plural(d.nodes.Leaves(), "leaf", "leaves"), Heading: "answer"}
-	t.IsSmoothed, t.IsWeighted = options.Or(j.options.Smooth, 0) > 0, j.Model.WeightColumn() != ""
+	t.IsSmoothed, t.IsWeighted = options.Or(j.options.Smooth, 0) > 0, !j.Model.CountsRows()
 	if j.class != model.None {
 		t.Heading = "chance of " + className(&j.Model.Label, j.class)
 	}
@@ -72,7 +72,7 @@ func (j *judgement) tree() *tree {
 
 func (d *describer) describe(node int, condition string) rule {
 	n := &d.nodes[node]
-	r := rule{Condition: condition, Rows: size(n.Support, d.Model.WeightColumn() != "")}
+	r := rule{Condition: condition, Rows: size(n.Support, !d.Model.CountsRows())}
 	switch {
 	case d.Model.IsRegression():
 		r.Answer, r.Length = d.prediction(node), length((n.Value/2-d.low/2)/(d.high/2-d.low/2))

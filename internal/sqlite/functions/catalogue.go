@@ -75,6 +75,11 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     "SELECT tree_save('passing_may', 'passing') ->> 'version' AS version",
 	Safety:      host.Direct, scalar: plain(treeSave),
 }, {
+	Name: "tree_import", Args: []string{"text"}, Optional: []string{"options"},
+	Description: "A model that LightGBM saved as text or XGBoost as JSON, as a BLOB for tree_save.",
+	Example:     `SELECT tree_text(tree_import(replace('tree;num_tree_per_iteration=1;max_feature_idx=0;objective=regression;feature_names=hours;feature_infos=[0:9];Tree=0;num_leaves=2;split_feature=0;split_gain=9;threshold=5;decision_type=2;left_child=-1;right_child=-2;leaf_value=40 70;leaf_count=3 3;end of trees', ';', char(10)), '{"label": "score"}'))`,
+	Safety:      host.Pure, scalar: plain(treeImport),
+}, {
 	Name:        "tree_init",
 	Description: "Creates or upgrades the table of models now, and returns its name.",
 	Example:     "SELECT tree_init()",
@@ -187,6 +192,11 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Description: "The model as plain SQL for SQLite, PostgreSQL, DuckDB or Spark.",
 	Example:     `SELECT tree_sql('passing', '{"dialect": "postgres"}')`,
 	Safety:      host.Harmless, scalar: ofModel(full, treeSQL),
+}, {
+	Name: "tree_onnx", Args: []string{"model"},
+	Description: "The model in the ONNX format, as a BLOB, to score in Java, C#, C++ or a browser.",
+	Example:     "SELECT typeof(tree_onnx('passing')) AS type",
+	Safety:      host.Harmless, scalar: ofModel(full, treeONNX),
 }, {
 	Name: "tree_json", Args: []string{"model"},
 	Description: "The whole model as readable JSON.",

@@ -40,6 +40,12 @@ func Open(name string) (*Conn, error) {
 	return c, nil
 }
 
+// Add gives this connection one more function.
+func (c *Conn) Add(f host.Function) error {
+	const memoKey = -1 // as no function of the catalogue has
+	return c.own.check(bind(c.own.tls, &binding{&f, c.functions, int32(host.MemoKey(memoKey))}))
+}
+
 // Statement compiles the first statement of text.
 func (c *Conn) Statement(text string) (host.Stmt, error) {
 	stmt, _, err := c.own.Prepare(text)

@@ -53,8 +53,9 @@ func Decode(stored []byte, forms Form) (*Model, error) {
 	}
 	var err error
 	if forms&Full != 0 && m.Full == nil {
-		m.Full, err = model.Decode(stored)
-		m.bytes += 8<<10 + 8*len(stored)
+		if m.Full, err = model.Decode(stored); err == nil {
+			m.bytes += 8<<10 + m.Full.Bytes()
+		}
 	}
 	if forms&Compact != 0 && m.Compact == nil && err == nil {
 		if m.Compact, err = predict.Decode(stored); err == nil {

@@ -33,7 +33,11 @@ const (
 	OtherZone                    // some dates had a zone that SQLite cannot read
 	ByNumber                     // the classes are numbers, however they are spelled
 	Optional                     // some rows lacked the key
+	HasOther                     // the last category, Other, stands for every value that is not listed
 )
+
+// Other is the name of that category.
+const Other = "any other"
 
 // Has reports whether t includes trait.
 func (t Traits) Has(trait Traits) bool { return t&trait != 0 }

@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"cmp"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"math"
 	"strconv"
@@ -250,4 +251,26 @@ func Whole(v Value) (int64, bool) {
 		return int64(x), true
 	}
 	return 0, false
+}
+
+// UnmarshalJSON reads null, a number or a string. true and false are 1 and 0.
+func (v *Value) UnmarshalJSON(text []byte) error {
+	var spelled string
+	switch text[0] {
+	case 'n':
+		*v = Value{}
+	case 't', 'f':
+		*v = Bool(text[0] == 't')
+	case '"':
+		err := json.Unmarshal(text, &spelled)
+		*v = Text(spelled)
+		return err
+	default:
+		number, isNumber := ParseNumber(text)
+		if !isNumber {
+			return errors.New("a value must be a number or a string")
+		}
+		*v = number
+	}
+	return nil
 }

@@ -190,3 +190,15 @@ SELECT tree_train('g', 'old', 'noise', '{"algorithm": "boost", "loss": "tweedie"
 --! power; above 1; poisson
 SELECT tree_train('g', 'old', 'noise', '{"algorithm": "boost", "power": 1.5}');
 --! power; tweedie
+
+-- case: a huge answer does not blur the dependence beside it
+CREATE TABLE v AS SELECT i % 4 AS a, iif(i % 4, i % 4, 1e18) AS y FROM n;
+SELECT tree_train('m', 'v', 'y', '{"algorithm": "boost", "loss": "squared", "trees": 5, "learning_rate": 1}');
+SELECT max(abs(prediction / tree_predict('m', tree_row('a', value)) - 1)) < 1e-9 FROM tree_dependence('m', 'v', 'a');
+--> 1
+
+-- case: a label of 0 that is predicted as 0 has no deviance
+CREATE TABLE v AS SELECT i % 2 AS a, i % 2 * 3 AS y FROM n;
+SELECT tree_train('m', 'v', 'y', '{"algorithm": "boost", "loss": "tweedie", "power": 1.99, "trees": 100, "learning_rate": 0.1}');
+SELECT tree_evaluate('m', 'v') ->> 'deviance' < 1;
+--> 1

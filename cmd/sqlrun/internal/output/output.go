@@ -32,6 +32,7 @@ const (
 	// Only a file's extension asks for these.
 	XLSX Format = "xlsx"
 	HTML Format = "html"
+	ONNX Format = "onnx"
 )
 
 // Formats lists those that can be chosen, the default first.
@@ -48,7 +49,7 @@ func (f Format) Description() string {
 // FormatOf is the format that a file's extension asks for, or "".
 func FormatOf(path string) (Format, error) {
 	switch extension := strings.ToLower(filepath.Ext(path)); extension {
-	case ".csv", ".tsv", ".json", ".jsonl", ".markdown", ".xlsx", ".html":
+	case ".csv", ".tsv", ".json", ".jsonl", ".markdown", ".xlsx", ".html", ".onnx":
 		return Format(extension[1:]), nil
 	case ".ndjson":
 		return JSONL, nil
@@ -74,8 +75,9 @@ type Style struct {
 type screen struct {
 	*bufio.Writer
 	Style
-	width  int // of a terminal; 0 for anything else
-	colour bool
+	width      int // of a terminal; 0 for anything else
+	colour     bool
+	hasContent bool // the file has an earlier result
 }
 
 // A printer prints one result. It must not keep a row.
@@ -88,6 +90,9 @@ type printer interface {
 func Print(file *os.File, style Style, rows stream.Source, beforeOutput func()) error {
 	s := screen{Writer: bufio.NewWriterSize(noticing{file, beforeOutput}, 1<<16), Style: style, width: Width(file)}
 	s.colour = s.width > 0 && os.Getenv("NO_COLOR") == "" && os.Getenv("TERM") != "dumb"
+	if info, err := file.Stat(); style.Format == ONNX && err == nil {
+		s.hasContent = info.Size() > 0
+	}
 	var p printer
 	for {
 		row, err := rows.Next()
@@ -137,6 +142,8 @@ func (s screen) newPrinter(columns []string) printer {
 		return s.Workbook.newSheet(columns, s.NoHeader)
 	case HTML:
 		return &page{screen: s, columns: columns}
+	case ONNX:
+		return &binary{screen: s, isWritten: s.hasContent}
 	case List:
 		return list{s}
 	}

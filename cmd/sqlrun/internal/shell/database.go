@@ -35,6 +35,10 @@ func openDatabase(path string, readOnly bool) (*database, error) {
 	if err != nil {
 		return nil, cannotOpen(path, err)
 	}
+	if err := conn.Add(readFile); err != nil {
+		conn.Close()
+		return nil, cannotOpen(path, err)
+	}
 	for _, pragma := range append(append(pragmas, uriPragmas(query)...), "table_list(sqlite_master)") {
 		if _, err := conn.Query("PRAGMA " + pragma); err != nil {
 			conn.Close()

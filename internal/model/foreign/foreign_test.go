@@ -1,0 +1,55 @@
+package foreign_test
+
+import (
+	"os"
+	"strings"
+	"testing"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/foreign"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+)
+
+const xgboost = `{"learner": {"attributes": {"best_iteration": "0", "scikit_learn": "{}"}, "learner_model_param": {"base_score": "[5E-1]", "num_feature": "2", "num_class": "0"},
+"objective": {"name": "binary:logistic"}, "gradient_booster": {"name": "gbtree", "weight_drop": [1], "model": {"tree_info": [0],
+"cats": {"enc": [{}, {"offsets": [0, 1, 2], "values": [97, 98]}]}, "trees": [{"left_children": [1, -1, 3, -1, -1], "right_children": [2, -1, 4, -1, -1],
+"split_indices": [0, 0, 1, 0, 0], "split_conditions": [0.1, -1, NaN, 3, 4], "loss_changes": [4, 0, 1, 0, 0], "sum_hessian": [5, 3, 2, 1, 1], "default_left": [0, 0, 1, 0, 0],
+"categories": [1], "categories_nodes": [2], "categories_segments": [0], "categories_sizes": [1]}]}}}}`
+
+const lightGBM = "tree;num_tree_per_iteration=1;max_feature_idx=1;objective=binary sigmoid:1;feature_names=x c;feature_infos=[0:9] -1:0:1:2;Tree=0;num_leaves=3;split_feature=0 1;split_gain=9 4;threshold=5 0;decision_type=2 1;left_child=-1 -2;right_child=1 -3;leaf_value=-1 0 2;leaf_count=4 3 3;cat_boundaries=0 1;cat_threshold=5;end of trees;pandas_categorical:[[1, 2, 3]]"
+
+// FuzzImport checks that whatever is accepted can be stored, read again and scored.
+func FuzzImport(f *testing.F) {
+	example, err := os.ReadFile(testenv.Root("examples", "loans_lightgbm.txt"))
+	testenv.Check(f, err)
+	for _, seed := range []string{xgboost, strings.ReplaceAll(lightGBM, ";", "\n"), string(example)} {
+		if _, err := foreign.Import([]byte(seed), foreign.Names{}); err != nil {
+			f.Fatal(err)
+		}
+		f.Add([]byte(seed))
+	}
+	f.Fuzz(func(t *testing.T, file []byte) {
+		m, err := foreign.Import(file, foreign.Names{})
+		if err != nil {
+			return
+		}
+		stored, err := m.Encode()
+		testenv.Check(t, err)
+		compact, err := predict.Decode(stored)
+		testenv.Check(t, err)
+		_, err = compact.Answers(t.Context(), 1, 200, func(_ int, row []float64) { clear(row) })
+		testenv.Check(t, err)
+	})
+}
+
+func TestASmallFileCannotClaimMuchMemory(t *testing.T) {
+	words := strings.Replace(strings.Replace(lightGBM, "cat_threshold=5", "cat_threshold="+strings.Repeat("-1 ", 20_000), 1), "cat_boundaries=0 1", "cat_boundaries=0 20000", 1)
+	for file, limit := range map[string]string{
+		strings.ReplaceAll(words, ";", "\n"):                                                   "200000 categories",
+		strings.Replace(xgboost, `"trees": [`, `"trees": [`+strings.Repeat("{},", 500_000), 1): "200000 trees",
+	} {
+		if _, err := foreign.Import([]byte(file), foreign.Names{}); err == nil || !strings.Contains(err.Error(), limit) {
+			t.Errorf("got %v; want the limit of %s", err, limit)
+		}
+	}
+}

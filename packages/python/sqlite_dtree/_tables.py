@@ -1,0 +1,98 @@
+"""Frames and arrays as SQLite tables, on a private connection."""
+from __future__ import annotations
+
+import datetime
+import decimal
+import numbers
+import sqlite3
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor, wait
+from contextlib import closing, contextmanager
+from typing import Any, TypeVar
+
+import numpy as np
+import pandas as pd
+
+from . import load
+
+Cell = None | int | float | str | bytes
+Result = TypeVar("Result")
+
+
+def cell(value: object) -> Cell:
+    """A Python value as SQLite stores it."""
+    if isinstance(value, (str, bytes)):
+        return value
+    if value is None or value is pd.NA or value is pd.NaT:
+        return None
+    if isinstance(value, (numbers.Integral, np.bool_)) and -2**63 <= int(value) < 2**63:
+        return int(value)
+    if isinstance(value, (datetime.timedelta, np.timedelta64)):
+        return float(pd.Timedelta(value) / pd.Timedelta(seconds=1))
+    if isinstance(value, (numbers.Real, decimal.Decimal)):
+        return float(value)
+    if isinstance(value, (datetime.datetime, np.datetime64)):
+        return _date(str(pd.Timestamp(value).to_datetime64().astype("datetime64[ms]")))
+    if isinstance(value, datetime.date):
+        return value.isoformat()
+    if isinstance(value, (datetime.time, pd.Interval, pd.Period)):
+        return str(value)
+    raise TypeError(f"each argument must be a string, a number or a date, not {type(value).__name__!r}; convert or drop its column")
+
+
+def cells(column: pd.Series) -> list[Cell]:
+    """A column as SQLite stores it, which makes NULL of NaN."""
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        names = [*cells(pd.Series(column.cat.categories)), None]  # the code of NULL is -1
+        return [names[code] for code in column.cat.codes.tolist()]
+    if column.dtype.kind == "M":
+        times = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[ms]")
+        return [_date(text) for text in np.datetime_as_string(times).tolist()]
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "bif":
+        return list(column.tolist())
+    return [value if type(value) is str else cell(value) for value in column.tolist()]
+
+
+def _date(text: str) -> Cell:
+    """numpy's text of a time, as SQLite writes it and without the parts that are 0."""
+    return None if text == "NaT" else text.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
+
+
+def quoted(name: str) -> str:
+    return '"' + name.replace('"', '""') + '"'
+
+
+@contextmanager
+def table(columns: Mapping[str, Sequence[Cell]]) -> Iterator[sqlite3.Connection]:
+    """A connection of its own with the functions, in which those columns are the table t."""
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
+        load(connection)
+        if columns:
+            try:
+                connection.execute(f"CREATE TABLE t ({', '.join(map(quoted, columns))})")
+            except sqlite3.OperationalError as error:
+                raise ValueError(f"SQLite cannot hold these columns ({error}); rename or drop some") from None
+            connection.executemany(f"INSERT INTO t VALUES ({', '.join('?' * len(columns))})", zip(*columns.values()))
+        yield connection
+
+
+def query(connection: sqlite3.Connection, sql: str, *parameters: Cell) -> list[Any]:
+    """The rows of a statement. What the functions refuse is a ValueError."""
+    try:
+        return _interruptibly(connection, lambda: connection.execute(sql, parameters).fetchall())
+    except sqlite3.OperationalError as error:
+        raise ValueError(str(error)) from None
+
+
+def _interruptibly(connection: sqlite3.Connection, work: Callable[[], Result]) -> Result:
+    """Python notices Ctrl-C only between its own steps, so the statement runs on another thread."""
+    with ThreadPoolExecutor(1) as pool:
+        running = pool.submit(work)
+        try:
+            while not wait([running], timeout=0.1).done:
+                pass
+        finally:
+            while not running.done():  # a statement that is just starting forgets an interrupt
+                connection.interrupt()
+                wait([running], timeout=0.02)
+        return running.result()

@@ -1,0 +1,107 @@
+"""The estimators for scikit-learn."""
+import os
+import pickle
+import signal
+import sqlite3
+import threading
+import unittest
+import warnings
+
+import numpy as np
+import pandas as pd
+from sklearn.base import clone
+from sklearn.exceptions import NotFittedError
+from sklearn.model_selection import GridSearchCV
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import StandardScaler
+from sklearn.utils.estimator_checks import check_estimator
+from sqlite_dtree.sklearn import Classifier, Regressor
+from tables import column, db, made_up, one, store
+
+X, SCORE = made_up(600, 0)
+
+EXCEPTIONS = {
+    "check_sample_weight_equivalence_on_dense_data": "the default tree counts its rows to decide how hard to prune",
+}
+
+
+class Estimators(unittest.TestCase):
+    def setUp(self):
+        warnings.simplefilter("ignore")
+
+    def test_conventions(self):
+        for estimator in (Classifier(), Regressor(), Classifier(algorithm="boost", trees=30)):
+            results = check_estimator(estimator, expected_failed_checks=EXCEPTIONS, on_fail=None)
+            self.assertEqual([(r["check_name"], str(r["exception"])[:300]) for r in results if r["status"] == "failed"], [])
+
+    def test_each_option_is_a_keyword(self):
+        self.assertEqual(set(Regressor().get_params()) | {"task"}, set(os.environ["OPTIONS"].split()))
+
+    def test_it_trains_the_model_that_sql_does(self):
+        model = Regressor(algorithm="boost", trees=5).fit(X, pd.Series(SCORE, name="y"))
+        store(X.assign(y=SCORE))
+        one("""SELECT tree_train('m', 't', 'y', '{"algorithm": "boost", "trees": 5, "categorical": ["it''s", "code"]}')""")
+        self.assertEqual(model.model_, one("SELECT model FROM models WHERE name = 'm'"))
+        np.testing.assert_array_equal(Regressor.load(db, "m").predict(X.iloc[:, ::-1]), column("SELECT prediction FROM tree_score('m', 't')"))
+        np.testing.assert_allclose(model.contributions(X).sum(axis=1), model.predict(X))
+        self.assertEqual(X.columns[model.feature_importances_.argmax()], one("SELECT feature FROM tree_importance('m')"))
+        self.assertIn("<svg", model.report(X, SCORE))
+
+    def test_labels_keep_their_type(self):
+        high = SCORE > 0.5
+        for labels in (high, high * 7, high * 1.0, np.where(high, "01", "2"), pd.Series(np.where(high, "b", "a"), dtype="category"), pd.array(high * 1, "Int64")):
+            model = pickle.loads(pickle.dumps(Classifier().fit(X, labels)))
+            got = model.predict(X)
+            self.assertIs(type(got[0]), type(np.asarray(labels)[0]))
+            self.assertGreater((got == np.asarray(labels)).mean(), 0.75)
+            np.testing.assert_array_equal(model.classes_[model.predict_proba(X).argmax(axis=1)], got)
+
+    def test_frames_keep_their_meaning(self):
+        days = pd.Series(pd.date_range("2024-01-01", periods=400, tz="Asia/Tokyo"))
+        frame = pd.DataFrame({"at": days.mask(days.index % 50 == 0), "n": pd.array([1, None] * 200, "Int64"), "c": pd.Categorical([1, 2, 3, 4] * 100)})
+        db = sqlite3.connect(":memory:")
+        for name, labels, rule in [("at", days.dt.weekday == 5, "weekday(at) = Fri"), ("n", frame.n.isna(), "NULL"), ("c", frame.c.isin([1, 3]), "c in {1, 3}")]:
+            model = Classifier(features=[name], derive=True).fit(frame, labels)
+            model.save(db, "m")
+            self.assertIn(rule, db.execute("SELECT tree_text('m')").fetchone()[0])
+            self.assertIn("<svg", model._repr_mimebundle_()["image/svg+xml"])
+        self.assertEqual(Classifier.load(db, "m").predict(frame[:2]).tolist(), [1, 0])
+        self.assertRaisesRegex(ValueError, "classification", Regressor.load, db, "m")
+
+    def test_a_search_in_a_pipeline(self):
+        search = GridSearchCV(make_pipeline(StandardScaler(), Regressor()), {"regressor__max_depth": np.array([0, 3])}, cv=2)
+        self.assertEqual(search.fit(X.iloc[:, :3], SCORE).best_params_, {"regressor__max_depth": 3})
+
+    def test_weights_and_warnings(self):
+        self.assertEqual(Regressor().fit([[0], [0]], [0, 4], sample_weight=[1, 3]).predict([[0]]), [3])
+        with self.assertWarnsRegex(UserWarning, "leak"):
+            Classifier().fit(X.assign(leak=SCORE > 0), SCORE > 0)
+
+    def test_ctrl_c_stops_training(self):
+        x = np.random.default_rng(0).normal(size=(5000, 30))
+        threading.Timer(1, os.kill, [os.getpid(), signal.SIGINT]).start()
+        # Unless it is stopped, this search outlasts the test's time limit.
+        self.assertRaises(KeyboardInterrupt, Classifier(algorithm="optimal", max_depth=6, max_seconds=3600).fit, x[:, 1:], x[:, 0] > 0)
+
+    def test_a_failed_fit_leaves_no_model(self):
+        model = Classifier().fit(X, SCORE > 0)
+        self.assertRaises(ValueError, model.set_params(max_depth=-1).fit, X, np.where(SCORE > 0, "cat", "dog"))
+        self.assertRaises(NotFittedError, model.predict, X)
+
+    def test_a_time_is_spelt_alike_in_any_batch(self):
+        frame = pd.DataFrame({"at": pd.to_datetime(["2024-01-01 00:00", "2024-01-01 12:00"] * 30)})
+        self.assertEqual(Regressor(categorical=["at"], algorithm="id3").fit(frame, [1, 5] * 30).predict(frame[:1]), [1])
+
+    def test_a_loaded_model_takes_the_same_array(self):
+        x = X.iloc[:, :3].to_numpy()
+        model = Regressor(exclude=["x1"]).fit(x, SCORE, sample_weight=np.ones(len(x)))
+        model.save(db, "array")
+        np.testing.assert_array_equal(Regressor.load(db, "array").predict(x), model.predict(x))
+        clone(Regressor.load(db, "array")).fit(x, SCORE)
+
+    def test_classes_that_sql_would_lose_are_refused(self):
+        for classes in (["", "1"], ["1", "01"], [b"a", b"b"]):
+            self.assertRaises(ValueError, Classifier().fit, [[0], [1]], np.array(classes))
+
+
+unittest.main()
