@@ -67,8 +67,8 @@ func TestTrainingPastAUlimit(t *testing.T) {
 	for _, c := range []struct{ limits, options, says string }{
 		{"ulimit -d 400000", `{"algorithm": "optimal"}`, "this machine can spare"},
 		{"ulimit -d 400000", `{}`, `"rows": 5000000`},
-		{"ulimit -v 1800000", `{}`, "this machine can spare"},                // which leaves too little even for blocks of a file
-		{"ulimit -f 2000", `{"max_memory_mb": 10}`, "the temporary file in"}, // which fails as a full disk does
+		{"export MALLOC_ARENA_MAX=1; ulimit -v 1800000", `{"algorithm": "optimal"}`, "this machine can spare"}, // or glibc may take all of it at the start
+		{"ulimit -f 2000", `{"max_memory_mb": 10}`, "the temporary file in"},                                   // which fails as a full disk does
 	} {
 		folder := t.TempDir()
 		cmd := exec.Command("sh", "-c", c.limits+` && exec sqlrun "$0"`, strings.Replace(train, "$", c.options, 1))
