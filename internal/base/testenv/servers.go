@@ -76,14 +76,8 @@ func (p *Postgres) Kill() { p.control("stop", "--mode=immediate") }
 
 // SparkPython is a Python that has pyspark.
 func SparkPython(t testing.TB) string {
-	if testing.Short() {
-		t.Skip("Spark is slow to start")
-	}
-	python := os.Getenv("DTREE_SPARK_PYTHON")
-	if python == "" {
-		Missing(t, "DTREE_SPARK_PYTHON set to a python that has pyspark")
-	}
-	return python
+	t.Helper()
+	return pythonWith(t, "DTREE_SPARK_PYTHON", "pyspark")
 }
 
 // StartSpark starts a Connect server on loopback, with two executor processes, and gives its URL.

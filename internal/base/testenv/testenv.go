@@ -91,12 +91,18 @@ func Python(t testing.TB) string {
 // PeersPython is a Python that has scikit-learn, pandas, LightGBM, XGBoost and ONNX Runtime.
 func PeersPython(t testing.TB) string {
 	t.Helper()
+	return pythonWith(t, "DTREE_PEERS_PYTHON", "scikit-learn, pandas, lightgbm, xgboost, onnx and onnxruntime")
+}
+
+// pythonWith is the Python that an environment variable names, which must have the packages.
+func pythonWith(t testing.TB, variable, packages string) string {
+	t.Helper()
 	if testing.Short() {
-		t.Skip("the peers are slow to start")
+		t.Skipf("a python with %s is slow to start", packages)
 	}
-	python := os.Getenv("DTREE_PEERS_PYTHON")
+	python := os.Getenv(variable)
 	if python == "" {
-		Missing(t, "DTREE_PEERS_PYTHON set to a python that has scikit-learn, pandas, lightgbm, xgboost, onnx and onnxruntime")
+		Missing(t, variable+" set to a python that has "+packages)
 	}
 	return python
 }

@@ -56,8 +56,10 @@ func (r *Background) dependence(ctx context.Context, threads, feature int, follo
 	part, isPart := derive.PartOf(f)
 	// What moves with a part of a date differs from row to row, and so does whether the date is NULL.
 	dependsOnRow := isPart && (!part.IsFree() || slices.ContainsFunc(points, func(p Point) bool { return math.IsNaN(p.Encoded) }))
-	if sweep := r.model.NewSweep(varied, settings); sweep != nil && !dependsOnRow {
-		return points, r.sweep(ctx, threads, sweep, points)
+	if !dependsOnRow {
+		if sweep := r.model.NewSweep(varied, settings); sweep != nil {
+			return points, r.sweep(ctx, threads, sweep, points)
+		}
 	}
 	for i := 0; err == nil && i < len(points); i++ {
 		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))

@@ -122,19 +122,18 @@ func (c *chooser) worthAt(s sums, step, l2 float64) float64 {
 }
 
 // try makes a cut the best, if it is allowed and better.
-func (c *chooser) try(candidate cut, l2 float64) bool {
+func (c *chooser) try(candidate cut, l2 float64) {
 	first, second := candidate.first, c.total.minus(candidate.first)
 	if min(c.unitsOf(first), c.unitsOf(second)) < c.leastUnits || min(c.hessian(first), c.hessian(second)) < leastHessian {
-		return false
+		return
 	}
 	firstStep := c.bounds.Clamp(-c.gradient(first) / (c.hessian(first) + l2))
 	secondStep := c.bounds.Clamp(-c.gradient(second) / (c.hessian(second) + l2))
 	candidate.worth = c.discounted(c.worthAt(first, firstStep, l2)+c.worthAt(second, secondStep, l2), candidate.categories)
 	if candidate.worth <= c.best.worth+tie*math.Abs(c.best.worth) || float64(c.direction(&candidate))*(secondStep-firstStep) < 0 {
-		return false
+		return
 	}
 	c.best = candidate
-	return true
 }
 
 // direction is that of a monotone feature, unless the cut only parts NULL from the numbers.
