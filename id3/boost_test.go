@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 )
@@ -317,6 +318,7 @@ func TestTextbookStepIsShortenedOnlyIfItWouldRaiseTheLoss(t *testing.T) {
 }
 
 func TestTheLabelsUnitChangesOnlyTheUnitOfTheAnswers(t *testing.T) {
+	testenv.Slow(t)
 	for i, f := range families {
 		if strings.Contains(f.options, "class") {
 			continue
@@ -367,6 +369,7 @@ func TestAGivenL2IsInTheLabelsOwnUnit(t *testing.T) {
 }
 
 func TestNoiseIsNoBetterThanAConstant(t *testing.T) {
+	testenv.Slow(t)
 	for i, options := range []string{`"task": "classification"`, `"task": "regression"`, `"loss": "poisson"`, `"loss": "absolute"`, `"loss": "quantile", "quantile": 0.9`, `"loss": "tweedie"`} {
 		noise := family{draw: func(r *rand.Rand, _, _, _ float64) (float64, float64) { return count(r, 0.8), 0 }}
 		for _, size := range []int{60, 2500} {
@@ -392,6 +395,7 @@ func TestOneHeavyRowLeavesTheOthersTheirSplits(t *testing.T) {
 }
 
 func TestCountsOfVeryDifferentSizes(t *testing.T) {
+	testenv.Slow(t)
 	for _, labels := range [][3]float64{{1, 5, 10_000}, {1e-300, 1, 5}} {
 		var rows []madeRow
 		for i := range 900 {

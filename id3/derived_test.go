@@ -4,14 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
-	"runtime"
 	"slices"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // rawTable has a timestamp, two kinds of code and a title, which all tell of its labels.
@@ -70,8 +69,8 @@ func TestStatisticsAreTheSameFromAFile(t *testing.T) {
 	if _, fromFile := train(t, new(*table), "class", o); !bytes.Equal(fromMemory, fromFile) {
 		t.Error("the file gives other bytes")
 	}
-	t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
-	if _, err := id3.Train(t.Context(), new(*table), "class", o); runtime.GOOS != "windows" && err == nil {
+	testenv.WithoutTemporaryFolder(t)
+	if _, err := id3.Train(t.Context(), new(*table), "class", o); err == nil {
 		t.Error("it needed no temporary file")
 	}
 }

@@ -4,13 +4,13 @@ import (
 	"bytes"
 	"fmt"
 	"math/rand/v2"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/scratch"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // widen adds a trial's kinds of awkward column to its source.
@@ -51,8 +51,8 @@ func TestSameBytesFromAFile(t *testing.T) {
 		{"classification", 60_000, boost(id3.Options{Trees: new(6), LearningRate: new(1.0), Subsample: new(0.001), MinLeaf: new(1.0)})},
 	} {
 		t.Run(fmt.Sprint(i), func(t *testing.T) {
-			if testing.Short() && i%3 > 0 {
-				t.Skip("slow under the race detector")
+			if i%3 > 0 {
+				testenv.Slow(t)
 			}
 			random := rand.New(rand.NewPCG(uint64(i), 6))
 			table := &trial{reference: reference{regression: c.task == "regression"}}
@@ -74,8 +74,8 @@ func TestSameBytesFromAFile(t *testing.T) {
 				t.Error("the file gives other bytes")
 			}
 			// Without a place for it, the same call shows that it used the file.
-			t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
-			if _, err := id3.Train(t.Context(), new(*rows), "y", o); runtime.GOOS != "windows" && (err == nil || !strings.Contains(err.Error(), "TMPDIR")) {
+			testenv.WithoutTemporaryFolder(t)
+			if _, err := id3.Train(t.Context(), new(*rows), "y", o); err == nil || !strings.Contains(err.Error(), "set "+scratch.FolderVariable+" ") {
 				t.Errorf("without a temporary folder: %v", err)
 			}
 		})

@@ -57,9 +57,7 @@ func TestRecordedModels(t *testing.T) {
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the digests are from amd64; other processors round differently")
 	}
-	if testing.Short() {
-		t.Skip("slow under the race detector")
-	}
+	testenv.Slow(t)
 	var lines strings.Builder
 	tables := map[int]*rowSource{}
 	record := func(rows int, label, text string) {

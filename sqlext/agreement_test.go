@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // A column's values as SQL: those to train on, and others that prediction accepts.
@@ -86,6 +87,7 @@ SELECT total(key IS NOT node) FROM tree_score('m', 'SELECT *, CASE ' || (SELECT 
 }
 
 func TestSQLRulesAndReasonsAgreeWithPrediction(t *testing.T) {
+	testenv.Slow(t)
 	onBothHosts(t, func(t *testing.T, run host) {
 		var script strings.Builder
 		for seed := range uint64(150) {

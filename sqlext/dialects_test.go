@@ -80,6 +80,7 @@ func (e engine) literal(kind string, v any) string {
 }
 
 func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
+	testenv.Slow(t)
 	const trainingRows, allRows = 300, 400
 	db, random := open(t, ":memory:"), rand.New(rand.NewPCG(0, 0))
 	names, rows := []string{"id"}, make([][]any, allRows)

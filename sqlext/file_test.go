@@ -1,9 +1,10 @@
 package sqlext_test
 
 import (
-	"path/filepath"
-	"runtime"
 	"testing"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/scratch"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // Training itself is compared in package id3, byte for byte.
@@ -26,10 +27,8 @@ func TestJudgingFromAFileGivesTheSameResults(t *testing.T) {
 				t.Error("the file gives other results")
 			}
 			// Without a place for it, the same call shows that it used the file.
-			t.Setenv("TMPDIR", filepath.Join(t.TempDir(), "absent"))
-			if err := db.Get(new(string), c.query, onFile); runtime.GOOS != "windows" {
-				wantError(t, err, "TMPDIR")
-			}
+			testenv.WithoutTemporaryFolder(t)
+			wantError(t, db.Get(new(string), c.query, onFile), "set "+scratch.FolderVariable+" ")
 		})
 	}
 }

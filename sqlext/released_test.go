@@ -25,19 +25,21 @@ WHERE abs(a.prediction - b.prediction) + ifnull(abs(a.confidence - b.confidence)
 
 // Each file was written by a release, and must never be written again.
 func TestReleasedDatabasesOpenWithTheSamePredictions(t *testing.T) {
+	onBothHosts(t, checkReleasedDatabases)
+}
+
+func checkReleasedDatabases(t *testing.T, run host) {
 	paths, err := filepath.Glob("testdata/released/*.db")
 	if err != nil || len(paths) == 0 {
 		t.Fatal("no released database", err)
 	}
-	onBothHosts(t, func(t *testing.T, run host) {
-		for _, path := range paths {
-			compare := samePredictions
-			if strings.Contains(path, "boost") {
-				compare = closePredictions
-			}
-			runSteps(t, run, copyFile(t, path), parseSteps(compare+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+compare))
+	for _, path := range paths {
+		compare := samePredictions
+		if strings.Contains(path, "boost") {
+			compare = closePredictions
 		}
-	})
+		runSteps(t, run, copyFile(t, path), parseSteps(compare+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+compare))
+	}
 }
 
 func TestAModelWithoutAProfileSaysWhatItCannotKnow(t *testing.T) {

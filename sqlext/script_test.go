@@ -161,16 +161,21 @@ func scripts(t *testing.T) map[string]string {
 	return texts
 }
 
-func TestScripts(t *testing.T) {
+// eachCase runs a subtest for each case of the scripts.
+func eachCase(t *testing.T, test func(*testing.T, []step)) {
 	tables := readFile(t, "testdata/tables.sql")
-	onBothHosts(t, func(t *testing.T, run host) {
-		for name, text := range scripts(t) {
-			cases := strings.Split(text, "\n-- case: ")
-			for _, c := range cases[1:] {
-				title, body, _ := strings.Cut(c, "\n")
-				t.Run(fmt.Sprint(name, "/", title), func(t *testing.T) { runSteps(t, run, ":memory:", parseSteps(tables+cases[0]+"\n"+body)) })
-			}
+	for name, text := range scripts(t) {
+		cases := strings.Split(text, "\n-- case: ")
+		for _, c := range cases[1:] {
+			title, body, _ := strings.Cut(c, "\n")
+			t.Run(fmt.Sprint(name, "/", title), func(t *testing.T) { test(t, parseSteps(tables+cases[0]+"\n"+body)) })
 		}
+	}
+}
+
+func TestScripts(t *testing.T) {
+	onBothHosts(t, func(t *testing.T, run host) {
+		eachCase(t, func(t *testing.T, steps []step) { runSteps(t, run, ":memory:", steps) })
 	})
 }
 

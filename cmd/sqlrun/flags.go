@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strings"
@@ -118,10 +119,11 @@ func isSQL(arg string) bool {
 	return startsAsSQL.MatchString(arg) || shell.IsCommand(arg) || strings.ContainsAny(arg, " \n;(") && !strings.ContainsAny(arg, `/\`)
 }
 
-// splitImport reads FILE[:TABLE], where the file's own name may hold a colon.
+// splitImport reads FILE[:TABLE], where the file's own name, or its drive, may hold a colon.
 func splitImport(arg string) importFile {
 	colon := strings.LastIndex(arg, ":")
-	if _, err := os.Stat(arg); err == nil || colon < 1 || strings.ContainsAny(arg[colon:], `/\`) {
+	isDrive := colon == 1 && arg[0] != '-' && filepath.VolumeName(arg) != ""
+	if _, err := os.Stat(arg); err == nil || colon < 1 || isDrive || strings.ContainsAny(arg[colon:], `/\`) {
 		return importFile{path: arg}
 	}
 	return importFile{arg[:colon], arg[colon+1:]}

@@ -41,7 +41,7 @@ func run(args []string) int {
 	if err == nil {
 		err = sh.Close(c.run(sh))
 	}
-	if err == nil || errors.Is(err, syscall.EPIPE) {
+	if err == nil || isClosedPipe(err) {
 		return 0
 	}
 	shell.Report(err)

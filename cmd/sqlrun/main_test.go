@@ -8,6 +8,7 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // TestMain puts this program on the PATH as sqlrun.
@@ -30,9 +31,7 @@ func TestScripts(t *testing.T) {
 
 func TestAClosedPipeEndsItQuietly(t *testing.T) {
 	reader, writer, err := os.Pipe()
-	if err != nil {
-		t.Fatal(err)
-	}
+	testenv.Check(t, err)
 	reader.Close()
 	cmd := exec.CommandContext(t.Context(), "sqlrun", "--csv", "WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n) SELECT * FROM n")
 	var said strings.Builder

@@ -1,13 +1,21 @@
 "use strict";
 
-const { join } = require("node:path");
-
 /**
  * The path of the extension, for any library that can load one.
  * @returns {string}
  */
 function getLoadablePath() {
-  return join(__dirname, "dtree.so");
+  const binary = `sqlite-dtree-${process.platform}-${process.arch}`;
+  try {
+    return require.resolve(binary);
+  } catch (error) {
+    throw new Error(
+      `sqlite-dtree: the package ${binary}, which holds the extension, is not installed. ` +
+        "Install it too, and do not omit optional dependencies. " +
+        "There is one for Linux with glibc and for macOS, on x64 and arm64, and for Windows on x64.",
+      { cause: error },
+    );
+  }
 }
 
 /**

@@ -2,29 +2,28 @@
 
 // The calls that SQLite makes into the extension.
 
-#include <pthread.h>
 #include <stddef.h>
 #include <string.h>
 
 #include "cells.h"
+#include "system.h"
 
 // The host program sees sqlite3_extension_init, and none of our other names.
+#ifdef _WIN32
+#include "_cgo_export.h"
+#else
 #pragma GCC visibility push(hidden)
 #include "_cgo_export.h"
 #pragma GCC visibility pop
+#endif
 
 SQLITE_EXTENSION_INIT1
 
 #define OLDEST_SQLITE 3037000 // for pragma_table_list
 
-// Go's threads do not survive a fork, and a call into Go would then hang.
-static int forked;
 static const char after_fork[] =
     "sqlite-dtree cannot run in a process that was forked after loading it; "
     "load it only in the child, or start processes with spawn";
-
-static void note_fork(void) { forked = 1; }
-__attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, note_fork); }
 
 typedef struct {
   uintptr_t handle;
@@ -276,8 +275,7 @@ int register_function(sqlite3 *db, uintptr_t handle, const char *name, int kind,
   return sqlite3_create_module_v2(db, name, &table_module, f, release_function);
 }
 
-__attribute__((visibility("default")))
-int sqlite3_extension_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
+EXPORTED int sqlite3_extension_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
   const sqlite3_api_routines *first = NULL;
   if (forked) {
     *error = api->mprintf("%s", after_fork);

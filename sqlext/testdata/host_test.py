@@ -1,8 +1,7 @@
-"""dtree.so inside Python: host_test.py EXTENSION DATABASE"""
+"""The extension inside Python: host_test.py EXTENSION DATABASE"""
 import concurrent.futures
 import os
 import pathlib
-import resource
 import sqlite3
 import sys
 import threading
@@ -27,7 +26,7 @@ class Host(unittest.TestCase):
     @classmethod
     def setUpClass(cls):
         db = connect()
-        db.executescript((pathlib.Path(__file__).parent / "tables.sql").read_text())
+        db.executescript((pathlib.Path(__file__).parent / "tables.sql").read_text("utf-8"))
         one(db, "SELECT tree_train('m', 'weather', 'play')")
         db.close()
 
@@ -42,7 +41,10 @@ class Host(unittest.TestCase):
         with concurrent.futures.ThreadPoolExecutor(8) as pool:
             self.assertEqual(list(pool.map(work, range(24))), [{"yes"}] * 24)
 
+    @unittest.skipUnless(sys.platform == "linux", "the peak is read in Linux's way")
     def test_reopening_keeps_memory_flat(self):
+        import resource
+
         def reopen():
             for _ in range(1000):
                 db = connect()
@@ -62,6 +64,7 @@ class Host(unittest.TestCase):
                        'y', '{"algorithm": "id3"}')""")
         self.assertEqual(one(db, PREDICT), "yes")
 
+    @unittest.skipUnless(hasattr(os, "fork"), "Windows cannot fork")
     def test_fork(self):
         db = connect()
         if (child := os.fork()) == 0:

@@ -4,6 +4,7 @@ import (
 	"io/fs"
 	"os"
 	"path"
+	"runtime"
 	"runtime/metrics"
 	"strconv"
 	"strings"
@@ -20,11 +21,18 @@ func available() int64 {
 	// What Go holds but does not use, left by an earlier job, is ours again.
 	heap := []metrics.Sample{{Name: "/memory/classes/heap/free:bytes"}, {Name: "/memory/classes/heap/released:bytes"}}
 	metrics.Read(heap)
-	return min(total, linuxAvailable(os.DirFS("/"), total, int64(heap[1].Value.Uint64()))+int64(heap[0].Value.Uint64()))
+	unused, released := int64(heap[0].Value.Uint64()), int64(heap[1].Value.Uint64())
+	switch runtime.GOOS {
+	case "linux":
+		return min(total, linuxAvailable(os.DirFS("/"), total, released)+unused)
+	case "windows":
+		return min(total, int64(memory.FreeMemory())+unused)
+	}
+	return total // macOS keeps next to nothing free, and makes room when asked
 }
 
 // linuxAvailable lowers total to what the kernel, ulimit and each cgroup above
-// this process have left. Elsewhere the files are absent, and total stands.
+// this process have left. Where the files are absent, total stands.
 //
 // automemlimit gives a cgroup's limit but not its use, so with it a training
 // would count on memory that a database in the same container already has.

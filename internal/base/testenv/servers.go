@@ -7,6 +7,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -30,6 +31,9 @@ func freePort(t testing.TB) string {
 
 // StartPostgres starts one, which also speaks TLS if it is given a certificate and its key.
 func StartPostgres(t testing.TB, certificateAndKey []byte) *Postgres {
+	if runtime.GOOS == "windows" {
+		t.Skip("this test starts PostgreSQL with Unix's commands")
+	}
 	found, _ := filepath.Glob("/usr/lib/postgresql/*/bin/pg_ctl") // Debian keeps it off the PATH
 	if len(found) == 0 {
 		found = []string{Tool(t, "pg_ctl")}

@@ -11,14 +11,37 @@ import (
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/scratch"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files and the generated docs")
 
+// checkout is found before any test changes the working folder.
+var checkout = func() string {
+	folder, _ := os.Getwd()
+	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
+		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
+			break
+		}
+	}
+	return folder
+}()
+
 // Root is the path of a file in the checkout.
-func Root(parts ...string) string {
-	_, here, _, _ := runtime.Caller(0)
-	return filepath.Join(append([]string{filepath.Dir(here), "..", "..", ".."}, parts...)...)
+func Root(parts ...string) string { return filepath.Join(checkout, filepath.Join(parts...)) }
+
+// Slow skips a test under -short, which is how the race detector is run. It is for tests that
+// take long there, and whose work is in another process or is shared among threads as in quicker tests.
+func Slow(t testing.TB) {
+	t.Helper()
+	if testing.Short() {
+		t.Skip("slow under the race detector")
+	}
+}
+
+// WithoutTemporaryFolder makes every temporary file fail, until the test ends.
+func WithoutTemporaryFolder(t testing.TB) {
+	t.Setenv(scratch.FolderVariable, filepath.Join(t.TempDir(), "absent"))
 }
 
 // Missing skips a test, or fails it where DTREE_REQUIRE_TOOLS says that all is installed.
@@ -66,6 +89,10 @@ func Run(t testing.TB, input string, program ...string) string {
 // Extension builds dtree.so, and returns its path.
 func Extension(t testing.TB) string {
 	t.Helper()
+	if runtime.GOOS != "linux" {
+		t.Skip("on this system the extension is tested from a release's wheel")
+	}
+	Slow(t)
 	probe := exec.Command(Tool(t, "gcc"), "-E", "-")
 	probe.Stdin = strings.NewReader("#include <sqlite3ext.h>")
 	if probe.Run() != nil || strings.TrimSpace(Run(t, "", "go", "env", "CGO_ENABLED")) != "1" {
@@ -97,9 +124,7 @@ func PeersPython(t testing.TB) string {
 // pythonWith is the Python that an environment variable names, which must have the packages.
 func pythonWith(t testing.TB, variable, packages string) string {
 	t.Helper()
-	if testing.Short() {
-		t.Skipf("a python with %s is slow to start", packages)
-	}
+	Slow(t)
 	python := os.Getenv(variable)
 	if python == "" {
 		Missing(t, variable+" set to a python that has "+packages)
@@ -124,9 +149,17 @@ func Golden(t testing.TB, path, got string) {
 	}
 }
 
+// ReleasedSqlrun names the environment variable with a sqlrun to test in place of
+// the checkout's: one from a release, or a script that runs one for another system.
+const ReleasedSqlrun = "DTREE_SQLRUN"
+
 // Sqlrun builds the command, and returns its path.
 func Sqlrun(t testing.TB) string {
 	t.Helper()
+	if path := os.Getenv(ReleasedSqlrun); path != "" {
+		return path
+	}
+	Slow(t)
 	path := filepath.Join(t.TempDir(), "sqlrun.exe")
 	Run(t, "", "go", "build", "-C", Root(), "-o", path, "./cmd/sqlrun")
 	return path

@@ -5,15 +5,14 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"runtime"
 	"sync/atomic"
 	"unsafe"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/scratch"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 )
 
-// A File is temporary. Where the system allows, it has no name from the start,
-// so that not even a killed process leaves it behind.
+// A File is temporary: not even a killed process leaves it behind.
 type File struct {
 	file *os.File
 	end  atomic.Int64
@@ -24,21 +23,14 @@ func (s *Space) NewFile() *File {
 	f := &File{}
 	s.ifOpen(func() {
 		var err error
-		f.file, err = os.CreateTemp("", "sqlite-dtree-")
+		f.file, err = scratch.Create("sqlite-dtree-")
 		check(err)
-		os.Remove(f.file.Name()) // Windows refuses, and close tries again
-		s.cleanUps = append(s.cleanUps, f.close)
+		s.cleanUps = append(s.cleanUps, func() { f.file.Close() })
 	})
 	return f
 }
 
-func (f *File) close() {
-	if f.file.Close() == nil && runtime.GOOS == "windows" {
-		os.Remove(f.file.Name())
-	}
-}
-
-// reserve sets aside that many bytes, and says where. They take no disk until they are written.
+// reserve sets aside that many bytes, and says where.
 func (f *File) reserve(bytes int64) int64 { return f.end.Add(bytes) - bytes }
 
 // read fills items, which hold no pointers, with what has been written.
@@ -66,5 +58,6 @@ func check(err error) {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
-	work.Abort(fmt.Errorf(`the rows do not fit in memory, and the temporary file in %s failed: %w; make room there, set TMPDIR to a larger disk, or raise "max_memory_mb"`, os.TempDir(), err))
+	work.Abort(fmt.Errorf(`the rows do not fit in memory, and the temporary file in %s failed: %w; make room there, set %s to a folder on a larger disk, or raise "max_memory_mb"`,
+		os.TempDir(), err, scratch.FolderVariable))
 }

@@ -1,5 +1,6 @@
 """Decision trees inside SQLite: load(connection) adds the SQL functions."""
 import sqlite3
+import sys
 from pathlib import Path
 
 __all__ = ["load", "loadable_path"]
@@ -7,7 +8,8 @@ __all__ = ["load", "loadable_path"]
 
 def loadable_path() -> str:
     """The path of the extension, for any library that can load one."""
-    return str(Path(__file__).resolve().with_name("dtree.so"))
+    name = {"win32": "dtree.dll", "darwin": "dtree.dylib"}.get(sys.platform, "dtree.so")
+    return str(Path(__file__).resolve().with_name(name))
 
 
 def load(connection: sqlite3.Connection) -> None:
@@ -15,7 +17,7 @@ def load(connection: sqlite3.Connection) -> None:
     if not hasattr(connection, "load_extension"):
         raise sqlite3.NotSupportedError(
             "sqlite_dtree.load: this Python was built so that it cannot load SQLite extensions. "
-            "Use your system's (/usr/bin/python3), conda-forge's or uv's; or with pyenv, install it again with "
+            "Use conda-forge's, uv's, Homebrew's, or on Linux /usr/bin/python3; or with pyenv, install it again with "
             'PYTHON_CONFIGURE_OPTS="--enable-loadable-sqlite-extensions".'
         )
     try:

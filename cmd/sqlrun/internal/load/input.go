@@ -13,6 +13,8 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/scratch"
 )
 
 // An input is a file that can be read again and again.
@@ -22,7 +24,6 @@ type input struct {
 	size      int64
 	extension string // in lower case, without any .gz
 	meter     Meter
-	isCopy    bool
 }
 
 // openInput opens a file. A pipe or a gzipped file is first copied out to a temporary one.
@@ -55,14 +56,13 @@ func openInput(ctx context.Context, path string, meter Meter) (*input, error) {
 const gzipMagic = "\x1f\x8b"
 
 func (in *input) copyOut() error {
-	copied, err := os.CreateTemp("", "sqlrun-import-*")
+	copied, err := scratch.Create("sqlrun-import-")
 	if err != nil {
-		return err
+		return fmt.Errorf("it is first copied to a temporary file, which failed: %w; set %s to a folder that can be written", err, scratch.FolderVariable)
 	}
-	os.Remove(copied.Name()) // where an open file may be removed, a kill then leaves nothing behind
 	size, err := unpack(in.ctx, copied, in.file)
 	in.close()
-	in.file, in.size, in.isCopy = copied, size, true
+	in.file, in.size = copied, size
 	return err
 }
 
@@ -97,9 +97,6 @@ func unpack(ctx context.Context, to io.Writer, stream io.Reader) (size int64, er
 func (in *input) close() {
 	if in.file != os.Stdin {
 		in.file.Close()
-	}
-	if in.isCopy {
-		os.Remove(in.file.Name())
 	}
 }
 

@@ -64,6 +64,7 @@ var drafts struct {
 func RemoveDrafts() {
 	drafts.Lock()
 	for _, draft := range drafts.files {
+		draft.Close() // Windows will not remove an open file
 		os.Remove(draft.Name())
 	}
 }

@@ -23,7 +23,7 @@ type database struct {
 func openDatabase(path string, readOnly bool) (*database, error) {
 	name, pragmas := cmp.Or(path, ":memory:"), []string{"busy_timeout = 5000"}
 	if name != ":memory:" && !strings.HasPrefix(name, "file:") {
-		name = "file:" + (&url.URL{Path: filepath.ToSlash(filepath.Clean(path))}).EscapedPath()
+		name = fileURI(path)
 	}
 	file, query, _ := strings.Cut(name, "?")
 	if readOnly && name == ":memory:" {
@@ -46,6 +46,15 @@ func openDatabase(path string, readOnly bool) (*database, error) {
 		}
 	}
 	return &database{path, conn}, nil
+}
+
+// fileURI writes a path so that SQLite takes no part of it for a parameter or a host.
+func fileURI(path string) string {
+	escaped := (&url.URL{Path: filepath.ToSlash(filepath.Clean(path))}).EscapedPath()
+	if strings.HasPrefix(escaped, "/") { // the empty host keeps \\server\share a path
+		return "file://" + escaped
+	}
+	return "file:" + escaped
 }
 
 // uriPragmas reads the parameters that the Go driver, and so sqlext.Open, takes
