@@ -16,6 +16,7 @@ import (
 
 // The exact learner is checked against the reference, so it can be this one's.
 func TestEnoughBinsGiveTheExactTrees(t *testing.T) {
+	t.Parallel()
 	compare := func(name string, source func() id3.Source, label string, options id3.Options, bins int) {
 		t.Helper()
 		exact, _ := train(t, source(), label, options)

@@ -182,6 +182,7 @@ func warnsOfAConstant(m *model.Model) bool {
 }
 
 func TestDefaultBoostingFindsKnownAnswers(t *testing.T) {
+	t.Parallel()
 	sizes := []int{3000, 21_000, 101_000} // the recipe differs at each
 	if testing.Short() {
 		sizes = sizes[:1]
@@ -318,6 +319,7 @@ func TestTextbookStepIsShortenedOnlyIfItWouldRaiseTheLoss(t *testing.T) {
 }
 
 func TestTheLabelsUnitChangesOnlyTheUnitOfTheAnswers(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	for i, f := range families {
 		if strings.Contains(f.options, "class") {
@@ -369,6 +371,7 @@ func TestAGivenL2IsInTheLabelsOwnUnit(t *testing.T) {
 }
 
 func TestNoiseIsNoBetterThanAConstant(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	for i, options := range []string{`"task": "classification"`, `"task": "regression"`, `"loss": "poisson"`, `"loss": "absolute"`, `"loss": "quantile", "quantile": 0.9`, `"loss": "tweedie"`} {
 		noise := family{draw: func(r *rand.Rand, _, _, _ float64) (float64, float64) { return count(r, 0.8), 0 }}
@@ -395,6 +398,7 @@ func TestOneHeavyRowLeavesTheOthersTheirSplits(t *testing.T) {
 }
 
 func TestCountsOfVeryDifferentSizes(t *testing.T) {
+	t.Parallel()
 	testenv.Slow(t)
 	for _, labels := range [][3]float64{{1, 5, 10_000}, {1e-300, 1, 5}} {
 		var rows []madeRow

@@ -198,6 +198,7 @@ func describe(t *testing.T, m *model.Model, node int, rows []example) string {
 }
 
 func TestSameTreeAsTheReference(t *testing.T) {
+	t.Parallel()
 	for seed := range uint64(1200) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		c := randomTrial(random, pick(random, 1, 2, 5, 12, 12, 30, 30, 30, 60, 60, 60, 150))

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
-	"runtime"
 	"strings"
 	"testing"
 	"time"
@@ -54,9 +53,8 @@ func mixedOptions(t *testing.T, text string) (options id3.Options) {
 // The digests pin what the other tests prove, so that a change meant only for
 // speed or structure cannot change a model unseen.
 func TestRecordedModels(t *testing.T) {
-	if runtime.GOARCH != "amd64" {
-		t.Skip("the digests are from amd64; other processors round differently")
-	}
+	t.Parallel()
+	testenv.AsRecorded(t)
 	testenv.Slow(t)
 	var lines strings.Builder
 	tables := map[int]*rowSource{}

@@ -19,6 +19,7 @@ var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```\n(\n```text\n.*?```\n)?"
 // The docs show what the product prints. On each page the SQL blocks run in
 // order, after the examples, and a text block right after one is its output.
 func TestDocs(t *testing.T) {
+	testenv.AsRecorded(t)
 	sqlrun, examples := testenv.Sqlrun(t), newFile(t)
 	for _, example := range []string{"grades", "rents", "restaurant"} {
 		testenv.Run(t, "", sqlrun, examples, "--file", testenv.Root("examples", example+".sql"))

@@ -3,6 +3,7 @@ package sqlext_test
 import (
 	"fmt"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
@@ -11,16 +12,17 @@ import (
 )
 
 const samePredictions = `
-SELECT count(*) FROM (SELECT * FROM answers INTERSECT
+SELECT count(*) = (SELECT count(*) FROM answers), count(*) >= 1500 FROM (SELECT * FROM answers INTERSECT
     SELECT name, key, prediction, confidence, probability, node, stopped_at FROM models, tree_score(name, 'sample'));
---> 1500
+--> 1|1
 `
 
 // A boosted model's link calls exp, whose last bit differs among processors.
 const closePredictions = `
-SELECT count(*) FROM answers a JOIN (SELECT name, s.* FROM models, tree_score(name, 'sample') s) b USING (name, key)
+SELECT count(*) = (SELECT count(*) FROM answers), count(*) >= 1500
+FROM answers a JOIN (SELECT name, s.* FROM models, tree_score(name, 'sample') s) b USING (name, key)
 WHERE abs(a.prediction - b.prediction) + ifnull(abs(a.confidence - b.confidence), 0) < 1e-13 AND (a.confidence IS NULL) = (b.confidence IS NULL);
---> 1500
+--> 1|1
 `
 
 // Each file was written by a release, and must never be written again.
@@ -34,12 +36,20 @@ func checkReleasedDatabases(t *testing.T, run host) {
 		t.Fatal("no released database", err)
 	}
 	for _, path := range paths {
-		compare := samePredictions
-		if strings.Contains(path, "boost") {
-			compare = closePredictions
+		compare := closePredictions
+		if isUnboosted := slices.Contains([]string{"format-1.db", "format-1-smooth.db"}, filepath.Base(path)); isUnboosted {
+			compare = samePredictions
 		}
 		runSteps(t, run, copyFile(t, path), parseSteps(compare+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+compare))
 	}
+}
+
+func TestAReleasedProfileIsReadWhole(t *testing.T) {
+	runSteps(t, inGo, copyFile(t, "testdata/released/1.2.0.db"), parseSteps(`
+SELECT count(*) = (SELECT count(*) FROM drifts), count(DISTINCT name) FROM (SELECT * FROM drifts INTERSECT
+    SELECT name, feature, nulls_then, unseen FROM (SELECT * FROM models WHERE name <> 'imported'), tree_drift(model, 'sample'));
+--> 1|5
+`))
 }
 
 func TestAModelWithoutAProfileSaysWhatItCannotKnow(t *testing.T) {

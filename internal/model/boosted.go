@@ -26,8 +26,9 @@ func (Boosted) ReadUnknowns(h *Header, features []int, row []float64) {
 		if row[feature] != schema.Unseen {
 			continue
 		}
-		if f := &h.Features[feature]; f.Traits.Has(schema.HasOther) {
-			row[feature] = float64(len(f.Categories) - 1)
+		f := &h.Features[feature]
+		if other, exists := f.OtherCode(); exists {
+			row[feature] = float64(other)
 		} else if f.Kind == schema.Categorical {
 			row[feature] = math.NaN()
 		}

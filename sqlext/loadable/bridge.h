@@ -9,7 +9,7 @@
 typedef struct sqlite3 sqlite3;
 typedef struct sqlite3_stmt sqlite3_stmt;
 
-// The types of cells: those of package data, and TEXT with the JSON subtype.
+// The types of cells: those of package value, and TEXT with the JSON subtype.
 enum { CELL_NULL, CELL_INT, CELL_FLOAT, CELL_TEXT, CELL_BLOB, CELL_JSON };
 
 typedef struct {

@@ -1,6 +1,6 @@
 //go:build loadable
 
-// Loadable is dtree.so: the functions as an extension for any other SQLite.
+// Loadable is dtree.so, or dtree.dll or dtree.dylib: the functions as an extension for any other SQLite.
 //
 //	go build -tags loadable -buildmode=c-shared -o dtree.so ./sqlext/loadable
 //

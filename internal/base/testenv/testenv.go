@@ -39,6 +39,14 @@ func Slow(t testing.TB) {
 	}
 }
 
+// AsRecorded skips a test that compares trained models with ones recorded on amd64, on any other processor.
+func AsRecorded(t testing.TB) {
+	t.Helper()
+	if runtime.GOARCH != "amd64" {
+		t.Skip("the models were recorded on amd64, and other processors round differently")
+	}
+}
+
 // WithoutTemporaryFolder makes every temporary file fail, until the test ends.
 func WithoutTemporaryFolder(t testing.TB) {
 	t.Setenv(scratch.FolderVariable, filepath.Join(t.TempDir(), "absent"))

@@ -36,7 +36,7 @@ func condition(d dialect, f *schema.Feature, c *model.Condition) string {
 		d = derived{d}
 	}
 	x := d.operand(f, c)
-	if other := int32(len(f.Categories) - 1); f.Traits.Has(schema.HasOther) && slices.Contains(c.Codes, other) {
+	if other, exists := f.OtherCode(); exists && slices.Contains(c.Codes, int32(other)) {
 		return allBut(d, f, c, x)
 	}
 	var values, bounds, choices []string

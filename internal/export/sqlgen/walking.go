@@ -156,7 +156,7 @@ func (f *walking) valueOf(feature int) string {
 		fmt.Fprintf(&sql, " WHEN %s THEN %d", spelling, fork.Null(column))
 	}
 	for code := range column.Categories {
-		if isOther := column.Traits.Has(schema.HasOther) && code == len(column.Categories)-1; !isOther {
+		if other, exists := column.OtherCode(); !exists || code != other {
 			for _, spelling := range d.category(column, code) {
 				fmt.Fprintf(&sql, " WHEN %s THEN %d", spelling, code)
 			}

@@ -71,6 +71,11 @@ type Feature struct {
 	spellings []spelling
 }
 
+// OtherCode is the code of the category [Other], and whether the feature has it.
+func (f *Feature) OtherCode() (code int, exists bool) {
+	return len(f.Categories) - 1, f.Traits.Has(HasOther)
+}
+
 // A spelling is another value that finds a category, or means NULL.
 type spelling struct {
 	code  int

@@ -15,8 +15,16 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
 
+// allFunctions are the library's, and the shell's own.
+func allFunctions() []sqlext.Function { return append(sqlext.Functions(), readFileHelp) }
+
+// allOptions are those of every learner, and the one that only tree_train has.
+func allOptions() []options.Option {
+	return append(options.Table(), options.Option{Key: "fetch", Help: "what may come from a remote source: all rows, none (only counts), or auto"})
+}
+
 func functionNames() (names []string) {
-	for _, f := range sqlext.Functions() {
+	for _, f := range allFunctions() {
 		names = append(names, f.Name)
 	}
 	return names
@@ -43,7 +51,7 @@ func (sh *Shell) help(args []string) error {
 	if i < 0 {
 		return fmt.Errorf("no help on %s; %s", suggest.Quote(name), suggest.Instead(name, "topics", helpTopics()))
 	}
-	f := sqlext.Functions()[i]
+	f := allFunctions()[i]
 	lines := []string{f.Signature, output.Paragraph(f.Description, "  ", width)}
 	if f.Columns != "" {
 		lines = append(lines, output.Paragraph("Use it in FROM. Columns: "+f.Columns, "  ", width))
@@ -53,7 +61,7 @@ func (sh *Shell) help(args []string) error {
 
 func helpTopics() []string {
 	topics := append([]string{"options"}, functionNames()...)
-	for _, option := range options.Table() {
+	for _, option := range allOptions() {
 		topics = append(topics, option.Key)
 	}
 	return topics
@@ -65,7 +73,7 @@ func optionHelp(topic string, width int) (lines []string) {
 	if topic == "options" {
 		lines = []string{output.Paragraph(`Training options are a JSON object, such as '{"max_depth": 3}':`, "", width)}
 	}
-	for _, option := range options.Table() {
+	for _, option := range allOptions() {
 		if topic == "options" || topic == option.Key {
 			lines = append(lines, option.Key+output.Paragraph(option.Help, indent, width)[len(option.Key):])
 		}
@@ -84,7 +92,7 @@ func overview(width int) (lines []string) {
 		lines = append(lines, fmt.Sprintf("%-24s %s", c.usage, c.description))
 	}
 	lines = append(lines, "")
-	functions := sqlext.Functions()
+	functions := allFunctions()
 	for len(functions) > 0 {
 		family := functions[0].Family
 		var names []string
@@ -115,10 +123,10 @@ func (sh *Shell) advise(sql string, err error) error {
 		switch i := slices.Index(functionNames(), near); {
 		case isNear && near != name:
 			return fmt.Errorf("%w; did you mean %s?", err, suggest.Quote(near))
-		case i >= 0 && sqlext.Functions()[i].Columns != "":
-			return fmt.Errorf("%w; it gives rows, so write SELECT * FROM %s", err, sqlext.Functions()[i].Signature)
+		case i >= 0 && allFunctions()[i].Columns != "":
+			return fmt.Errorf("%w; it gives rows, so write SELECT * FROM %s", err, allFunctions()[i].Signature)
 		case i >= 0:
-			return fmt.Errorf("%w; it gives one value, so write SELECT %s", err, sqlext.Functions()[i].Signature)
+			return fmt.Errorf("%w; it gives one value, so write SELECT %s", err, allFunctions()[i].Signature)
 		}
 	}
 	return err

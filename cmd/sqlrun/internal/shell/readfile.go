@@ -9,7 +9,13 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
+
+var readFileHelp = sqlext.Function{
+	Name: readFile.Name, Family: "Files", Signature: readFile.Signature,
+	Description: "A file's content, as a BLOB. Only the shell has this function.", Example: "SELECT length(readfile('model.txt'))",
+}
 
 // readFile is the shell's alone, as the extension opens no file. No view or trigger may call it.
 var readFile = host.Function{Name: "readfile", Signature: "readfile(path)", MinArgs: 1, MaxArgs: 1, Safety: host.Direct, Scalar: func() host.Scalar {
