@@ -54,7 +54,7 @@ func mixedOptions(t *testing.T, text string) (options id3.Options) {
 // speed or structure cannot change a model unseen.
 func TestRecordedModels(t *testing.T) {
 	t.Parallel()
-	testenv.AsRecorded(t)
+	testenv.OnlyOnAmd64(t)
 	testenv.Slow(t)
 	var lines strings.Builder
 	tables := map[int]*rowSource{}

@@ -1,5 +1,5 @@
 // This folder holds what goes into the wheels and the npm packages. These tests read a
-// release's binaries, which is all that another system can do with those for macOS.
+// release's binaries. Those for macOS cannot be run on Linux, so they are read most closely.
 package packages
 
 import (
@@ -42,7 +42,13 @@ func TestLinux(t *testing.T) {
 				t.Error("SQLite could unload it while Go's threads run")
 			}
 			imports, err := file.ImportedSymbols()
-			testenv.Check(t, err)
+			if err != nil || len(imports) == 0 {
+				t.Fatal("no imports", err)
+			}
+			sqlrun, err := elf.NewFile(bytes.NewReader(unpacked(t, system, "sqlrun")))
+			if testenv.Check(t, err); sqlrun.Section(".interp") != nil {
+				t.Error("sqlrun needs a C library")
+			}
 			for _, symbol := range imports {
 				var minor int
 				if _, err := fmt.Sscanf(symbol.Version, "GLIBC_2.%d", &minor); err != nil || minor > 17 {
@@ -112,8 +118,9 @@ func checkSignature(t *testing.T, file *macho.File, content []byte) {
 		t.Fatal("it is not signed")
 	}
 	word, signature := binary.BigEndian.Uint32, content[place[0]:]
-	directory := signature[word(signature[16:]):] // the first blob
-	hashes, signed, pageSize := directory[word(directory[16:]):], word(directory[32:]), 1<<directory[39]
+	const firstBlobAt, hashOffsetAt, codeLimitAt, pageBitsAt = 16, 16, 32, 39
+	directory := signature[word(signature[firstBlobAt:]):]
+	hashes, signed, pageSize := directory[word(directory[hashOffsetAt:]):], word(directory[codeLimitAt:]), 1<<directory[pageBitsAt]
 	if word(directory) != directoryMagic || signed != place[0] {
 		t.Fatalf("the signature is of the kind %x, and covers %d of %d bytes", word(directory), signed, place[0])
 	}

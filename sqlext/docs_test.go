@@ -19,7 +19,7 @@ var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```\n(\n```text\n.*?```\n)?"
 // The docs show what the product prints. On each page the SQL blocks run in
 // order, after the examples, and a text block right after one is its output.
 func TestDocs(t *testing.T) {
-	testenv.AsRecorded(t)
+	testenv.OnlyOnAmd64(t)
 	sqlrun, examples := testenv.Sqlrun(t), newFile(t)
 	for _, example := range []string{"grades", "rents", "restaurant"} {
 		testenv.Run(t, "", sqlrun, examples, "--file", testenv.Root("examples", example+".sql"))
@@ -55,10 +55,10 @@ var (
 )
 
 func TestTheCommandsAndPythonOfTheDocs(t *testing.T) {
-	python, folder := testenv.Python(t), t.TempDir()
+	extension, python, folder := testenv.Extension(t), testenv.Python(t), t.TempDir()
 	check(t, os.Symlink(testenv.Sqlrun(t), filepath.Join(folder, "sqlrun")))
 	check(t, os.Symlink(testenv.Root("examples"), filepath.Join(folder, "examples")))
-	usePackage(t, testenv.Extension(t))
+	usePackage(t, extension)
 	t.Chdir(folder)
 	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md", "docs/raw.md", "docs/python.md", "docs/lightgbm.md", "docs/export.md"} {
 		text := readFile(t, testenv.Root(page))

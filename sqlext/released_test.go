@@ -3,7 +3,6 @@ package sqlext_test
 import (
 	"fmt"
 	"path/filepath"
-	"slices"
 	"strings"
 	"testing"
 
@@ -11,17 +10,14 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/functions"
 )
 
+// Each stored answer must be given again. A boosted model's link calls exp, whose last bit differs among processors.
 const samePredictions = `
-SELECT count(*) = (SELECT count(*) FROM answers), count(*) >= 1500 FROM (SELECT * FROM answers INTERSECT
-    SELECT name, key, prediction, confidence, probability, node, stopped_at FROM models, tree_score(name, 'sample'));
---> 1|1
-`
-
-// A boosted model's link calls exp, whose last bit differs among processors.
-const closePredictions = `
 SELECT count(*) = (SELECT count(*) FROM answers), count(*) >= 1500
-FROM answers a JOIN (SELECT name, s.* FROM models, tree_score(name, 'sample') s) b USING (name, key)
-WHERE abs(a.prediction - b.prediction) + ifnull(abs(a.confidence - b.confidence), 0) < 1e-13 AND (a.confidence IS NULL) = (b.confidence IS NULL);
+FROM answers a JOIN (SELECT name, s.*, iif(algorithm IN ('boost', 'lightgbm'), 1e-13, 0) AS slack FROM models, tree_score(name, 'sample') s) b USING (name, key)
+WHERE (a.prediction IS b.prediction OR typeof(a.prediction) = 'real' AND abs(a.prediction - b.prediction) < slack)
+    AND (a.confidence IS b.confidence OR abs(a.confidence - b.confidence) < slack)
+    AND (a.probability IS b.probability OR abs(a.probability - b.probability) < slack)
+    AND a.node IS b.node AND a.stopped_at IS b.stopped_at;
 --> 1|1
 `
 
@@ -36,19 +32,17 @@ func checkReleasedDatabases(t *testing.T, run host) {
 		t.Fatal("no released database", err)
 	}
 	for _, path := range paths {
-		compare := closePredictions
-		if isUnboosted := slices.Contains([]string{"format-1.db", "format-1-smooth.db"}, filepath.Base(path)); isUnboosted {
-			compare = samePredictions
-		}
-		runSteps(t, run, copyFile(t, path), parseSteps(compare+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+compare))
+		runSteps(t, run, copyFile(t, path), parseSteps(samePredictions+"SELECT tree_train('new', 'weather', 'play');\nDELETE FROM models WHERE name = 'new';\n"+samePredictions))
 	}
 }
 
 func TestAReleasedProfileIsReadWhole(t *testing.T) {
 	runSteps(t, inGo, copyFile(t, "testdata/released/1.2.0.db"), parseSteps(`
 SELECT count(*) = (SELECT count(*) FROM drifts), count(DISTINCT name) FROM (SELECT * FROM drifts INTERSECT
-    SELECT name, feature, nulls_then, unseen FROM (SELECT * FROM models WHERE name <> 'imported'), tree_drift(model, 'sample'));
+    SELECT name, feature, round(drift, 9), nulls_then, unseen FROM (SELECT * FROM models WHERE name <> 'imported'), tree_drift(model, 'sample'));
 --> 1|5
+SELECT tree_evaluate('tweedie', 'SELECT *, max(0, y - 8) AS z FROM training') ->> 'warnings' LIKE '%These are the training rows%';
+--> 1
 `))
 }
 

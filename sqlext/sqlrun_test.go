@@ -11,7 +11,8 @@ import (
 )
 
 // inSqlrun is a host. sqlrun stops at an error, so it is then started again without that
-// statement. Only a database in memory, which starts again too, may therefore meet errors.
+// statement. Only a database in memory, which starts again too, may therefore meet errors,
+// and this host cannot show what a failed statement leaves behind.
 func inSqlrun(t *testing.T, database string, statements ...string) []outcome {
 	const marker = "<<end>>"
 	cmd := exec.CommandContext(t.Context(), testenv.Sqlrun(t), "--list", database)
@@ -68,6 +69,6 @@ func TestAReleasedSqlrun(t *testing.T) {
 	t.Run("its models open here", func(t *testing.T) {
 		path := newFile(t)
 		runSteps(t, inSqlrun, path, parseSteps(readFile(t, "testdata/tables.sql")+readFile(t, "testdata/released-derived.sql")))
-		runSteps(t, inGo, path, parseSteps(closePredictions))
+		runSteps(t, inGo, path, parseSteps(samePredictions))
 	})
 }

@@ -25,6 +25,9 @@ jobs:
       - uses: actions/setup-go@v6
         with:
           go-version-file: go.mod
+      - name: Let Chromium use its sandbox
+        if: runner.os == 'Linux'
+        run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: go test -timeout 30m ./...
 
   pack:
@@ -77,7 +80,7 @@ jobs:
           python -c 'import shutil, sys; shutil.unpack_archive(sys.argv[1])' dist/*-"$SYSTEM".*
           mv sqlite-dtree-*-"$SYSTEM" unpacked
       - name: Run the SQL scripts with sqlrun
-        run: go test -run TestAReleasedSqlrun ./sqlext
+        run: go test -v -run TestAReleasedSqlrun ./sqlext
         env:
           DTREE_SQLRUN: ${{ github.workspace }}/unpacked/sqlrun${{ matrix.suffix }}
       - name: Use the wheel

@@ -22,7 +22,7 @@ Usage: sqlrun [flags] [DB] [SQL…]
 
   sqlrun --file examples/grades.sql
   sqlrun --import titanic.csv "SELECT * FROM feature_gains('titanic', 'Survived')"
-  sqlrun school.db "SELECT tree_svg('passing')" > tree.svg
+  sqlrun school.db -o tree.svg "SELECT tree_svg('passing')"
 
 DB is in memory unless named. With no SQL and no --file, sqlrun reads standard
 input: a REPL on a terminal, where .help lists the functions, or else a script.
@@ -122,7 +122,7 @@ func isSQL(arg string) bool {
 // splitImport reads FILE[:TABLE], where the file's own name, or its drive, may hold a colon.
 func splitImport(arg string) importFile {
 	colon := strings.LastIndex(arg, ":")
-	isDrive := colon == 1 && arg[0] != '-' && filepath.VolumeName(arg) != ""
+	isDrive := colon == 1 && filepath.VolumeName(arg) != "" && arg[0] != '-' // -:TABLE is standard input
 	if _, err := os.Stat(arg); err == nil || colon < 1 || isDrive || strings.ContainsAny(arg[colon:], `/\`) {
 		return importFile{path: arg}
 	}

@@ -40,3 +40,14 @@ func TestAClosedPipeEndsItQuietly(t *testing.T) {
 		t.Errorf("it ended with %v and said %q", err, said.String())
 	}
 }
+
+func TestAScriptThatIsNotUTF8GetsAWarning(t *testing.T) {
+	for script, isWarned := range map[string]bool{"SELECT 'caf\xe9';\nSELECT '\xbc\xb0';": true, "SELECT 'café';": false} {
+		cmd := exec.CommandContext(t.Context(), "sqlrun")
+		cmd.Stdin = strings.NewReader(script)
+		said, err := cmd.CombinedOutput()
+		if warnings := strings.Count(string(said), "save it as UTF-8"); err != nil || warnings > 1 || (warnings == 1) != isWarned {
+			t.Errorf("for %q it ended with %v and said %q", script, err, said)
+		}
+	}
+}

@@ -3,6 +3,7 @@
 package main
 
 import (
+	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"time"
 
 	"github.com/creack/pty"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // A terminal is sqlrun on a pseudo-terminal.
@@ -104,7 +106,7 @@ func TestREPL(t *testing.T) {
 	term.enter("SELECT 'abandoned"+ctrlC, "")
 	term.WriteString("SELECT tree_train('m', 'WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 300000) " +
 		`SELECT i AS x, i % 2 AS y FROM n', 'y', '{"algorithm": "id3"}');` + "\r")
-	term.expect("growing: ")
+	term.expect("growing")
 	term.enter(ctrlC, "error: interrupted")
 	term.enter("COMMIT; SELECT y + 500 FROM 成绩表;\r", "505")
 	term.enter(".remote wh postgres://me:hunter2@127.0.0.1/shop\r", "")
@@ -119,4 +121,21 @@ func TestREPL(t *testing.T) {
 	term.enter(up+"\r", "606")
 	term.enter(ctrlR+"6 \\* 7\r", "42")
 	term.leave()
+}
+
+func TestAPlainPromptRunsNoUnfinishedStatement(t *testing.T) {
+	path := filepath.Join(t.TempDir(), "a.db")
+	cmd := exec.CommandContext(t.Context(), "sqlrun", path)
+	cmd.Env = append(os.Environ(), "TERM=dumb")
+	keys, err := pty.Start(cmd)
+	if err != nil {
+		t.Skip("this test needs a pseudo-terminal:", err)
+	}
+	defer keys.Close()
+	go io.Copy(io.Discard, keys)
+	keys.WriteString("CREATE TABLE t AS SELECT 1;\nDELETE FROM t\n\x04")
+	testenv.Check(t, cmd.Wait())
+	if got := testenv.Run(t, "", "sqlrun", "--list", path, "SELECT count(*) FROM t"); got != "1\n" {
+		t.Errorf("the table has %s rows", got)
+	}
 }

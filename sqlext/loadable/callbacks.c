@@ -8,7 +8,7 @@
 #include "cells.h"
 #include "system.h"
 
-// The host program sees sqlite3_extension_init, and none of our other names.
+// Our Go functions are hidden from the host program, except on Windows, where cgo must export them.
 #ifdef _WIN32
 #include "_cgo_export.h"
 #else

@@ -2,6 +2,7 @@
 
 // SQLite unloads an extension when its connection closes, but Go's threads run
 // on, so the library pins itself as it is loaded. On Linux, Go's linker does that.
+// Where a process can fork, the library also notes when it has.
 
 #include "system.h"
 

@@ -16,6 +16,6 @@ SELECT tree_save('imported', tree_import(replace('tree;num_tree_per_iteration=1;
     || 'feature_infos=[0:9] -1:0:1:2;Tree=0;num_leaves=3;split_feature=0 1;split_gain=9 4;threshold=5 0;decision_type=2 1;left_child=-1 -2;'
     || 'right_child=1 -3;leaf_value=-1 0 2;leaf_count=4 3 3;cat_boundaries=0 1;cat_threshold=5;end of trees', ';', char(10))));
 CREATE TABLE answers AS SELECT name, s.* FROM models, tree_score(model, 'sample') AS s;
-CREATE TABLE drifts AS SELECT name, feature, nulls_then, unseen FROM (SELECT * FROM models WHERE name <> 'imported'), tree_drift(model, 'sample');
+CREATE TABLE drifts AS SELECT name, feature, round(drift, 9) AS drift, nulls_then, unseen FROM (SELECT * FROM models WHERE name <> 'imported'), tree_drift(model, 'sample');
 DROP TABLE n;
 VACUUM;

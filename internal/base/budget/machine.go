@@ -1,6 +1,7 @@
 package budget
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
 	"path"
@@ -26,7 +27,7 @@ func available() int64 {
 	case "linux":
 		return min(total, linuxAvailable(os.DirFS("/"), total, released)+unused)
 	case "windows":
-		return min(total, int64(memory.FreeMemory())+unused)
+		return min(total, cmp.Or(int64(memory.FreeMemory()), total)+unused)
 	}
 	return total // macOS keeps next to nothing free, and makes room when asked
 }

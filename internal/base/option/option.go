@@ -39,6 +39,9 @@ func parse(text []byte, fields Fields) (others map[string]json.RawMessage, err e
 		if syntax, ok := err.(*json.SyntaxError); ok {
 			why = cmp.Or(suggest.FullWidth(string(text[max(0, syntax.Offset-1):min(syntax.Offset+2, int64(len(text)))])), syntax.Error())
 		}
+		if bytes.HasPrefix(text, []byte("{")) && !bytes.Contains(text, []byte(`"`)) {
+			why += "; a command line removes double quotes, so there write json_object('max_depth', 3), with json_array(…) for a list"
+		}
 		return nil, fmt.Errorf(`options must be a JSON object such as '{"max_depth": 3}', not %s: %s`, suggest.Quote(string(text)), why)
 	}
 	for _, key := range slices.Sorted(maps.Keys(others)) {

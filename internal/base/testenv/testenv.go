@@ -30,8 +30,8 @@ var checkout = func() string {
 // Root is the path of a file in the checkout.
 func Root(parts ...string) string { return filepath.Join(checkout, filepath.Join(parts...)) }
 
-// Slow skips a test under -short, which is how the race detector is run. It is for tests that
-// take long there, and whose work is in another process or is shared among threads as in quicker tests.
+// Slow skips a test under -short, which is how the race detector is run. It is for long
+// tests that could show no race that the quicker ones do not.
 func Slow(t testing.TB) {
 	t.Helper()
 	if testing.Short() {
@@ -39,8 +39,8 @@ func Slow(t testing.TB) {
 	}
 }
 
-// AsRecorded skips a test that compares trained models with ones recorded on amd64, on any other processor.
-func AsRecorded(t testing.TB) {
+// OnlyOnAmd64 is for a test that compares trained models with recorded ones.
+func OnlyOnAmd64(t testing.TB) {
 	t.Helper()
 	if runtime.GOARCH != "amd64" {
 		t.Skip("the models were recorded on amd64, and other processors round differently")

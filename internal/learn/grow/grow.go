@@ -10,7 +10,6 @@ package grow
 import (
 	"context"
 	"fmt"
-	"math/bits"
 	"slices"
 	"sort"
 	"sync/atomic"
@@ -241,17 +240,9 @@ func (g *grower) apply(ctx context.Context, splitter Splitter, nodes []*Open) (b
 		}
 		branches, o.Branches = append(branches, o.Branches...), nil
 	}
-	g.tell(ctx, int64(len(branches)))
-	return branches, g.memory.Grow(bytes)
-}
-
-// tell reports progress: whenever the count of nodes reaches a power of two, as the first
-// splits are the slowest, and then every thousand nodes.
-func (g *grower) tell(ctx context.Context, added int64) {
-	const step = 1000
-	grown := g.nodes.Add(added)
-	before := grown - added
-	if grown/step > before/step || bits.Len64(uint64(grown)) > bits.Len64(uint64(before)) {
+	const worthTelling = 1 << 10
+	if grown, added := g.nodes.Add(int64(len(branches))), int64(len(branches)); grown/worthTelling > (grown-added)/worthTelling {
 		work.Phase(ctx, fmt.Sprintf("growing: %d nodes", grown))
 	}
+	return branches, g.memory.Grow(bytes)
 }

@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"context"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -30,6 +31,7 @@ func (l Learner) FitRows(ctx context.Context, space *spill.Space, rows Rows) (_ 
 			return nil, err
 		}
 	}
+	work.Phase(ctx, "growing") // the first splits are the slowest
 	t, err := recipe.Tree(ctx, space, rows)
 	if err != nil {
 		return nil, err

@@ -65,7 +65,7 @@ func (j *judgement) openOnClasses(o *opening, r *ranking) {
 	o.Verdict += "."
 	o.Figures = []headline{{ours, "predicted right"}, {guessing, "right by always guessing " + quoted(word(guess))}}
 	if r == nil {
-		o.Figures = append(o.Figures, headline{percent(j.BalancedAccuracy()), "of a class is found, on average"})
+		o.Figures = append(o.Figures, headline{percent(j.BalancedAccuracy()), "predicted right, if all classes count alike"})
 		return
 	}
 	o.Verdict += fmt.Sprintf(" Of all %s, %s have %s; of the tenth that it ranks highest, %s do.", j.whole(), percent(r.all.Rate()), r.Class, percent(r.topTenth.Rate()))

@@ -58,6 +58,6 @@ func check(err error) {
 	if failed, ok := errors.AsType[*fs.PathError](err); ok {
 		err = failed.Err
 	}
-	work.Abort(fmt.Errorf(`the rows do not fit in memory, and the temporary file in %s failed: %w; make room there, set %s to a folder on a larger disk, or raise "max_memory_mb"`,
+	work.Abort(fmt.Errorf(`the rows do not fit in memory, and the temporary file in %s failed (%w); make room there, set %s to a folder that has room, or raise "max_memory_mb"`,
 		os.TempDir(), err, scratch.FolderVariable))
 }

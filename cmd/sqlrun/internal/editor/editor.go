@@ -6,8 +6,8 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"os"
+	"runtime"
 	"strings"
 	"unicode"
 
@@ -27,14 +27,15 @@ type Completer func(before, statement string) (word string, choices []string)
 
 // An Editor reads from standard input, which is a terminal.
 type Editor struct {
-	shell    *readline.Shell // nil where the screen cannot be drawn on
+	shell    *readline.Shell // nil where the terminal edits lines itself
 	plain    *bufio.Reader
 	complete Completer
 }
 
 // New makes an editor.
 func New(complete Completer) *Editor {
-	if !term.IsTerminal(int(os.Stdout.Fd())) || os.Getenv("TERM") == "dumb" {
+	// On Windows the library loses what is typed with AltGr, such as braces. The console has editing and a history of its own.
+	if runtime.GOOS == "windows" || !term.IsTerminal(int(os.Stdout.Fd())) || os.Getenv("TERM") == "dumb" {
 		return &Editor{plain: bufio.NewReader(os.Stdin)}
 	}
 	rl := readline.NewShell(inputrc.WithApp("sqlrun"))
@@ -74,11 +75,11 @@ func (e *Editor) readPlainly() (text string, err error) {
 	for shown := prompt; ; shown = continuation {
 		fmt.Fprint(os.Stderr, shown)
 		line, err := e.plain.ReadString('\n')
-		text += line
-		if err == io.EOF && text != "" {
+		if err != nil {
+			return "", err // a statement that was not finished must not run
+		}
+		if text += line; script.Scan(text).IsComplete() {
 			return text, nil
-		} else if err != nil || script.Scan(text).IsComplete() {
-			return text, err
 		}
 	}
 }

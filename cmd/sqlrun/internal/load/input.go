@@ -58,7 +58,7 @@ const gzipMagic = "\x1f\x8b"
 func (in *input) copyOut() error {
 	copied, err := scratch.Create("sqlrun-import-")
 	if err != nil {
-		return fmt.Errorf("it is first copied to a temporary file, which failed: %w; set %s to a folder that can be written", err, scratch.FolderVariable)
+		return fmt.Errorf("it is first copied to a temporary file, which failed (%w); set %s to a folder that can be written", err, scratch.FolderVariable)
 	}
 	size, err := unpack(in.ctx, copied, in.file)
 	in.close()

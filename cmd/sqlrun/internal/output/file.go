@@ -2,6 +2,7 @@ package output
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -96,10 +97,18 @@ func (f *File) Finish(workErr error) error {
 	defer drafts.Unlock()
 	drafts.files = slices.DeleteFunc(drafts.files, func(draft *os.File) bool { return draft == f.File })
 	if err == nil {
-		err = os.Rename(f.Name(), f.final)
+		err = f.replace()
 	}
 	if err != nil {
 		os.Remove(f.Name())
 	}
 	return err
+}
+
+// replace puts the draft in the old file's place, which Windows refuses while that is open.
+func (f *File) replace() error {
+	if err := os.Rename(f.Name(), f.final); err != nil {
+		return fmt.Errorf("cannot replace %s (%w); if a program has it open, close it there", f.final, errors.Unwrap(err))
+	}
+	return nil
 }

@@ -37,7 +37,7 @@ func commands() []command {
 		{".open [FILE]", 0, 1, "switch to another database, or to a new one in memory", (*Shell).open},
 		{".remote NAME URL", 2, 2, "let sources be NAME:TABLE, at postgres://… or sc://…", func(_ *Shell, args []string) error { return Remote(args[0], args[1]) }},
 		{".timer on|off", 1, 1, "show how long each statement takes", (*Shell).setTimer},
-		{".quit", 0, 0, "leave; so do .exit and Ctrl-D", func(*Shell, []string) error { return errQuit }},
+		{".quit", 0, 0, "leave; so do .exit and Ctrl-D, or on Windows Ctrl-Z", func(*Shell, []string) error { return errQuit }},
 	}
 }
 

@@ -120,13 +120,14 @@ func (sh *Shell) advise(sql string, err error) error {
 			continue
 		}
 		near, isNear := suggest.Nearest(name, known())
+		functions := allFunctions()
 		switch i := slices.Index(functionNames(), near); {
 		case isNear && near != name:
 			return fmt.Errorf("%w; did you mean %s?", err, suggest.Quote(near))
-		case i >= 0 && allFunctions()[i].Columns != "":
-			return fmt.Errorf("%w; it gives rows, so write SELECT * FROM %s", err, allFunctions()[i].Signature)
+		case i >= 0 && functions[i].Columns != "":
+			return fmt.Errorf("%w; it gives rows, so write SELECT * FROM %s", err, functions[i].Signature)
 		case i >= 0:
-			return fmt.Errorf("%w; it gives one value, so write SELECT %s", err, allFunctions()[i].Signature)
+			return fmt.Errorf("%w; it gives one value, so write SELECT %s", err, functions[i].Signature)
 		}
 	}
 	return err

@@ -2,6 +2,8 @@ package shell
 
 import (
 	"io"
+	"runtime"
+	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 )
@@ -18,9 +20,9 @@ func (sh *Shell) Interact(editor Editor) error {
 	if sh.path != "" {
 		where = sh.path
 	}
-	output.Tell("sqlrun: SQLite with decision trees. Type .help for help, Ctrl-D to leave.\nThe database is " + where + ".")
+	output.Tell("sqlrun: SQLite with decision trees. Type .help for help, and .quit to leave.\nThe database is " + where + ".")
 	for {
-		text, err := editor.Read()
+		text, err := read(editor)
 		if err == io.EOF {
 			return nil
 		} else if err != nil {
@@ -32,4 +34,25 @@ func (sh *Shell) Interact(editor Editor) error {
 			Report(err)
 		}
 	}
+}
+
+// read waits for input. At Ctrl-C, Windows' console ends the read as if the input had ended,
+// and sends the signal a moment later. That must only drop what was typed.
+func read(editor Editor) (string, error) {
+	if runtime.GOOS != "windows" {
+		return editor.Read()
+	}
+	ctx, stop := untilInterrupt()
+	defer stop()
+	text, err := editor.Read()
+	if err != nil {
+		const moment = 200 * time.Millisecond
+		select {
+		case <-ctx.Done():
+			output.Tell("")
+			return "", nil
+		case <-time.After(moment):
+		}
+	}
+	return text, err
 }

@@ -2,13 +2,16 @@ package shell
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
 	"os"
 	"strings"
+	"sync"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -54,11 +57,17 @@ func (sh *Shell) Run(text string) error { return sh.run("", strings.NewReader(te
 // run puts the input's name, if it has one, and the line before an error.
 func (sh *Shell) run(name string, input io.Reader) error {
 	var splitter script.Splitter
+	warnOfEncoding := sync.OnceFunc(func() {
+		output.Tell("warning: " + cmp.Or(name, "the SQL") + " is not UTF-8, so its accents or Chinese will match nothing in a table; save it as UTF-8")
+	})
 	for lines, done := bufio.NewReader(input), false; !done; {
 		line, err := lines.ReadString('\n')
 		done = err == io.EOF
 		if err != nil && !done {
 			return err
+		}
+		if !utf8.ValidString(line) {
+			warnOfEncoding()
 		}
 		pieces := splitter.Feed(line)
 		if done {
