@@ -12,11 +12,13 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // The exact learner is checked against the reference, so it can be this one's.
 func TestEnoughBinsGiveTheExactTrees(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	compare := func(name string, source func() id3.Source, label string, options id3.Options, bins int) {
 		t.Helper()
 		exact, _ := train(t, source(), label, options)

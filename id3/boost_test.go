@@ -183,10 +183,8 @@ func warnsOfAConstant(m *model.Model) bool {
 
 func TestDefaultBoostingFindsKnownAnswers(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	sizes := []int{3000, 21_000, 101_000} // the recipe differs at each
-	if testing.Short() {
-		sizes = sizes[:1]
-	}
 	for i, f := range families {
 		for _, size := range sizes {
 			t.Run(fmt.Sprint(f.name, " ", size), func(t *testing.T) {
@@ -257,6 +255,7 @@ func lossOf(m *model.Model, scores []float64, label, quantile float64) float64 {
 }
 
 func TestNoRoundRaisesTheTrainingLoss(t *testing.T) {
+	testenv.Slow(t)
 	manyClasses := family{name: "many classes", options: `"task": "classification"`, draw: func(r *rand.Rand, a, _, _ float64) (float64, float64) {
 		return math.Floor(40 * when(r.Float64() < 0.1, r.Float64(), a)), 0
 	}}
@@ -417,6 +416,7 @@ func TestCountsOfVeryDifferentSizes(t *testing.T) {
 }
 
 func TestAFewHeldOutRowsCanBeatAConstant(t *testing.T) {
+	testenv.Slow(t)
 	rows := segments(make([]float64, 101_000), slices.Repeat([]float64{30}, 30))
 	for _, options := range []string{`"task": "classification"`, `"loss": "squared"`, `"loss": "absolute"`} {
 		if m := boostRows(t, rows, options); warnsOfAConstant(m) {

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
@@ -109,6 +110,7 @@ func optimalTrial(random *rand.Rand, rows int) *trial {
 }
 
 func TestOptimalTreeIsAsGoodAsBruteForce(t *testing.T) {
+	testenv.Slow(t)
 	for seed := range uint64(400) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		depth, mostLeaves, alpha := pick(random, -1, -1, 0, 1, 2, 2, 3, 4), pick(random, 99, 99, 1, 2, 3, 4, 5, 7), pick(random, 0, 0, 0.013, 0.11)
@@ -123,6 +125,7 @@ func TestOptimalTreeIsAsGoodAsBruteForce(t *testing.T) {
 // The bounds between two cuts assume that more rows never cost less, and cost at most what
 // they weigh. On noise, min_leaf breaks the first, and a category with many branches the second.
 func TestOptimalTreeWhereItsBoundsDoNotHold(t *testing.T) {
+	testenv.Slow(t)
 	for name, limits := range map[string]struct {
 		minLeaf, alpha             float64
 		categories, leaves, tables int

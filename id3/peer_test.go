@@ -52,6 +52,7 @@ func TestSearchProvesConTreesQuickOptima(t *testing.T) {
 }
 
 func TestSearchProvesTheSmallestTreeOfIris(t *testing.T) {
+	testenv.Slow(t)
 	if s := searchSet(t, "iris", id3.Options{}); !s.Proven || s.TrainingScore.Float() != 1 {
 		t.Errorf("the score is %v, proven %v", s.TrainingScore.Float(), s.Proven)
 	}

@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
@@ -199,6 +200,7 @@ func describe(t *testing.T, m *model.Model, node int, rows []example) string {
 
 func TestSameTreeAsTheReference(t *testing.T) {
 	t.Parallel()
+	testenv.Slow(t)
 	for seed := range uint64(1200) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		c := randomTrial(random, pick(random, 1, 2, 5, 12, 12, 30, 30, 30, 60, 60, 60, 150))
@@ -213,6 +215,7 @@ func TestSameTreeAsTheReference(t *testing.T) {
 
 // Only a table this large is counted in blocks that are skipped and halved.
 func TestSameStumpAsTheReferenceOnManyRows(t *testing.T) {
+	testenv.Slow(t)
 	for seed := range uint64(30) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		c := randomTrial(random, 700)
