@@ -30,7 +30,7 @@ type place struct {
 
 func choosePlace(space *spill.Space, table *dataset.Columns, o *options.Options, isValidated, mayBin bool) place {
 	n := needs{Options: o, table: table, rows: int64(table.Len()), isValidated: isValidated}
-	model := min(n.modelBytes(), space.Memory.Part(2, math.MaxInt64/2))
+	model := n.modelBytes()
 	p := place{isBinned: o.Bins != nil || o.Algorithm == options.Boost, treesAtOnce: 1}
 	inMemory := n.exactBytes
 	if !p.isBinned && mayBin && (table.IsOnFile() || !space.Memory.Fits(n.exactBytes(1)+model)) {

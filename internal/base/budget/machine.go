@@ -9,12 +9,34 @@ import (
 	"runtime/metrics"
 	"strconv"
 	"strings"
+	"sync"
+	"time"
 
 	"github.com/pbnjay/memory"
 )
 
-// available is how many more bytes this process can use.
-func available() int64 {
+// available is how many more bytes this process can use. Asking the system takes longer than
+// training on a small group of tree_fit, so jobs that start close together share one answer.
+var available = remembered(askSystem, 20*time.Millisecond)
+
+// remembered returns a function that calls ask only when its last answer is older than maxAge.
+func remembered(ask func() int64, maxAge time.Duration) func() int64 {
+	var (
+		lock   sync.Mutex
+		answer int64
+		asked  time.Time
+	)
+	return func() int64 {
+		lock.Lock()
+		defer lock.Unlock()
+		if time.Since(asked) > maxAge {
+			answer, asked = ask(), time.Now()
+		}
+		return answer
+	}
+}
+
+func askSystem() int64 {
 	total := int64(memory.TotalMemory())
 	if total == 0 {
 		total = 4 << 30 // a system that will not say

@@ -3,6 +3,8 @@ package budget
 import (
 	"testing"
 	"testing/fstest"
+	"testing/synctest"
+	"time"
 )
 
 func TestLinuxAvailable(t *testing.T) {
@@ -24,4 +26,17 @@ func TestLinuxAvailable(t *testing.T) {
 			t.Errorf("got %d, want %d, from %v", got, want, files)
 		}
 	}
+}
+
+func TestAnAnswerIsSharedUntilItIsOld(t *testing.T) {
+	synctest.Test(t, func(t *testing.T) { // in which time passes only by sleeping
+		var asks int64
+		answer := remembered(func() int64 { asks++; return asks }, time.Second)
+		for step, want := range []int64{1, 1, 1, 2, 2, 2, 3} {
+			if got := answer(); got != want {
+				t.Errorf("after %d ms, got answer %d, want %d", 400*step, got, want)
+			}
+			time.Sleep(400 * time.Millisecond)
+		}
+	})
 }
