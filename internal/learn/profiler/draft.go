@@ -63,19 +63,21 @@ func NewDraft(ctx context.Context, rows *dataset.Columns, quantile *float64) (*D
 func (c *draftColumn) cutAtDeciles(values []weighted) {
 	c.Tops = nil
 	if len(values) > 0 {
-		c.Median = values[placeOf(values, 0.5)].x
+		c.Median = dividers(values, 2)[0]
 		c.cutInto(10, values)
 	}
 	const fewTops = 4
-	if others := slices.DeleteFunc(slices.Clone(values), func(v weighted) bool { return v.x == c.Median }); len(c.Tops) <= fewTops && len(others) > 0 {
-		c.cutInto(4, others)
+	if len(c.Tops) <= fewTops {
+		others := slices.DeleteFunc(slices.Clone(values), func(v weighted) bool { return v.x == c.Median })
+		if len(others) > 0 {
+			c.cutInto(4, others)
+		}
 	}
 	c.Counts = make([]int, len(c.Tops)+1)
 }
 
-func (c *draftColumn) cutInto(parts float64, values []weighted) {
-	for part := 1.0; part < parts; part++ {
-		x := values[placeOf(values, part/parts)].x
+func (c *draftColumn) cutInto(parts int, values []weighted) {
+	for _, x := range dividers(values, parts) {
 		if slices.Contains(c.Tops, x) {
 			if below, _ := slices.BinarySearchFunc(values, x, func(v weighted, x float64) int { return cmp.Compare(v.x, x) }); below > 0 {
 				x = values[below-1].x

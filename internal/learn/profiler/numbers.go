@@ -2,48 +2,51 @@ package profiler
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
 // A weighted is a number, and how much of a column has it.
 type weighted struct{ x, weight float64 }
 
-// valuesAt lists the sample's numbers, ascending.
+// valuesAt lists the sample's numbers, ascending. On a wide, short table a sort
+// by comparisons would take longer than growing the tree.
 func valuesAt(sample []pick, cells *spill.Numbers) []weighted {
-	values := make([]weighted, 0, len(sample))
+	picked := dataset.Column{Feature: schema.Feature{Kind: schema.Numeric}}
 	var cursor spill.Cursor
 	for _, p := range sample {
-		v := weighted{cursor.At(cells, p.row), float64(p.times)}
-		if !math.IsNaN(v.x) {
-			values = append(values, v)
+		picked.Values.Append(cursor.At(cells, p.row))
+	}
+	values := make([]weighted, 0, len(sample))
+	for _, entry := range exact.SortColumn(&picked, ints.UpTo(int32(len(sample)))) {
+		if x := picked.Values.At(int(entry.Row)); !math.IsNaN(x) {
+			values = append(values, weighted{x, float64(sample[entry.Row].times)})
 		}
 	}
-	slices.SortFunc(values, func(a, b weighted) int {
-		if a.x < b.x {
-			return -1
-		} else if a.x > b.x {
-			return 1
-		}
-		return 0
-	})
 	return values
 }
 
-// placeOf is the first of some ascending values at which a share of their weight is reached.
-func placeOf(values []weighted, share float64) int {
-	total, below := 0.0, 0.0
+// dividers are the first of some ascending values at which each of that many equal parts of their weight is reached.
+// The last part's is left out.
+func dividers(values []weighted, parts int) []float64 {
+	total := 0.0
 	for _, v := range values {
 		total += v.weight
 	}
-	for i, v := range values {
-		if below += v.weight; below >= share*total {
-			return i
+	var found []float64
+	place, reached := 0, values[0].weight
+	for part := 1; part < parts; part++ {
+		for place+1 < len(values) && reached < float64(part)/float64(parts)*total {
+			place++
+			reached += values[place].weight
 		}
+		found = append(found, values[place].x)
 	}
-	return len(values) - 1
+	return found
 }
 
 // quantileOf is the least number at which a share of the weight is reached. The cells may be
