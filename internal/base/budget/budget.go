@@ -143,4 +143,5 @@ func (j *job) refusal(how string, total int64) error {
 		`a smaller model ("max_depth", "min_leaf", "trees"), or raise "max_memory_mb"`, how, inMB(total), limit)
 }
 
-func inMB(bytes int64) int64 { return (bytes + megabyte - 1) / megabyte }
+// inMB rounds up.
+func inMB(bytes int64) int64 { return bytes/megabyte + min(bytes%megabyte, 1) }

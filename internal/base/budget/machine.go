@@ -15,12 +15,13 @@ import (
 	"github.com/pbnjay/memory"
 )
 
-// available is how many more bytes this process can use. Asking the system takes longer than
-// training on a small group of tree_fit, so jobs that start close together share one answer.
-var available = remembered(askSystem, 20*time.Millisecond)
+// available returns how many more bytes this process can use. tree_fit trains once for each group,
+// and reading the kernel's files takes longer than a small training, so a reading is reused for a moment.
+var available = cached(measureAvailable, 20*time.Millisecond)
 
-// remembered returns a function that calls ask only when its last answer is older than maxAge.
-func remembered(ask func() int64, maxAge time.Duration) func() int64 {
+// cached returns a function that calls ask only when its last answer is older than maxAge.
+// It is safe for concurrent use.
+func cached(ask func() int64, maxAge time.Duration) func() int64 {
 	var (
 		lock   sync.Mutex
 		answer int64
@@ -36,7 +37,7 @@ func remembered(ask func() int64, maxAge time.Duration) func() int64 {
 	}
 }
 
-func askSystem() int64 {
+func measureAvailable() int64 {
 	total := int64(memory.TotalMemory())
 	if total == 0 {
 		total = 4 << 30 // a system that will not say

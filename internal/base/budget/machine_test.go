@@ -29,11 +29,11 @@ func TestLinuxAvailable(t *testing.T) {
 }
 
 func TestAnAnswerIsSharedUntilItIsOld(t *testing.T) {
-	synctest.Test(t, func(t *testing.T) { // in which time passes only by sleeping
+	synctest.Test(t, func(t *testing.T) { // its clock moves only during Sleep
 		var asks int64
-		answer := remembered(func() int64 { asks++; return asks }, time.Second)
+		ask := cached(func() int64 { asks++; return asks }, time.Second)
 		for step, want := range []int64{1, 1, 1, 2, 2, 2, 3} {
-			if got := answer(); got != want {
+			if got := ask(); got != want {
 				t.Errorf("after %d ms, got answer %d, want %d", 400*step, got, want)
 			}
 			time.Sleep(400 * time.Millisecond)

@@ -63,7 +63,7 @@ func NewDraft(ctx context.Context, rows *dataset.Columns, quantile *float64) (*D
 func (c *draftColumn) cutAtDeciles(values []weighted) {
 	c.Tops = nil
 	if len(values) > 0 {
-		c.Median = dividers(values, 2)[0]
+		c.Median = cutPoints(values, 2)[0]
 		c.cutInto(10, values)
 	}
 	const fewTops = 4
@@ -77,7 +77,7 @@ func (c *draftColumn) cutAtDeciles(values []weighted) {
 }
 
 func (c *draftColumn) cutInto(parts int, values []weighted) {
-	for _, x := range dividers(values, parts) {
+	for _, x := range cutPoints(values, parts) {
 		if slices.Contains(c.Tops, x) {
 			if below, _ := slices.BinarySearchFunc(values, x, func(v weighted, x float64) int { return cmp.Compare(v.x, x) }); below > 0 {
 				x = values[below-1].x
@@ -98,11 +98,11 @@ func (c *draftColumn) profileNumbers(cells *spill.Numbers, sample []weighted) {
 		return
 	}
 	const quantiles = 20
-	exact := []weighted{{c.Low, 0}}
+	fromAllRows := []weighted{{c.Low, 0}}
 	for i := 1.0; i <= quantiles; i++ {
-		exact = append(exact, weighted{quantileOf(cells, nil, i/quantiles), 1})
+		fromAllRows = append(fromAllRows, weighted{quantileOf(cells, nil, i/quantiles), 1})
 	}
-	c.cutAtDeciles(exact)
+	c.cutAtDeciles(fromAllRows)
 	c.countNumbers(cells)
 }
 

@@ -13,8 +13,8 @@ import (
 // A weighted is a number, and how much of a column has it.
 type weighted struct{ x, weight float64 }
 
-// valuesAt lists the sample's numbers, ascending. On a wide, short table a sort
-// by comparisons would take longer than growing the tree.
+// valuesAt returns a column's numbers in the sampled rows, ascending and without NULLs. It uses the
+// tree learner's radix sort, because on a wide, short table this sorting is much of the training time.
 func valuesAt(sample []pick, cells *spill.Numbers) []weighted {
 	picked := dataset.Column{Feature: schema.Feature{Kind: schema.Numeric}}
 	var cursor spill.Cursor
@@ -23,28 +23,29 @@ func valuesAt(sample []pick, cells *spill.Numbers) []weighted {
 	}
 	values := make([]weighted, 0, len(sample))
 	for _, entry := range exact.SortColumn(&picked, ints.UpTo(int32(len(sample)))) {
-		if x := picked.Values.At(int(entry.Row)); !math.IsNaN(x) {
-			values = append(values, weighted{x, float64(sample[entry.Row].times)})
+		i := int(entry.Row) // an index into sample, not a row of the table
+		if x := picked.Values.At(i); !math.IsNaN(x) {
+			values = append(values, weighted{x, float64(sample[i].times)})
 		}
 	}
 	return values
 }
 
-// dividers are the first of some ascending values at which each of that many equal parts of their weight is reached.
-// The last part's is left out.
-func dividers(values []weighted, parts int) []float64 {
+// cutPoints returns the quantiles that cut values into parts of equal weight: the median
+// for 2 parts, and the deciles for 10. values must be ascending and not empty.
+func cutPoints(values []weighted, parts int) []float64 {
 	total := 0.0
 	for _, v := range values {
 		total += v.weight
 	}
 	var found []float64
-	place, reached := 0, values[0].weight
+	i, weightSoFar := 0, values[0].weight
 	for part := 1; part < parts; part++ {
-		for place+1 < len(values) && reached < float64(part)/float64(parts)*total {
-			place++
-			reached += values[place].weight
+		for i+1 < len(values) && weightSoFar < float64(part)/float64(parts)*total {
+			i++
+			weightSoFar += values[i].weight
 		}
-		found = append(found, values[place].x)
+		found = append(found, values[i].x)
 	}
 	return found
 }
