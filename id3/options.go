@@ -62,6 +62,10 @@ type Options struct {
 	Time    string   // a column of times; the latest rows are held out
 
 	Power *float64 // for the loss "tweedie"
+
+	NoText   bool  // learn no words, where they would be learnt unasked
+	NoGroup  bool  // hold out each row alone, even where rows are copies or seem to come in groups
+	Positive Value // the class of interest, which then comes last among the classes
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

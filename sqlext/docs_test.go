@@ -115,6 +115,9 @@ func reference() string {
 			if e.Columns != nil {
 				kind += " of `" + strings.Join(e.Columns, ", ") + "`"
 			}
+			if e.Hidden != nil {
+				kind += ", and the hidden `" + strings.Join(e.Hidden, ", ") + "`"
+			}
 			if e.Safety == hosts.Direct {
 				kind += "; direct-only"
 			}

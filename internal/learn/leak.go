@@ -28,9 +28,10 @@ const mostLeakRows = 1 << 16
 
 // findLeaks names the leaks. A few rows clear nearly every feature, so only the
 // suspects are tried on more rows, and at last on all, or where memory may be short on about mostLeakRows.
-func findLeaks(ctx context.Context, table *features.Table, isMemoryShort bool) (names []string, err error) {
+func findLeaks(ctx context.Context, table *features.Table, isBinned bool) (names []string, err error) {
+	const rowBytes = 80 // of each thread: a copy of a feature, and its sorted list
 	n, most, threads := table.Len(), math.MaxInt, table.Space.Threads
-	if isMemoryShort {
+	if isBinned || table.IsOnFile() || !table.Space.Memory.Fits(rowBytes*int64(threads)*int64(n)) {
 		most = mostLeakRows
 	}
 	if n < leakRows {
@@ -42,7 +43,7 @@ func findLeaks(ctx context.Context, table *features.Table, isMemoryShort bool) (
 		rows := someRows(random, n, min(size, most))
 		labels, isLast := table.Label.At(rows), len(rows) == n || size >= most
 		err := work.Each(ctx, grow.ThreadsFor(len(rows)*len(suspects), threads), len(suspects), func(_, i int) error {
-			if !mayDecide(labels, suspects[i].At(rows), isLast) {
+			if !mayDecide(labels, suspects[i].At(rows), max(1, table.Copies), isLast) {
 				suspects[i] = nil
 			}
 			return nil
@@ -72,7 +73,7 @@ func someRows(random *rand.Rand, n, size int) []int32 {
 }
 
 // mayDecide reports whether a feature can be a leak, as far as some rows show.
-func mayDecide(labels, column *dataset.Column, isLast bool) bool {
+func mayDecide(labels, column *dataset.Column, copies float64, isLast bool) bool {
 	list := exact.SortColumn(column, ints.UpTo(int32(column.Values.Len())))
 	label := func(e split.Entry) float64 { return labels.Values.At(int(e.Row)) }
 	values, rises, falls := 1, 0, 0
@@ -93,5 +94,5 @@ func mayDecide(labels, column *dataset.Column, isLast bool) bool {
 	if !isLast {
 		return isOrdered || values < len(list)
 	}
-	return rises+falls > 0 && (isOrdered || values <= len(list)/10)
+	return rises+falls > 0 && (isOrdered || 10*copies*float64(values) <= float64(len(list)))
 }

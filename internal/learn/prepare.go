@@ -70,12 +70,12 @@ func Prepare(ctx context.Context, source stream.Source, label string, o options.
 	choices := Choices(label, &o)
 	choices.MaySpill, choices.KeepsOrigins = t.mayBin, purpose == FoldsWithOrigins
 	isTextbook := o.Algorithm == options.ID3 || o.Algorithm == options.C45 || o.Algorithm == options.Optimal
-	choices.SeeksGroups = o.Group == "" && o.Time == "" && (purpose.isValidated() || !isTextbook)
+	choices.SeeksGroups = o.Group == "" && o.Time == "" && !o.NoGroup && (purpose.isValidated() || !isTextbook)
 	read, err := ingest.Read(ctx, space, source, choices)
 	if err != nil {
 		return nil, err
 	}
-	return t, work.Do(ctx, func(ctx context.Context) error { return t.prepare(ctx, read) })
+	return t, work.Do(ctx, func(ctx context.Context) error { return t.prepare(ctx, read, choices.SeeksGroups) })
 }
 
 // NewSpace checks the options, before any row is read, and gives a space with their threads and memory.
@@ -97,21 +97,23 @@ func Choices(label string, o *options.Options) ingest.Choices {
 		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
 		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts,
 		Monotone: slices.Sorted(maps.Keys(o.Monotone)), Text: o.Text, AllText: o.AllText, Group: o.Group, Time: o.Time,
+		TriesWords: o.TriesWords, Positive: o.Positive,
 	}
 }
 
-func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error) {
+func (t *Training) prepare(ctx context.Context, read *ingest.Result, seeksGroups bool) (err error) {
 	o := t.given.WithDerive(dataset.Measure(ctx, read.Schema(), read.Columns))
 	if o.Algorithm == options.Boost && read.Len() > boost.MostRows {
 		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, read.Len())
 	}
-	if t.table, err = features.New(read, &o, features.Settings{WantsStatistics: o.IsEnsemble(), MaySpill: t.mayBin}); err != nil {
+	if t.table, err = features.New(ctx, read, &o, features.Settings{WantsStatistics: o.IsEnsemble(), MaySpill: t.mayBin, SeeksGroups: seeksGroups}); err != nil {
 		return err
 	}
-	if t.table.MayDerive() { // so the summary says so
-		t.given = o
+	asked := t.given.Derive
+	if t.given = o; !t.table.MayDerive() { // so the summary names only what had an effect
+		t.given.Derive = asked
 	}
-	leaks, err := findLeaks(ctx, t.table, o.Bins != nil || o.Algorithm == options.Boost || !t.Space.Memory.Fits(2*read.Bytes()))
+	leaks, err := findLeaks(ctx, t.table, o.Bins != nil || o.Algorithm == options.Boost)
 	if err != nil {
 		return err
 	}
@@ -125,11 +127,15 @@ func (t *Training) prepare(ctx context.Context, read *ingest.Result) (err error)
 			return err
 		}
 	}
-	t.skipped, t.Warnings = read.Skipped, read.Warnings
+	t.skipped, t.Warnings = read.Skipped, slices.Concat(read.Warnings, t.table.Warnings)
 	lone := loneGroupWarning(t.table.Columns, &o)
 	if t.table.NeedsLabels() && t.purpose.isValidated() {
 		t.Rows, o.MaxFeatures = t.table.Columns, nil // which each fold checks for itself
-		t.Options, err = o.CompleteFor(dataset.Measure(ctx, read.Schema(), t.Rows), false)
+		facts := dataset.Measure(ctx, read.Schema(), t.Rows)
+		facts.Copies = t.table.Copies
+		if t.Options, err = o.CompleteFor(facts, false); err == nil {
+			t.Options.Folding = t.table.Folding
+		}
 	} else {
 		err = t.makeDataset(ctx, nil)
 	}
@@ -145,10 +151,7 @@ func (t *Training) makeDataset(ctx context.Context, all *dataset.Facts) (err err
 	if t.offer, err = t.table.Derive(ctx); err != nil {
 		return err
 	}
-	if !t.given.IsEnsemble() { // which gain from having cuts at midnight
-		t.offer.DropRepeats()
-	}
-	o, columns, folding := t.given, t.offer.Columns, t.table.Folding
+	o, columns, folding, copies := t.given, t.offer.Columns, t.table.Folding, t.table.Copies
 	s, order := columns.Schema(), OrderFor(columns, &o, t.purpose.isValidated())
 	if t.table.NeedsLabels() && t.offer.HasDerived() {
 		order = dataset.Sorted
@@ -167,7 +170,7 @@ func (t *Training) makeDataset(ctx context.Context, all *dataset.Facts) (err err
 		o.MaxFeatures = new(len(s.Features))
 	}
 	facts := *all
-	facts.Schema = s
+	facts.Schema, facts.Copies = s, copies
 	if t.Options, err = o.CompleteFor(&facts, t.purpose == OneGroup); err != nil {
 		return err
 	}

@@ -65,7 +65,7 @@ func trainOnEngine(ctx context.Context, space *spill.Space, source *remote.Sourc
 		}
 	}
 	o.Bins = cmp.Or(o.Bins, new(remoteBins))
-	rows, err := pushdown.Open(ctx, source, choices, *o.Bins)
+	rows, err := pushdown.Open(ctx, source, choices, *o.Bins, o.LeastRows)
 	if err != nil {
 		return nil, err
 	}

@@ -24,7 +24,7 @@ func (t *Training) summarise(ctx context.Context, f *learner.Fitted) (*model.Mod
 	if !rows.IsRegression() {
 		report.Commonest = slices.Index(rows.Support, slices.Max(rows.Support))
 	}
-	report.Warnings = slices.Concat(t.Warnings, report.Warnings, t.constantWarning(ctx, f), unpredictedWarning(f.Model, score.Predicted), t.PlaceWarning())
+	report.Warnings = slices.Concat(t.Warnings, report.Warnings, t.constantWarning(ctx, f), unpredictedWarning(f.Model, rows, score.Predicted), t.PlaceWarning())
 	report.Notes = t.placeNote()
 	f.ForgetUntested()
 	if t.draft != nil {

@@ -20,7 +20,7 @@ func optionWarnings(o *options.Complete, isValidated bool) []string {
 		warnings = append(warnings, fmt.Sprintf(`"min_leaf" is %v, which has no effect, as it counts rows and is not a share. For that share of this table, give %v.`,
 			least, value.Round(least*rows.Evidence()*rows.Unit(), 3)))
 	}
-	if areCounts := rows.Unit() == 1 && rows.Evidence() > float64(rows.Rows); areCounts && (isValidated || o.HoldsOut()) {
+	if areCounts := rows.Unit() == 1 && rows.Evidence() > float64(rows.Rows) && rows.Copies <= 1; areCounts && (isValidated || o.HoldsOut()) {
 		warnings = append(warnings, fmt.Sprintf(`If the weights in %s count rows, scores on held-out rows will mislead: folds and bootstraps take a row with all its count. `+
 			`Repeat each row that many times instead.`, suggest.Quote(o.Weight)))
 	}
@@ -37,14 +37,20 @@ func leakWarning(leaks []string) []string {
 	return []string{fmt.Sprintf(`A possible leak: %s alone predicts the label perfectly. If that is only known afterwards, list it in "exclude".`, suggest.List(leaks))}
 }
 
-func unpredictedWarning(m *model.Model, predicted []bool) []string {
+// unpredictedWarning passes over the classes that seem to be slips, which have a warning of their own.
+func unpredictedWarning(m *model.Model, rows *dataset.Facts, predicted []bool) []string {
 	var never []string
+	var counts []int
+	for _, support := range rows.Support {
+		counts = append(counts, int(min(support/rows.Unit(), math.MaxInt32)))
+	}
+	alike, stray := m.Label.DoubtfulClasses(counts)
 	for class, name := range m.Label.CategoryNames() {
-		if !predicted[class] {
+		if !predicted[class] && !slices.Contains(alike, class) && !slices.Contains(stray, class) {
 			never = append(never, name)
 		}
 	}
-	if never == nil {
+	if never == nil || m.Label.NamesPeople() {
 		return nil
 	}
 	advice := `"class_weight": "balanced" gives a rare class more say`
@@ -56,7 +62,7 @@ func unpredictedWarning(m *model.Model, predicted []bool) []string {
 
 // loneGroupWarning says if "group" or "time" cannot part the rows.
 func loneGroupWarning(c *dataset.Columns, o *options.Options) []string {
-	name := cmp.Or(o.Group, o.Time)
+	name := cmp.Or(o.Time, o.Group)
 	if name == "" {
 		return nil
 	}

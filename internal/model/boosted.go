@@ -20,16 +20,10 @@ func (Boosted) KnowsLabels() bool      { return false }
 func (Boosted) code() int              { return 2 }
 func (b Boosted) describe(s *Summary)  { s.Rounds = s.Trees / len(b.Start) }
 
-// ReadUnknowns makes NULL of a new category, unless a category stands for all others, as a boosted row must reach a leaf.
+// ReadUnknowns makes NULL of a new category where none stands for all others, as a boosted row must reach a leaf.
 func (Boosted) ReadUnknowns(h *Header, features []int, row []float64) {
 	for _, feature := range features {
-		if row[feature] != schema.Unseen {
-			continue
-		}
-		f := &h.Features[feature]
-		if other, exists := f.OtherCode(); exists {
-			row[feature] = float64(other)
-		} else if f.Kind == schema.Categorical {
+		if row[feature] == schema.Unseen && h.Features[feature].Kind == schema.Categorical {
 			row[feature] = math.NaN()
 		}
 	}

@@ -7,6 +7,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -39,6 +40,10 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 		case tag == specSection && tag == expected:
 			body.spec(h)
 			expected = combineSection
+		case tag == readingSection && expected == combineSection && len(h.Features) == len(h.Columns()):
+			body.readings(h)
+		case tag == withheldSection && expected == combineSection:
+			body.withheld(h)
 		case tag == derivedSection && expected == combineSection && len(h.Features) == len(h.Columns()):
 			body.derivations(h)
 		case tag == boostSection && expected == combineSection && boosted.Start == nil:
@@ -57,13 +62,14 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			e.Trees = append(e.Trees, readTree(body, h, e.Kind, nodes, newBuilder(h, e.Kind.HasValues(h), nodes)))
 		case tag == compactSection && expected == treeSection && boosted.Start != nil && e.Trees == nil:
 			e.Trees = readCompactTrees(body, h, func(nodes int) Builder[T] { return newBuilder(h, true, nodes) })
-		case tag == profileSection && expected == treeSection:
+		case (tag == profileSection || tag == exactProfileSection) && expected == treeSection:
 			h.Profile = body.profile(h)
+			h.Profile.IsExact = tag == exactProfileSection
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case tag == specSection || tag == derivedSection || tag == boostSection || tag == smoothSection || tag == combineSection || tag == treeSection || tag == compactSection:
+		case slices.Contains([]byte{specSection, readingSection, derivedSection, boostSection, smoothSection, combineSection, treeSection, compactSection}, tag):
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))
@@ -110,6 +116,7 @@ func (r *reader) spec(h *Header) {
 	classes := len(h.Label.Categories)
 	r.require(h.Label.Kind == schema.Numeric || 0 < classes && classes <= schema.MaxClasses, "its label is impossible")
 	h.Features = list(r, 6, r.feature)
+	r.require(!h.Label.Traits.Has(schema.HasOther), "its label has a class for all others")
 	r.require(len(h.Features) <= schema.MaxFeatures, "it has too many features")
 	names := map[string]bool{}
 	for i := 0; i < len(h.Features) && r.err == nil; i++ {
@@ -122,7 +129,7 @@ func (r *reader) spec(h *Header) {
 func (r *reader) feature() schema.Feature {
 	f := schema.Feature{Name: r.text()}
 	f.Kind = schema.Kind(r.below(int(schema.Date) + 1))
-	f.Traits = schema.Traits(r.below(2 * int(schema.HasOther)))
+	f.Traits = schema.Traits(r.below(int(specTraits) + 1))
 	f.Categories = list(r, 2, r.value)
 	f.Missing = list(r, 1, r.text)
 	f.Cuts = list(r, 1, r.finite)

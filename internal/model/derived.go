@@ -69,7 +69,7 @@ func (r *reader) derivations(h *Header) {
 }
 
 func (r *reader) dates(plain *schema.Feature) schema.Deriver {
-	d := derive.Dates{Parts: list(r, 1, func() derive.Part { return derive.Part(r.below(int(derive.Parts))) })}
+	d := derive.Dates{AsWritten: plain.Traits.Has(schema.AsWritten), Parts: list(r, 1, func() derive.Part { return derive.Part(r.below(int(derive.Parts))) })}
 	r.require(plain.Kind == schema.Date && 0 < len(d.Parts) && len(d.Parts) <= int(derive.Parts), "the parts of a date are impossible")
 	return d
 }
@@ -86,7 +86,7 @@ func (r *reader) statistics(plain *schema.Feature) schema.Deriver {
 }
 
 func (r *reader) words(plain *schema.Feature) schema.Deriver {
-	w := derive.Words{List: list(r, 1, r.text), HasLength: r.flag()}
+	w := derive.Words{List: list(r, 1, r.text), HasLength: r.flag(), Case: derive.CaseOf(plain)}
 	r.require(plain.Kind == schema.Categorical && len(w.List) < schema.MaxWithDerived && (w.List != nil || w.HasLength), "words do not fit their column")
 	return w
 }
@@ -99,7 +99,7 @@ func (r *reader) scores(plain *schema.Feature) schema.Deriver {
 		return s
 	})
 	r.require(plain.Kind == schema.Categorical && scores != nil && len(rarities) == len(terms), "scores do not fit their column")
-	return derive.NewScores(terms, rarities, scores)
+	return derive.NewScores(terms, rarities, scores, derive.CaseOf(plain))
 }
 
 // checkReadable refuses a single tree with a feature that no rule could spell.

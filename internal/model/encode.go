@@ -25,15 +25,18 @@ const (
 
 // Section tags. A reader must know a capital, and may skip a small letter.
 const (
-	specSection    = 'S'
-	derivedSection = 'D'
-	boostSection   = 'B'
-	smoothSection  = 'H'
-	combineSection = 'C'
-	treeSection    = 'T'
-	compactSection = 'E'
-	profileSection = 'p'
-	reportSection  = 'r'
+	specSection         = 'S'
+	readingSection      = 'R'
+	derivedSection      = 'D'
+	boostSection        = 'B'
+	smoothSection       = 'H'
+	combineSection      = 'C'
+	treeSection         = 'T'
+	compactSection      = 'E'
+	profileSection      = 'q'
+	exactProfileSection = 'p' // whose fingerprint hashes every digit of a number
+	withheldSection     = 'w'
+	reportSection       = 'r'
 )
 
 // Flags that open a condition.
@@ -63,8 +66,14 @@ func (m *Model) Encode() ([]byte, error) {
 		out.feature(&m.Label)
 		writeList(&out, m.Columns(), func(f schema.Feature) { out.feature(&f) })
 	})
+	if m.needsReadings() {
+		out.section(readingSection, func() { out.readings(m.Header) })
+	}
 	if len(m.Features) > len(m.Columns()) {
 		out.section(derivedSection, func() { out.derivations(m.Header) })
+	}
+	if withheld := m.withheldParts(); len(withheld) > 0 {
+		out.section(withheldSection, func() { writeList(&out, withheld, out.count) })
 	}
 	if b, isBoosted := m.Kind.(Boosted); isBoosted {
 		out.section(boostSection, func() {
@@ -87,7 +96,9 @@ func (m *Model) Encode() ([]byte, error) {
 			out.section(treeSection, func() { out.tree(m.Trees[i], m.Kind.HasValues(m.Header)) })
 		}
 	}
-	if m.Profile != nil {
+	if m.Profile != nil && m.Profile.IsExact {
+		out.section(exactProfileSection, func() { out.profile(m.Profile) })
+	} else if m.Profile != nil {
 		out.section(profileSection, func() { out.profile(m.Profile) })
 	}
 	out.section(reportSection, func() { out = append(out, report...) })
@@ -151,7 +162,7 @@ func (w *writer) value(v value.Value) {
 func (w *writer) feature(f *schema.Feature) {
 	w.text(f.Name)
 	w.count(int(f.Kind))
-	w.count(int(f.Traits))
+	w.count(int(f.Traits & specTraits))
 	writeList(w, f.Categories, w.value)
 	writeList(w, f.Missing, w.text)
 	w.numbers(f.Cuts)

@@ -24,7 +24,7 @@ func (m *Model) ForgetUntested() {
 	kept, numbers := slices.Clone(m.Columns()), ints.UpTo(len(m.Features))
 	for i := range kept {
 		if !isKept[i] && kept[i].Categories != nil {
-			kept[i].Categories = nil
+			kept[i].Categories, kept[i].Traits = nil, kept[i].Traits&^(schema.HasOther|schema.Loose)
 			kept[i].Prepare()
 		}
 	}
@@ -37,6 +37,9 @@ func (m *Model) ForgetUntested() {
 			}
 		}
 		kept = schema.Derive(kept, d.Column, d.Only(outputs))
+		for _, output := range outputs {
+			kept[numbers[d.First+output]].IsWithheld = m.Features[d.First+output].IsWithheld
+		}
 	}
 	m.Features = kept
 	m.Renumber(numbers)

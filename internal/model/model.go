@@ -173,15 +173,21 @@ func (h *Header) FindClass(class value.Value) (int, error) {
 	return h.Label.FindClass(class)
 }
 
-// RankedClass is FindClass, but for NULL it is the later of two classes, or else None.
+// RankedClass is FindClass, but for NULL it is the class of the option "positive", the later of two, or else None.
 func (h *Header) RankedClass(class value.Value) (int, error) {
 	switch {
 	case !value.IsNull(class):
 		return h.FindClass(class)
-	case len(h.Label.Categories) == 2:
-		return 1, nil
 	}
-	return None, nil
+	return h.Positive(), nil
+}
+
+// Positive is the class that the option "positive" named, which is the last; else the later of two; else None.
+func (h *Header) Positive() int {
+	if classes := len(h.Label.Categories); classes == 2 || h.Label.Traits.Has(schema.HasPositive) {
+		return classes - 1
+	}
+	return None
 }
 
 // OneClass is RankedClass for what cannot do without a class.

@@ -30,10 +30,10 @@ func Stddev(m *model.Model, n *model.Node) float64 { return math.Sqrt(n.Impurity
 // bound is a threshold, exactly if it is short. A long one is rounded as far as still parts the
 // training rows, but never upwards: the model must send the shown number the way that the rule says.
 func bound(f *schema.Feature, t float64, digits uint8) string {
-	if _, isPart := derive.PartOf(f); isPart && !f.IsClock {
+	if _, isPart := derive.PartOf(f); isPart && !f.IsClock() {
 		return value.FormatNumber(math.Floor(t)) // as there is no year 2011.5
 	}
-	if f.Kind == schema.Date || f.IsClock {
+	if f.Kind == schema.Date || f.IsClock() {
 		return f.Decode(t).String()
 	}
 	const short, rounded = 7, 5

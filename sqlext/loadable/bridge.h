@@ -31,7 +31,7 @@ typedef struct {
 } reply;
 
 typedef struct {
-  int column, is_equal, usable, is_binary;
+  int column, is_equal, usable, is_binary, may_be_list;
   int argument, omit;
 } constraint;
 

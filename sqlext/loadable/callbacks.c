@@ -174,6 +174,7 @@ static int best_index(sqlite3_vtab *t, sqlite3_index_info *info) {
     list[i].usable = info->aConstraint[i].usable;
     list[i].is_equal = info->aConstraint[i].op == SQLITE_INDEX_CONSTRAINT_EQ;
     list[i].is_binary = list[i].is_equal && strcmp(sqlite3_vtab_collation(info, i), "BINARY") == 0;
+    list[i].may_be_list = sqlite3_libversion_number() < 3038000 || sqlite3_vtab_in(info, i, -1);
   }
   plan p;
   int usable = goPlan(((table *)t)->function->handle, list, info->nConstraint, &p);

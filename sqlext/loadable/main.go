@@ -110,7 +110,7 @@ func goPlan(function handle, list *C.constraint, n C.int, out *C.plan) C.int {
 	offered := unsafe.Slice(list, n)
 	constraints := make([]host.Constraint, n)
 	for i, c := range offered {
-		constraints[i] = host.Constraint{Column: int(c.column), IsEqual: c.is_equal != 0, Usable: c.usable != 0, IsBinary: c.is_binary != 0}
+		constraints[i] = host.Constraint{Column: int(c.column), IsEqual: c.is_equal != 0, Usable: c.usable != 0, IsBinary: c.is_binary != 0, MayBeList: c.may_be_list != 0}
 	}
 	number, cost, rows, usable := registered.Get(uintptr(function)).Plan(constraints)
 	for i, c := range constraints {
@@ -132,7 +132,7 @@ func goClose(cursor handle) { cursors.Remove(uintptr(cursor)).Close() }
 func goFilter(cursor handle, plan C.int, args *C.cell, argc C.int, out *C.reply) C.int64_t {
 	c := cursors.Get(uintptr(cursor))
 	err := c.Filter(int(plan), readCells(args, make([]value.Value, argc)))
-	reply(out, err, c.Row...)
+	reply(out, err, c.Shown()...)
 	return C.int64_t(c.RowID)
 }
 
@@ -140,7 +140,7 @@ func goFilter(cursor handle, plan C.int, args *C.cell, argc C.int, out *C.reply)
 func goNext(cursor handle, out *C.reply) C.int64_t {
 	c := cursors.Get(uintptr(cursor))
 	err := c.Next()
-	reply(out, err, c.Row...)
+	reply(out, err, c.Shown()...)
 	return C.int64_t(c.RowID)
 }
 

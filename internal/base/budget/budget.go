@@ -139,9 +139,14 @@ func (j *job) refusal(how string, total int64) error {
 	if j.maxMB == 0 {
 		limit = fmt.Sprintf("this machine can spare %d MB", j.limitMB())
 	}
-	return fmt.Errorf(`this needs %s %d MB of memory, and %s; use fewer rows (a WHERE or LIMIT), fewer "features", `+
-		`a smaller model ("max_depth", "min_leaf", "trees"), or raise "max_memory_mb"`, how, inMB(total), limit)
+	return Refusal(fmt.Sprintf(`this needs %s %d MB of memory, and %s; use fewer rows (a WHERE or LIMIT), fewer "features", `+
+		`a smaller model ("max_depth", "min_leaf", "trees"), or raise "max_memory_mb"`, how, inMB(total), limit))
 }
+
+// A Refusal is the error of work that does not fit in memory.
+type Refusal string
+
+func (r Refusal) Error() string { return string(r) }
 
 // inMB rounds up.
 func inMB(bytes int64) int64 { return bytes/megabyte + min(bytes%megabyte, 1) }

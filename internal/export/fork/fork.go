@@ -59,10 +59,10 @@ func OfCategory(m *model.Model, t model.Tree, node int) (nodes []int) {
 	}
 	unseen := []float64{schema.Unseen}
 	m.Kind.ReadUnknowns(&model.Header{Features: m.Features[feature:]}, []int{0}, unseen)
-	if math.IsNaN(unseen[0]) {
+	if other, exists := f.OtherCode(); exists {
+		nodes[Unseen(f)] = nodes[other]
+	} else if math.IsNaN(unseen[0]) {
 		nodes[Unseen(f)] = nodes[Null(f)]
-	} else if unseen[0] != schema.Unseen {
-		nodes[Unseen(f)] = nodes[int(unseen[0])]
 	}
 	return nodes
 }

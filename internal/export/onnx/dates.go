@@ -4,6 +4,7 @@ import (
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -11,6 +12,38 @@ import (
 // its other parts are looked up by its day in that year.
 
 const daysIn400Years, daysIn4Years = 146_097, 4*365 + 1
+
+// millis reads a number that spells a date. Any other input stays as it is.
+func (w *writer) millis(x string, notation schema.Notation) string {
+	times := func(x string, factor float64) string { return w.op("Mul", x, w.number(factor)) }
+	round := func(x string) string { return w.op("Floor", w.plus(x, 0.5)) }
+	switch notation {
+	case schema.UnixSeconds:
+		return round(times(x, value.Second))
+	case schema.UnixMillis:
+		return round(x)
+	case schema.ExcelDays:
+		return times(round(times(w.plus(x, -schema.ExcelEpoch), value.Day/value.Second)), value.Second)
+	case schema.DateDigits:
+		return times(w.daysOfDigits(x), value.Day)
+	}
+	return x
+}
+
+// daysOfDigits counts those since 1970 of a number such as 20240131. Its years start in March, so that a leap day comes last.
+func (w *writer) daysOfDigits(x string) string {
+	const daysTo1970 = 719_469 // from 1 March of the year 0, counted from 1
+	months, day := w.divide(x, 100)
+	year, month := w.divide(months, 100)
+	yearBefore, month := w.divide(w.plus(month, -3), 12)
+	year = w.op("Add", year, yearBefore)
+	days, _ := w.divide(w.plus(w.op("Mul", month, w.number(153)), 2), 5)
+	for _, term := range [][2]float64{{1, 365}, {4, 1}, {100, -1}, {400, 1}} { // the days that each of so many years adds
+		periods, _ := w.divide(year, term[0])
+		days = w.op("Add", days, w.op("Mul", periods, w.number(term[1])))
+	}
+	return w.plus(w.op("Add", days, day), -daysTo1970)
+}
 
 // datePart is NaN where the milliseconds are.
 func (w *writer) datePart(millis string, part derive.Part) string {

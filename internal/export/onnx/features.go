@@ -35,7 +35,7 @@ func (w *writer) addFeatures() (err error) {
 		f := &w.Features[feature]
 		_, isPart := derive.PartOf(f)
 		if statistic, _ := derive.StatisticOf(f); f.Derivation != nil && !isPart && statistic == nil {
-			return fmt.Errorf(`the model reads the words of %s, which ONNX cannot cut apart as it does; use tree_score, or leave that column out of "text"`, suggest.Quote(w.ColumnName(feature)))
+			return fmt.Errorf(`the model reads the words of %s, which ONNX cannot cut apart as it does; use tree_score, or train with "text": false`, suggest.Quote(w.ColumnName(feature)))
 		}
 	}
 	inputs := map[int]string{}
@@ -61,18 +61,28 @@ func (w *writer) addInput(f *schema.Feature) (string, error) {
 	if f.Name == "" || f.Name == prediction || f.Name == probabilities || !utf8.ValidString(f.Name) {
 		return "", fmt.Errorf("an input cannot be called %s; rename that column, and train again", suggest.Quote(f.Name))
 	}
-	if f.Kind == schema.Categorical {
+	if f.Kind == schema.Categorical && !f.TakesNumbers() {
 		w.body = w.body.bytes(inputField, valueInfo(f.Name, texts))
 		return w.encodeCategories(f)
 	}
 	w.body = w.body.bytes(inputField, valueInfo(f.Name, doubles))
-	x, asWritten := f.Name, schema.Feature{Kind: f.Kind}
+	x, asWritten := f.Name, schema.Feature{Kind: f.Kind, Notation: f.Notation}
+	if f.TakesNumbers() || f.Notation.IsNumber() {
+		asWritten = schema.Feature{Kind: schema.Numeric}
+	}
 	for _, text := range f.Missing {
 		if missing, _, isOrdered := asWritten.EncodeOrdered(value.Text(text)); isOrdered {
 			x = w.op("Where", w.op("Equal", x, w.number(missing)), w.number(math.NaN()), x)
 		}
 	}
-	return x, nil
+	if f.Kind == schema.Categorical {
+		var numbers []float64
+		for _, category := range f.Named() {
+			numbers = append(numbers, category.Float())
+		}
+		return w.encodeNumbers(x, numbers, fork.Null(f)), nil
+	}
+	return w.millis(x, f.Notation), nil
 }
 
 func (w *writer) encodeCategories(f *schema.Feature) (string, error) {
@@ -80,7 +90,7 @@ func (w *writer) encodeCategories(f *schema.Feature) (string, error) {
 	for _, text := range f.Missing {
 		codes[text] = codes[""]
 	}
-	for code, category := range f.Categories {
+	for code, category := range f.Named() {
 		if _, isTaken := codes[category.String()]; isTaken || category.Type() == value.BlobType || !utf8.ValidString(category.String()) {
 			return "", fmt.Errorf(`%s has the category %s, which a string cannot tell apart, as the empty string is NULL; replace it, or list it in "missing", and train again`,
 				suggest.Quote(f.Name), describe(category))
@@ -114,7 +124,7 @@ func describe(category value.Value) string {
 func (w *writer) feature(f *schema.Feature, x string) string {
 	if statistic, numbers := derive.StatisticOf(f); statistic != nil {
 		if numbers != nil {
-			x = w.encodeNumbers(x, numbers)
+			x = w.encodeNumbers(x, numbers, len(numbers))
 		}
 		return w.lookUp(slices.Concat(statistic.Values, []float64{math.NaN(), statistic.Unknown}), x)
 	}
@@ -130,13 +140,13 @@ func (w *writer) feature(f *schema.Feature, x string) string {
 	return x
 }
 
-// encodeNumbers gives the place of each among some whole numbers. NULL and then any other follow those.
-func (w *writer) encodeNumbers(x string, numbers []float64) string {
-	var keys, places []int64
+// encodeNumbers gives the place of each among some whole numbers. Any other comes after NULL's.
+func (w *writer) encodeNumbers(x string, numbers []float64, nullPlace int) string {
+	keys, places := []int64{math.MaxInt64}, []int64{int64(nullPlace) + 1} // as the lists must not be empty
 	for _, place := range ints.UpTo(len(numbers)) {
 		keys, places = append(keys, int64(numbers[place])), append(places, int64(place))
 	}
-	null, whole := int64(len(numbers)), w.cast(x, int64s)
+	null, whole := int64(nullPlace), w.cast(x, int64s)
 	place := w.with(machineLearning+":LabelEncoder", whole, intsAttribute("keys_int64s", keys), intsAttribute("values_int64s", places), intAttribute("default_int64", null+1))
 	place = w.op("Where", w.op("Equal", w.cast(whole, doubles), x), place, w.constant(intTensor(null+1)))
 	return w.op("Where", w.op("IsNaN", x), w.constant(intTensor(null)), place)

@@ -76,6 +76,9 @@ func allBut(d dialect, f *schema.Feature, c *model.Condition, x string) string {
 			lacking = append(lacking, d.category(f, code)...)
 		}
 	}
+	if !c.Null {
+		lacking = append(lacking, d.nulls(f)...)
+	}
 	choices := []string{x + " IS NOT NULL"}
 	if lacking != nil {
 		choices[0] = x + " NOT IN (" + strings.Join(lacking, ", ") + ")"

@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -42,13 +43,18 @@ func (derived) nulls(*schema.Feature) []string { return nil }
 
 func (plainSQLite) DatePart(column *schema.Feature, part derive.Part) string {
 	date := sqltext.Name(column.Name)
-	if hasOtherZone := column.Traits.Has(schema.OtherZone); hasOtherZone || len(column.Missing) > 0 {
-		date = julianDay(column, date, hasOtherZone)
+	if column.Traits.Has(schema.AsWritten) {
+		date = asWritten(column, date)
+	} else if column.Traits.Has(schema.OtherZone) || len(column.Missing) > 0 || column.Notation != schema.Plain {
+		date = plainJulianDay(column)
 	}
 	return sqlitePart(date, part)
 }
 
 func (d exactSQLite) DatePart(column *schema.Feature, part derive.Part) string {
+	if column.Traits.Has(schema.AsWritten) {
+		return sqlitePart(asWritten(column, sqltext.StrictName(column.Name)), part)
+	}
 	return sqlitePart(d.operand(column, nil), part)
 }
 
@@ -81,12 +87,43 @@ func sqliteText(d dialect, column *schema.Feature, name string) string {
 	return name
 }
 
+// Position uses lower only for a word of A to Z, as most builds of SQLite know no other letters.
 func (d plainSQLite) Position(column *schema.Feature, word string) string {
-	return "instr(lower(" + sqliteText(d, column, sqltext.Name(column.Name)) + "), " + sqltext.String(word) + ")"
+	text, letters := sqliteText(d, column, sqltext.Name(column.Name)), derive.CaseOf(column)
+	if others, _ := otherCases(letters, word); strings.ContainsFunc(others, func(r rune) bool { return r >= utf8.RuneSelf }) {
+		return glob(text, letters, word)
+	}
+	return "instr(lower(" + text + "), " + sqltext.String(word) + ")"
 }
 
+// Position does without lower, which changes more letters in a SQLite that has ICU.
 func (d exactSQLite) Position(column *schema.Feature, word string) string {
-	return "instr(lower(" + sqliteText(d, column, sqltext.StrictName(column.Name)) + "), " + sqltext.String(word) + ")"
+	return glob("CAST("+sqliteText(d, column, sqltext.StrictName(column.Name))+" AS TEXT)", derive.CaseOf(column), word)
+}
+
+// glob is 1 if a text has a word in any case. A word has no character that a pattern gives a meaning.
+func glob(text string, letters derive.Case, word string) string {
+	pattern := "*"
+	for _, letter := range word {
+		if spellings := letters.Spellings(letter); len(spellings) > 1 {
+			pattern += "[" + string(spellings) + "]"
+		} else {
+			pattern += string(letter)
+		}
+	}
+	return "(" + text + " GLOB " + sqltext.String(pattern+"*") + ")"
+}
+
+// otherCases lists the other spellings of a word's letters, and beside each the letter that it stands for.
+func otherCases(letters derive.Case, word string) (others, own string) {
+	for _, letter := range word {
+		for _, other := range letters.Spellings(letter)[1:] {
+			if !strings.ContainsRune(others, other) {
+				others, own = others+string(other), own+string(letter)
+			}
+		}
+	}
+	return others, own
 }
 
 func (d plainSQLite) Length(column *schema.Feature) string {
@@ -99,6 +136,9 @@ func (d exactSQLite) Length(column *schema.Feature) string {
 
 func (w *warehouse) DatePart(column *schema.Feature, part derive.Part) string {
 	timestamp := w.operand(column, &model.Condition{})
+	if column.Traits.Has(schema.AsWritten) {
+		timestamp = "CASE WHEN " + timestamp + " IS NOT NULL THEN " + w.clock.asWritten(w.printed(column)) + " END"
+	}
 	extract := func(field string) string { return "EXTRACT(" + field + " FROM " + timestamp + ")" }
 	if part == derive.Time {
 		return "(60 * " + extract("HOUR") + " + " + extract("MINUTE") + ")"
@@ -122,10 +162,13 @@ func (w *warehouse) asText(column *schema.Feature) string {
 	return text
 }
 
-// Position cannot use lower, which these engines apply to all letters.
+// Position cannot use lower, which goes by each engine's locale.
 func (w *warehouse) Position(column *schema.Feature, word string) string {
-	const capitals = "ABCDEFGHIJKLMNOPQRSTUVWXYZ"
-	return fmt.Sprintf("position(%s IN translate(%s, '%s', '%s'))", w.literal(column, value.Text(word)), w.asText(column), capitals, strings.ToLower(capitals))
+	text := w.asText(column)
+	if others, own := otherCases(derive.CaseOf(column), word); others != "" {
+		text = fmt.Sprintf("translate(%s, %s, %s)", text, w.text(others), w.text(own))
+	}
+	return fmt.Sprintf("position(%s IN %s)", w.literal(column, value.Text(word)), text)
 }
 
 func (w *warehouse) Length(column *schema.Feature) string { return "length(" + w.asText(column) + ")" }

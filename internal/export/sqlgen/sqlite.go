@@ -17,18 +17,25 @@ func (plainSQLite) operand(f *schema.Feature, _ *model.Condition) string {
 	name := sqltext.Name(f.Name)
 	untidy := f.Traits.Has(schema.FromText) || slices.ContainsFunc(f.NullSpellings(), value.IsNumber)
 	switch {
-	case f.Kind == schema.Date && f.Traits.Has(schema.HasTime):
-		return julianDay(f, name, f.Traits.Has(schema.OtherZone))
+	case f.IsClock():
+		return timeOfDay(f, name)
+	case f.Kind == schema.Date && !isPlainDay(f):
+		return plainJulianDay(f)
 	case f.Kind == schema.Date && f.Traits.Has(schema.FromText):
 		return unlessMissing(f, name, name)
-	case f.Kind == schema.Numeric && untidy:
-		return asNumber(f, name)
+	case f.TakesNumbers() && untidy:
+		return "CAST(" + unlessMissing(f, name, name) + " AS NUMERIC)"
 	}
 	return name
 }
 
+// isPlainDay reports whether a column's dates compare as the texts that they are.
+func isPlainDay(f *schema.Feature) bool {
+	return f.Notation == schema.Plain && !f.Traits.Has(schema.HasTime)
+}
+
 func (plainSQLite) threshold(f *schema.Feature, t float64) string {
-	if f.Kind == schema.Date && !f.Traits.Has(schema.HasTime) {
+	if f.Kind == schema.Date && isPlainDay(f) {
 		return sqltext.Literal(f.Decode(t))
 	}
 	return exactSQLite{}.threshold(f, t)
@@ -38,7 +45,12 @@ func (plainSQLite) category(f *schema.Feature, code int) []string {
 	return []string{sqltext.Literal(f.Categories[code])}
 }
 
-func (plainSQLite) nulls(f *schema.Feature) []string { return literals(f.NullSpellings()) }
+func (plainSQLite) nulls(f *schema.Feature) []string {
+	if f.TakesNumbers() { // whose operand is NULL for them
+		return nil
+	}
+	return literals(f.NullSpellings())
+}
 
 func (plainSQLite) literal(_ *schema.Feature, v value.Value) string { return sqltext.Literal(v) }
 
@@ -48,11 +60,13 @@ type exactSQLite struct{ plainSQLite }
 
 func (exactSQLite) operand(f *schema.Feature, _ *model.Condition) string {
 	name := sqltext.StrictName(f.Name)
-	switch f.Kind {
-	case schema.Numeric:
+	switch {
+	case f.IsClock():
+		return timeOfDay(f, name)
+	case f.TakesNumbers():
 		return asNumber(f, name)
-	case schema.Date:
-		return julianDay(f, name, true)
+	case f.Kind == schema.Date:
+		return exactJulianDay(f)
 	}
 	// A unary plus stops a column's affinity from making 7 of '007'.
 	return "+" + name + " COLLATE BINARY"
@@ -61,11 +75,16 @@ func (exactSQLite) operand(f *schema.Feature, _ *model.Condition) string {
 func (exactSQLite) threshold(f *schema.Feature, t float64) string {
 	if f.Kind == schema.Date {
 		return "julianday(" + sqltext.String(value.FormatTimestamp(t)) + ")"
+	} else if f.IsClock() {
+		return sqltext.String(schema.FormatClock(t))
 	}
 	return value.FormatNumber(t)
 }
 
 func (exactSQLite) category(f *schema.Feature, code int) []string {
+	if f.TakesNumbers() {
+		return literals(f.Categories[code : code+1])
+	}
 	return literals(append([]value.Value{f.Categories[code]}, f.Spellings(code)...))
 }
 
@@ -77,8 +96,14 @@ func literals(values []value.Value) []string {
 	return list
 }
 
+// asNumber is NULL for a blank or a word. Only text that spells a number equals its own cast.
 func asNumber(f *schema.Feature, name string) string {
-	return "CAST(" + unlessMissing(f, name, name) + " AS NUMERIC)"
+	number := "CAST(" + name + " AS NUMERIC)"
+	isNumber := number + " = " + name
+	if missing := slices.DeleteFunc(f.NullSpellings(), func(v value.Value) bool { return !value.IsNumber(v) }); len(missing) > 0 {
+		isNumber += " AND " + number + " NOT IN (" + strings.Join(literals(missing), ", ") + ")"
+	}
+	return "CASE WHEN " + isNumber + " THEN " + number + " END"
 }
 
 // unlessMissing is result, or NULL where the column is blank or missing.
@@ -95,25 +120,10 @@ func unlessMissing(f *schema.Feature, name, result string) string {
 		}
 	}
 	missing := name + " COLLATE RTRIM IN (" + strings.Join(texts, ", ") + ")"
-	if len(numbers) > 0 && f.Kind == schema.Numeric {
+	if len(numbers) > 0 && f.TakesNumbers() {
 		missing += " OR CAST(" + name + " AS NUMERIC) IN (" + strings.Join(numbers, ", ") + ")"
 	} else if len(numbers) > 0 {
 		missing += " OR " + name + " IN (" + strings.Join(numbers, ", ") + ")"
 	}
 	return "CASE WHEN " + missing + " THEN NULL ELSE " + result + " END"
-}
-
-// julianDay reads a date. SQLite knows a zone only as +08:00, so for otherZone
-// it is also tried as if written +08, +0800, or as Go's "+0800 CST".
-func julianDay(f *schema.Feature, name string, otherZone bool) string {
-	day := "julianday(@)"
-	if otherZone {
-		day = "coalesce(julianday(@), julianday(@ || ':00'), julianday(substr(@, 1, length(@) - 2) || ':' || substr(@, -2)), " +
-			"julianday(substr(@, 1, instr(substr(@, 12), ' ') + 14) || ':' || substr(@, instr(substr(@, 12), ' ') + 15, 2)))"
-	}
-	day = strings.ReplaceAll(day, "@", name)
-	if len(f.Missing) > 0 {
-		return unlessMissing(f, name, day)
-	}
-	return day
 }

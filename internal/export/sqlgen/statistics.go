@@ -25,7 +25,7 @@ func checkExportable(m *model.Model) error {
 	for i := range m.Features {
 		f := &m.Features[i]
 		if statistic, _ := derive.StatisticOf(f); statistic == nil && !derive.IsSpelled(f) {
-			return fmt.Errorf(`the model scores all the words of %s, which plain SQL cannot do; use tree_score, a single tree, or leave that column out of "text"`,
+			return fmt.Errorf(`the model scores all the words of %s, which plain SQL cannot do; use tree_score, a single tree, or train with "text": false`,
 				suggest.Quote(m.ColumnName(i)))
 		}
 	}

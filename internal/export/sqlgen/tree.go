@@ -62,7 +62,7 @@ const mostNested = 4
 // boostedTree is what a subtree adds to a score.
 //
 // Of a split's two branches only the one without NULL is tested. The other is
-// what falls through, so a new category goes there too, as it does in the model.
+// what falls through, so a new category goes there too where the model reads it as NULL.
 func (w *writer) boostedTree(t model.Tree, root, nested int) string {
 	if t[root].IsLeaf() {
 		return w.number(t[root].Value)

@@ -79,17 +79,34 @@ func (w *warehouse) column(f *schema.Feature) string {
 	return w.name(f.Name)
 }
 
+// printed is a column's text, which is NULL where training took it for that.
+func (w *warehouse) printed(f *schema.Feature) string {
+	text := "NULLIF(trim(CAST(" + w.column(f) + " AS " + w.anyText + ")), '')"
+	for _, v := range f.NullSpellings() {
+		if !value.IsNumber(v) {
+			text = "NULLIF(" + text + ", " + w.literal(f, value.Text(strings.Trim(v.String(), " "))) + ")"
+		}
+	}
+	return text
+}
+
 func (w *warehouse) operand(f *schema.Feature, c *model.Condition) string {
+	switch {
+	case f.IsClock():
+		return minutesOf(w.printed(f), w.double)
+	case f.Notation == schema.YearMonth:
+		return "CAST(substr(" + w.printed(f) + " || '-01', 1, 10) AS " + w.clock.timestamp + ")"
+	case f.Notation.IsNumber():
+		numbers := schema.Feature{Name: f.Name, Traits: f.Traits, Missing: f.Missing}
+		numbers.Prepare()
+		w.hadNulls[&numbers] = w.hadNulls[f]
+		return w.clock.ofNumber("CAST("+w.operand(&numbers, &model.Condition{})+" AS "+w.double+")", f.Notation)
+	}
 	x := w.column(f)
 	printed := "CAST(" + x + " AS " + w.anyText + ")"
-	mayBeText := f.Kind == schema.Date || f.Kind == schema.Numeric && f.Traits.Has(schema.FromText) && !isHuge(c.Low) && !isHuge(c.High)
+	mayBeText := f.Kind == schema.Date || f.TakesNumbers() && f.Traits.Has(schema.FromText) && !isHuge(c.Low) && !isHuge(c.High)
 	if mayBeText {
-		printed = "NULLIF(trim(" + printed + "), '')"
-		for _, v := range f.NullSpellings() {
-			if !value.IsNumber(v) {
-				printed = "NULLIF(" + printed + ", " + w.literal(f, v) + ")"
-			}
-		}
+		printed = w.printed(f)
 	}
 	if f.Kind == schema.Date {
 		x = w.clock.inUTC(x, printed, f.Traits.Has(schema.HasTime))
@@ -104,7 +121,7 @@ func (w *warehouse) operand(f *schema.Feature, c *model.Condition) string {
 		x = fmt.Sprintf(w.withoutNaN, x)
 	}
 	for _, v := range f.NullSpellings() {
-		if f.Kind == schema.Numeric && value.IsNumber(v) {
+		if f.TakesNumbers() && value.IsNumber(v) {
 			x = "NULLIF(" + x + ", " + w.literal(f, v) + ")"
 		} else if f.Kind == schema.Date && value.IsDate(v) {
 			x = "NULLIF(" + x + ", CAST(" + w.literal(f, v) + " AS " + w.clock.timestamp + "))"
@@ -121,7 +138,7 @@ func isHuge(x float64) bool { return 1<<53 <= math.Abs(x) && math.Abs(x) <= 1<<6
 func (w *warehouse) mayBeNaN(f *schema.Feature, c *model.Condition) bool {
 	isFloat := func(v value.Value) bool { return v.Type() == value.FloatType }
 	return w.hadNulls[f] && !mayBeBoolean(f) && !isHuge(c.Low) && !isHuge(c.High) &&
-		(f.Kind == schema.Numeric || !w.isText(f) && slices.ContainsFunc(f.Categories, isFloat))
+		(f.TakesNumbers() || !w.isText(f) && slices.ContainsFunc(f.Categories, isFloat))
 }
 
 // featuresWithNulls are those for which a split has met NULL.
@@ -146,7 +163,7 @@ func featuresWithNulls(m *model.Model) map[*schema.Feature]bool {
 // mayBeBoolean reports whether training saw only the integers 0 and 1.
 func mayBeBoolean(f *schema.Feature) bool {
 	isOther := func(v value.Value) bool { return v.Type() != value.IntType || v.Int()&^1 != 0 }
-	return f.Traits.Has(schema.ZeroOne) || f.Kind == schema.Categorical && !slices.ContainsFunc(f.Categories, isOther)
+	return f.Traits.Has(schema.ZeroOne) || f.Kind == schema.Categorical && !slices.ContainsFunc(f.Named(), isOther)
 }
 
 // misleadsAsFloat32 reports whether a 4-byte float could meet a condition
@@ -192,10 +209,15 @@ func lastInstant(millis float64) time.Time {
 func (w *warehouse) category(f *schema.Feature, code int) []string {
 	v := f.Categories[code]
 	spellings := []string{w.comparand(f, v)}
+	for _, other := range f.Spellings(code) {
+		if f.Traits.Has(schema.Loose) && w.isText(f) && other.Type() == value.TextType {
+			spellings = append(spellings, w.literal(f, other))
+		}
+	}
 	// Training saw a TIMESTAMPTZ without the zone that its text has.
 	if _, err := time.Parse(time.DateTime, v.String()); err == nil && w.engineName != "spark" {
 		zoned := value.Text(v.String() + "+00")
-		if _, isOther := slices.BinarySearchFunc(f.Categories, zoned, value.Compare); !isOther {
+		if _, isOther := slices.BinarySearchFunc(f.Named(), zoned, value.Compare); !isOther {
 			spellings = append(spellings, w.literal(f, zoned))
 		}
 	}
@@ -215,7 +237,7 @@ func (w *warehouse) comparand(f *schema.Feature, v value.Value) string {
 func (w *warehouse) nulls(f *schema.Feature) []string {
 	var list []string
 	for _, v := range f.NullSpellings() {
-		if w.isText(f) != value.IsNumber(v) {
+		if w.isText(f) != value.IsNumber(v) && !f.TakesNumbers() {
 			list = append(list, w.literal(f, v))
 		}
 	}
@@ -226,7 +248,7 @@ func (w *warehouse) nulls(f *schema.Feature) []string {
 func (w *warehouse) isText(f *schema.Feature) bool {
 	holds, known := w.holdsText[f]
 	if !known {
-		holds = !f.Traits.Has(schema.HasOther) && slices.ContainsFunc(f.Categories, func(v value.Value) bool { return v.Type() == value.TextType })
+		holds = slices.ContainsFunc(f.Named(), func(v value.Value) bool { return v.Type() == value.TextType })
 		w.holdsText[f] = holds
 	}
 	return holds

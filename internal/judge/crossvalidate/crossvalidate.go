@@ -59,7 +59,7 @@ func (r *Run) makePlan(ctx context.Context, folds int) (err error) {
 		return fmt.Errorf(`there are more folds (%d) than rows (%d); lower "folds"`, folds, rows)
 	case classes == 0 && 2*folds > rows:
 		return fmt.Errorf(`a regression needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, rows, folds)
-	case o.Time == "" && o.Group == "":
+	case o.Time == "" && o.Group == "" && o.Rows.Copies <= 1:
 		r.plan = fold.Stratified(ctx, r.Space, r.Rows, classes, folds, shuffle)
 		return nil
 	}
@@ -69,7 +69,7 @@ func (r *Run) makePlan(ctx context.Context, folds int) (err error) {
 	switch found := r.plan.Clusters; {
 	case o.Time != "" && found <= folds:
 		return fmt.Errorf(`%d folds in time need %d different times, and %s has %d; lower "folds"`, folds, folds+1, suggest.Quote(o.Time), max(1, found))
-	case found < folds:
+	case o.Time == "" && o.Group != "" && found < folds:
 		return fmt.Errorf(`there are more folds (%d) than groups in %s (%d); lower "folds"`, folds, suggest.Quote(o.Group), max(1, found))
 	}
 	return nil

@@ -6,12 +6,10 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"math/bits"
 	"slices"
 	"strings"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -43,7 +41,8 @@ func (c *Change) Note(null string) string {
 }
 
 // Measure reads the source once, in constant memory. The most changed column comes first.
-func Measure(h *model.Header, source stream.Source, threads int) ([]Change, error) {
+func Measure(m *predict.Model, source stream.Source, threads int) ([]Change, error) {
+	h := m.Header
 	if h.IsImported() {
 		return nil, errors.New("the model was imported, so it has no profile of its training rows; train one here on those rows, and pass that")
 	} else if h.Profile == nil {
@@ -53,7 +52,7 @@ func Measure(h *model.Header, source stream.Source, threads int) ([]Change, erro
 	var tested []int
 	for i := range h.Profile.Columns {
 		then := &h.Profile.Columns[i]
-		tallies = append(tallies, &tally{feature: &h.Features[then.Feature], then: then, counts: make([]int, len(then.Counts))})
+		tallies = append(tallies, newTally(h, then, m.Tested))
 		tested = append(tested, then.Feature)
 	}
 	binding, err := schema.Bind(stream.NamesOf(source), h.Features, tested)
@@ -90,74 +89,18 @@ func Measure(h *model.Header, source stream.Source, threads int) ([]Change, erro
 	return changes, nil
 }
 
-// A tally counts the values of one column that are not NULL.
-type tally struct {
-	feature *schema.Feature
-	then    *profile.Column
-
-	counts        []int
-	unseen, above int         // above training's range, which is unseen too
-	unreadable    int         // as a number or a date; unseen too, and in no bin
-	example       value.Value // of an unreadable value, or a new category
-
-	numbers int
-	kept    []float64 // a random sample of them, for the median
-}
-
-func (t *tally) add(cell *value.Value) {
-	x, err := t.feature.EncodeAt(cell)
-	switch {
-	case err != nil:
-		t.unreadable++
-		t.meetUnseen(cell)
-	case x != x:
-	case t.then.Codes != nil:
-		t.counts[t.then.Bin(x)]++
-		if x == schema.Unseen {
-			t.meetUnseen(cell)
-		}
-	case profile.IsOfLengths(t.feature):
-		t.addNumber(profile.Length(*cell))
-	default:
-		t.addNumber(x)
-		if x > t.then.High {
-			t.above++
-		}
-		if x > t.then.High || x < t.then.Low {
-			t.unseen++
-		}
-	}
-}
-
-func (t *tally) meetUnseen(cell *value.Value) {
-	t.unseen++
-	if value.IsNull(t.example) {
-		t.example = value.Clone(*cell)
-	}
-}
-
-func (t *tally) addNumber(x float64) {
-	const mostKept = 2048
-	t.counts[t.then.Bin(x)]++
-	t.numbers++
-	if len(t.kept) < mostKept {
-		t.kept = append(t.kept, x)
-	} else if place, _ := bits.Mul64(ints.Mix(0, uint64(t.numbers)), uint64(t.numbers)); place < mostKept {
-		t.kept[place] = x
-	}
-}
-
-func (t *tally) median() float64 {
-	slices.Sort(t.kept)
-	return t.kept[len(t.kept)/2]
-}
-
 func (t *tally) change(rows int) Change {
 	then, now := append(slices.Clone(t.then.Counts), t.then.Nulls), append(slices.Clone(t.counts), t.nulls(rows))
 	now[len(t.counts)-1] += t.unreadable
+	nullsNow := now[len(now)-1]
+	if s, found := t.surge(); found && !s.isListed { // so it gets a bin of its own
+		rest := len(t.counts) - 1
+		then[rest], now[rest] = then[rest]-s.was.some, now[rest]-s.is.some
+		then, now = append(then, s.was.some), append(now, s.is.some)
+	}
 	c := Change{
-		Feature: t.feature.Name, Index: stabilityIndex(then, now), Unseen: float64(t.unseen) / float64(rows),
-		NullsThen: float64(t.then.Nulls) / float64(total(then)), NullsNow: float64(now[len(now)-1]) / float64(rows),
+		Feature: t.feature.Name, Index: stabilityIndex(then, now), Unseen: float64(max(t.unseen, t.newCodes+t.unreadable)) / float64(rows),
+		NullsThen: float64(t.then.Nulls) / float64(total(then)), NullsNow: float64(nullsNow) / float64(rows),
 	}
 	if profile.IsOfLengths(t.feature) {
 		c.Unseen = math.NaN()

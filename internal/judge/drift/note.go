@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -59,6 +60,9 @@ func (p part) differsFrom(then part) bool {
 // isNew reports whether that many unseen values are more than training itself met.
 func (t *tally) isNew(count int) bool {
 	now, then := part{count, total(t.counts)}, part{min(t.then.Novel, total(t.then.Counts)), total(t.then.Counts)}
+	if t.codes != nil { // whose Novel counts the rare codes, and not the two ends of the range
+		then.some = min(then.some, 2)
+	}
 	return now.share() > then.share() && now.differsFrom(then)
 }
 
@@ -72,11 +76,72 @@ func (t *tally) isFarAhead() bool {
 
 // notes say each thing that is amiss with the values, so that a small one cannot hide a large one.
 func (t *tally) notes() (notes []string) {
+	read, example := total(t.counts), private.SuchAs(t.feature.Quotable(&t.examples))
+	if t.unreadable > 0 { // which prediction refuses, however few they are
+		notes = append(notes, fmt.Sprintf("%v of the values cannot be read as %s%s", part{t.unreadable, read + t.unreadable}, kindName(t.feature), example))
+		example = ""
+	}
+	if t.then.Codes != nil {
+		return append(notes, t.categoryNotes(example)...)
+	}
+	return append(notes, t.numberNotes()...)
+}
+
+func (t *tally) categoryNotes(example string) (notes []string) {
+	if unseen := t.unseen - t.unreadable; t.isNew(unseen) {
+		notes = append(notes, fmt.Sprintf("%v of the values are new to the model%s", part{unseen, total(t.counts)}, example))
+	}
+	switch s, found := t.surge(); {
+	case notes == nil && t.hasMoved() && (!found || s.isListed):
+		return []string{t.move()}
+	case found && s.isListed:
+		return append(notes, fmt.Sprintf("%v of the values are %s, against %v in training", s.is, t.name(s.code), s.was))
+	case found:
+		return append(notes, fmt.Sprintf("%v of the values are %s, against at most %v in training", s.is, t.name(s.code), s.was))
+	}
+	return notes
+}
+
+// name is a category, unless it is someone's.
+func (t *tally) name(code int) string {
+	if category := t.feature.Categories[code]; !t.feature.NamesPeople() && (len(t.feature.Categories) <= private.ManyValues || !private.HasContact(category)) {
+		return value.Describe(category)
+	}
+	return "one and the same"
+}
+
+// A surge is a known category that has taken far more of the rows.
+type surge struct {
+	code     int
+	was, is  part
+	isListed bool // among training's commonest. If not, it had at most the rows of the last of those.
+}
+
+// surge finds the largest. It need not show among the bins, where the rarer categories share one.
+func (t *tally) surge() (largest surge, found bool) {
+	const leastGrowth = 0.05
+	rows, trained, rest := total(t.counts), total(t.then.Counts), len(t.then.Counts)-1
+	for code, count := range t.byCode {
+		if float64(count) < leastGrowth*float64(rows) {
+			continue
+		}
+		bin := t.then.Bin(float64(code))
+		s := surge{code, part{t.then.Counts[bin], trained}, part{count, rows}, bin < rest}
+		if !s.isListed {
+			s.was.some = min(s.was.some, t.then.Counts[rest-1])
+		}
+		growth := s.is.share() - s.was.share()
+		isLarge := growth >= leastGrowth && stabilityIndex([]int{s.was.some, trained - s.was.some}, []int{count, rows - count}) >= leastIndex
+		if isLarge && s.is.differsFrom(s.was) && (!found || growth > largest.is.share()-largest.was.share()) {
+			largest, found = s, true
+		}
+	}
+	return largest, found
+}
+
+func (t *tally) numberNotes() (notes []string) {
 	say := func(format string, parts ...any) { notes = append(notes, fmt.Sprintf(format, parts...)) }
 	read, unseen := total(t.counts), t.unseen-t.unreadable
-	if t.unreadable > 0 { // which prediction refuses, however few they are
-		say("%v of the values cannot be read as %s, such as %s", part{t.unreadable, read + t.unreadable}, kindName(t.feature), value.Describe(t.example))
-	}
 	if t.hasLaterDates() {
 		if unseen -= t.above; t.isFarAhead() {
 			say("typical dates are far later than any in training, such as %s", t.spell(t.median()))
@@ -84,11 +149,13 @@ func (t *tally) notes() (notes []string) {
 			say("%v of the dates are later than any in training, as is usual for new rows", part{t.above, read})
 		}
 	}
-	switch {
-	case t.then.Codes != nil && t.isNew(unseen):
-		say("%v of the values are new to the model, such as %s", part{unseen, read}, value.Describe(t.example))
-		return notes
-	case t.hasMoved():
+	if t.hasLostTimes() {
+		say("%v of the dates have no time of day, which the model tests", part{t.midnights, read})
+	}
+	if t.hasNewCodes() {
+		say("%v of the values are codes that are new to the model", part{t.newCodes, read})
+	}
+	if t.hasMoved() {
 		if ratio := t.ratio(); ratio != "" {
 			return append(notes, ratio) // which explains any values out of range
 		}
@@ -100,15 +167,35 @@ func (t *tally) notes() (notes []string) {
 	return notes
 }
 
+// hasLostTimes takes the deciles, which are dates of training rows, for a sample of those.
+func (t *tally) hasLostTimes() bool {
+	now, then := part{t.midnights, total(t.counts)}, part{all: len(t.then.Tops)}
+	for _, top := range t.then.Tops {
+		if isMidnight(top) {
+			then.some++
+		}
+	}
+	return t.testsTime && now.share() > then.share() && now.differsFrom(then)
+}
+
+// hasNewCodes allows for the rare codes, which the model does not know by name.
+func (t *tally) hasNewCodes() bool {
+	trained := total(t.then.Counts)
+	now, then := part{t.newCodes, total(t.counts)}, part{min(trained, max(t.then.Novel, len(t.codes))), trained}
+	return t.codes != nil && now.share() > then.share()+leastIndex && now.differsFrom(then)
+}
+
 func kindName(f *schema.Feature) string {
 	if f.Kind == schema.Date {
 		return "dates"
+	} else if f.IsClock() {
+		return "times"
 	}
 	return "numbers"
 }
 
 func (t *tally) spell(x float64) string {
-	if t.feature.Kind == schema.Date {
+	if t.feature.Kind == schema.Date || t.feature.IsClock() {
 		return t.feature.Decode(x).String()
 	}
 	return value.FormatNumber(x)
@@ -142,10 +229,10 @@ func (t *tally) move() string {
 	then, now := t.bins()
 	if t.then.Codes != nil {
 		bin, was, is := widestGap(then, now, len(then), func(counts []int, bin int) int { return counts[bin] })
-		if bin == len(t.then.Codes) {
+		if bin == len(t.then.Codes) || t.feature.IsUnknown(float64(t.then.Codes[bin])) {
 			return fmt.Sprintf("%v of the values are rare ones, against %v in training", is, was)
 		}
-		return fmt.Sprintf("%v of the values are %s, against %v in training", is, value.Describe(t.feature.Categories[t.then.Codes[bin]]), was)
+		return fmt.Sprintf("%v of the values are %s, against %v in training", is, t.name(int(t.then.Codes[bin])), was)
 	}
 	bin, was, is := widestGap(then, now, len(t.then.Tops), func(counts []int, bin int) int { return total(counts[bin+1:]) })
 	how := "values are above " + t.spell(t.then.Tops[bin])
@@ -163,7 +250,7 @@ func (t *tally) move() string {
 // ratio says how the median has changed, if that is many times, as with another unit. Otherwise it is "".
 func (t *tally) ratio() string {
 	const manyTimes = 3
-	if t.feature.Kind == schema.Date || t.then.Codes != nil {
+	if t.feature.Kind == schema.Date || t.feature.IsClock() || t.then.Codes != nil {
 		return ""
 	}
 	format := "typical values are about %s times as large"

@@ -31,7 +31,6 @@ type Loss struct {
 // A Permuter has rows in memory, so that it can shuffle one feature at a time among them.
 type Permuter struct {
 	Warnings []string
-	Advice   []string // after Permutation, says if the default metric would not suit
 
 	model   *predict.Model
 	classes []value.Value
@@ -77,7 +76,6 @@ func (r *Permuter) Permutation(ctx context.Context, threads int, metric metrics.
 	} else if math.IsNaN(whole) {
 		return nil, fmt.Errorf(`the rows %s, so they have no %s; choose another "metric"`, metric.Lacking, metric.Name)
 	}
-	r.Advice = r.advise(unshuffled)
 	losses, tested := make([]Loss, len(r.model.Columns())), r.model.TestedColumns()
 	for i := range losses {
 		losses[i].Feature = r.model.Features[i].Name
@@ -102,16 +100,25 @@ func (r *Permuter) Permutation(ctx context.Context, threads int, metric metrics.
 	return losses, err
 }
 
-func (r *Permuter) advise(e *metrics.Evaluation) []string {
+// SuitableMetric names one that can tell what matters. That is accuracy or R², unless the model gives
+// a quantile, or always guessing one class is right about as often as the model.
+func (r *Permuter) SuitableMetric(ctx context.Context) (string, error) {
 	const rare, fewErrors = 0.05, 0.1
-	switch aim := r.model.Aim(); {
-	case aim.Quantile != nil:
-		return []string{`R² does not suit a quantile; add the options '{"metric": "pinball"}'.`}
-	case r.model.IsRegression() || len(r.model.Tested) == 0 || e.Baseline() == 1:
-	case 1-e.Baseline() < rare || e.Score()-e.Baseline() < fewErrors*(1-e.Baseline()):
-		return []string{`Accuracy cannot tell what matters here, as always guessing one class is right about as often; add the options '{"metric": "auc"}'.`}
+	if r.model.Aim().Quantile != nil {
+		return "pinball", nil
+	} else if r.model.IsRegression() {
+		return "r2", nil
 	}
-	return nil
+	e, err := r.evaluate(ctx, metrics.Metric{}, model.None, nil)
+	if err != nil {
+		return "", err
+	}
+	cells := e.Confusion()
+	hasOneClass := cells[0].Actual == cells[len(cells)-1].Actual
+	if !hasOneClass && (1-e.Baseline() < rare || e.Score()-e.Baseline() < fewErrors*(1-e.Baseline())) {
+		return "auc", nil
+	}
+	return "accuracy", nil
 }
 
 // evaluate judges the model when row i takes one column from row from[i].

@@ -20,7 +20,11 @@ func labelled(m *predict.Model, source stream.Source, further []int) (*schema.La
 	if err != nil {
 		return nil, err
 	}
-	return schema.NewLabelled(source, binding, &m.Label, m.WeightColumn(), further...)
+	rows, err := schema.NewLabelled(source, binding, &m.Label, m.WeightColumn(), further...)
+	if err == nil && m.Profile != nil {
+		rows.UsuallyUnknown = m.Profile.NovelShare
+	}
+	return rows, err
 }
 
 // Watchers are shown the rows as they are read. Either may be nil.

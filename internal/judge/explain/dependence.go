@@ -106,7 +106,7 @@ func (r *Background) grid(feature int) []Point {
 			p.Value = value.Text("any new value")
 		case f.Kind == schema.Categorical && x < 0:
 			p.Value, p.Encoded = r.unseen[int(schema.Unseen-x)], schema.Unseen
-		case f.Kind == schema.Numeric && areWhole && !f.IsClock:
+		case f.Kind == schema.Numeric && areWhole && !f.IsClock():
 			p.Value = value.Int(int64(x))
 		default:
 			p.Value = f.Decode(x)

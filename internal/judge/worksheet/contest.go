@@ -4,7 +4,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 )
 
 // A contest is the choice among one node's splits, made again to show how it went.
@@ -58,8 +57,6 @@ func (c *contest) note(worked *working) string {
 		return `the option "order" decides the feature`
 	case o.Algorithm == options.Optimal:
 		return "the optimal tree is chosen as a whole, by its errors and leaves"
-	case derive.RepeatsDate(&c.header.Features[worked.feature]):
-		return "on the training rows it only repeats the date, so it was not tried"
 	case limit != "":
 		return limit
 	case o.Bins != nil && !c.IsBelowAverage(&worked.seen):

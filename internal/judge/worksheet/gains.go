@@ -55,7 +55,7 @@ func FeatureGains(ctx context.Context, source stream.Source, label string, o opt
 
 // withDerived is the features that the options ask for. Statistics come from other rows, so their gains are fair.
 func withDerived(ctx context.Context, space *spill.Space, read *ingest.Result, o *options.Options) (*dataset.Sample, error) {
-	table, err := features.New(read, o, features.Settings{WantsStatistics: true})
+	table, err := features.New(ctx, read, o, features.Settings{WantsStatistics: true})
 	if err != nil {
 		return nil, err
 	}

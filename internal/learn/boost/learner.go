@@ -58,7 +58,13 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 	if fitted.Report.Options, err = l.Stored(); err != nil {
 		return nil, err
 	}
-	return fitted, f.finish(s, fitted.Model)
+	if err := f.finish(s, fitted.Model); err != nil {
+		return nil, err
+	}
+	if placeOthers(ctx, rows.(*dataset.Binned), fitted.Model, f.scores()) {
+		fitted.KnownScore = nil
+	}
+	return fitted, nil
 }
 
 func (f *fitting) chooseLoss(ctx context.Context) {

@@ -14,31 +14,35 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/fold"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// How many words of a column become features. An ensemble has their scores too.
-const wordsInATree, wordsInAnEnsemble = 100, 30
-
 // A deriving is one call of Derive.
 type deriving struct {
 	*Table
 	offer   *Offer
 	labels  *derive.Labels
+	pooled  map[int]*spill.Numbers // the cells of the columns whose rare categories have become one
 	derived []*dataset.Column
 	space   *spill.Space // of those
 	file    *spill.File  // where they are, if not in memory
 }
 
-// Derive fits what is derived to the rows.
-func (t *Table) Derive(ctx context.Context) (*Offer, error) {
-	d := &deriving{Table: t, offer: &Offer{features: t.Schema().Features, recoded: map[int][]float64{}}, space: t.Space.Sub(t.Space.Threads)}
+func (t *Table) newDeriving(space *spill.Space) *deriving {
+	d := &deriving{Table: t, offer: &Offer{features: t.Schema().Features, recoded: map[int][]float64{}}, space: space, pooled: map[int]*spill.Numbers{}}
 	if t.IsOnFile() {
 		d.file = d.space.NewFile()
 	}
+	return d
+}
+
+// Derive fits what is derived to the rows.
+func (t *Table) Derive(ctx context.Context) (*Offer, error) {
+	d := t.newDeriving(t.Space.Sub(t.Space.Threads))
 	scratch := t.Space.Sub(t.Space.Threads)
 	defer scratch.Close()
 	if t.NeedsLabels() {
@@ -52,7 +56,7 @@ func (t *Table) Derive(ctx context.Context) (*Offer, error) {
 		if err != nil {
 			return nil, err
 		}
-		if w.isFeature && !isReplaced {
+		if w.IsFeature && !isReplaced {
 			plain = append(plain, column)
 		}
 	}
@@ -98,10 +102,10 @@ func (d *deriving) readLabels(ctx context.Context, scratch *spill.Space) error {
 	}
 	facts := dataset.Measure(ctx, d.Schema(), d.Columns)
 	d.labels = &derive.Labels{
-		Label: &d.Label.Feature, Values: &d.Label.Values, Weights: d.Weights, Unit: facts.Unit(), Scale: facts.Scale(),
+		Label: &d.Label.Feature, Values: &d.Label.Values, Weights: d.Weights, Unit: facts.Unit(), Scale: facts.Scale(), LeastRows: d.leastRows,
 		Folds: d.newColumn(), FoldCount: plan.Parts(), IsInTime: plan.IsInTime(), Space: scratch, NewColumn: d.newColumn,
 	}
-	if o.Group != "" {
+	if o.Time == "" && (o.Group != "" || d.Copies > 1) {
 		d.labels.Groups = d.Tags[dataset.Group]
 	}
 	plan.AppendParts(ctx, d.labels.Folds)
@@ -111,48 +115,81 @@ func (d *deriving) readLabels(ctx context.Context, scratch *spill.Space) error {
 
 // deriveFrom also reports whether the column has too many categories to be of use beside its statistics.
 func (d *deriving) deriveFrom(ctx context.Context, column int, w columnPlan) (isReplaced bool, err error) {
-	plain := d.Features[column]
-	if w.dates.Parts != nil {
-		err = d.apply(ctx, column, w.dates)
+	if w.IsFeature && d.Features[column].Kind == schema.Categorical {
+		err = d.pool(column, schema.Pooling{LeastRows: d.leastRows})
 	}
-	if w.isText {
+	if w.codes != nil && err == nil {
+		isReplaced, err = d.deriveFromCodes(ctx, column, *w.codes)
+	}
+	if w.IsFeature && !isReplaced && d.options.Algorithm == options.Boost && d.Features[column].Kind == schema.Categorical && err == nil {
+		err = d.giveOther(column)
+	}
+	if w.dates.Parts != nil && err == nil {
+		err = d.deriveFromDate(ctx, column, w)
+	}
+	if w.IsText && err == nil {
 		err = d.deriveFromText(ctx, column)
 	}
-	if w.codes == nil || err != nil {
-		return false, err
-	}
-	work.Phase(ctx, "counting the codes of "+suggest.Quote(plain.Name))
-	d.makeRoom(8 * (d.labels.Targets() + 2))
-	statistics, columns, err := derive.FitStatistics(ctx, d.labels, *w.codes, &plain.Values)
-	if err != nil || columns == nil {
-		return false, err
-	}
-	d.offer.isOutOfFold = true
-	isReplaced = len(plain.Categories) > d.mostCategories()
-	return isReplaced, cmp.Or(d.add(column, statistics, columns), d.Space.Memory.Reserve(statistics.Bytes()))
+	return isReplaced, err
 }
 
-func (d *deriving) deriveFromText(ctx context.Context, column int) error {
-	plain := d.Features[column]
-	work.Phase(ctx, "learning the words of "+suggest.Quote(plain.Name))
-	most := wordsInATree
-	if d.options.IsEnsemble() {
-		most = wordsInAnEnsemble
+func (d *deriving) deriveFromDate(ctx context.Context, column int, w columnPlan) error {
+	first := len(d.offer.features)
+	err := d.apply(ctx, column, w.dates)
+	for i := first; i < len(d.offer.features); i++ {
+		part, _ := derive.PartOf(&d.offer.features[i])
+		d.offer.features[i].IsWithheld = slices.Contains(w.trendParts, part)
 	}
-	words, err := derive.FitWords(ctx, d.labels, &plain.Feature, &plain.Values, most)
-	if err == nil {
-		err = d.apply(ctx, column, words)
+	return err
+}
+
+func (d *deriving) deriveFromCodes(ctx context.Context, column int, codes derive.Codes) (isReplaced bool, err error) {
+	isLarge := func() bool { return len(d.offer.features[column].Named()) >= d.mostCategories() }
+	if d.options.Algorithm == options.Boost && d.Features[column].Kind == schema.Categorical && !isLarge() {
+		if err := d.giveOther(column); err != nil { // now, as the statistics must list it
+			return false, err
+		}
 	}
-	if err != nil || !d.options.IsEnsemble() {
-		return err
-	}
-	d.makeRoom(8 * d.labels.Targets())
-	scores, columns, err := derive.FitScores(ctx, d.labels, &plain.Feature, &plain.Values)
+	plain := d.offer.features[column]
+	work.Phase(ctx, "counting the codes of "+suggest.Quote(plain.Name))
+	d.makeRoom(8 * (d.labels.Targets() + 2))
+	statistics, columns, err := derive.FitStatistics(ctx, d.labels, codes, &plain, d.cellsOf(column))
 	if err != nil || columns == nil {
-		return err
+		return false, err
 	}
 	d.offer.isOutOfFold = true
-	return cmp.Or(d.add(column, scores, columns), d.Space.Memory.Reserve(scores.Bytes()))
+	return isLarge(), cmp.Or(d.add(column, statistics, columns), d.Space.Memory.Reserve(statistics.Bytes()))
+}
+
+// giveOther is for boosting, which must have a branch for any new category, and cannot tell very many apart.
+func (d *deriving) giveOther(column int) error {
+	if plain := &d.offer.features[column]; plain.Traits.Has(schema.HasOther) && len(plain.Categories) <= d.mostCategories() {
+		return nil
+	}
+	return d.pool(column, schema.Pooling{LeastRows: d.leastRows, Most: d.mostCategories()})
+}
+
+// mostCategories is how many a histogram of gradients can hold.
+func (d *deriving) mostCategories() int { return max(options.UsualBins, options.Or(d.options.Bins, 0)) }
+
+// pool offers a column with fewer categories. The column itself stays as it is, for its words.
+func (d *deriving) pool(column int, p schema.Pooling) error {
+	plain := d.Features[column]
+	if p.Most == 0 && (p.LeastRows == 0 || len(plain.Categories) <= private.ManyValues) {
+		return nil
+	}
+	pooled, recoded := p.Pool(&plain.Feature, plain.Counts())
+	if d.offer.features[column] = pooled; recoded == nil {
+		return nil
+	}
+	d.makeRoom(8)
+	d.offer.recoded[column] = recoded
+	d.pooled[column] = plain.Values.Map(d.newColumn(), func(code float64) float64 { return schema.Recode(recoded, code) })
+	return d.space.Memory.Reserve(d.pooled[column].Bytes())
+}
+
+func (d *deriving) cellsOf(column int) *spill.Numbers {
+	return cmp.Or(d.pooled[column], &d.Features[column].Values)
 }
 
 // apply derives features that are the same for a training row as for any other.
@@ -164,7 +201,7 @@ func (d *deriving) apply(ctx context.Context, column int, deriver schema.Deriver
 	for i := range columns {
 		columns[i] = d.newColumn()
 	}
-	for _, cells := range plain.Values.All() {
+	for _, cells := range plain.WallClock().All() {
 		if err := ctx.Err(); err != nil {
 			return err
 		}
@@ -218,43 +255,17 @@ func (d *deriving) finish(plain []int) error {
 		o.features[column].IsWithheld = !slices.Contains(plain, column)
 	}
 	for _, column := range plain {
-		own := d.Features[column]
-		if d.options.Algorithm == options.Boost && len(own.Categories) > d.mostCategories() {
-			own = d.keepCommonest(column)
-			if err := d.space.Memory.Reserve(own.Values.Bytes()); err != nil {
-				return err
-			}
-		}
+		own := &dataset.Column{Feature: o.features[column], Values: *d.cellsOf(column)}
 		offered.Features, o.places = append(offered.Features, own), append(o.places, column)
 	}
 	for i, column := range d.derived {
-		offered.Features, o.places = append(offered.Features, column), append(o.places, len(d.Features)+i)
+		if place := len(d.Features) + i; !o.features[place].IsWithheld {
+			offered.Features, o.places = append(offered.Features, column), append(o.places, place)
+		}
 	}
 	o.Columns = &offered
 	if o.isOutOfFold { // the plain columns are needed again, so the learner may free only the others
 		o.Space, o.plain = d.space, d.Columns
 	}
 	return nil
-}
-
-// mostCategories is how many a histogram of gradients can hold.
-func (d *deriving) mostCategories() int { return max(options.UsualBins, options.Or(d.options.Bins, 0)) }
-
-// keepCommonest is a copy of a column, in which the rarer categories are NULL.
-func (d *deriving) keepCommonest(column int) *dataset.Column {
-	plain, most := d.Features[column], d.mostCategories()
-	kept, recoded := plain.Commonest(most)
-	if !d.plans[column].isText {
-		d.offer.Warnings = append(d.offer.Warnings, fmt.Sprintf(`Of the %d categories of %s, boosting tells the commonest %d apart, and reads the rest as NULL; "bins" raises that.`,
-			len(plain.Categories), suggest.Quote(plain.Name), most))
-	}
-	d.offer.features[column], d.offer.recoded[column] = kept, recoded
-	return &dataset.Column{Feature: kept, Values: *plain.Values.Map(d.newColumn(), func(code float64) float64 { return recode(recoded, code) })}
-}
-
-func recode(recoded []float64, code float64) float64 {
-	if math.IsNaN(code) {
-		return code
-	}
-	return recoded[int(code)]
 }

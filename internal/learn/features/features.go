@@ -6,113 +6,134 @@ package features
 
 import (
 	"context"
-	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/fold"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Table is plain columns, and what the options ask to derive from each.
 type Table struct {
 	*dataset.Columns
-	Folding fold.Scheme // for what training holds out
+	Folding  fold.Scheme // for what training holds out
+	Copies   float64     // see dataset.Facts
+	Warnings []string
 
-	options  *options.Options
-	plans    []columnPlan
-	maySpill bool
+	options   *options.Options
+	plans     []columnPlan
+	leastRows int // of a value or a word that is kept by name; 0 for any
+	maySpill  bool
+	hasCodes  bool // some numbers have become categories
 }
 
 // A columnPlan is what may be made of one column.
 type columnPlan struct {
-	isFeature, isText bool
-	dates             derive.Dates
-	codes             *derive.Codes
+	ingest.Use
+	dates derive.Dates
+	// trendParts are those of the dates that the learner is not given.
+	trendParts []derive.Part
+	codes      *derive.Codes
 }
 
 // Settings say what a caller can use.
 type Settings struct {
 	WantsStatistics bool // which a single tree could not show as rules
 	MaySpill        bool // to a temporary file
+	SeeksGroups     bool // so a column may be taken for the option "group", which is then set
 }
 
-// New decides what to derive from each column, and takes ownership of read.
-func New(read *ingest.Result, o *options.Options, s Settings) (*Table, error) {
+// New decides how rows are held out, and what to derive from each column. It takes ownership of read.
+func New(ctx context.Context, read *ingest.Result, o *options.Options, s Settings) (*Table, error) {
 	t := &Table{Columns: read.Columns, Folding: o.Scheme(&read.Label.Feature), options: o, maySpill: s.MaySpill}
-	var kept []*dataset.Column
-	for i, column := range read.Features {
-		use := read.Uses[i]
-		w := columnPlan{isFeature: use.IsFeature, isText: use.IsText}
-		if use.HasParts && o.DerivesDates() {
-			w.dates = derive.FitDates(&column.Values)
-		}
-		if use.HasStatistics && o.DerivesCategories() && s.WantsStatistics {
-			if codes, hasCodes := derive.FindCodes(&column.Feature, &column.Values, read.Space.Memory); hasCodes {
-				w.codes = &codes
-			}
-		}
-		if w.isFeature || w.isText || w.dates.Parts != nil {
-			kept, t.plans = append(kept, column), append(t.plans, w)
+	for _, use := range read.Uses {
+		t.plans = append(t.plans, columnPlan{Use: use})
+	}
+	if s.SeeksGroups {
+		if err := t.findGroup(ctx, read); err != nil {
+			return nil, err
 		}
 	}
-	if kept == nil {
+	facts := dataset.Measure(ctx, t.Schema(), t.Columns)
+	if err := t.findCopies(ctx, facts); err != nil {
+		return nil, err
+	}
+	t.leastRows = o.LeastRows(facts)
+	threads := min(t.Space.Threads, 1+t.Len()*len(t.plans)/(1<<14))
+	if err := work.Each(ctx, threads, len(t.plans), func(_, i int) error { return t.plan(i, facts, s) }); err != nil {
+		return nil, err
+	}
+	t.hasCodes = slices.ContainsFunc(t.Features, func(c *dataset.Column) bool { return c.Traits.Has(schema.Numbered) })
+	t.keep(func(w *columnPlan) bool { return w.IsFeature || w.IsText })
+	if len(t.plans) == 0 {
 		return nil, ingest.ErrNoFeatures
 	}
-	t.Features = kept
-	if o.Algorithm == options.Boost && o.HoldsOut() && o.Group == "" && o.Time == "" {
-		return t, t.groupByDay()
+	if o.Algorithm == options.Boost && o.HoldsOut() && o.Group == "" && o.Time == "" && !o.NoGroup {
+		if err := t.groupByDay(); err != nil {
+			return nil, err
+		}
 	}
-	return t, nil
+	return t, t.screenTexts(ctx)
 }
 
-// groupByDay has whole days held out, if many rows share each. They also share its weather and its news, and
-// a date's parts can single it out. Boosting would be rewarded for learning each day by heart, which helps on no new one.
-func (t *Table) groupByDay() error {
-	const fewDays, rowsPerDay = 50, 5
-	dayOf := func(date float64) float64 {
-		if math.IsNaN(date) {
-			return math.MaxInt32
-		}
-		return math.Floor(date / value.Day)
+// plan decides what to make of one column.
+func (t *Table) plan(i int, facts *dataset.Facts, s Settings) error {
+	o, column, w := t.options, t.Features[i], &t.plans[i]
+	if w.HasParts && o.DerivesDates() {
+		w.dates = derive.FitDates(&column.Feature, column.WallClock())
+		w.trendParts = t.partsOfATrend(column, w.dates.Parts, facts)
+		w.IsFeature = w.IsFeature || w.dates.Parts != nil // even the "time", or its parts would stand in for it
 	}
-	for i, w := range t.plans {
-		if w.dates.Parts == nil {
-			continue
+	if w.IsText {
+		column.Traits |= derive.CaseTraits(column.Categories)
+	}
+	if !w.HasStatistics || !o.DerivesCategories() {
+		return nil
+	}
+	if column.Kind == schema.Numeric {
+		if err := t.readAsCodesIfUnlike(column, facts, s); err != nil {
+			return err
 		}
-		dates, days := &t.Features[i].Values, map[float64]bool{}
-		for _, cells := range dates.All() {
-			for _, date := range cells {
-				days[dayOf(date)] = true
-			}
-		}
-		if len(days) > fewDays && rowsPerDay*len(days) <= t.Len() && 10*t.Features[i].Nulls() <= t.Len() {
-			t.Tags[dataset.Group], t.Folding = dates.Map(dates.NewSibling(), dayOf), fold.ByGroup{Classes: len(t.Label.Categories)}
-			return t.Space.Memory.Reserve(t.Tags[dataset.Group].Bytes())
+	}
+	if s.WantsStatistics {
+		if codes, hasCodes := derive.FindCodes(&column.Feature, &column.Values, t.leastRows, t.Space.Memory); hasCodes {
+			w.codes = &codes
 		}
 	}
 	return nil
 }
 
+// keep drops the other columns.
+func (t *Table) keep(isKept func(*columnPlan) bool) {
+	columns, plans := t.Features, t.plans
+	t.Features, t.plans = nil, nil
+	for i := range plans {
+		if isKept(&plans[i]) {
+			t.Features, t.plans = append(t.Features, columns[i]), append(t.plans, plans[i])
+		}
+	}
+}
+
 // NeedsLabels reports whether something is fitted to the labels. The rows must then be sorted
 // first, and each fold of a cross-validation must derive its own.
 func (t *Table) NeedsLabels() bool {
-	return slices.ContainsFunc(t.plans, func(w columnPlan) bool { return w.isText || w.codes != nil })
+	return slices.ContainsFunc(t.plans, func(w columnPlan) bool { return w.IsText || w.codes != nil })
 }
 
 // MayDerive reports whether the option "derive" has anything to act on.
 func (t *Table) MayDerive() bool {
-	return slices.ContainsFunc(t.plans, func(w columnPlan) bool { return w.dates.Parts != nil || w.codes != nil })
+	return t.hasCodes || slices.ContainsFunc(t.plans, func(w columnPlan) bool { return w.dates.Parts != nil || w.codes != nil || w.IsTextUnasked })
 }
 
 // Plain is the columns that are features as they are.
 func (t *Table) Plain() (columns []*dataset.Column) {
 	for i, w := range t.plans {
-		if w.isFeature {
+		if w.IsFeature {
 			columns = append(columns, t.Features[i])
 		}
 	}
@@ -125,5 +146,7 @@ func (t *Table) Fold(ctx context.Context, space *spill.Space, draw dataset.Draw)
 	if err != nil {
 		return nil, err
 	}
-	return &Table{rows.(*dataset.Columns), t.Folding, t.options, t.plans, t.maySpill}, nil
+	own := *t
+	own.Columns = rows.(*dataset.Columns)
+	return &own, nil
 }

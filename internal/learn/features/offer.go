@@ -7,7 +7,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
@@ -25,16 +24,6 @@ type Offer struct {
 
 // HasDerived reports whether anything was derived.
 func (o *Offer) HasDerived() bool { return o.features[len(o.features)-1].Derivation != nil }
-
-// DropRepeats withholds the parts that only repeat a date that is offered. With one year
-// of rows, a change on 12 March would else be learnt as one that comes back each year.
-func (o *Offer) DropRepeats() {
-	for i := len(o.places) - 1; i >= 0; i-- {
-		if f := &o.features[o.places[i]]; derive.RepeatsDate(f) && !o.features[f.Derivation.Column].IsWithheld {
-			o.Features, o.places = slices.Delete(o.Features, i, i+1), slices.Delete(o.places, i, i+1)
-		}
-	}
-}
 
 // Adopt makes a model that was fitted to the offer take the plain columns.
 func (o *Offer) Adopt(m *model.Model) {
@@ -64,8 +53,14 @@ type derivedRows struct {
 
 func (r *derivedRows) Batches(ctx context.Context, reading dataset.Reading) iter.Seq[dataset.Batch] {
 	return func(yield func(dataset.Batch) bool) {
+		chunk, local, scratch := 0, make([][]float64, len(r.Features)), make([][]float64, len(r.Features))
 		for batch := range r.Columns.Batches(ctx, reading) {
-			if !yield(derivedBatch{batch, r}) {
+			for i, column := range r.Features {
+				if column.Local != nil {
+					_, local[i] = column.Local.Chunk(chunk, &scratch[i])
+				}
+			}
+			if chunk++; !yield(derivedBatch{batch, r, local}) {
 				return
 			}
 		}
@@ -74,15 +69,23 @@ func (r *derivedRows) Batches(ctx context.Context, reading dataset.Reading) iter
 
 type derivedBatch struct {
 	dataset.Batch
-	rows *derivedRows
+	rows  *derivedRows
+	local [][]float64 // of each column that has dates as written
 }
 
 func (b derivedBatch) Values(i int, x []float64) {
 	b.Batch.Values(i, x)
 	for _, d := range b.rows.derivations {
-		d.Fill(x, cellOf(&b.rows.Features[d.Column].Feature, x[d.Column]))
+		read := x[d.Column]
+		cell := cellOf(&b.rows.Features[d.Column].Feature, read)
+		if recoded := b.rows.offer.recoded[d.Column]; recoded != nil {
+			read = schema.Recode(recoded, read)
+		} else if local := b.local[d.Column]; local != nil {
+			read = local[i]
+		}
+		schema.Apply(d.Deriver, read, cell, x[d.First:][:d.Size])
 	}
 	for column, recoded := range b.rows.offer.recoded {
-		x[column] = recode(recoded, x[column])
+		x[column] = schema.Recode(recoded, x[column])
 	}
 }

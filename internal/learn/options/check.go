@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )
 
 const maxCuts = 10_000
@@ -69,8 +70,11 @@ func (o *Options) checkLists() error {
 			return err
 		}
 	}
-	if o.AllText && o.Text != nil {
-		return errors.New("set Text or AllText, not both")
+	if o.AllText && o.Text != nil || o.NoText && (o.AllText || o.Text != nil) {
+		return errors.New("set only one of Text, AllText and NoText")
+	}
+	if o.NoGroup && o.Group != "" {
+		return errors.New("set Group or NoGroup, not both")
 	}
 	if o.BalanceClasses && o.ClassWeight != nil {
 		return errors.New("set ClassWeight or BalanceClasses, not both")
@@ -111,7 +115,7 @@ func firstConflict(conflicts []conflict) error {
 func (o *Options) checkPairs() error {
 	sharesNulls := o.Nulls == ShareNulls
 	return firstConflict([]conflict{
-		{o.Group != "" && o.Time != "", `the options "group" and "time" part the rows in different ways; give one of them`},
+		{o.Group != "" && stream.Fold(o.Group) == stream.Fold(o.Time), `the options "group" and "time" name one column; leave one out`},
 		{o.Loss != "" && o.Task == schema.Classification, `option "loss" is for a number, and "task" is "classification"; leave one out`},
 		{(o.Loss == Quantile) != (o.Quantile != nil), `the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`},
 		{o.Power != nil && o.Loss != Tweedie, `option "power" is for "loss": "tweedie"; add that, or leave it out`},

@@ -2,6 +2,7 @@ package options
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"maps"
 	"math"
@@ -40,7 +41,7 @@ func (o Options) CompleteFor(rows *dataset.Facts, isTreeFit bool) (*Complete, er
 	if err := c.fillDefaults(rows); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(c.weighClasses(isTreeFit), c.findOrder(), c.findMonotone()); err != nil {
+	if err := cmp.Or(c.checkPositive(isTreeFit), c.weighClasses(isTreeFit), c.findOrder(), c.findMonotone()); err != nil {
 		return nil, err
 	}
 	if most := Or(c.MaxFeatures, 0); most > len(rows.Features) {
@@ -74,6 +75,12 @@ func (c *Complete) Growing() grow.Settings {
 		s.Rule.Features += featuresPerWord * words
 		if s.Rule.Choice == split.NetGainRatio {
 			s.Rule.Choice = split.MostNetGain
+		}
+	}
+	if s.Rule.IsNetGain() {
+		s.Rule.Inflation = c.Rows.Inflation()
+		if c.Prune == Pessimistic { // which then brings the class weights in: they move the answer, and add no evidence
+			s.ClassWeights = nil
 		}
 	}
 	s.Rule.OneAgainstRest = c.Algorithm == Optimal
@@ -131,6 +138,22 @@ func (c *Complete) findMonotone() error {
 		}
 		c.monotone[feature] = int8(direction)
 	}
+	return nil
+}
+
+// checkPositive sees to it that reading the label has found the class of interest.
+func (c *Complete) checkPositive(isTreeFit bool) error {
+	switch label := &c.Rows.Label; {
+	case value.IsNull(c.Positive) || label.Traits.Has(schema.HasPositive):
+		return nil
+	case c.Rows.IsRegression():
+		return errors.New(`option "positive" is for classes, and this is a regression; leave it out, or set "task" to "classification"`)
+	case !isTreeFit:
+		_, err := label.FindClass(c.Positive)
+		return fmt.Errorf(`option "positive": %w`, err)
+	}
+	c.Warnings = append(c.Warnings, fmt.Sprintf(`A group has no class %s, so its "positive" is unused there.`, value.Describe(c.Positive)))
+	c.Positive = value.Value{}
 	return nil
 }
 

@@ -1,9 +1,11 @@
 package options
 
 import (
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 )
 
 // derivable is what the option "derive" can list.
@@ -15,10 +17,30 @@ func (o *Options) DerivesDates() bool { return slices.Contains(o.Derive, "dates"
 // DerivesCategories reports whether "derive" has the statistics of codes.
 func (o *Options) DerivesCategories() bool { return slices.Contains(o.Derive, "categories") }
 
-// WithDerive fills in "derive". The textbook's learners derive nothing, so that their answers never change.
+// IsTextbook reports whether the algorithm does as the textbook says, and no more, so that its answers never change.
+func (o *Options) IsTextbook(rows *dataset.Facts) bool {
+	algorithm := o.runsAs(rows)
+	return algorithm != Auto && algorithm != Forest && (algorithm != Boost || o.IsTextbookBoosting())
+}
+
+// WithDerive fills in "derive". The textbook's learners derive nothing.
 func (o Options) WithDerive(rows *dataset.Facts) Options {
-	if algorithm := o.runsAs(rows); o.Derive == nil && (algorithm == Auto || algorithm == Forest || algorithm == Boost && !o.IsTextbookBoosting()) {
+	if o.Derive == nil && !o.IsTextbook(rows) {
 		o.Derive = derivable
 	}
 	return o
+}
+
+// TriesWords reports whether columns of phrases are tried unasked in a table of that many rows. They are wherever dates and codes are.
+func (o Options) TriesWords(rows int) bool {
+	o = o.WithDerive(&dataset.Facts{Rows: rows})
+	return o.DerivesDates() && o.DerivesCategories() && o.Text == nil && !o.AllText && !o.NoText
+}
+
+// LeastRows is how many rows a value or a word needs for a model to keep it by name, or 0 for any.
+func (o *Options) LeastRows(rows *dataset.Facts) int {
+	if o.IsTextbook(rows) {
+		return 0
+	}
+	return int(math.Round(private.LeastRows * max(1, rows.Copies)))
 }

@@ -53,10 +53,13 @@ type Options struct {
 	Group, Time  string
 
 	Power *float64
+
+	NoText, NoGroup bool
+	Positive        value.Value
 }
 
 // unions are the options that JSON can give in more than one form, as they are written there.
-type unions struct{ classWeight, derive, text json.RawMessage }
+type unions struct{ classWeight, derive, text, group json.RawMessage }
 
 // fields is each option under its JSON key.
 func (o *Options) fields(u *unions) option.Fields {
@@ -64,7 +67,7 @@ func (o *Options) fields(u *unions) option.Fields {
 	for _, entry := range o.table() {
 		fields[entry.Key] = entry.field
 	}
-	fields["class_weight"], fields["derive"], fields["text"] = &u.classWeight, &u.derive, &u.text
+	fields["class_weight"], fields["derive"], fields["text"], fields["group"] = &u.classWeight, &u.derive, &u.text, &u.group
 	return fields
 }
 
@@ -97,9 +100,14 @@ func (o *Options) Parse(text []byte, extra option.Fields) error {
 		return errors.New(`option "derive" must be true, false, or a list such as ["dates"]`)
 	}
 	if isTrue, isBool := readBool(u.text); isBool {
-		o.AllText = isTrue
+		o.AllText, o.NoText = isTrue, !isTrue
 	} else if u.text != nil && json.Unmarshal(u.text, &o.Text) != nil {
-		return errors.New(`option "text" must be true, or a list of columns such as ["title"]`)
+		return errors.New(`option "text" must be true, false, or a list of columns such as ["title"]`)
+	}
+	if isTrue, isBool := readBool(u.group); isBool && !isTrue {
+		o.NoGroup = true
+	} else if u.group != nil && json.Unmarshal(u.group, &o.Group) != nil {
+		return errors.New(`option "group" must be the name of a column, or false`)
 	}
 	return nil
 }
@@ -135,8 +143,15 @@ func (o Options) Given() (fields option.Fields, err error) {
 	}
 	if o.AllText {
 		u.text = json.RawMessage("true")
+	} else if o.NoText {
+		u.text = json.RawMessage("false")
 	} else if o.Text != nil {
 		u.text, _ = value.Marshal(o.Text)
+	}
+	if o.NoGroup {
+		u.group = json.RawMessage("false")
+	} else if o.Group != "" {
+		u.group, _ = value.Marshal(o.Group)
 	}
 	fields = o.fields(&u)
 	for key, field := range fields {

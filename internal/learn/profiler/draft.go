@@ -11,6 +11,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -156,6 +158,11 @@ func (d *Draft) Keep(features []schema.Feature, tested []int) *profile.Profile {
 		} else if f.Kind == schema.Categorical {
 			c.byCategory(f)
 		}
+		for _, d := range schema.Derivations(features, ints.UpTo(len(features))) {
+			if statistics, ok := d.Deriver.(*derive.Statistics); ok && d.Column == i {
+				c.Novel = max(c.Novel, statistics.RareRows)
+			}
+		}
 		c.Feature = i
 		p.Columns = append(p.Columns, c.Column)
 	}
@@ -181,13 +188,19 @@ func (c *draftColumn) byLength() {
 func (c *draftColumn) byCategory(f *schema.Feature) {
 	commonest := ints.UpTo(len(c.counts))
 	slices.SortStableFunc(commonest, func(a, b int) int { return c.counts[b] - c.counts[a] })
-	rest := 0
+	rest, fewest := 0, 1 // the rows of a category that would not be known with one less
+	if f.Traits.Has(schema.HasOther) && len(c.values) > private.ManyValues {
+		fewest = private.LeastRows
+	}
 	for _, i := range commonest {
 		code := float64(i)
-		if len(f.Categories) < len(c.values) {
+		if f.Traits.Has(schema.HasOther) {
 			code, _ = f.Encode(c.values[i]) // a category is never an error
 		}
-		if code < 0 || c.counts[i] == 1 {
+		if f.IsUnknown(code) {
+			code = schema.Unseen
+		}
+		if code < 0 || c.counts[i] <= fewest {
 			c.Novel += c.counts[i]
 		}
 		if code >= 0 && len(c.Codes) < mostCodes {
@@ -195,6 +208,9 @@ func (c *draftColumn) byCategory(f *schema.Feature) {
 		} else {
 			rest += c.counts[i]
 		}
+	}
+	if other, _ := f.OtherCode(); c.Codes == nil { // every value is rare, and the format needs a code
+		c.Codes, c.Counts, rest = []int32{int32(other)}, []int{rest}, 0
 	}
 	c.Counts = append(c.Counts, rest)
 }

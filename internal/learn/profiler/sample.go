@@ -26,7 +26,7 @@ func (d *Draft) fingerprint(ctx context.Context, rows *dataset.Columns) (sample 
 	categories := make([][]uint64, len(columns))
 	for i, column := range columns {
 		for _, category := range column.Categories {
-			categories[i] = append(categories[i], value.Hash(category))
+			categories[i] = append(categories[i], d.HashOfCell(category))
 		}
 	}
 	// The chunks are hashed on all threads, and gathered in any order, as the result does not depend on that.
@@ -34,7 +34,7 @@ func (d *Draft) fingerprint(ctx context.Context, rows *dataset.Columns) (sample 
 	limit, threads := uint64(math.MaxUint64), rows.Space.Threads
 	hashers := make([]hasher, threads)
 	err = work.Each(ctx, threads, rows.Label.Values.Chunks(), func(thread, chunk int) error {
-		first, hashes := hashers[thread].hash(columns, categories, chunk)
+		first, hashes := hashers[thread].hash(&d.Fingerprint, columns, categories, chunk)
 		gathering.Lock()
 		defer gathering.Unlock()
 		for i, hash := range hashes {
@@ -62,30 +62,30 @@ type hasher struct {
 }
 
 // hash gives those of a chunk's rows, and the number of the first. The first column is the label.
-func (h *hasher) hash(columns []*dataset.Column, categories [][]uint64, chunk int) (first int, hashes []uint64) {
+func (h *hasher) hash(f *profile.Fingerprint, columns []*dataset.Column, categories [][]uint64, chunk int) (first int, hashes []uint64) {
 	first, labels := columns[0].Values.Chunk(chunk, &h.cells)
 	h.hashes = h.hashes[:0]
 	for _, label := range labels {
 		if categories[0] != nil {
 			h.hashes = append(h.hashes, categories[0][int(label)])
 		} else {
-			h.hashes = append(h.hashes, value.Hash(value.Float(label)))
+			h.hashes = append(h.hashes, f.HashOfCell(value.Float(label)))
 		}
 	}
 	for i := 1; i < len(columns); i++ {
 		_, cells := columns[i].Values.Chunk(chunk, &h.cells)
-		mixIn(h.hashes, cells, categories[i])
+		mixIn(f, h.hashes, cells, categories[i])
 	}
 	return first, h.hashes
 }
 
 // mixIn is profile.Matcher's hash, a column at a time.
-func mixIn(hashes []uint64, cells []float64, categories []uint64) {
+func mixIn(f *profile.Fingerprint, hashes []uint64, cells []float64, categories []uint64) {
 	for i, x := range cells {
 		if categories != nil && x == x {
 			hashes[i] = ints.Mix(hashes[i], categories[int(x)])
 		} else {
-			hashes[i] = ints.Mix(hashes[i], profile.HashOf(x))
+			hashes[i] = ints.Mix(hashes[i], f.HashOf(x))
 		}
 	}
 }

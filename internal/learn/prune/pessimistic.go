@@ -16,24 +16,23 @@ import (
 // worthKeeping is the errors that a split must save, as in C4.5.
 const worthKeeping = 0.1
 
-// A split may tell 2% from 20% and change no answer. Where probabilities matter,
-// it is credited with an error for each bit that it gains past both of these.
-const (
-	telling      = 20    // bits
-	tellingShare = 0.005 // of the bits at the root
-)
+// Costs are what pessimistic pruning expects of each node, in errors.
+type Costs struct {
+	asLeaf []float64
+	credit []float64 // what its split is worth beside the errors that its leaves save
+}
 
-// Pessimistic prunes a tree of classes. Lower confidence prunes more. With
-// keepsTelling, whose gains must be in bits, a split also stays for gaining many.
-func Pessimistic(t model.Tree, weighing model.Weighing, confidence float64, keepsTelling bool) model.Tree {
-	toTell := max(telling, tellingShare*t[0].Impurity*weighing.Weight(&t[0]))
-	asLeaf := expectedErrors(t, weighing, confidence)
+// PessimisticCosts are C4.5's, for a tree of classes. Lower confidence prunes more.
+func PessimisticCosts(t model.Tree, weighing model.Weighing, confidence float64) Costs {
+	return Costs{expectedErrors(t, weighing, confidence), make([]float64, len(t))}
+}
+
+// Pessimistic keeps the subtrees that cost less than a leaf, and gives the costs of the nodes that are left.
+func Pessimistic(t model.Tree, costs Costs) (model.Tree, Costs) {
 	below, keep := make([]float64, len(t)), make([]bool, len(t))
 	for i := len(t) - 1; i >= 0; i-- {
-		errors := asLeaf[i]
-		if keepsTelling {
-			below[i] -= max(0, t[i].Gain*weighing.Weight(&t[i])-toTell)
-		}
+		errors := costs.asLeaf[i]
+		below[i] -= costs.credit[i]
 		keep[i] = !t[i].IsLeaf() && below[i]+worthKeeping < errors
 		if keep[i] {
 			errors = below[i]
@@ -42,7 +41,14 @@ func Pessimistic(t model.Tree, weighing model.Weighing, confidence float64, keep
 			below[t[i].Parent] += errors
 		}
 	}
-	return t.Cut(func(node int) bool { return keep[node] })
+	var left Costs
+	for i := 0; i < len(t); i++ {
+		left.asLeaf, left.credit = append(left.asLeaf, costs.asLeaf[i]), append(left.credit, costs.credit[i])
+		if !keep[i] {
+			i = int(t[i].End) - 1
+		}
+	}
+	return t.Cut(func(node int) bool { return keep[node] }), left
 }
 
 // expectedErrors gives the errors expected of each node if it were a leaf.

@@ -10,11 +10,12 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // typeColumns gives the table its columns and their bins, and says how the engine finds those.
-func (s *survey) typeColumns(t *RemoteRows) (binnings []remote.Binning, err error) {
+func (s *survey) typeColumns(t *RemoteRows, leastRows func(*dataset.Facts) int) (binnings []remote.Binning, err error) {
 	task := s.choices.Task
 	if s.label.hasMany && !s.label.isCategorical {
 		task = schema.Regression
@@ -46,6 +47,10 @@ func (s *survey) typeColumns(t *RemoteRows) (binnings []remote.Binning, err erro
 		c := s.features[places[i]]
 		if err := s.checkListed(c); err != nil {
 			return nil, err
+		}
+		if feature.Kind == schema.Categorical {
+			c.poolRare(feature, leastRows(t.Facts))
+			t.Features[i] = feature.Feature
 		}
 		t.bins = append(t.bins, dataset.FromValues(feature, c.counts, s.bins))
 		binnings = append(binnings, c.binning(fmt.Sprint("b", i), feature, &t.bins[i]))
@@ -88,6 +93,20 @@ func (s *survey) checkListed(c *column) error {
 		return Uncountable(fmt.Sprintf("%s holds many numbers or dates as text, which the engine cannot put in order; cast it in the source's query", name))
 	default:
 		return Uncountable(fmt.Sprintf(`%s has %d categories, which is too many for the engine to count by; list it in "exclude", or group its values in the source's query`, name, c.distinct))
+	}
+}
+
+// poolRare gives up the names of a typed column's rare categories.
+func (c *column) poolRare(typed *dataset.Column, leastRows int) {
+	counts := make([]int, len(typed.Categories))
+	for i, rows := range c.counts {
+		if code := typed.Values.At(i); !math.IsNaN(code) {
+			counts[int(code)] += rows
+		}
+	}
+	pooled, recoded := schema.Pooling{LeastRows: leastRows}.Pool(&typed.Feature, counts)
+	if recoded != nil {
+		typed.Feature, typed.Values = pooled, *typed.Values.Map(new(spill.Numbers), func(code float64) float64 { return schema.Recode(recoded, code) })
 	}
 }
 

@@ -44,7 +44,7 @@ type Uncountable string
 func (u Uncountable) Error() string { return string(u) }
 
 // Open surveys a source, and has its features cut into at most that many bins.
-func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bins int) (*RemoteRows, error) {
+func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bins int, leastRows func(*dataset.Facts) int) (*RemoteRows, error) {
 	s, err := newSurvey(source, choices, bins)
 	if err != nil {
 		return nil, err
@@ -54,7 +54,7 @@ func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bi
 		return nil, err
 	}
 	t := &RemoteRows{source: source}
-	binnings, err := s.typeColumns(t)
+	binnings, err := s.typeColumns(t, leastRows)
 	if err != nil {
 		return nil, err
 	}

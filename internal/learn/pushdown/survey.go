@@ -114,6 +114,9 @@ func (s *survey) run(ctx context.Context) error {
 	if err := s.countRows(ctx); err != nil {
 		return err
 	}
+	if err := s.sumPowersOfWeights(ctx); err != nil {
+		return err
+	}
 	columns := append([]*column{s.label}, s.features...)
 	if err := s.findQuantiles(ctx, columns, true); err != nil {
 		return err
@@ -170,5 +173,19 @@ func (s *survey) countRows(ctx context.Context) error {
 			return fmt.Errorf("the source has more than %d rows; train on a sample", ingest.MaxRows-1)
 		}
 		return cmp.Or(ingest.CheckRows(s.rows, s.skipped), schema.CheckTotalWeight(s.weights.Total))
+	})
+}
+
+// sumPowersOfWeights finds how uneven the weights are. It keeps each share from underflow, which engines refuse.
+func (s *survey) sumPowersOfWeights(ctx context.Context) error {
+	if s.weights.CountRows() {
+		return nil
+	}
+	total := s.weights.Total
+	share := fmt.Sprintf("(greatest(%s, %s) / %s)", s.weight().Number, s.source.Double(total*1e-50), s.source.Double(total))
+	query := fmt.Sprintf("SELECT sum(%[1]s * %[1]s), sum(%[1]s * %[1]s * %[1]s) FROM %s WHERE %s", share, s.source.From(), s.where())
+	return s.source.Query(ctx, query, func(row []value.Value) error {
+		s.weights.Squares, s.weights.Cubes = row[0].Float(), row[1].Float()
+		return nil
 	})
 }

@@ -75,21 +75,41 @@ func (f *Finder) bestGrouping(entries []Entry) Split {
 		start = end
 	}
 
-	best := noSplit
+	best, penalties := noSplit, f.groupingPenalties()
 	for _, class := range f.orderingClasses() {
 		order := f.orderValues(values, class)
 		size := 0
 		clear(left)
 		for i, next := range order[:len(order)-1] {
 			left.add(f.nth(values, next.value))
-			if gain := f.gain(left); gain > best.Gain+f.tie && f.allows(left) && f.isMonotone(left, 0) {
-				best.Gain, best.Information, size = gain, f.information(f.rule.Criterion.Weight(left)), i+1
+			gain, penalty := f.gain(left), penalties[i+1]
+			if f.beats(gain, penalty, &best) && f.allows(left) && f.isMonotone(left, 0) {
+				best.Gain, best.Penalty, size = gain, penalty, i+1
+				best.Information = f.information(f.rule.Criterion.Weight(left))
 			}
 		}
 		f.setGroup(&best, order[:size])
 	}
-	best.Penalty = f.rule.groupingPenalty(f.node, len(f.ranks))
 	return best
+}
+
+// groupingPenalties gives the penalty of a group of each size, among the values that have been listed.
+func (f *Finder) groupingPenalties() []float64 {
+	values := len(f.ranks)
+	f.penalties = slices.Grow(f.penalties[:0], values)[:values]
+	for members := 1; 2*members <= values; members++ {
+		f.penalties[members] = f.rule.groupingPenalty(f.node, members, values)
+		f.penalties[values-members] = f.penalties[members]
+	}
+	return f.penalties
+}
+
+// beats reports whether a split with that gain and penalty is better than another of the same feature.
+func (f *Finder) beats(gain, penalty float64, other *Split) bool {
+	if penalty == other.Penalty || math.IsInf(other.Gain, -1) {
+		return gain > other.Gain+f.tie
+	}
+	return f.rule.netGain(f.node, &Split{Gain: gain - f.tie, Penalty: penalty}) > f.rule.netGain(f.node, other)
 }
 
 // listValues notes each value's rank, and where its entries end.

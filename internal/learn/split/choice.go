@@ -28,6 +28,7 @@ type Rule struct {
 	Monotone       []int8  // if set, whether each feature must make the answer rise (1) or fall (−1)
 	OneAgainstRest bool    // a group of categories is a single one
 	Features       int     // that the choice is among
+	Inflation      float64 // if above 1, how many rows are one row of evidence for a penalty
 	ShowsLosers    bool    // a feature's best split is found even if it cannot pay its penalty
 }
 

@@ -17,11 +17,12 @@ type Finder struct {
 
 	support, minLeaf float64
 
-	vectors Stats // scratch space, handed out by stats
-	used    int
-	ends    []int
-	ranks   []uint32
-	ranked  []ranked
+	vectors   Stats // scratch space, handed out by stats
+	used      int
+	ends      []int
+	ranks     []uint32
+	ranked    []ranked
+	penalties []float64
 }
 
 // NewFinder makes a finder that follows a rule.

@@ -51,13 +51,13 @@ func (c *movingCut) leftCost() float64 {
 }
 
 // improves makes the cut the best split if it is allowed, and gains more or wins a tie.
-func (c *movingCut) improves(best *Split, winsTie bool) bool {
+func (c *movingCut) improves(best *Split, penalty float64, winsTie bool) bool {
 	gain := c.cost - c.leftCost() - c.criterion.costOf(c.node.Weight-c.weight.Value(), c.rightTerms.Value())
-	isBetter := gain > best.Gain+c.tie || winsTie && gain >= best.Gain-c.tie
+	isBetter := c.beats(gain, penalty, best) || winsTie && gain >= best.Gain-c.tie
 	if support := c.leftSupport.Value(); !isBetter || support < c.minLeaf || c.support-support < c.minLeaf {
 		return false
 	}
-	best.Gain, best.Information = gain, c.information(c.weight.Value())
+	best.Gain, best.Penalty, best.Information = gain, penalty, c.information(c.weight.Value())
 	return true
 }
 
@@ -78,11 +78,11 @@ func (f *Finder) bestOfManyClasses(shape Shape, entries []Entry) Split {
 }
 
 func (c *movingCut) threshold(entries []Entry, values [][]Entry) Split {
-	best := noSplit
+	best, penalty := noSplit, c.rule.thresholdPenalty(c.node, entries)
 	sweep := func(values [][]Entry, nullLeft bool) {
 		for i, value := range values[:len(values)-1] {
 			c.move(value)
-			if c.improves(&best, c.ends[i] <= best.Cut) {
+			if c.improves(&best, penalty, c.ends[i] <= best.Cut) {
 				best.Cut, best.NullLeft = c.ends[i], nullLeft
 			}
 		}
@@ -94,12 +94,11 @@ func (c *movingCut) threshold(entries []Entry, values [][]Entry) Split {
 		c.move(values[last])
 		sweep(values[:last], true)
 	}
-	best.Penalty = c.rule.thresholdPenalty(c.node, entries)
 	return best
 }
 
 func (c *movingCut) grouping(values [][]Entry) Split {
-	best := noSplit
+	best, penalties := noSplit, c.groupingPenalties()
 	for _, class := range c.orderingClasses() {
 		order := c.orderBy(func(value int) float64 {
 			part, whole := 0.0, 0.0
@@ -115,13 +114,12 @@ func (c *movingCut) grouping(values [][]Entry) Split {
 		c.restart()
 		for i, next := range order[:len(order)-1] {
 			c.move(values[next.value])
-			if c.improves(&best, false) {
+			if c.improves(&best, penalties[i+1], false) {
 				size = i + 1
 			}
 		}
 		c.setGroup(&best, order[:size])
 	}
-	best.Penalty = c.rule.groupingPenalty(c.node, len(values))
 	return best
 }
 

@@ -56,12 +56,26 @@ func (r *Rule) thresholdPenalty(node *Totals, entries []Entry) float64 {
 	return cutShare*math.Log2(float64(cuts)) + r.branchPenalty(node)
 }
 
-// groupingPenalty is log₂(2^(values−1) − 1), for the number of groupings.
-func (r *Rule) groupingPenalty(node *Totals, values int) float64 {
+// groupingPenalty is for a group that has some of a feature's values.
+func (r *Rule) groupingPenalty(node *Totals, members, values int) float64 {
 	if !r.IsNetGain() {
 		return 0
 	}
-	return float64(values-1) + math.Log2(1-math.Ldexp(1, 1-values)) + r.branchPenalty(node)
+	return GroupingBits(members, values) + r.branchPenalty(node)
+}
+
+// GroupingBits is what it takes to say which of some values are in one group, by the shorter of two
+// codes. One numbers all 2^(values−1) − 1 groupings. The other counts the smaller group, and names its members.
+func GroupingBits(members, values int) float64 {
+	few := min(members, values-members)
+	numbered := float64(values-1) + math.Log2(1-math.Ldexp(1, 1-values))
+	named := math.Log2(float64(few)*float64(few+1)) + log2Factorial(values) - log2Factorial(few) - log2Factorial(values-few)
+	return min(numbered, named)
+}
+
+func log2Factorial(n int) float64 {
+	log, _ := math.Lgamma(float64(n + 1))
+	return log * math.Log2E
 }
 
 func (r *Rule) multiwayPenalty(node *Totals, branches int) float64 {
@@ -74,18 +88,23 @@ func (r *Rule) multiwayPenalty(node *Totals, branches int) float64 {
 // netGain is a split's gain in bits, less its penalty. For a regression the bits
 // are those saved in coding normal errors: n/2 · log₂(error before / after).
 func (r *Rule) netGain(node *Totals, t *Split) float64 {
+	penalty := r.inflated(t.Penalty)
 	if !r.isRegression() {
-		return t.Gain - t.Penalty
+		return t.Gain - penalty
 	}
 	const leastLeft = 1e-9 // a perfect fit would be worth infinitely many bits
-	return -node.Weight/2*math.Log2(max(leastLeft, 1-t.Gain/node.Impurity)) - t.Penalty
+	return -node.Weight/2*math.Log2(max(leastLeft, 1-t.Gain/node.Impurity)) - penalty
 }
+
+// inflated is a penalty where the rows are less evidence than they seem, so that chance gains more on them.
+func (r *Rule) inflated(penalty float64) float64 { return penalty * max(1, r.Inflation) }
 
 // breakEven is the gain below which a split at that penalty cannot be chosen.
 func (r *Rule) breakEven(node *Totals, penalty float64) float64 {
 	if r.Choice == MostGain || r.ShowsLosers {
 		return math.Inf(-1)
 	}
+	penalty = r.inflated(penalty)
 	if r.isRegression() {
 		return node.Impurity * (1 - math.Exp2(-2*penalty/node.Weight))
 	}

@@ -52,7 +52,7 @@ func (s Recipe) Finish(space *spill.Space, trees model.Ensemble[model.Tree]) (_ 
 	if o.Smooth == nil && s.choosesSmoothing() {
 		o.Smooth = new(0.0)
 		if shares <= model.MostShares {
-			o.Smooth = new(prune.SuitableSmoothing(m.Trees[0], m.Header, s.Unit))
+			o.Smooth = new(prune.SuitableSmoothing(m.Trees[0], m.Header, s.evidenceUnit()))
 		}
 	}
 	if smooth := options.Or(o.Smooth, 0); smooth > 0 {

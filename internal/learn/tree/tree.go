@@ -72,14 +72,11 @@ func (s Recipe) Tree(ctx context.Context, space *spill.Space, rows grow.Rows) (m
 		return nil, err
 	}
 	grown := t.Bytes()
-	switch o := s.options; o.Prune {
+	switch s.options.Prune {
 	case options.CostComplexity:
 		t = prune.CostComplexity(t, prune.Alphas(t, s.Weighing), s.alpha)
 	case options.Pessimistic:
-		t = prune.Pessimistic(t, s.Weighing, *o.Confidence, o.Criterion == options.NetGain)
-		if o.MaxLeaves != nil {
-			t, err = prune.ToLeaves(ctx, t, s.Weighing, *o.Confidence, *o.MaxLeaves)
-		}
+		t, err = s.prunePessimistically(ctx, t)
 	}
 	if err == nil && *s.options.Merge {
 		t = prune.Merge(t)
@@ -87,3 +84,30 @@ func (s Recipe) Tree(ctx context.Context, space *spill.Space, rows grow.Rows) (m
 	space.Memory.Release(grown - t.Bytes())
 	return t, err
 }
+
+// prunePessimistically also keeps to "max_leaves". A tree of net gains is judged by its probabilities too.
+func (s Recipe) prunePessimistically(ctx context.Context, t model.Tree) (model.Tree, error) {
+	o, weighing := s.options, s.Weighing
+	weighing.Unit = s.evidenceUnit()
+	costs := prune.PessimisticCosts(t, weighing, *o.Confidence)
+	if evidence := (prune.Evidence{Unit: weighing.Unit, Features: s.Rule.Features}); s.Rule.IsNetGain() {
+		costs.CreditTelling(t, evidence)
+		if o.Weighing.ClassWeights != nil {
+			costs.CreditWeighted(t, evidence, o.Weighing.ClassWeights)
+		}
+	}
+	if t, costs = prune.Pessimistic(t, costs); o.MaxLeaves == nil {
+		return t, nil
+	}
+	keep, err := prune.Cheapest(ctx, t, costs, *o.MaxLeaves)
+	if err != nil {
+		return nil, err
+	}
+	if s.Rule.IsNetGain() {
+		prune.FillUp(t, keep, *o.MaxLeaves)
+	}
+	return t.Cut(func(node int) bool { return keep[node] }), nil
+}
+
+// evidenceUnit is the support that pruning and smoothing take for one row.
+func (s Recipe) evidenceUnit() float64 { return s.Unit * max(1, s.Rule.Inflation) }

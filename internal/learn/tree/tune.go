@@ -105,7 +105,7 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 
 func (s Recipe) supportsOf(rows []float64) (supports []float64) {
 	for _, n := range rows {
-		supports = append(supports, s.options.Rows.SupportOf(n))
+		supports = append(supports, s.options.Rows.SupportOf(n*max(1, s.Rule.Inflation)))
 	}
 	return supports
 }

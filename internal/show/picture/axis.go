@@ -123,17 +123,17 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 			break
 		}
 	}
-	if a.IsClock {
+	if a.IsClock() {
 		steps := []float64{1, 5, 15, 30, 60, 120, 180, 360}
 		step = steps[min(len(steps)-1, sort.SearchFloat64s(steps, rough))]
 	}
 	for i := 0.0; i < 10; i++ {
 		x := (math.Ceil(a.low/step) + i) * step
 		text := value.FormatNumber(value.Round(x, 14) + 0)
-		if a.IsClock {
+		if a.IsClock() {
 			text = a.Decode(x).String()
 		}
-		if x <= a.high && (x >= 0 || !a.IsClock) {
+		if x <= a.high && (x >= 0 || !a.IsClock()) {
 			ticks = append(ticks, tick{a.at(x), text})
 		}
 	}

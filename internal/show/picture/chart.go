@@ -16,8 +16,8 @@ type Scale struct {
 	Title     string
 	Low, High float64
 	Kind      schema.Kind // numeric or date
-	IsClock   bool        // its numbers are minutes since midnight
-	Unit      string      // follows each tick, as % does
+	Notation  schema.Notation
+	Unit      string // follows each tick, as % does
 }
 
 // A Chart is a small plot whose text can be read at a phone's width.
@@ -37,7 +37,7 @@ const (
 type Point struct{ X, Y float64 }
 
 func (s Scale) axis() *axis {
-	a := &axis{Feature: &schema.Feature{Kind: s.Kind, IsClock: s.IsClock}, low: math.Inf(1), high: math.Inf(-1)}
+	a := &axis{Feature: &schema.Feature{Kind: s.Kind, Notation: s.Notation}, low: math.Inf(1), high: math.Inf(-1)}
 	a.include(s.Low)
 	a.include(s.High)
 	if a.low >= a.high {

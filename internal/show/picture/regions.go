@@ -108,7 +108,7 @@ func (p *plot) notes(held map[int]float64, points sample) []string {
 		if x, isHeld := held[feature]; isHeld {
 			f := &p.model.Features[feature]
 			text := show.Word(f.Decode(x))
-			if f.Kind == schema.Numeric && x == x && !f.IsClock {
+			if f.Kind == schema.Numeric && x == x && !f.IsClock() {
 				text = value.FormatNumber(value.Round(x, 7))
 			}
 			fixed = append(fixed, shorten(sqltext.Visible(f.Name), widestName)+" = "+shorten(text, widestName))

@@ -16,6 +16,7 @@ type wording struct {
 
 	numbers map[string]int
 	bytes   int
+	people  map[*schema.Feature]bool
 }
 
 type longList struct {
@@ -34,6 +35,9 @@ func (w *wording) condition(f *schema.Feature, c *model.Condition) string {
 		return statement + " or is blank"
 	} else if statement != "" {
 		return statement
+	}
+	if w.namesPeople(f) && len(c.Codes) > 0 {
+		return show.Subject(f) + " is one of " + show.Plural(len(c.Codes), "value", "values") + strings.Replace(show.OrNull(c), "NULL", "blank", 1)
 	}
 	relation, values := show.Outcome(f, c, len(c.Codes))
 	switch {
@@ -54,6 +58,16 @@ func (w *wording) condition(f *schema.Feature, c *model.Condition) string {
 		values = append(values, "blank")
 	}
 	return show.Subject(f) + " " + relation + " " + list(values, "or")
+}
+
+// namesPeople remembers its answers, as a tree asks for each branch.
+func (w *wording) namesPeople(f *schema.Feature) bool {
+	names, isKnown := w.people[f]
+	if !isKnown {
+		names = f.NamesPeople()
+		w.people[f] = names
+	}
+	return names
 }
 
 func (w *wording) shorten(f *schema.Feature, values []string) []string {

@@ -14,6 +14,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -45,7 +46,7 @@ func (j *judgement) followed() []int {
 			importance[m.ColumnOf(feature)] += importance[feature]
 			feature = m.ColumnOf(feature)
 		}
-		if derive.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) {
+		if derive.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) && !m.Features[feature].NamesPeople() {
 			order = append(order, feature)
 		}
 	}
@@ -160,7 +161,7 @@ func (j *judgement) drawEffect(e effect, low, high float64) figure {
 			line = append(line, picture.Point{X: p.Encoded, Y: factor * p.Answers[e.class]})
 		}
 	}
-	chart := picture.NewChart(y.Title+" by "+f.Title, picture.Scale{Title: f.Title, Low: line[0].X, High: line[len(line)-1].X, Kind: e.feature.Kind, IsClock: e.feature.IsClock}, y)
+	chart := picture.NewChart(y.Title+" by "+f.Title, picture.Scale{Title: f.Title, Low: line[0].X, High: line[len(line)-1].X, Kind: e.feature.Kind, Notation: e.feature.Notation}, y)
 	chart.Line(line)
 	f.Chart = svg(chart)
 	return f
@@ -178,6 +179,9 @@ func (e *effect) commonest() []explain.Point {
 	points := slices.Clone(e.points)
 	if e.feature.Kind == schema.Categorical && e.feature.Derivation == nil {
 		slices.SortStableFunc(points, func(a, b explain.Point) int { return cmp.Compare(b.Support, a.Support) })
+		if len(e.feature.Categories) > private.ManyValues {
+			points = slices.DeleteFunc(points, func(p explain.Point) bool { return private.HasContact(p.Value) })
+		}
 		points = points[:min(len(points), mostBars)]
 		slices.SortStableFunc(points, func(a, b explain.Point) int { return cmp.Compare(b.Answers[e.class], a.Answers[e.class]) })
 	}

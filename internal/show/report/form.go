@@ -27,14 +27,20 @@ type field struct {
 	Texts      string   // for a text, JSON of its categories and of those that mean NULL: see Texts in page.js
 }
 
+type texts struct {
+	Known    []string `json:"known"`
+	Missing  []string `json:"missing"`
+	HasOther bool     `json:"hasOther"`
+}
+
 // A node is what the script knows of one: see Node in page.js.
 type node struct {
 	Way     string   `json:"way"`
 	Answer  string   `json:"answer"`
 	End     int32    `json:"end"`
 	Feature int32    `json:"feature"`
-	Derive  string   `json:"derive,omitempty"` // what its split takes of that column: a part of a date, "contains" or "length"
-	Word    string   `json:"word,omitempty"`
+	Derive  string   `json:"derive,omitempty"`  // what its split takes of that column: a part of a date, "contains" or "length"
+	Letters []string `json:"letters,omitempty"` // of the word, each in all its spellings
 	Numbers bool     `json:"numbers,omitempty"`
 	Low     *float64 `json:"low,omitempty"`
 	High    *float64 `json:"high,omitempty"`
@@ -51,7 +57,8 @@ func (d *describer) form() *form {
 	for _, feature := range order {
 		items += len(d.Model.Features[feature].Categories)
 	}
-	if items > mostItems || len(order) == 0 {
+	hasPeople := slices.ContainsFunc(order, func(feature int) bool { return d.namesPeople(&d.Model.Features[feature]) }) // whom it would list
+	if items > mostItems || len(order) == 0 || hasPeople {
 		return nil
 	}
 	f := &form{}
@@ -63,7 +70,7 @@ func (d *describer) form() *form {
 		told := node{Way: d.way(i), Answer: d.answer(i), End: n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
 		if !n.IsLeaf() {
 			told.Feature = int32(d.Model.ColumnOf(int(n.Feature)))
-			told.Derive, told.Word = derivationOf(&d.Model.Features[n.Feature])
+			told.Derive, told.Letters = derivationOf(&d.Model.Features[n.Feature])
 		}
 		if when.HasLow() {
 			told.Low = &when.Low
@@ -83,16 +90,20 @@ func (d *describer) isText(column int) bool {
 }
 
 // derivationOf tells the script how to derive a feature.
-func derivationOf(f *schema.Feature) (how, word string) {
+func derivationOf(f *schema.Feature) (how string, letters []string) {
 	if f.Derivation == nil {
-		return "", ""
+		return "", nil
 	} else if part, isPart := derive.PartOf(f); isPart {
-		return part.String(), ""
+		return part.String(), nil
 	}
-	if words := f.Derivation.Deriver.(derive.Words).List; f.Output < len(words) {
-		return "contains", words[f.Output]
+	words := f.Derivation.Deriver.(derive.Words)
+	if f.Output == len(words.List) {
+		return "length", nil
 	}
-	return "length", ""
+	for _, letter := range words.List[f.Output] {
+		letters = append(letters, string(words.Case.Spellings(letter)))
+	}
+	return "contains", letters
 }
 
 func (d *describer) answer(node int) string {
@@ -109,21 +120,25 @@ func newField(number int, feature *schema.Feature, isText bool) field {
 	f := field{Feature: number, Name: sqltext.Visible(feature.Name)}
 	switch {
 	case isText:
-		texts, _ := value.Marshal(map[string][]string{"known": feature.CategoryNames(), "missing": append([]string{}, feature.Missing...)}) // texts always marshal
-		f.Type, f.Texts = "text", string(texts)
+		spelled, _ := value.Marshal(texts{feature.CategoryNames(), append([]string{}, feature.Missing...), feature.Traits.Has(schema.HasOther)}) // texts always marshal
+		f.Type, f.Texts = "text", string(spelled)
 		return f
 	case feature.Kind == schema.Categorical:
 		for _, name := range feature.CategoryNames() {
 			f.Categories = append(f.Categories, word(value.Text(name)))
 		}
+	case feature.IsClock():
+		f.Type = "time"
 	case feature.Kind == schema.Numeric:
 		f.Type = "number"
+	case feature.Traits.Has(schema.AsWritten):
+		f.Type = "datetime-local"
 	case feature.Traits.Has(schema.HasTime):
 		f.Name, f.Type = f.Name+" (UTC)", "datetime-local"
 	default:
 		f.Type = "date"
 	}
-	unmarked := schema.Feature{Kind: feature.Kind}
+	unmarked := schema.Feature{Kind: feature.Kind, Notation: feature.Notation}
 	for _, spelling := range feature.NullSpellings() {
 		if x, err := unmarked.Encode(spelling); err == nil && x == x && f.Type != "" {
 			f.Missing = strings.TrimSpace(f.Missing + " " + value.FormatNumber(x))

@@ -90,7 +90,7 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 }
 
 func (j *judgement) measureDrift(source stream.Source) (err error) {
-	j.changes, err = drift.Measure(j.Model.Header, source, budget.MachineLimits().Threads)
+	j.changes, err = drift.Measure(j.Compact, source, budget.MachineLimits().Threads)
 	return err
 }
 

@@ -9,7 +9,7 @@
  * @property {number} end the node after its subtree
  * @property {number} feature the column that it splits on, or -1
  * @property {string} [derive] what it takes of that: a part of a date, "contains" or "length"
- * @property {string} [word] that a text may contain
+ * @property {string[]} [letters] of the word that it asks for, each in all its spellings
  * @property {boolean} [numbers]
  * @property {number} [low]
  * @property {number} [high]
@@ -18,7 +18,7 @@
  */
 
 /** @typedef {{chance: string, caught: number, alarms: number, missed: number, cleared: number}} Cutoff */
-/** @typedef {{known: string[], missing: string[]}} Texts the categories of a text, and those that mean NULL */
+/** @typedef {{known: string[], missing: string[], hasOther: boolean}} Texts the categories of a text, those that mean NULL, and whether the last stands for all others */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
 /**
@@ -51,10 +51,12 @@ function encoded(field) {
   if (field.dataset.texts) {
     /** @type {Texts} */
     const texts = JSON.parse(field.dataset.texts);
-    return field.value === "" || texts.missing.includes(field.value) ? NaN : texts.known.indexOf(field.value);
+    if (field.value === "" || texts.missing.includes(field.value)) return NaN;
+    return texts.hasOther && !texts.known.includes(field.value) ? texts.known.length - 1 : texts.known.indexOf(field.value);
   }
   const missing = (field.dataset.missing ?? "").split(" ").map(parseFloat);
-  return missing.includes(field.valueAsNumber) ? NaN : field.valueAsNumber;
+  const x = field.type === "time" ? field.valueAsNumber / 1000 / 60 : field.valueAsNumber;
+  return missing.includes(x) ? NaN : x;
 }
 
 /** @type {Record<string, (date: Date) => number>} */
@@ -78,7 +80,7 @@ function asked(node, field) {
   if (!node.derive || Number.isNaN(x)) return x;
   if (node.derive === "length") return [...field.value].length;
   if (node.derive !== "contains") return dateParts[node.derive](new Date(x));
-  return Number(field.value.replace(/[A-Z]/g, (capital) => capital.toLowerCase()).includes(node.word ?? ""));
+  return Number(new RegExp((node.letters ?? []).map((spellings) => `[${spellings}]`).join(""), "u").test(field.value));
 }
 
 /**

@@ -75,6 +75,6 @@ func (r *ranking) calibration(curve metrics.Curve) figure {
 	chart := picture.NewChart("Calibration", percentScale("chance that the model gave", high), percentScale("how often it happened", high))
 	chart.Guide(picture.Point{}, picture.Point{X: high, Y: high})
 	chart.Dots(dots)
-	return figure{Title: "Calibration", Chart: svg(chart), Caption: fmt.Sprintf("Each dot is a group of rows. On the dashed line, a chance means what it says. The riskiest group was given %s, and it happened to %s.",
+	return figure{Title: "Calibration", Chart: svg(chart), Caption: fmt.Sprintf("Each dot is a group of rows. On the dashed line, a chance means what it says. The group with the highest chance was given %s, and it happened to %s.",
 		show.FinePercent(bands[0].Probability), show.FinePercent(bands[0].Rate()))}
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // tree is a single tree as an outline that folds, and as rules.
@@ -52,7 +53,7 @@ type describer struct {
 }
 
 func (j *judgement) tree() *tree {
-	d := describer{judgement: j, nodes: j.Model.Trees[0], wording: wording{numbers: map[string]int{}}, chances: j.leafChances()}
+	d := describer{judgement: j, nodes: j.Model.Trees[0], wording: wording{numbers: map[string]int{}, people: map[*schema.Feature]bool{}}, chances: j.leafChances()}
 	for i := range d.nodes {
 		d.low, d.high = min(d.low, d.nodes[i].Value), max(d.high, d.nodes[i].Value)
 	}

@@ -3,10 +3,13 @@ package text
 
 import (
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 const (
@@ -19,7 +22,7 @@ const (
 // Tree draws an indented tree, a node to a line.
 func Tree(v show.View) string {
 	m, t := v.Model, v.Tree()
-	depths, leaves := t.Depths(), t.LeavesBelow()
+	depths, leaves, rare := t.Depths(), t.LeavesBelow(), unpredictedClass(m, t)
 	var out strings.Builder
 	var indent []string
 	for i := 0; i < len(t); i++ {
@@ -42,6 +45,9 @@ func Tree(v show.View) string {
 		folded := depths[i] == v.MaxDepth && !n.IsLeaf()
 		if n.IsLeaf() || folded {
 			out.WriteString(" → " + show.Answer(m, t, i))
+			if rare != model.None {
+				out.WriteString(", " + show.FinePercent(n.Share(rare)) + " " + show.Word(m.Label.Categories[rare]))
+			}
 		}
 		out.WriteString(" (" + show.StatsText(m, t, i) + ")")
 		if folded {
@@ -50,4 +56,19 @@ func Tree(v show.View) string {
 		}
 	}
 	return out.String()
+}
+
+// unpredictedClass is the class of interest or the rarer of two, if no leaf gives it; or model.None. Only its rate then tells the leaves apart.
+func unpredictedClass(m *model.Model, t model.Tree) int {
+	class := m.Positive()
+	if class == model.None || len(t) == 1 {
+		return model.None
+	}
+	if !m.Label.Traits.Has(schema.HasPositive) && t[0].SupportOf(0) < t[0].SupportOf(1) {
+		class = 0
+	}
+	if slices.ContainsFunc(t, func(n model.Node) bool { return n.IsLeaf() && int(n.Class) == class }) {
+		return model.None
+	}
+	return class
 }

@@ -146,12 +146,14 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     "SELECT node, condition, feature, prediction, counts FROM tree_nodes('passing')",
 	Columns:     []string{"tree", "node", "parent", "depth", "condition", "feature", "threshold", "is_leaf", "prediction", "support", "confidence", "impurity", "gain", "counts"},
 	Safety:      host.Harmless, table: rowsOfModel(full, treeNodes), key: "node",
+	Hidden: []string{"probability"},
 }, {
 	Name: "tree_rules", Args: []string{"model"},
 	Description: "A SQL condition for every leaf.",
 	Example:     "SELECT * FROM tree_rules('passing')",
 	Columns:     []string{"node", "rule", "prediction", "support", "confidence"},
 	Safety:      host.Harmless, table: rowsOfModel(full, treeRules), key: "node",
+	Hidden: []string{"probability"},
 }, {
 	Name: "tree_dnf", Args: []string{"model", "class"},
 	Description: "One SQL condition, an OR of ANDs, that is true for exactly the rows predicted as class.",

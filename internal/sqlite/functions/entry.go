@@ -35,6 +35,7 @@ type Entry struct {
 	Description    string
 	Example        string   // runs after examples/grades.sql
 	Columns        []string // of a table function
+	Hidden         []string // further ones, which SELECT * leaves out
 	Safety         host.Safety
 
 	scalar    scalar
@@ -104,7 +105,7 @@ func (e *Entry) bind(s *session) host.Function {
 		f.Aggregate, f.IsWindow = func() host.Aggregate { return e.window(s) }, true
 	default:
 		f.Table = &host.Table{
-			Columns: e.Columns, Key: e.key, Changes: &s.changes,
+			Columns: e.Columns, Hidden: e.Hidden, Key: e.key, Cursors: &s.cursors, Changes: &s.changes,
 			Open: func(args []value.Value) (host.Rows, error) { return e.table(s, args) },
 		}
 	}

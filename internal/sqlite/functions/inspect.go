@@ -38,9 +38,17 @@ func treeNodes(_ *session, m *model.Model, _ []value.Value) (host.Rows, error) {
 		}
 		return []value.Value{
 			integer(number), integer(n.Node), n.Parent, integer(n.Depth), n.Condition, n.Feature, n.Threshold, value.Bool(n.IsLeaf),
-			n.Prediction, n.Support, n.Confidence, n.Impurity, n.Gain, counts,
+			n.Prediction, n.Support, n.Confidence, n.Impurity, n.Gain, counts, probabilityAt(m, &m.Trees[number][i-first]),
 		}
 	}), nil
+}
+
+// probabilityAt is that of the class of interest. It is NULL without one, and in a boosted tree.
+func probabilityAt(m *model.Model, n *model.Node) value.Value {
+	if class := m.Positive(); class != model.None && m.Kind.KnowsLabels() {
+		return value.Float(n.Share(class))
+	}
+	return value.Value{}
 }
 
 func treeRules(s *session, m *model.Model, _ []value.Value) (host.Rows, error) {
@@ -57,7 +65,7 @@ func listRules(m *model.Model) (host.Rows, error) {
 	for node, region := range t.Regions() {
 		if n := &t[node]; n.IsLeaf() {
 			rule := sqlgen.Rule(m, region)
-			rules = append(rules, []value.Value{integer(node), value.Text(rule), m.Answer(n), value.Float(n.Support), value.Float(m.Confidence(n))})
+			rules = append(rules, []value.Value{integer(node), value.Text(rule), m.Answer(n), value.Float(n.Support), value.Float(m.Confidence(n)), probabilityAt(m, n)})
 			bytes += int64(len(rule))
 			if err := limits.Memory.GrowTo(bytes); err != nil {
 				return nil, err

@@ -114,7 +114,7 @@ func treePermutation(s *session, m *predict.Model, args []value.Value) (host.Row
 	if err := parseOptions(args[1], option.Fields{"metric": &name}); err != nil {
 		return nil, err
 	}
-	metric, err := metrics.FindMetric(name, m.Header)
+	_, err := metrics.FindMetric(name, m.Header)
 	if err := cmp.Or(metrics.CheckMetric(name), err); err != nil {
 		return nil, err
 	}
@@ -124,12 +124,15 @@ func treePermutation(s *session, m *predict.Model, args []value.Value) (host.Row
 		return nil, err
 	}
 	s.warn(rows.Warnings...)
-	losses, err := work.Supervise(s.context(), func(ctx context.Context) ([]evaluate.Loss, error) {
+	losses, err := work.Supervise(s.context(), func(ctx context.Context) (_ []evaluate.Loss, err error) {
+		if name == "" {
+			if name, err = rows.SuitableMetric(ctx); err != nil {
+				return nil, err
+			}
+		}
+		metric, _ := metrics.FindMetric(name, m.Header) // which has been checked
 		return rows.Permutation(ctx, limits.Threads, metric)
 	})
-	if name == "" {
-		s.warn(rows.Advice...)
-	}
 	return host.List(len(losses), func(i int) []value.Value {
 		return []value.Value{value.Text(losses[i].Feature), value.Float(losses[i].Mean), value.Float(losses[i].Stddev)}
 	}), err
@@ -158,7 +161,7 @@ func treeThresholds(s *session, m *predict.Model, args []value.Value) (host.Rows
 
 func treeDrift(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
 	changes, err := withSource(s, args[0], func(src *source) ([]drift.Change, error) {
-		return drift.Measure(m.Header, src, budget.MachineLimits().Threads)
+		return drift.Measure(m, src, budget.MachineLimits().Threads)
 	})
 	return host.List(len(changes), func(i int) []value.Value {
 		c, note := &changes[i], value.Value{}

@@ -9,8 +9,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A keyedSource also reads the value that names each row: a column, else the
-// rowid, else the row's number.
+// A keyedSource also reads the value that names each row: the column that was asked for, else
+// the rowid, else the one column that is a table's primary key, else the row's number.
 type keyedSource struct {
 	*source
 	key value.Value // of the last row
@@ -36,7 +36,7 @@ func (s *session) openKeyed(arg, keyName value.Value) (*keyedSource, error) {
 func withKey(src *source, keyName value.Value) (*keyedSource, error) {
 	k := &keyedSource{source: src, column: rowIDColumn, hasKey: src.rowID != ""}
 	if value.IsNull(keyName) {
-		return k, nil
+		return k, k.findPrimaryKey()
 	}
 	name, err := textArg(keyName, "the key's name")
 	if err != nil {
@@ -49,6 +49,21 @@ func withKey(src *source, keyName value.Value) (*keyedSource, error) {
 		return nil, err
 	}
 	return k, nil
+}
+
+func (k *keyedSource) findPrimaryKey() error {
+	var keys []int
+	for column := 0; !k.hasKey && column < len(k.Columns()); column++ {
+		if isKey, err := k.IsKey(column); err != nil {
+			return err
+		} else if isKey {
+			keys = append(keys, column)
+		}
+	}
+	if len(keys) == 1 {
+		k.column, k.hasKey = keys[0], true
+	}
+	return nil
 }
 
 func (k *keyedSource) Select(columns []int) error {
@@ -86,12 +101,15 @@ func (k *keyedSource) streaming(rows host.Rows) (host.Rows, error) {
 	return k.doubtingKeys(rows, "Name a column as the key, after the source."), nil
 }
 
-// doubtingKeys warns whoever reads a key that is only a row's number.
+// doubtingKeys warns whoever reads a key that is only a row's number, and refuses a join on it.
 func (k *keyedSource) doubtingKeys(rows host.Rows, advice string) host.Rows {
 	if k.hasKey {
 		return rows
 	}
-	return host.DoubtfulKeys{Rows: rows, Warn: func() {
-		k.warn(fmt.Sprintf("There is no rowid in %s, so key only counts its rows from 1, and a join on it can mismatch them. %s", k.Name(), advice))
-	}}
+	doubt := fmt.Sprintf("no one primary key in %s, so key only counts its rows from 1, and a join on it", k.Name())
+	return host.CountedRows{
+		Rows:    rows,
+		Warn:    func() { k.warn(fmt.Sprintf("There is %s can mismatch them. %s", doubt, advice)) },
+		Refusal: fmt.Errorf("there is %s would mismatch them. %s", doubt, advice),
+	}
 }

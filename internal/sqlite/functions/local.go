@@ -17,7 +17,7 @@ type localSource struct {
 	relation
 	columns []string
 	stmt    host.Stmt
-	keys    map[[2]string]string // schema and table → its integer primary key
+	keys    map[[2]string]string // schema and table → its primary key, if that is one column
 }
 
 // rowIDColumn may be passed to Select if the source has a rowid.
@@ -96,6 +96,9 @@ func (src *localSource) IsKey(column int) (bool, error) {
 	schema, table, name := src.schema, src.table, src.columns[column]
 	if s, t, n := src.stmt.Origin(column); t != "" {
 		schema, table, name = s, t, n
+	}
+	if table != "" && name == "rowid" && src.table != table { // as SQLite calls that of a table without a key, where a query selects it
+		return true, nil
 	}
 	key, known := src.keys[[2]string{schema, table}]
 	if !known && table != "" {

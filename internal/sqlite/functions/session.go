@@ -17,6 +17,7 @@ import (
 type session struct {
 	conn    host.Conn
 	nesting int // how many sources are being read, one inside another
+	cursors host.KeyedCursors
 	changes int // how often it has stored a model that differs from the last of its name
 }
 

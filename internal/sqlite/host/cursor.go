@@ -20,7 +20,9 @@ type Cursor struct {
 	args     []value.Value
 	rows     Rows
 	changes  int    // of the Table, when args were given
-	onKey    func() // see DoubtfulKeys
+	onKey    func() // see CountedRows
+	keying
+	firstKey value.Value // that it was searched for
 
 	// A subquery or the inner side of a LEFT JOIN is filtered again for every outer
 	// row. From the second time on, its rows are kept and found by key.
@@ -32,6 +34,9 @@ type Cursor struct {
 // NewCursor opens a cursor on a table function.
 func (f *Function) NewCursor() *Cursor {
 	f.Table.unfiltered = &Cursor{function: f}
+	if f.Table.Key != "" {
+		f.Table.Cursors.open = append(f.Table.Cursors.open, f.Table.unfiltered)
+	}
 	return f.Table.unfiltered
 }
 
@@ -39,10 +44,12 @@ func (f *Function) NewCursor() *Cursor {
 // before it closes the last, which then passes on the rows that it has kept.
 func (c *Cursor) Close() {
 	c.endRows()
+	c.function.Table.Cursors.remove(c)
 	if heir := c.function.Table.unfiltered; heir == c {
 		c.function.Table.unfiltered = nil
 	} else if heir != nil {
 		heir.args, heir.changes, heir.kept, heir.byKey = c.args, c.changes, c.kept, c.byKey
+		heir.keying, heir.firstKey = c.keying, c.firstKey
 	}
 }
 
@@ -52,7 +59,7 @@ func (c *Cursor) Filter(plan int, values []value.Value) (err error) {
 	defer work.Recover(&err)
 	c.endRows()
 	c.function.Table.unfiltered = nil
-	if err := c.function.checkArity(bits.Len(uint(plan &^ byKey))); err != nil {
+	if err := c.function.checkArity(bits.Len(uint(plan & ofArgs))); err != nil {
 		return err
 	}
 	args := make([]value.Value, c.function.MaxArgs)
@@ -68,10 +75,20 @@ func (c *Cursor) Filter(plan int, values []value.Value) (err error) {
 		if c.rows, err = c.function.Table.Open(c.args); err != nil {
 			return err
 		}
-		if doubtful, ok := c.rows.(DoubtfulKeys); ok {
-			c.onKey = doubtful.Warn
+		c.keying = keying{hasStarted: true, isOuter: plan&isJoined != 0}
+		if counted, ok := c.rows.(CountedRows); ok {
+			c.onKey, c.counted = counted.Warn, &counted
+		}
+		if plan&byKey != 0 {
+			c.firstKey = value.Clone(values[0])
+		}
+		if err := c.function.Table.Cursors.checkJoin(c, false); err != nil {
+			return err
 		}
 		return c.Next()
+	}
+	if err := c.function.Table.Cursors.checkJoin(c, plan&isListed == 0 && !same(values[0], c.firstKey)); err != nil {
+		return err
 	}
 	if c.byKey == nil {
 		if err := c.keep(); err != nil {
@@ -125,18 +142,25 @@ func (c *Cursor) Next() (err error) {
 	return err
 }
 
+// Shown is the row without its hidden columns.
+func (c *Cursor) Shown() []value.Value { return c.Row[:min(len(c.Row), len(c.function.Table.Columns))] }
+
 // Column is a value of the row, or an argument.
 func (c *Cursor) Column(i int) value.Value {
-	if i < len(c.Row) {
-		if c.onKey != nil && c.function.Table.Columns[i] == c.function.Table.Key {
-			c.onKey()
-			c.onKey = nil
-		}
-		return c.Row[i]
+	table := c.function.Table
+	argument := i - len(table.Columns)
+	if argument > c.function.MaxArgs {
+		i -= c.function.MaxArgs + 1
+	} else if argument >= len(c.args) {
+		return value.Value{}
+	} else if argument >= 0 {
+		return c.args[argument]
+	} else if c.onKey != nil && table.Columns[i] == table.Key {
+		c.onKey()
+		c.onKey = nil
 	}
-	i -= len(c.function.Table.Columns)
-	if 0 <= i && i < len(c.args) {
-		return c.args[i]
+	if i < len(c.Row) {
+		return c.Row[i]
 	}
 	return value.Value{}
 }

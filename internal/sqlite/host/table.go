@@ -12,20 +12,18 @@ import (
 // A Table is a table-valued function.
 type Table struct {
 	Columns []string
+	// Hidden are further columns, which SELECT * leaves out. A row has them last.
+	Hidden []string
 	// Key, if set, is the column that queries join on, and is worth an index.
 	Key string
+	// Cursors are those of all the connection's table functions that have a key.
+	Cursors *KeyedCursors
 	// Changes counts the changes after which the same arguments may give other rows.
 	Changes *int
 	// Open starts the rows. It may keep args, of which those left out are NULL.
 	Open func(args []value.Value) (Rows, error)
 
 	unfiltered *Cursor // opened, and not yet given its arguments
-}
-
-// DoubtfulKeys are rows with something to say if their key is ever read.
-type DoubtfulKeys struct {
-	Rows
-	Warn func()
 }
 
 // Schema declares a table function. Its arguments are hidden columns, named so
@@ -38,6 +36,9 @@ func (f *Function) Schema() string {
 	for i := range f.MaxArgs + 1 {
 		columns = append(columns, fmt.Sprintf(`"$%d" HIDDEN`, i+1))
 	}
+	for _, name := range f.Table.Hidden { // after the arguments, as SQLite gives those to the first hidden columns
+		columns = append(columns, sqltext.Quoted(name)+" HIDDEN")
+	}
 	return "CREATE TABLE x (" + strings.Join(columns, ", ") + ")"
 }
 
@@ -45,14 +46,20 @@ func (f *Function) Schema() string {
 type Constraint struct {
 	Column                    int
 	IsEqual, Usable, IsBinary bool
+	MayBeList                 bool // it is an IN, or this SQLite cannot tell
 
 	// Plan sets these.
 	Argument int // its place among Filter's values from 1, or 0
 	Omit     bool
 }
 
-// In a plan, bit i says that argument i is given, and byKey that a key follows them.
-const byKey = 1 << 16
+// In a plan, bit i says that argument i is given.
+const (
+	byKey    = 1 << (16 + iota) // a key follows the arguments
+	isListed                    // which is one of an IN
+	isJoined                    // the key must equal something from a table that comes later
+	ofArgs   = byKey - 1
+)
 
 // Plan chooses the constraints to pass to Filter. It reports false if an
 // argument is not known yet, so that SQLite tries another order of tables.
@@ -63,6 +70,7 @@ func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64,
 		c := &constraints[i]
 		argument := c.Column - len(f.Table.Columns)
 		switch {
+		case argument > f.MaxArgs:
 		case c.IsEqual && argument >= 0:
 			wanted |= 1 << argument
 			if c.Usable && plan&(1<<argument) == 0 {
@@ -70,7 +78,12 @@ func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64,
 			}
 		case c.IsEqual && c.Column >= 0 && f.Table.Columns[c.Column] == f.Table.Key && c.Usable && c.IsBinary:
 			plan, chosen[byKey] = plan|byKey, c
+		case c.IsEqual && c.Column >= 0 && f.Table.Columns[c.Column] == f.Table.Key && !c.Usable && !c.MayBeList:
+			plan |= isJoined
 		}
+	}
+	if c := chosen[byKey]; c != nil && c.MayBeList {
+		plan |= isListed
 	}
 	for bit, c := range chosen {
 		c.Argument, c.Omit = bits.OnesCount(uint(plan&(bit-1)))+1, bit != byKey

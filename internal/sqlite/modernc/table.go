@@ -71,7 +71,8 @@ func bestIndex(tls *libc.TLS, table, address uintptr) int32 {
 		equal := c.Fop == sqlite3.SQLITE_INDEX_CONSTRAINT_EQ
 		constraints = append(constraints, host.Constraint{
 			Column: int(c.FiColumn), IsEqual: equal, Usable: c.Fusable != 0,
-			IsBinary: equal && libc.GoString(sqlite3.Xsqlite3_vtab_collation(tls, address, int32(i))) == "BINARY",
+			IsBinary:  equal && libc.GoString(sqlite3.Xsqlite3_vtab_collation(tls, address, int32(i))) == "BINARY",
+			MayBeList: equal && sqlite3.Xsqlite3_vtab_in(tls, address, int32(i), -1) != 0,
 		})
 	}
 	plan, cost, rows, ok := bindings.Get(at[virtualTable](table).binding).Plan(constraints)

@@ -139,6 +139,18 @@ func (b *Binned) Codes(block *spill.Block) Codes {
 	return Codes{byRow: spill.Column[byte](block, codesColumn), byFeature: b.byFeature, Width: CodeBytes(b.Bins), Features: len(b.Bins)}
 }
 
+// RowsPerBin counts the rows in each bin of a feature, and then those that are NULL.
+func (b *Binned) RowsPerBin(ctx context.Context, feature int) []int {
+	counts := make([]int, b.Bins[feature].Count+1)
+	for block := range b.rows.All(ctx, codesColumn) {
+		codes := b.Codes(block)
+		for row := range int32(block.Len) {
+			counts[codes.At(row, feature)]++
+		}
+	}
+	return counts
+}
+
 func (b *Binned) Batches(ctx context.Context, reading Reading) iter.Seq[Batch] {
 	columns := ints.UpTo(tagsColumn + int(tags))
 	if reading == NoFeatures {

@@ -7,18 +7,21 @@ import (
 	"math"
 	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A Column is a feature and the encoded value of each row.
 type Column struct {
 	schema.Feature
 	Values spill.Numbers
+	// Local is set for dates with the trait AsWritten. It has what the clock showed, where Values has the instant.
+	Local *spill.Numbers
 }
+
+// WallClock is a column's dates as the clock showed them.
+func (c *Column) WallClock() *spill.Numbers { return cmp.Or(c.Local, &c.Values) }
 
 // At is a column in memory that has those ascending rows.
 func (c *Column) At(rows []int32) *Column {
@@ -56,9 +59,8 @@ func (c *Column) Distinct() int {
 	return len(slices.Compact(values))
 }
 
-// Commonest keeps that many of a column's categories. It gives the feature that has only
-// those, and the new code of each old one, which is NaN for the others.
-func (c *Column) Commonest(most int) (kept schema.Feature, recoded []float64) {
+// Counts gives the rows of each category.
+func (c *Column) Counts() []int {
 	counts := make([]int, len(c.Categories))
 	for _, codes := range c.Values.All() {
 		for _, code := range codes {
@@ -67,15 +69,7 @@ func (c *Column) Commonest(most int) (kept schema.Feature, recoded []float64) {
 			}
 		}
 	}
-	commonest := ints.UpTo(len(counts))
-	slices.SortStableFunc(commonest, func(a, b int) int { return counts[b] - counts[a] })
-	kept, recoded = c.Feature, slices.Repeat([]float64{math.NaN()}, len(counts))
-	kept.Categories = make([]value.Value, most)
-	for code, old := range slices.Sorted(slices.Values(commonest[:most])) {
-		recoded[old], kept.Categories[code] = float64(code), c.Categories[old]
-	}
-	kept.Prepare()
-	return kept, recoded
+	return counts
 }
 
 // Columns are a source's rows, encoded, at first in the order in which they were read.
@@ -96,7 +90,7 @@ func (c *Columns) Len() int { return c.Label.Values.Len() }
 func (c *Columns) all() []*spill.Numbers {
 	all := append([]*spill.Numbers{&c.Label.Values, c.Weights}, c.Tags[:]...)
 	for _, column := range c.Features {
-		all = append(all, &column.Values)
+		all = append(all, &column.Values, column.Local)
 	}
 	return slices.DeleteFunc(all, func(cells *spill.Numbers) bool { return cells == nil })
 }
@@ -175,7 +169,11 @@ func (b *chunkBatch) Values(i int, x []float64) {
 func (c *Columns) Draw(ctx context.Context, space *spill.Space, draw Draw) (Dataset, error) {
 	drawn := &Columns{Label: &Column{Feature: c.Label.Feature}, Space: space.Sub(space.Threads)}
 	for _, column := range c.Features {
-		drawn.Features = append(drawn.Features, &Column{Feature: column.Feature})
+		own := &Column{Feature: column.Feature}
+		if column.Local != nil {
+			own.Local = new(spill.Numbers)
+		}
+		drawn.Features = append(drawn.Features, own)
 	}
 	if c.Weights != nil {
 		drawn.Weights = new(spill.Numbers)

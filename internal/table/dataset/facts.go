@@ -5,6 +5,7 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Facts are what is known of a table's rows as a whole, wherever they are.
@@ -13,6 +14,7 @@ type Facts struct {
 	Rows int
 	Weights
 	LeastLabel, MostLabel float64 // encoded
+	Copies                float64 // if above 1, how often a typical row was copied
 }
 
 // Weights are what a table's rows weigh.
@@ -20,6 +22,8 @@ type Weights struct {
 	Total, Lightest float64
 	AreWhole        bool
 	Support         []float64 // of each class
+	// Squares and Cubes sum those powers of each weight's share of the total, unless the weights count rows.
+	Squares, Cubes float64
 }
 
 // Measure passes over the labels and weights of a dataset.
@@ -35,16 +39,33 @@ func Measure(ctx context.Context, s *schema.Schema, d Dataset) *Facts {
 			f.Support[int(o.Actual)] += o.Weight
 		}
 	}
+	if !f.CountRows() {
+		for o := range Outcomes(ctx, d) {
+			share := o.Weight / f.Total
+			f.Squares, f.Cubes = f.Squares+share*share, f.Cubes+share*share*share
+		}
+	}
 	return f
 }
 
-// weightsCountRows reports whether a table of counts is as good evidence as the rows that it counts.
+// Inflation is how many times more evidence the rows seem to be than they are. Copies say nothing new.
+// And where weights are uneven, chance is driven by the heavy rows, which so set the size of one row of evidence.
+func (f *Facts) Inflation() float64 {
+	inflation := max(1, f.Copies)
+	if f.Squares > 0 {
+		const digits = 3 // so that the order of the sums cannot matter
+		inflation *= max(1, value.Round(f.Cubes/f.Squares*float64(f.Rows), digits))
+	}
+	return inflation
+}
+
+// CountRows reports whether a table of counts is as good evidence as the rows that it counts.
 // Other weights than whole numbers only say how rows compare, so their mean counts as one row.
-func (f *Facts) weightsCountRows() bool { return f.AreWhole && f.Total <= 1<<53 }
+func (w *Weights) CountRows() bool { return w.AreWhole && w.Total <= 1<<53 }
 
 // Unit is the support that counts as one row of evidence.
 func (f *Facts) Unit() float64 {
-	if f.weightsCountRows() {
+	if f.CountRows() {
 		return 1
 	}
 	return f.Total / float64(f.Rows)
@@ -52,7 +73,7 @@ func (f *Facts) Unit() float64 {
 
 // Evidence is how many rows the table is worth.
 func (f *Facts) Evidence() float64 {
-	if f.weightsCountRows() {
+	if f.CountRows() {
 		return f.Total
 	}
 	return float64(f.Rows)

@@ -33,6 +33,9 @@ func (c *Columns) sortKeys(ctx context.Context, space *spill.Space, order Order,
 	}
 	for _, column := range c.Features {
 		hashed = append(hashed, &column.Values)
+		if column.Local != nil {
+			hashed = append(hashed, column.Local)
+		}
 	}
 	if c.Tags[Group] != nil {
 		hashed = append(hashed, c.Tags[Group])

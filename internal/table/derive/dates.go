@@ -2,7 +2,6 @@ package derive
 
 import (
 	"math"
-	"slices"
 	"strings"
 	"time"
 
@@ -11,7 +10,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A Part is a piece of a date in UTC, such as its weekday. The numbers are stored.
+// A Part is a piece of a date, such as its weekday. The numbers are stored.
 type Part uint8
 
 const (
@@ -31,10 +30,14 @@ func (p Part) String() string {
 var partCategories = [Parts]string{Weekday: "Mon Tue Wed Thu Fri Sat Sun", Month: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"}
 
 // Dates derives parts of a date.
-type Dates struct{ Parts []Part }
+type Dates struct {
+	Parts     []Part
+	AsWritten bool // by the clock where a date was written, and not in UTC
+}
 
-// FitDates takes the parts that vary among some encoded dates.
-func FitDates(cells *spill.Numbers) (d Dates) {
+// FitDates takes the parts that vary among a column's dates, which are given as the clock showed them.
+func FitDates(column *schema.Feature, cells *spill.Numbers) Dates {
+	d := Dates{AsWritten: column.Traits.Has(schema.AsWritten)}
 	var first *[Parts]int
 	var varies [Parts]bool
 	for _, dates := range cells.All() {
@@ -52,7 +55,7 @@ func FitDates(cells *spill.Numbers) (d Dates) {
 		}
 	}
 	for part := range Parts {
-		if varies[part] {
+		if varies[part] && (column.Notation != schema.YearMonth || part >= Month) {
 			d.Parts = append(d.Parts, part)
 		}
 	}
@@ -66,7 +69,11 @@ func partsOf(millis float64) [Parts]int {
 	return [Parts]int{Time: 60*hour + minute, Weekday: (int(t.Weekday()) + 6) % 7, Day: day, DayOfYear: t.YearDay(), Month: int(month) - 1, Year: year}
 }
 
-func (d Dates) Apply(x float64, _ *value.Value, features []float64) {
+// Apply takes x for the time on the clock, unless the cell has a zone to say otherwise.
+func (d Dates) Apply(x float64, cell *value.Value, features []float64) {
+	if d.AsWritten && cell != nil && value.IsDate(*cell) {
+		x = value.WallClock(cell.Bytes())
+	}
 	parts := partsOf(x)
 	for i, part := range d.Parts {
 		features[i] = float64(parts[part])
@@ -75,7 +82,10 @@ func (d Dates) Apply(x float64, _ *value.Value, features []float64) {
 
 func (d Dates) Features(column string) (features []schema.Feature) {
 	for _, part := range d.Parts {
-		f := schema.Feature{Name: part.String() + "(" + column + ")", IsClock: part == Time}
+		f := schema.Feature{Name: part.String() + "(" + column + ")"}
+		if part == Time {
+			f.Notation = schema.WholeMinutes
+		}
 		for name := range strings.FieldsSeq(partCategories[part]) {
 			f.Kind, f.Categories = schema.Categorical, append(f.Categories, value.Text(name))
 		}
@@ -84,7 +94,9 @@ func (d Dates) Features(column string) (features []schema.Feature) {
 	return features
 }
 
-func (d Dates) Only(features []int) schema.Deriver { return Dates{pick(d.Parts, features)} }
+func (d Dates) Only(features []int) schema.Deriver {
+	return Dates{pick(d.Parts, features), d.AsWritten}
+}
 
 func (Dates) Bytes() int64 { return 0 }
 
@@ -102,18 +114,6 @@ func PartOf(f *schema.Feature) (part Part, isPart bool) {
 		part = dates.Parts[f.Output]
 	}
 	return part, isPart
-}
-
-// RepeatsDate reports whether a feature is a part that put the training rows in the same
-// order as their date did, as the day of the year does within one year.
-func RepeatsDate(f *schema.Feature) bool {
-	part, isPart := PartOf(f)
-	if !isPart {
-		return false
-	}
-	startsAgainWith, startsAgain := map[Part][]Part{Time: {DayOfYear, Year}, Day: {Month, Year}, DayOfYear: {Year}}[part]
-	varies := func(p Part) bool { return slices.Contains(f.Derivation.Deriver.(Dates).Parts, p) }
-	return startsAgain && !slices.ContainsFunc(startsAgainWith, varies)
 }
 
 // IsFree reports whether a part can change alone. The day, month and year depend on each other.

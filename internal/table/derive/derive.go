@@ -13,7 +13,7 @@ import (
 // A Dialect spells in SQL what is derived from a column.
 type Dialect interface {
 	DatePart(column *schema.Feature, part Part) string
-	// Position is above 0 if the text contains a word, whatever the case of its ASCII letters.
+	// Position is above 0 if the text contains a word, in either case of the letters that [CaseOf] says.
 	Position(column *schema.Feature, word string) string
 	Length(column *schema.Feature) string
 }

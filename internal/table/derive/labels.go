@@ -7,8 +7,10 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Labels are those of the rows that a deriver is fitted to. The rows are in an order that
@@ -18,6 +20,8 @@ type Labels struct {
 	Values, Weights *spill.Numbers // Weights is nil if every row weighs 1
 	Groups          *spill.Numbers // nil unless the rows come in groups
 	Unit, Scale     float64        // see dataset.Facts
+	// LeastRows, if set, is how many rows a word must have to be kept. No part of an address or a long number is kept then.
+	LeastRows int
 
 	// A row's statistics and scores come from the other folds, or in time from the earlier ones.
 	Folds     *spill.Numbers // of each row, from 0
@@ -66,6 +70,18 @@ func (l *Labels) rows(cells *spill.Numbers) iter.Seq[labelled] {
 		}
 	}
 }
+
+// wordsToKeep is a text as words are chosen from it.
+func (l *Labels) wordsToKeep(c Case, cell *value.Value, scratch []byte) []byte {
+	text := c.textOf(cell, scratch)
+	if l.LeastRows > 0 {
+		return private.BlankContacts(text)
+	}
+	return text
+}
+
+// leastRows is at least two, as the word of one row predicts no other.
+func (l *Labels) leastRows() int { return max(2, l.LeastRows) }
 
 // informs reports whether the labels of one fold may be seen from another.
 func (l *Labels) informs(fold, seenFrom int) bool {

@@ -16,6 +16,7 @@ type Scores struct {
 	Terms    []string  // ascending
 	Rarities []float32 // of each term: its inverse document frequency
 	List     []Score
+	Case     Case
 
 	places map[string]int32 // of Terms
 }
@@ -28,8 +29,8 @@ type Score struct {
 }
 
 // NewScores makes them ready for use.
-func NewScores(terms []string, rarities []float32, list []Score) *Scores {
-	s := &Scores{Terms: terms, Rarities: rarities, List: list, places: make(map[string]int32, len(terms))}
+func NewScores(terms []string, rarities []float32, list []Score, c Case) *Scores {
+	s := &Scores{Terms: terms, Rarities: rarities, List: list, Case: c, places: make(map[string]int32, len(terms))}
 	for i, term := range terms {
 		s.places[term] = int32(i)
 	}
@@ -63,7 +64,7 @@ func termsOf(text []byte) iter.Seq[[]byte] {
 func (s *Scores) appendKnown(places []int32, cell *value.Value) (_ []int32, length float64) {
 	var scratch [256]byte
 	start := len(places)
-	for term := range termsOf(textOf(cell, scratch[:0])) {
+	for term := range termsOf(s.Case.textOf(cell, scratch[:0])) {
 		if place, isKnown := s.places[string(term)]; isKnown {
 			places = append(places, place)
 		}
@@ -105,7 +106,7 @@ func (s *Scores) Features(column string) (features []schema.Feature) {
 }
 
 func (s *Scores) Only(features []int) schema.Deriver {
-	return &Scores{s.Terms, s.Rarities, pick(s.List, features), s.places}
+	return &Scores{s.Terms, s.Rarities, pick(s.List, features), s.Case, s.places}
 }
 
 func (s *Scores) Bytes() int64 { return int64(len(s.Terms) * (80 + 4*len(s.List))) }

@@ -50,7 +50,7 @@ func FitScores(ctx context.Context, l *Labels, column *schema.Feature, cells *sp
 		return nil, nil, err
 	}
 	c := &corpus{Labels: l, rows: slices.AppendSeq(make([]labelled, 0, cells.Len()), l.rows(cells))}
-	if err := c.read(ctx, column.Categories, scratch); err != nil {
+	if err := c.read(ctx, column.Categories, CaseOf(column), scratch); err != nil {
 		return nil, nil, err
 	}
 	if err := scratch.Reserve(4 * int64(len(c.Terms)) * int64(len(l.targets)*(threads+1))); err != nil {
@@ -92,14 +92,14 @@ func (c *corpus) foldOf(row labelled) int {
 }
 
 // read chooses the terms, and makes a vector of each text.
-func (c *corpus) read(ctx context.Context, texts []value.Value, memory *budget.Account) error {
+func (c *corpus) read(ctx context.Context, texts []value.Value, letters Case, memory *budget.Account) error {
 	rowsOf := make([]int32, len(texts))
 	for _, row := range c.rows {
 		if !math.IsNaN(row.cell) {
 			rowsOf[int(row.cell)]++
 		}
 	}
-	counts, err := countTerms(ctx, texts, rowsOf, memory)
+	counts, err := c.countTerms(ctx, texts, letters, rowsOf, memory)
 	if err != nil {
 		return err
 	}
@@ -109,7 +109,7 @@ func (c *corpus) read(ctx context.Context, texts []value.Value, memory *budget.A
 	for i, term := range terms {
 		rarities[i] = float32(1 + math.Log(float64(len(c.rows))/float64(counts[term].rows)))
 	}
-	c.Scores, c.ends, c.lengths = NewScores(terms, rarities, nil), make([]int, len(texts)+1), make([]float64, len(texts))
+	c.Scores, c.ends, c.lengths = NewScores(terms, rarities, nil, letters), make([]int, len(texts)+1), make([]float64, len(texts))
 	for i := 0; i < len(texts) && err == nil; i++ {
 		room := cap(c.places)
 		if rowsOf[i] > 0 {
@@ -125,8 +125,8 @@ func (c *corpus) read(ctx context.Context, texts []value.Value, memory *budget.A
 
 type termCount struct{ rows, lastText int32 }
 
-// countTerms counts the rows of each term that has two or more, given those of each text.
-func countTerms(ctx context.Context, texts []value.Value, rowsOf []int32, memory *budget.Account) (map[string]*termCount, error) {
+// countTerms counts the rows of each term that has enough, given those of each text.
+func (l *Labels) countTerms(ctx context.Context, texts []value.Value, letters Case, rowsOf []int32, memory *budget.Account) (map[string]*termCount, error) {
 	const termBytes = 80
 	own, counts := memory.Sub(), map[string]*termCount{}
 	defer own.Close()
@@ -136,7 +136,7 @@ func countTerms(ctx context.Context, texts []value.Value, rowsOf []int32, memory
 		if rowsOf[i] == 0 {
 			continue
 		}
-		text = textOf(&texts[i], text[:0])
+		text = l.wordsToKeep(letters, &texts[i], text[:0])
 		for term := range termsOf(text) {
 			if count := counts[string(term)]; count == nil {
 				counts[string(term)] = &termCount{rowsOf[i], int32(i)}
@@ -151,7 +151,7 @@ func countTerms(ctx context.Context, texts []value.Value, rowsOf []int32, memory
 			return nil, err
 		}
 	}
-	forgetBelow(2)
+	forgetBelow(int32(l.leastRows()))
 	return counts, nil
 }
 

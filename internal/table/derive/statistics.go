@@ -9,6 +9,8 @@ import (
 type Statistics struct {
 	Numbers []float64 // the codes of a numeric column, ascending; nil for categories
 	List    []Statistic
+	// RareRows had a number that is not listed, or would not be without them. Only training knows them.
+	RareRows int
 
 	places map[float64]int // of Numbers
 }
@@ -72,7 +74,7 @@ func (s *Statistics) Features(column string) (features []schema.Feature) {
 }
 
 func (s *Statistics) Only(features []int) schema.Deriver {
-	return &Statistics{s.Numbers, pick(s.List, features), s.places}
+	return &Statistics{s.Numbers, pick(s.List, features), s.RareRows, s.places}
 }
 
 func (s *Statistics) Bytes() int64 {

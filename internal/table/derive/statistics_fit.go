@@ -28,35 +28,44 @@ const (
 
 // Codes are the different values of a column that may be worth statistics.
 type Codes struct {
-	Count   int
-	numbers []float64 // nil for categories
+	numbers  []float64 // nil for categories. Any other number is rare, and all those count as one more code.
+	rareRows int
 }
 
 // FindCodes reports whether a column has many categories, or whole numbers that repeat. It needs no labels.
-func FindCodes(column *schema.Feature, cells *spill.Numbers, memory *budget.Account) (codes Codes, hasCodes bool) {
-	codes.Count, hasCodes = len(column.Categories), len(column.Categories) > fewCategories
-	if column.Kind == schema.Numeric {
-		codes.numbers = wholeNumbers(cells, min(cells.Len()/rowsPerNumber, int(memory.Part(8, placeBytes*mostNumbers)/placeBytes)))
-		codes.Count, hasCodes = len(codes.numbers), len(codes.numbers) > fewNumbers
+// A number is only kept by name if it has leastRows.
+func FindCodes(column *schema.Feature, cells *spill.Numbers, leastRows int, memory *budget.Account) (codes Codes, hasCodes bool) {
+	count := len(column.Categories)
+	hasCodes = count > fewCategories
+	if column.Kind == schema.Numeric && column.TakesNumbers() {
+		rowsOf := wholeNumbers(cells, min(cells.Len()/rowsPerNumber, int(memory.Part(8, placeBytes*mostNumbers)/placeBytes)))
+		count = len(rowsOf)
+		for _, rows := range rowsOf {
+			if rows <= max(1, leastRows) {
+				codes.rareRows += rows
+			}
+		}
+		maps.DeleteFunc(rowsOf, func(_ float64, rows int) bool { return rows < leastRows })
+		codes.numbers, hasCodes = slices.Sorted(maps.Keys(rowsOf)), count > fewNumbers && len(rowsOf) > 0
 	}
-	return codes, hasCodes && (codes.Count > plainCodes || cells.Len() < plentyOfRows*codes.Count)
+	return codes, hasCodes && (count > plainCodes || cells.Len() < plentyOfRows*count)
 }
 
-// wholeNumbers lists a column's different numbers, unless they are too many or one is a fraction.
-func wholeNumbers(cells *spill.Numbers, most int) []float64 {
-	seen := map[float64]bool{}
+// wholeNumbers counts the rows of a column's different numbers, unless those are too many or one is a fraction.
+func wholeNumbers(cells *spill.Numbers, most int) map[float64]int {
+	rowsOf := map[float64]int{}
 	for _, numbers := range cells.All() {
 		for _, x := range numbers {
 			if math.IsNaN(x) {
 				continue
 			}
-			seen[x] = true
-			if x != math.Trunc(x) || math.Abs(x) >= 1<<53 || len(seen) > most {
+			rowsOf[x]++
+			if x != math.Trunc(x) || math.Abs(x) >= 1<<53 || len(rowsOf) > most {
 				return nil
 			}
 		}
 	}
-	return slices.Sorted(maps.Keys(seen))
+	return rowsOf
 }
 
 // byFold is a sum over the rows of one code, in each fold.
@@ -73,36 +82,49 @@ type codeFit struct {
 
 // FitStatistics keeps the statistics that tell something of the label, which may be none. It
 // also gives their values for each of the rows.
-func FitStatistics(ctx context.Context, l *Labels, codes Codes, cells *spill.Numbers) (*Statistics, []*spill.Numbers, error) {
+func FitStatistics(ctx context.Context, l *Labels, codes Codes, column *schema.Feature, cells *spill.Numbers) (*Statistics, []*spill.Numbers, error) {
+	count := len(column.Categories)
+	if codes.numbers != nil {
+		count = len(codes.numbers) + 1
+	}
 	scratch := l.Space.Memory.Sub()
 	defer scratch.Close()
-	if err := scratch.Reserve(int64(codes.Count)*int64(2*unsafe.Sizeof(byFold{})+placeBytes) + cells.Bytes()); err != nil {
+	if err := scratch.Reserve(int64(count)*int64(2*unsafe.Sizeof(byFold{})+placeBytes) + cells.Bytes()); err != nil {
 		return nil, nil, err
 	}
 	f := &codeFit{Labels: l, Statistics: NewStatistics(codes.numbers, nil), places: cells}
-	if codes.numbers != nil {
+	if f.RareRows = codes.rareRows; codes.numbers != nil {
 		f.places = l.NewColumn()
 		for row := range l.rows(cells) {
 			if !math.IsNaN(row.cell) {
-				row.cell = float64(f.placeOf(row.cell))
+				row.cell = float64((f.placeOf(row.cell) + count) % count) // the rare ones are last
 			}
 			f.places.Append(row.cell)
 		}
 	}
-	f.weights = f.sum(make([]byFold, codes.Count), func(labelled) float64 { return 1 })
-	sums, isCountTelling := make([]byFold, codes.Count), false
+	f.weights = f.sum(make([]byFold, count), func(labelled) float64 { return 1 })
+	sums, isCountTelling := make([]byFold, count), false
 	for i := 0; i < len(l.targets) && ctx.Err() == nil; i++ {
 		t := &l.targets[i]
 		f.sum(sums, func(row labelled) float64 { return l.deviation(t, row.label) })
 		const mostLikeNeighbours = 0.7
 		between, isTelling := f.compareFolds(sums, t)
-		if isTelling && (codes.numbers == nil || f.betweenNeighbours(sums, t) < mostLikeNeighbours*between) {
+		if isTelling && (codes.numbers == nil || f.betweenNeighbours(sums[:count-1], t) < mostLikeNeighbours*between) {
 			f.addMean(sums, t, between)
 		}
 		isCountTelling = isCountTelling || codes.numbers == nil && f.followsCount(sums)
 	}
 	if f.List != nil || isCountTelling {
 		f.addCount()
+	}
+	for i := range f.List { // a new code is like the rare ones
+		s := &f.List[i]
+		if codes.numbers != nil || column.Traits.Has(schema.HasOther) {
+			s.Unknown = s.Values[count-1]
+		}
+		if codes.numbers != nil {
+			s.Values = s.Values[:count-1]
+		}
 	}
 	return f.Statistics, f.columns, ctx.Err()
 }

@@ -6,7 +6,6 @@ import (
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -15,14 +14,6 @@ const mostTextBytes = 10_000
 
 // mostWordBytes leaves out what is no word, such as a pasted image.
 const mostWordBytes = 64
-
-// textOf is a cell as text, with its ASCII letters in lower case.
-func textOf(cell *value.Value, scratch []byte) []byte {
-	if value.IsNumber(*cell) {
-		return append(scratch, cell.String()...)
-	}
-	return stream.AppendFolded(scratch, cell.Bytes())
-}
 
 // A character is one of three kinds. Their ranges are written out, as Unicode's own tables
 // change with its versions, and a stored model's answers must not.

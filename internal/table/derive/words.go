@@ -11,13 +11,14 @@ import (
 
 // Words derives whether a text contains each of some words, and then its length in characters.
 type Words struct {
-	List      []string // with ASCII letters in lower case
+	List      []string // in lower case
 	HasLength bool
+	Case      Case
 }
 
 func (w Words) Apply(_ float64, cell *value.Value, features []float64) {
 	var scratch [256]byte
-	text := textOf(cell, scratch[:0])
+	text := w.Case.textOf(cell, scratch[:0])
 	for i, word := range w.List {
 		features[i] = value.Bool(bytes.Contains(text, []byte(word))).Float()
 	}
@@ -39,7 +40,7 @@ func (w Words) Features(column string) (features []schema.Feature) {
 
 func (w Words) Only(features []int) schema.Deriver {
 	words, hasLength := slices.BinarySearch(features, len(w.List))
-	return Words{pick(w.List, features[:words]), hasLength}
+	return Words{pick(w.List, features[:words]), hasLength, w.Case}
 }
 
 func (w Words) Bytes() int64 { return int64(len(w.List)) * mostWordBytes }

@@ -48,7 +48,7 @@ func FitWords(ctx context.Context, l *Labels, column *schema.Feature, cells *spi
 	if err != nil {
 		return Words{}, err
 	}
-	w, candidates := Words{HasLength: true}, c.wholeWords()
+	w, candidates := Words{HasLength: true, Case: CaseOf(column)}, c.wholeWords(l.leastRows())
 	if candidates == nil || l.targets == nil {
 		return w, nil
 	}
@@ -72,6 +72,21 @@ func FitWords(ctx context.Context, l *Labels, column *schema.Feature, cells *spi
 	return w, err
 }
 
+// HasTellingWord reports whether some word tells more of the label than luck would, but for one time in a hundred.
+func HasTellingWord(l *Labels, column *schema.Feature, cells *spill.Numbers) (bool, error) {
+	const tables = 100
+	scratch := l.Space.Memory.Sub()
+	defer scratch.Close()
+	c, err := l.newWordChoice(column, cells, scratch)
+	if err != nil {
+		return false, err
+	}
+	candidates := c.wholeWords(l.leastRows())
+	c.rank(candidates)
+	least := c.luckyGain(tables * len(candidates))
+	return slices.ContainsFunc(candidates, func(word candidate) bool { return word.evidence > least }), nil
+}
+
 // newWordChoice takes the first rows, which are as good as random. A group counts as one row.
 func (l *Labels) newWordChoice(column *schema.Feature, cells *spill.Numbers, memory *budget.Account) (*wordChoice, error) {
 	const bytesPerByte = 8 // for a text, its words and their lists of rows
@@ -86,7 +101,7 @@ func (l *Labels) newWordChoice(column *schema.Feature, cells *spill.Numbers, mem
 		} else if math.IsNaN(row.cell) {
 			continue
 		}
-		text, group := textOf(&column.Categories[int(row.cell)], nil), uint64(place)
+		text, group := l.wordsToKeep(CaseOf(column), &column.Categories[int(row.cell)], nil), uint64(place)
 		if l.Groups != nil {
 			group = math.Float64bits(cursor.At(l.Groups, place))
 		}
@@ -107,8 +122,8 @@ func (l *Labels) newWordChoice(column *schema.Feature, cells *spill.Numbers, mem
 	return c, nil
 }
 
-// wholeWords lists the words that two rows or more have.
-func (c *wordChoice) wholeWords() (candidates []candidate) {
+// wholeWords lists the words that have that many rows or more.
+func (c *wordChoice) wholeWords(leastRows int) (candidates []candidate) {
 	rowsOf := map[string][]int32{}
 	for row, text := range c.texts {
 		for word := range wordsOf(text) {
@@ -118,7 +133,7 @@ func (c *wordChoice) wholeWords() (candidates []candidate) {
 		}
 	}
 	for word, rows := range rowsOf {
-		if len(rows) > 1 {
+		if len(rows) >= leastRows {
 			candidates = append(candidates, candidate{word: word, rows: rows})
 		}
 	}

@@ -1,4 +1,4 @@
-// Package fold says which rows are held out: at random within each class, by group, or by time.
+// Package fold says which rows are held out: at random within each class, with their copies, by group, or by time.
 // Choosing alpha, stopping boosting and cross-validation all follow a [Plan].
 package fold
 

@@ -23,7 +23,7 @@ type classRows struct{ class, rows int }
 // groupBytes covers a group with one class, and its entry in a map.
 const groupBytes = 160
 
-// ByGroup is the Scheme that keeps each group's rows together. NULL is one group.
+// ByGroup is the Scheme that keeps each group's rows together.
 type ByGroup struct{ Classes int }
 
 func codeOf(b dataset.Batch, i int) int64 { return int64(b.Tag(i, dataset.Group)) }

@@ -40,16 +40,32 @@ func (c *rawColumn) sampleDistinct(missing []string) (s distinctSample) {
 	return s
 }
 
-// countDistinct estimates how many different values there are, in how many rows that are not NULL.
-func (c *rawColumn) countDistinct() (distinct, rows int) {
-	s, f := distinctSample{values: map[uint64]value.Value{}, words: make([]value.Value, enoughWords)}, c.feature(schema.Categorical, nil)
+// sampleRows reads every row, and also counts those that have a value.
+func (c *rawColumn) sampleRows(missing []string) (s distinctSample, rows int) {
+	s = distinctSample{values: map[uint64]value.Value{}, words: make([]value.Value, enoughWords)}
+	f := c.feature(schema.Categorical, missing)
 	for row := range c.cells.Len() {
-		if v := c.at(row); !value.IsNull(v) {
+		if v := c.at(row); !isLacking(&f, v) {
 			s.add(&f, v)
 			rows++
 		}
 	}
-	return len(s.values) << s.zeros, rows
+	s.count = len(s.values) << s.zeros
+	return s, rows
+}
+
+func isLacking(f *schema.Feature, v value.Value) bool {
+	return value.IsNull(v) || value.IsBlank(v) || f.IsMissing(v)
+}
+
+// roomForTexts is the memory for gathering the values and then learning their words, counted in categories.
+func (s *distinctSample) roomForTexts() int {
+	const timesItsBytes = 8
+	bytes := 0
+	for _, v := range s.values {
+		bytes += len(v.Bytes())
+	}
+	return s.count * (2 + timesItsBytes*bytes/len(s.values)/schema.CategoryBytes)
 }
 
 func (s *distinctSample) add(f *schema.Feature, v value.Value) {

@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -18,7 +19,7 @@ func (c *typed) doubt() string {
 		return fmt.Sprintf(`%s holds integers too long to tell apart as numbers, such as %d and %d. Subtract a constant from it, or list it in "categorical".`,
 			suggest.Quote(c.Name), c.merged[0], c.merged[1])
 	}
-	return cmp.Or(blobs(&c.Feature), amounts(&c.Feature), strayWords(&c.Feature))
+	return cmp.Or(c.strays.warning(&c.Feature), blobs(&c.Feature), amounts(&c.Feature), strayWords(&c.Feature))
 }
 
 // blobs warns of a column that holds BLOBs, which come last in the order of values.
@@ -84,7 +85,7 @@ func IsBound(text []byte) bool { return bound.Match(text) }
 
 var bound = regexp.MustCompile(`^([<>≤≥~]=? ?-?[\d.]+|-?[\d.]+ ?(\+|[-–] ?[\d.]+|or (more|less|over|under)|以上|以下|[a-zA-Z]{1,3}))$`)
 
-// strayWords warns of a column that a few words keep from being numbers or dates.
+// strayWords warns of a column that a few words keep from being numbers or dates, where they are too common to be [strays].
 func strayWords(f *schema.Feature) string {
 	const fewWords = 5
 	var words []value.Value
@@ -111,6 +112,9 @@ func strayWords(f *schema.Feature) string {
 	if i := slices.IndexFunc(words, func(v value.Value) bool { return IsBound(v.Bytes()) || IsAmount(v.Bytes()) }); i >= 0 && what == "numbers" {
 		return fmt.Sprintf(`%s holds numbers and %s, so it is read as categories, which keeps every value but not their order. `+
 			`To keep the order too, turn that into a number with replace() in the source.`, suggest.Quote(f.Name), value.Describe(words[i]))
+	}
+	if slices.ContainsFunc(words, private.HasContact) {
+		return fmt.Sprintf(`%s holds %s and a few texts, so it is read as categories; make those NULL in the source's query.`, suggest.Quote(f.Name), what)
 	}
 	list, _ := value.Marshal(words)
 	return fmt.Sprintf(`%s holds %s and a few words, so it is read as categories; if the words mean NULL, add the option "missing": %s.`,

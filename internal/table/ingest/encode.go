@@ -24,12 +24,14 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 	for _, raw := range t.columns {
 		raw.memory = categories
 	}
-	isKept, isNumeric := t.columns[0].labelled(choices.Missing)
+	labelStrays := t.columns[0].straysInLabel(choices)
+	labelMissing := labelStrays.addedTo(choices.Missing)
+	isKept, isNumeric := t.columns[0].labelled(labelMissing)
 	dates, err := t.encodeAside(result, isKept, r, choices)
 	if err != nil {
 		return nil, err
 	}
-	if len(r.features) == 0 && dates == nil {
+	if (len(r.features) == 0 || r.features[0].isAside) && dates == nil {
 		return nil, ErrNoFeatures
 	}
 	rows := t.rows() + t.skipped - result.Skipped
@@ -40,14 +42,19 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 		threads = 1
 	}
 	fits := func(more int) error { return categories.Check(schema.CategoryBytes * int64(more)) }
-	groups := t.likelyGroups(r, choices)
+	if choices.SeeksGroups {
+		result.LikelyGroup = likelyGroup(t.columns[1:len(columns)])
+	}
+	for i := 0; choices.TriesWords != nil && choices.TriesWords(rows) && i < len(r.features); i++ {
+		r.features[i].tryWords()
+	}
 	err = work.Each(ctx, threads, len(columns), func(_, i int) error {
 		raw, c := t.columns[i], &columns[i]
 		if raw.cells.Len() > rows {
 			raw.keep(isKept)
 		}
 		if i == 0 {
-			c.typed, result.Warnings, problems[i] = raw.asLabel(choices.Task, isNumeric, choices.Missing)
+			c.typed, result.Warnings, problems[i] = raw.asLabel(choices, isNumeric, labelMissing)
 		} else {
 			c.role, c.numbersRows = r.features[i-1], raw.numbersRows(ctx, result.Skipped, t.space)
 			c.typed, problems[i] = raw.asFeature(c.role, choices.Missing, fits)
@@ -62,7 +69,11 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 	if err := cmp.Or(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	chosen := result.choose(columns[0].typed, columns[1:], r.repeated)
+	columns[0].strays = labelStrays
+	chosen, err := result.choose(columns[0].typed, columns[1:], r.repeated, dates != nil)
+	if err != nil {
+		return nil, err
+	}
 	for _, i := range chosen {
 		if c := columns[1+i]; c.unread != nil { // nothing else is left to learn from
 			if err := categories.Reserve(schema.CategoryBytes * int64(rows)); err != nil {
@@ -73,9 +84,11 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 	}
 	if dates != nil {
 		at := sort.Search(len(chosen), func(i int) bool { return r.features[chosen[i]].column > r.folds })
-		result.Features, result.Uses = slices.Insert(result.Features, at, dates), slices.Insert(result.Uses, at, Use{HasParts: true})
+		result.Features, result.Uses = slices.Insert(result.Features, at, dates), slices.Insert(result.Uses, at, Use{HasParts: true, IsListed: true})
 	}
-	result.Warnings = append(result.Warnings, groups...)
+	if choices.SeeksGroups {
+		result.setAside(columns[1:], chosen)
+	}
 	return result, t.space.Memory.GrowTo(result.Bytes())
 }
 
@@ -112,7 +125,7 @@ func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, c
 	result.Tags[dataset.Group] = &groups.Values
 	switch {
 	case r.time != nil && groups.Kind == schema.Date:
-		return &dataset.Column{Feature: groups.Feature, Values: *groups.Values.Map(groups.Values.NewSibling(), func(x float64) float64 { return x })}, nil
+		return &dataset.Column{Feature: groups.Feature, Values: *groups.Values.Map(groups.Values.NewSibling(), func(x float64) float64 { return x }), Local: groups.Local}, nil
 	case r.time != nil && r.time.listed:
 		return nil, fmt.Errorf(`option "features" names %s, which is the "time", and so no feature; take it off the list`, suggest.Quote(raw.name))
 	}
@@ -132,21 +145,34 @@ func CheckRows(rows, skipped int) error {
 // asFeature asks fits before it gathers many categories.
 func (c *rawColumn) asFeature(role featureRole, missing []string, fits func(categories int) error) (*typed, error) {
 	if role.numeric {
-		column, err := c.asNumbers(missing)
+		strays := c.findStrays(c.feature(schema.Numeric, missing))
+		column, err := c.asNumbers(strays.addedTo(missing))
 		if err == nil {
-			column.Cuts = role.cuts
+			column.Cuts, column.strays = role.cuts, strays
 		}
 		return column, err
 	}
+	if !role.listed && !role.text {
+		if people, found := c.asPeople(missing); found {
+			return people, nil
+		}
+	}
 	if !role.categorical {
-		if column, ok := c.asAnyOrdered(missing); ok {
+		if column, ok := c.asOrderedDespiteStrays(missing); ok {
+			if !role.isFixed && !role.keepsNumbers {
+				column.readAsDatesIfNamedSo()
+			}
 			return column, nil
 		}
 	}
 	sample := c.sampleDistinct(missing)
-	if !role.listed && sample.surelyNames(c.cells.Len()) && !role.isText(sample.categories()) {
-		f := schema.Feature{Name: c.name, Kind: schema.Categorical, Categories: sample.categories()}
-		return &typed{Column: &dataset.Column{Feature: f}, unread: c}, nil
+	if !role.listed && sample.surelyNames(c.cells.Len()) || role.isAside && fits(sample.count) != nil {
+		examples := sample.categories()
+		isText := role.isText(examples)
+		if lacksRoom := isText && role.isUnasked && fits(sample.roomForTexts()) != nil; !isText || lacksRoom {
+			f := schema.Feature{Name: c.name, Kind: schema.Categorical, Categories: examples}
+			return &typed{Column: &dataset.Column{Feature: f}, unread: c, distinct: sample.count, lacksRoom: lacksRoom}, nil
+		}
 	}
 	if err := fits(sample.count); err != nil {
 		return nil, fmt.Errorf("%s has about %s categories: %w", suggest.Quote(c.name), value.FormatNumber(value.Round(float64(sample.count), 2)), err)

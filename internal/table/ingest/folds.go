@@ -2,14 +2,18 @@ package ingest
 
 import (
 	"fmt"
+	"math"
 	"regexp"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/cluster"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// Texts of one shape that start with the year sort as time does, such as 2024-05 or
+// Texts of one shape that start with the year sort as time does, such as
 // 2024-Q2. 5/1/2024 and 2024-May do not.
 var (
 	yearFirst = regexp.MustCompile(`^\d{4}(\D+\d{1,3})*\D*$`)
@@ -21,9 +25,14 @@ func shapeOf(text value.Value) string { return digit.ReplaceAllString(text.Strin
 // asFolds encodes the column of the option "group" or "time".
 func (c *rawColumn) asFolds(choices Choices) (*typed, error) {
 	if choices.Time == "" {
-		return c.asGroups(), nil
+		return c.asGroups(func(value.Value) bool { return false }), nil
 	}
-	times := c.infer(choices.Missing)
+	times, isOrdered := c.asAnyOrdered(choices.Missing)
+	if isOrdered {
+		times.readAsDatesIfNamedSo()
+	} else {
+		times = c.asCategories(choices.Missing)
+	}
 	if nulls := times.Nulls(); nulls > 0 {
 		return nil, fmt.Errorf(`option "time": %s is NULL or blank in %d of the rows, which so have no place in time; leave them out of the source`, suggest.Quote(c.name), nulls)
 	}
@@ -37,34 +46,49 @@ func (c *rawColumn) asFolds(choices Choices) (*typed, error) {
 
 // asGroups encodes each value as its hash, which takes no memory however many the groups are.
 // Among a million groups, two are joined by chance one time in ten thousand.
-func (c *rawColumn) asGroups() *typed {
-	const exactBits = 52
+func (c *rawColumn) asGroups(isNull func(value.Value) bool) *typed {
 	c.cells.Update(func(first int, cells []float64) {
 		for i, cell := range cells {
-			cells[i] = float64(value.Hash(c.valueOf(cell, c.typeAt(first+i))) >> (64 - exactBits))
+			v := c.valueOf(cell, c.typeAt(first+i))
+			if cells[i] = cluster.Tag(value.Hash(v)); isNull(v) {
+				cells[i] = math.NaN()
+			}
 		}
 	})
-	return &typed{Column: &dataset.Column{Values: c.cells}}
+	return &typed{Column: &dataset.Column{Feature: schema.Feature{Name: c.name, Kind: schema.Categorical}, Values: c.cells}}
 }
 
-// groupName matches customer_id, userId, ID and 客户号, but not what only names an index.
-var groupName = regexp.MustCompile(`(?i:(^|[^a-z])id$)|[a-z]I[dD]$|[号號]$`)
-
-// likelyGroups warns of the first column that is named like a customer's or a patient's, and whose values repeat.
-func (t *rawTable) likelyGroups(r roles, choices Choices) []string {
+// likelyGroup is the first column that is named like a customer's or a patient's key, and whose values repeat; or "".
+func likelyGroup(columns []*rawColumn) string {
 	const fewGroups = 10
-	if !choices.SeeksGroups {
-		return nil
-	}
-	for _, c := range t.columns[1:][:len(r.features)+len(r.likeGroups)] {
-		if !groupName.MatchString(c.name) {
+	for _, c := range columns {
+		if !cluster.IsKeyName(c.name) {
 			continue
 		}
-		if groups, rows := c.countDistinct(); groups >= fewGroups && 3*groups <= 2*rows {
-			name, _ := value.Marshal(c.name) // a text always marshals
-			return []string{fmt.Sprintf(`The rows seem to come in groups, as the values of %s repeat. If new rows will have new values of it, add the option "group": %s, or scores on held-out rows will flatter.`,
-				suggest.Quote(c.name), name)}
+		if groups, rows := c.sampleRows(nil); groups.count >= fewGroups && 3*groups.count <= 2*rows {
+			return c.name
 		}
 	}
-	return nil
+	return ""
+}
+
+// repeats reports whether, beyond an estimate's error, so many different values are fewer than their rows.
+func repeats(distinct, rows int) bool { return 10*distinct <= 9*rows }
+
+// setAside keeps the columns that were not chosen, and may name groups.
+func (r *Result) setAside(candidates []candidate, chosen []int) {
+	fewest := math.MaxInt
+	for i, c := range candidates {
+		switch {
+		case slices.Contains(chosen, i) || c.numbersRows:
+		case c.namesPeople:
+			if repeats(c.distinct, c.Values.Len()-c.Nulls()) && c.distinct < fewest {
+				r.People, fewest = c.Column, c.distinct
+			}
+		case c.unread == nil:
+			r.Aside = append(r.Aside, c.Column)
+		case repeats(c.distinct, c.unread.cells.Len()):
+			r.Aside = append(r.Aside, c.unread.asGroups(value.IsNull).Column)
+		}
+	}
 }

@@ -7,7 +7,10 @@ import (
 	"regexp"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -44,7 +47,8 @@ func (c *rawColumn) labelled(missing []string) (isKept *spill.Numbers, numeric b
 }
 
 // asLabel encodes a column without NULLs for a task, which it guesses if need be.
-func (c *rawColumn) asLabel(task string, numeric bool, missing []string) (label *typed, warnings []string, err error) {
+func (c *rawColumn) asLabel(choices Choices, numeric bool, missing []string) (label *typed, warnings []string, err error) {
+	task := choices.Task
 	if task == "" && numeric {
 		task, warnings = c.guessTask()
 	}
@@ -75,7 +79,48 @@ func (c *rawColumn) asLabel(task string, numeric bool, missing []string) (label 
 	if len(label.Categories) > schema.MaxClasses {
 		return nil, nil, errTooManyClasses(c.name, fmt.Sprint(len(label.Categories)))
 	}
-	return label, warnings, nil
+	label.putLast(choices.Positive)
+	return label, append(warnings, spellingsWarning(label.Column)...), nil
+}
+
+// putLast makes a class the last, if the label has it. Whatever goes by the later of two classes then goes by it.
+func (c *typed) putLast(positive value.Value) {
+	class, err := c.FindClass(positive)
+	if err != nil || value.IsNull(positive) {
+		return
+	}
+	last, moved := float64(len(c.Categories)-1), c.Categories[class]
+	c.Categories, c.Traits = append(slices.Delete(c.Categories, class, class+1), moved), c.Traits|schema.HasPositive
+	c.Prepare()
+	c.Values.Update(func(_ int, codes []float64) {
+		for i, code := range codes {
+			if code == float64(class) {
+				codes[i] = last
+			} else if code > float64(class) {
+				codes[i]--
+			}
+		}
+	})
+}
+
+// spellingsWarning names the classes that seem to be slips of the pen. Only their owner can know.
+func spellingsWarning(label *dataset.Column) (warnings []string) {
+	alike, stray := label.DoubtfulClasses(label.Counts())
+	names := label.CategoryNames()
+	quoted := func(classes []int) string {
+		var listed []string
+		for _, class := range classes {
+			listed = append(listed, names[class])
+		}
+		return suggest.List(listed)
+	}
+	if name := suggest.Quote(label.Name); alike != nil {
+		warnings = append(warnings, fmt.Sprintf(`The label %s has classes that differ only in case or spaces: %s. If those are the same, train on lower(trim(%s)).`, name, quoted(alike), sqltext.Name(label.Name)))
+	}
+	if stray != nil && !slices.ContainsFunc(stray, func(class int) bool { return private.HasContact(label.Categories[class]) }) {
+		warnings = append(warnings, fmt.Sprintf(`The label %s has hardly any rows of %s. If that is a slip, mend it or list it in "missing", as it counts as a class.`, suggest.Quote(label.Name), quoted(stray)))
+	}
+	return warnings
 }
 
 func errTooManyClasses(label, classes string) error {

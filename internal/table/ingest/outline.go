@@ -3,6 +3,7 @@ package ingest
 import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -66,23 +67,26 @@ func (o *Outline) Type(labels []value.Value, task string) (r *Result, places []i
 	}
 	raw := o.raw(o.Label, labels)
 	_, isNumeric := raw.labelled(o.choices.Missing)
-	label, warnings, err := raw.asLabel(task, isNumeric, o.choices.Missing)
+	label, warnings, err := raw.asLabel(Choices{Task: task, Positive: o.choices.Positive}, isNumeric, o.choices.Missing)
 	if err != nil {
 		return nil, nil, err
 	}
 	var candidates []candidate
 	for i, f := range o.Features {
 		role := o.roles.features[i]
-		role.listed = true // its values are distinct, which says nothing of its rows
+		role.listed = true       // its values are distinct, which says nothing of its rows
+		role.keepsNumbers = true // as the engine cuts those
 		c, err := o.raw(f.Column, f.Values).asFeature(role, o.choices.Missing, func(int) error { return nil })
 		if err != nil {
 			return nil, nil, err
 		}
+		c.namesPeople = !f.IsListed && private.NamesPeople(c.Name, f.Values)
 		candidates = append(candidates, candidate{c, o.roles.features[i], f.NumbersRows, f.NamesRows})
 	}
 	r = &Result{Columns: &dataset.Columns{}, Warnings: warnings}
 	if o.Weight >= 0 {
 		r.Weights = &spill.Numbers{}
 	}
-	return r, r.choose(label, candidates, o.roles.repeated), nil
+	places, err = r.choose(label, candidates, o.roles.repeated, false)
+	return r, places, err
 }

@@ -31,12 +31,19 @@ type Result struct {
 	Uses     []Use // of each of Features
 	Skipped  int   // rows without a label, or with a weight of 0
 	Warnings []string
+
+	// These are only found if Choices.SeeksGroups.
+	People      *dataset.Column   // the column that names people and repeats, as hashes; of several, that of fewest values
+	Aside       []*dataset.Column // other columns that are no features, and may name groups
+	LikelyGroup string            // a column that is named like a customer's, and whose values repeat
 }
 
 // A Use says what may be made of a column.
 type Use struct {
 	IsFeature     bool // as it is; if not, only what is derived from it may be
 	IsText        bool
+	IsTextUnasked bool // so its words must first beat luck
+	IsListed      bool // by an option, so it is never taken for the group
 	HasParts      bool // of a date
 	HasStatistics bool // if it turns out to hold codes
 }

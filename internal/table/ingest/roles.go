@@ -7,7 +7,9 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/cluster"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -23,9 +25,12 @@ type Choices struct {
 
 	Text    []string
 	AllText bool
+	// TriesWords, if set, says whether columns of phrases are tried unasked in a table of that many rows.
+	TriesWords func(rows int) bool
+	Positive   value.Value // a class, to come last
 
-	Group, Time  string // at most one: a column that decides the folds, and is no feature
-	SeeksGroups  bool   // asks for a warning of a column that looks like a group's, even if it is no feature
+	Group, Time  string // columns that are no features. The time decides the folds, or else the group.
+	SeeksGroups  bool   // asks for the columns that may name groups, even those that are no features
 	KeepsOrigins bool   // asks for the tag dataset.Origin
 	MaySpill     bool   // lets a table that outgrows its memory go to a file
 }
@@ -36,28 +41,30 @@ type roles struct {
 	folds, weight int // −1 if there is none
 	features      []featureRole
 	time          *featureRole // of the column "time", if its parts may be features
-	likeGroups    []int        // other columns that are read, only to see whether they hold groups
 	repeated      []string     // names of columns that an earlier one hides
 }
 
 type featureRole struct {
-	column      int
-	listed      bool // asked for by name, so never left out
-	categorical bool
-	numeric     bool
-	cuts        []float64
-	text        bool // its words are learnt
-	mayBeText   bool // they are if it holds phrases
-	isFixed     bool // an option says how to split it, so nothing is derived from it
+	column       int
+	listed       bool // asked for by name, so never left out
+	categorical  bool
+	numeric      bool
+	cuts         []float64
+	text         bool // its words are learnt
+	mayBeText    bool // they are if it holds phrases
+	isUnasked    bool // and then only if they beat luck
+	isFixed      bool // an option says how to split it, so nothing is derived from it
+	isAside      bool // it is no feature, and is read only to see whether it names groups
+	keepsNumbers bool // even if they spell dates
 }
 
-// columns lists the label, the features, any that decides the folds, those like groups, and any weight.
+// columns lists the label, the features, any that decides the folds, and any weight.
 func (r roles) columns() []int {
 	columns := []int{r.label}
 	for _, feature := range r.features {
 		columns = append(columns, feature.column)
 	}
-	return slices.DeleteFunc(slices.Concat(columns, []int{r.folds}, r.likeGroups, []int{r.weight}), func(column int) bool { return column < 0 })
+	return slices.DeleteFunc(slices.Concat(columns, []int{r.folds, r.weight}), func(column int) bool { return column < 0 })
 }
 
 // findAside is the column that an option sets aside from the features, or −1.
@@ -83,19 +90,20 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	if r.weight, err = findAside(names, "weight", c.Weight, r.label); err != nil {
 		return r, err
 	}
-	foldsKey := "group"
-	if c.Time != "" {
-		foldsKey = "time"
-	}
-	if r.folds, err = findAside(names, foldsKey, cmp.Or(c.Time, c.Group), r.label); err != nil {
+	group, groupErr := findAside(names, "group", c.Group, r.label)
+	time, timeErr := findAside(names, "time", c.Time, r.label)
+	if err = cmp.Or(groupErr, timeErr); err != nil {
 		return r, err
+	}
+	if r.folds = time; time < 0 {
+		r.folds = group
 	}
 
 	all := make([]featureRole, len(names.All()))
 	used := make([]bool, len(all))
 	for i := range all {
 		all[i].column = i
-		used[i] = c.Features == nil && i != r.label && i != r.weight && (i != r.folds || c.Time != "")
+		used[i] = c.Features == nil && i != r.label && i != r.weight && i != group
 	}
 	// each applies an option to the columns it names, until there is an error.
 	each := func(key string, listed []string, apply func(i int, name string) (problem string)) {
@@ -116,8 +124,10 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 		return func(i int, name string) string {
 			if i == r.label {
 				return `is the label; use "task" to say how that is read`
-			} else if i == r.folds {
-				return fmt.Sprintf("is the %q, and so no feature", foldsKey)
+			} else if i == group {
+				return `is the "group", and so no feature`
+			} else if i == time {
+				return `is the "time", which no other option may name`
 			} else if !used[i] {
 				return `is not a feature; see "features", "exclude" and "weight"`
 			}
@@ -131,7 +141,7 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	each("features", c.Features, func(i int, _ string) string {
 		if i == r.label || i == r.weight {
 			return "is the label or the weight; take it off the list"
-		} else if i == r.folds && c.Time == "" {
+		} else if i == group {
 			return `is the "group", and so no feature; take it off the list`
 		}
 		used[i], all[i].listed = true, true
@@ -158,8 +168,9 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 		return r, err
 	}
 
+	var aside []featureRole
 	for i, name := range names.All() {
-		const mostLikeGroups = 3
+		const mostAside = 3
 		all[i].mayBeText = c.AllText && !all[i].isFixed
 		switch first, _ := names.Find(name); {
 		case used[i] && first != i:
@@ -168,14 +179,22 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 			r.time = &all[i]
 		case used[i]:
 			r.features = append(r.features, all[i])
-		case c.SeeksGroups && groupName.MatchString(name) && i != r.label && i != r.weight && len(r.likeGroups) < mostLikeGroups:
-			r.likeGroups = append(r.likeGroups, i)
+		case c.SeeksGroups && i != r.label && i != r.weight && len(aside) < mostAside && (cluster.IsSubjectName(name) || private.IsPersonal(name)):
+			aside = append(aside, featureRole{column: i, isAside: true})
 		}
 	}
 	if len(r.features) > schema.MaxFeatures {
 		return r, fmt.Errorf(`there are %d features, and the limit is %d; list fewer in "features"`, len(r.features), schema.MaxFeatures)
 	}
+	r.features = append(r.features, aside...)
 	return r, nil
+}
+
+// tryWords has the words of a column of phrases tried, unless an option says how to read it.
+func (f *featureRole) tryWords() {
+	if !f.isFixed && !f.categorical && !f.isAside {
+		f.mayBeText, f.isUnasked = true, true
+	}
 }
 
 // isText reports whether the words are learnt of a column with those categories.

@@ -16,31 +16,39 @@ import (
 // A typed column has been encoded, and may become a feature.
 type typed struct {
 	*dataset.Column
-	merged []int64    // two integers that are encoded as one number, if there are such
-	unread *rawColumn // if set, the column names its rows, and has only a sample of its categories
+	merged []int64 // two integers that are encoded as one number, if there are such
+	strays strays
+
+	unread      *rawColumn // if set, the column names its rows, and has only a sample of its categories
+	lacksRoom   bool       // or else its words would have been tried
+	namesPeople bool       // so its cells are hashes
+	distinct    int        // an estimate, for those two
 }
 
-// infer types a column by all its values: numeric, else date, else categorical.
-func (c *rawColumn) infer(missing []string) *typed {
-	if column, ok := c.asAnyOrdered(missing); ok {
-		return column
-	}
-	return c.asCategories(missing)
+// orderedReadings are the ways to read a column in order, the likeliest first.
+func (c *rawColumn) orderedReadings(missing []string) []schema.Feature {
+	numbers, dates := c.feature(schema.Numeric, missing), c.feature(schema.Date, missing)
+	times, months := numbers, dates
+	times.Notation, months.Notation = schema.TimeOfDay, schema.YearMonth
+	return []schema.Feature{numbers, dates, months, times}
 }
 
+// asAnyOrdered types a column by all its values.
 func (c *rawColumn) asAnyOrdered(missing []string) (*typed, bool) {
-	if column, ok := c.asOrdered(schema.Numeric, missing); ok {
-		return column, true
+	for _, f := range c.orderedReadings(missing) {
+		if column, ok := c.asOrdered(f); ok {
+			return column, true
+		}
 	}
-	return c.asOrdered(schema.Date, missing)
+	return nil, false
 }
 
 // asNumbers types a column that has to be numeric, or names a value that is not.
 func (c *rawColumn) asNumbers(missing []string) (*typed, error) {
-	if column, ok := c.asOrdered(schema.Numeric, missing); ok {
+	f := c.feature(schema.Numeric, missing)
+	if column, ok := c.asOrdered(f); ok {
 		return column, nil
 	}
-	f := c.feature(schema.Numeric, missing)
 	for row := range c.cells.Len() {
 		if _, _, ok := f.EncodeOrdered(c.at(row)); !ok {
 			return nil, fmt.Errorf("%s must be numeric, but holds %s; %s",
@@ -56,9 +64,9 @@ func (c *rawColumn) feature(kind schema.Kind, missing []string) schema.Feature {
 	return f
 }
 
-// asOrdered encodes the column as numbers or dates, if every value is one.
-func (c *rawColumn) asOrdered(kind schema.Kind, missing []string) (*typed, bool) {
-	f := c.feature(kind, missing)
+// asOrdered encodes the column as numbers, dates or times, if every value is one.
+func (c *rawColumn) asOrdered(f schema.Feature) (*typed, bool) {
+	missing := f.Missing
 	encodedPool, inPool := c.cells.NewSibling(), spill.Cursor{}
 	for i := range c.pool.Len() {
 		x, traits, ok := f.EncodeOrdered(c.pool.At(i))
@@ -68,13 +76,17 @@ func (c *rawColumn) asOrdered(kind schema.Kind, missing []string) (*typed, bool)
 		encodedPool.Append(x)
 		f.Traits |= traits
 	}
-	for row := 0; kind == schema.Date && row < c.cells.Len(); row++ {
+	for row := 0; !f.TakesNumbers() && row < c.cells.Len(); row++ {
 		if v := c.at(row); value.IsNumber(v) && !f.IsMissing(v) {
 			return nil, false
 		}
 	}
+	var local *spill.Numbers
+	if f.Traits.Has(schema.AsWritten) {
+		local = c.wallClock(&f)
+	}
 
-	zeroOne := kind == schema.Numeric
+	zeroOne := f.TakesNumbers()
 	c.cells.Update(func(first int, cells []float64) {
 		areNumbers := (c.first == value.FloatType || c.first == value.IntType) && c.types.Len() == 0 && len(missing) == 0
 		for i, x := range cells {
@@ -96,7 +108,7 @@ func (c *rawColumn) asOrdered(kind schema.Kind, missing []string) (*typed, bool)
 	if zeroOne {
 		f.Traits |= schema.ZeroOne
 	}
-	return &typed{Column: &dataset.Column{Feature: f, Values: c.cells}, merged: c.mergedIntegers(&f)}, true
+	return &typed{Column: &dataset.Column{Feature: f, Values: c.cells, Local: local}, merged: c.mergedIntegers(&f)}, true
 }
 
 // asCategories encodes each value as its place among the distinct values.
@@ -166,6 +178,6 @@ func (c *rawColumn) group(f schema.Feature, keyOf func(value.Value) value.Value)
 			}
 		}
 	})
-	f.Prepare()
+	f.Loosen()
 	return &typed{Column: &dataset.Column{Feature: f, Values: c.cells}}
 }

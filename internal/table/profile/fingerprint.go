@@ -16,6 +16,8 @@ import (
 // A Fingerprint knows the training rows, without holding them.
 type Fingerprint struct {
 	Sum uint64
+	// IsExact says that numbers were hashed with all their digits, as version 1.2 did.
+	IsExact bool
 	// The sample is the rows whose hash is at most Limit.
 	Limit   uint64
 	Sampled int      // its rows
@@ -24,11 +26,31 @@ type Fingerprint struct {
 }
 
 // HashOf is for an encoded number or date, and for NULL.
-func HashOf(x float64) uint64 {
+func (f *Fingerprint) HashOf(x float64) uint64 {
 	if math.IsNaN(x) {
 		return 1
 	}
-	return math.Float64bits(x + 0)
+	return math.Float64bits(f.Rounded(x) + 0)
+}
+
+// Rounded drops the digits that a number may lose in a file or a 4-byte float. Dates and ids keep all of their whole part.
+func (f *Fingerprint) Rounded(x float64) float64 {
+	const floatsEnd, digitsEnd = 1 << 24, 1e15 // of the whole numbers that a 4-byte float, and 15 digits, hold
+	switch size := math.Abs(x); {
+	case f.IsExact || size > math.MaxFloat32 || size < 1e-37:
+		return x
+	case floatsEnd <= size && size < digitsEnd:
+		return math.Round(x)
+	}
+	return float64(float32(x))
+}
+
+// HashOfCell is for a class or a category, and for the number that is a label.
+func (f *Fingerprint) HashOfCell(v value.Value) uint64 {
+	if v.Type() == value.FloatType {
+		v = value.Float(f.Rounded(v.Float()))
+	}
+	return value.Hash(v)
 }
 
 // A Matcher counts how many of some other rows are training rows.
@@ -46,14 +68,9 @@ func (f *Fingerprint) NewMatcher(columns []schema.Feature) *Matcher {
 
 // Add takes a row's class or number, and its columns.
 func (m *Matcher) Add(label value.Value, cells []value.Value) {
-	hash := value.Hash(label)
+	hash := m.HashOfCell(label)
 	for i := range cells {
-		x, err := m.features[i].EncodeAt(&cells[i])
-		if err != nil || m.features[i].Kind == schema.Categorical && !math.IsNaN(x) {
-			hash = ints.Mix(hash, value.Hash(cells[i]))
-		} else {
-			hash = ints.Mix(hash, HashOf(x))
-		}
+		hash = ints.Mix(hash, m.hashIn(&m.features[i], &cells[i]))
 	}
 	m.sum += hash
 	if hash <= m.Limit {
@@ -62,6 +79,17 @@ func (m *Matcher) Add(label value.Value, cells []value.Value) {
 			m.known++
 		}
 	}
+}
+
+func (m *Matcher) hashIn(f *schema.Feature, cell *value.Value) uint64 {
+	x, err := f.EncodeAt(cell)
+	if err == nil && (f.Kind != schema.Categorical || math.IsNaN(x)) {
+		return m.HashOf(x)
+	}
+	if n, isNumber := value.AsNumber(*cell); isNumber && f.Traits.Has(schema.Numbered) {
+		return value.Hash(n)
+	}
+	return m.HashOfCell(*cell)
 }
 
 // AreSame reports whether the rows were exactly the training rows.

@@ -59,3 +59,16 @@ func Length(cell value.Value) float64 {
 	}
 	return float64(utf8.RuneCount(cell.Bytes()))
 }
+
+// NovelShare is the share of the rows whose value of a feature was novel.
+func (p *Profile) NovelShare(feature int) float64 {
+	i := slices.IndexFunc(p.Columns, func(c Column) bool { return c.Feature == feature })
+	if i < 0 {
+		return 0
+	}
+	rows := p.Columns[i].Nulls
+	for _, count := range p.Columns[i].Counts {
+		rows += count
+	}
+	return float64(p.Columns[i].Novel) / float64(max(1, rows))
+}

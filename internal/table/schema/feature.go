@@ -2,13 +2,12 @@ package schema
 
 import (
 	"fmt"
-	"math"
 	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -24,16 +23,23 @@ const (
 func (k Kind) String() string { return [...]string{"numeric", "categorical", "date"}[k] }
 
 // Traits are what training saw in a column, beyond its kind.
-type Traits uint8
+type Traits uint16
 
 const (
-	FromText  Traits = 1 << iota // some numbers were text, or some text meant NULL
-	ZeroOne                      // only the integers 0 and 1, so a boolean elsewhere
-	HasTime                      // some dates had a time of day
-	OtherZone                    // some dates had a zone that SQLite cannot read
-	ByNumber                     // the classes are numbers, however they are spelled
-	Optional                     // some rows lacked the key
-	HasOther                     // the last category, Other, stands for every value that is not listed
+	FromText    Traits = 1 << iota // some numbers were text, or some text meant NULL
+	ZeroOne                        // only the integers 0 and 1, so a boolean elsewhere
+	HasTime                        // some dates had a time of day, or some times had seconds
+	OtherZone                      // some dates had a zone that SQLite cannot read
+	ByNumber                       // the classes are numbers, however they are spelled
+	Optional                       // some rows lacked the key
+	HasOther                       // the last category, Other, stands for every value that is not listed
+	Loose                          // TRUE finds its category also as 1, and '02134' also as 2134
+	FoldsCase                      // the words of its texts are the same in either case of any alphabet, and not just of A to Z
+	DottedI                        // and I, İ, ı and i are one letter, as Turkish pairs them otherwise
+	AsWritten                      // the parts of its dates are those of the clock where they were written, and not of UTC
+	Numbered                       // the categories are whole numbers, which are read as a numeric column's are
+	HasPositive                    // the last class is the one of interest
+	AllTraits   = HasPositive<<1 - 1
 )
 
 // Other is the name of that category.
@@ -54,18 +60,19 @@ type Feature struct {
 	Name       string
 	Kind       Kind
 	Traits     Traits
+	Notation   Notation
 	Categories []value.Value // in order; a category is encoded as its index
 	Missing    []string      // texts that mean NULL
 	Cuts       []float64     // if set, the column is tested as these intervals
 
-	// IsWithheld says that the learner was not given the column itself, but only what is derived from it.
+	// IsWithheld says that the learner was not given the feature: a column of which it had only what is
+	// derived, or a part of a date that would have stood in for a trend.
 	IsWithheld bool
 
 	// These are only set for a derived feature.
 	Derivation *Derivation
 	Output     int    // its number among the derivation's features
 	Denial     string // if it is a statement that is 1 where it holds, the opposite one
-	IsClock    bool   // its numbers are minutes since midnight
 
 	codes     value.Dictionary
 	spellings []spelling
@@ -76,165 +83,39 @@ func (f *Feature) OtherCode() (code int, exists bool) {
 	return len(f.Categories) - 1, f.Traits.Has(HasOther)
 }
 
-// A spelling is another value that finds a category, or means NULL.
-type spelling struct {
-	code  int
-	value value.Value
+// IsUnknown reports whether an encoded category is one that the feature does not know by name.
+func (f *Feature) IsUnknown(x float64) bool {
+	other, exists := f.OtherCode()
+	return x == Unseen || exists && x == float64(other)
 }
 
-// Prepare builds the look-up table. Call it once the fields are set; the
-// feature is then safe for concurrent use.
-func (f *Feature) Prepare() {
-	f.codes, f.spellings = value.Dictionary{}, nil
-	for code, category := range f.Categories {
-		f.codes.Set(category, code)
+// Named is the categories but for [Other].
+func (f *Feature) Named() []value.Value {
+	if other, exists := f.OtherCode(); exists {
+		return f.Categories[:other]
 	}
-	for _, text := range f.Missing {
-		f.spell(value.Text(text), nullCode)
-		if n, ok := value.ParseNumber([]byte(text)); ok {
-			f.spell(n, nullCode)
-		}
-	}
-	for code, category := range f.Categories {
-		if n, ok := value.Whole(category); ok {
-			f.spell(value.Text(value.Int(n).String()), code)
-			f.spell(value.Text(value.Int(n).String()+".0"), code)
-		} else if value.IsNumber(category) {
-			f.spell(value.Text(category.String()), code)
-		} else if n, ok := value.AsNumber(category); ok {
-			f.spell(n, code)
-		}
-	}
+	return f.Categories
 }
 
-func (f *Feature) spell(v value.Value, code int) {
-	if _, taken := f.codes.Find(v); !taken {
-		f.codes.Set(v, code)
-		f.spellings = append(f.spellings, spelling{code, v})
-	}
+// TakesNumbers reports whether the column holds numbers, be they quantities or codes.
+func (f *Feature) TakesNumbers() bool {
+	return f.Kind == Numeric && !f.IsClock() || f.Traits.Has(Numbered)
 }
+
+// NamesPeople reports whether the categories are people's names or addresses, which no message or page may quote.
+func (f *Feature) NamesPeople() bool { return private.NamesPeople(f.Name, f.Categories) }
 
 // HasNoCategories reports whether the feature is categorical, but its categories were
 // not kept. A model keeps none of a feature that it does not test.
 func (f *Feature) HasNoCategories() bool { return f.Kind == Categorical && len(f.Categories) == 0 }
-
-// Spellings lists the other values that find a category: 3 for '3', '3' for 3.
-func (f *Feature) Spellings(code int) []value.Value {
-	i, _ := slices.BinarySearchFunc(f.spellings, code, func(s spelling, code int) int { return s.code - code })
-	var values []value.Value
-	for ; i < len(f.spellings) && f.spellings[i].code == code; i++ {
-		values = append(values, f.spellings[i].value)
-	}
-	return values
-}
-
-// NullSpellings lists the values that the missing option makes NULL.
-func (f *Feature) NullSpellings() []value.Value { return f.Spellings(nullCode) }
-
-// Encode reads a value as a number, a date's milliseconds or a category's
-// index. NULL is NaN, and a new category is Unseen.
-func (f *Feature) Encode(v value.Value) (float64, error) { return f.EncodeAt(&v) }
-
-// EncodeAt is Encode without a copy of the value, for the loops over rows.
-func (f *Feature) EncodeAt(v *value.Value) (float64, error) {
-	kind, bits := value.Peek(v)
-	switch x := math.Float64frombits(bits); {
-	case f.Missing != nil:
-	case f.Kind == Numeric && kind == value.FloatType && math.Abs(x) < 1<<53:
-		return x + 0, nil
-	case f.Kind == Numeric && kind == value.IntType && int64(bits) == int64(int32(bits)):
-		return float64(int32(bits)), nil
-	case f.Kind == Categorical && kind == value.TextType:
-		if code, found := f.codes.FindText(v); found {
-			return float64(code), nil
-		}
-	}
-	return f.encode(*v)
-}
-
-func (f *Feature) encode(v value.Value) (float64, error) {
-	if f.Kind == Categorical {
-		return f.encodeCategory(v), nil
-	}
-	if x, _, ok := f.EncodeOrdered(v); ok {
-		return x, nil
-	}
-	if f.Kind == Date {
-		return 0, fmt.Errorf("%s is a date, but got %s; pass an ISO date such as '2024-05-31', or NULL", suggest.Quote(f.Name), value.Describe(v))
-	}
-	return 0, fmt.Errorf("%s is numeric, but got %s; %s",
-		suggest.Quote(f.Name), value.Describe(v), HowToMend(v, `pass a number or NULL, or name that text in the "missing" option when training`))
-}
-
-// Bool is what JSON's true or false means here: the category of that name in
-// any case, or else 1 or 0.
-func (f *Feature) Bool(b bool) value.Value {
-	word := fmt.Sprint(b)
-	for _, usual := range []string{word, strings.ToUpper(word), strings.ToUpper(word[:1]) + word[1:]} {
-		if code, found := f.codes.Find(value.Text(usual)); found && code != nullCode {
-			return f.Categories[code]
-		}
-	}
-	for _, category := range f.Categories {
-		if category.Type() == value.TextType && len(category.Bytes()) == len(word) && stream.Fold(category.String()) == word {
-			return category
-		}
-	}
-	return value.Bool(b)
-}
-
-func (f *Feature) encodeCategory(v value.Value) float64 {
-	code, found := f.codes.Find(v)
-	if !found && f.Traits.Has(ByNumber) {
-		if n, ok := value.AsNumber(v); ok {
-			code, found = f.codes.Find(n)
-		} else if value.IsBlank(v) {
-			return math.NaN()
-		}
-	}
-	switch {
-	case found && code != nullCode:
-		return float64(code)
-	case found || value.IsNull(v):
-		return math.NaN()
-	}
-	return Unseen
-}
-
-// EncodeOrdered reads a number or a date, and says what its spelling showed.
-func (f *Feature) EncodeOrdered(v value.Value) (x float64, traits Traits, ok bool) {
-	if v.Type() == value.TextType {
-		traits = FromText
-	}
-	switch {
-	case value.IsNull(v) || value.IsBlank(v) || f.IsMissing(v):
-		return math.NaN(), traits, true
-	case f.Kind == Date && v.Type() == value.TextType:
-		return encodeDate(v.Bytes())
-	case f.Kind == Date:
-		return 0, 0, false
-	}
-	n, ok := value.AsNumber(v)
-	if ok && f.IsMissing(n) {
-		return math.NaN(), traits, true
-	}
-	return value.Position(n), traits, ok
-}
-
-// IsMissing reports whether the option "missing" makes a value NULL.
-func (f *Feature) IsMissing(v value.Value) bool {
-	if len(f.Missing) == 0 {
-		return false
-	}
-	code, found := f.codes.Find(v)
-	return found && code == nullCode
-}
 
 // Threshold is the cut between two neighbouring encoded values.
 func (f *Feature) Threshold(low, high float64) float64 {
 	t := info.Midpoint(low, high)
 	if f.Kind == Date {
 		return dateThreshold(low, t, f.Traits)
+	} else if f.Notation == TimeOfDay {
+		return clockThreshold(t, f.Traits)
 	}
 	return t
 }
@@ -246,7 +127,9 @@ func (f *Feature) Decode(x float64) value.Value {
 		return value.Value{}
 	case f.Kind == Categorical:
 		return f.Categories[int(x)]
-	case f.IsClock:
+	case f.Notation == TimeOfDay && f.Traits.Has(HasTime):
+		return value.Text(FormatClock(x))
+	case f.IsClock():
 		return value.Text(fmt.Sprintf("%02d:%02d", int(x)/60, int(x)%60))
 	case f.Kind == Numeric:
 		return value.Float(x)

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -14,6 +15,8 @@ import (
 type Labelled struct {
 	// Classes are the label's, followed by any others that have been met.
 	Classes []value.Value
+	// UsuallyUnknown, if set, gives the share of the training rows whose value of a feature the model does not know by name.
+	UsuallyUnknown func(feature int) float64
 
 	binding  *Binding
 	label    *Feature
@@ -89,12 +92,20 @@ func (l *Labelled) Warnings() []string {
 		return warnings
 	}
 	example := l.Classes[len(l.label.Categories)]
+	if l.label.NamesPeople() || private.HasContact(example) {
+		return append(warnings, "Some labels match no class of the model, so their rows count as wrong.")
+	}
 	return append(warnings, fmt.Sprintf("Some labels match no class of the model, so their rows count as wrong: %s is one; %s",
 		value.Describe(example), suggest.Instead(example.String(), "classes", l.label.CategoryNames())))
 }
 
 // FeatureWarnings are those of the Warnings that are not about the label.
-func (l *Labelled) FeatureWarnings() []string { return l.unknowns.warnings() }
+func (l *Labelled) FeatureWarnings() []string {
+	if l.UsuallyUnknown == nil {
+		return l.unknowns.warnings(func(int) float64 { return 0 })
+	}
+	return l.unknowns.warnings(l.UsuallyUnknown)
+}
 
 // Value is the i-th of the binding's columns in the last row, as it was read.
 func (l *Labelled) Value(i int) *value.Value { return &l.values[i] }

@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -22,7 +23,7 @@ type unknowns struct {
 type unseen struct {
 	feature, column int
 	rows            int
-	example         value.Value
+	example         private.Example
 }
 
 func newUnknowns(b *Binding) *unknowns {
@@ -42,30 +43,28 @@ func (u *unknowns) add(values []value.Value, row []float64) {
 		u.allNull = slices.DeleteFunc(u.allNull, func(feature int) bool { return !math.IsNaN(row[feature]) })
 	}
 	for _, count := range u.unseen {
-		if row[count.feature] != Unseen {
-			continue
-		}
-		count.rows++
-		if count.rows == 1 {
-			count.example = value.Clone(values[count.column])
+		if u.binding.specs[count.feature].IsUnknown(row[count.feature]) {
+			count.rows++
+			count.example.Add(values[count.column])
 		}
 	}
 }
 
-func (u *unknowns) warnings() (warnings []string) {
+// warnings is given the share of the training rows whose value of a feature the model does not know either.
+func (u *unknowns) warnings(usual func(feature int) float64) (warnings []string) {
 	const manyUnseen = 0.1
 	for _, count := range u.unseen {
 		share := float64(count.rows) / float64(u.rows)
-		if share < manyUnseen || count.rows == 0 {
+		if share < usual(count.feature)+manyUnseen || count.rows == 0 {
 			continue
 		}
 		f := &u.binding.specs[count.feature]
-		advice := "Spell them as in training, or train again."
-		if near := slices.IndexFunc(f.Categories, func(known value.Value) bool { return isSpelledAlike(known, count.example) }); near >= 0 {
+		example, advice := f.Quotable(&count.example), "Spell them as in training, or train again."
+		if near := f.spelledLike(example); near >= 0 {
 			advice = fmt.Sprintf("It knows %s; spell them as in training.", value.Describe(f.Categories[near]))
 		}
-		warnings = append(warnings, fmt.Sprintf("In %.0f%% of the rows, %s has a value that the model does not know, such as %s. %s",
-			100*share, suggest.Quote(f.Name), value.Describe(count.example), advice))
+		warnings = append(warnings, fmt.Sprintf("In %.0f%% of the rows, %s has a value that the model does not know%s. %s",
+			100*share, suggest.Quote(f.Name), private.SuchAs(example), advice))
 	}
 	for _, feature := range u.allNull {
 		warnings = append(warnings, fmt.Sprintf("%s is NULL or absent in every row, though the model tests it and was trained with values in it. Fill it in, or train without it.",
@@ -74,7 +73,18 @@ func (u *unknowns) warnings() (warnings []string) {
 	return warnings
 }
 
-// isSpelledAlike reports whether two values differ only in case, or in the spaces around them.
-func isSpelledAlike(a, b value.Value) bool {
-	return bytes.EqualFold(bytes.TrimSpace(a.Bytes()), bytes.TrimSpace(b.Bytes())) && len(a.Bytes()) > 0
+// Quotable is a value of the column that a message may quote, or NULL. A rare one must be another spelling of a category.
+func (f *Feature) Quotable(seen *private.Example) value.Value {
+	if f.NamesPeople() || private.IsPersonal(f.Name) && len(f.Categories) == 0 {
+		return value.Value{}
+	}
+	return seen.Pick(func(v value.Value) bool { return f.spelledLike(v) >= 0 })
+}
+
+// spelledLike is the category that differs from a value only in case, or in the spaces around it; or −1.
+func (f *Feature) spelledLike(v value.Value) int {
+	text := bytes.TrimSpace(v.Bytes())
+	return slices.IndexFunc(f.Named(), func(known value.Value) bool {
+		return len(text) > 0 && bytes.EqualFold(bytes.TrimSpace(known.Bytes()), text)
+	})
 }

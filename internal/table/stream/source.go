@@ -21,7 +21,7 @@ type Relation interface {
 	Source
 	// Name is what messages call it.
 	Name() string
-	// IsKey reports whether a column is a table's integer primary key.
+	// IsKey reports whether a column is a table's primary key.
 	IsKey(column int) (bool, error)
 	// Select makes Next yield only those columns, sparing the others' reading.
 	Select(columns []int) error

@@ -19,6 +19,7 @@ type DateForm uint8
 const (
 	WithTime      DateForm = 1 << iota
 	WithOtherZone          // one that SQLite cannot read
+	WithOffset             // from UTC
 )
 
 // ParseDate reads an ISO date, with an optional time and zone, or a time.Time
@@ -80,7 +81,9 @@ func parseZone(text []byte) (millis int64, form DateForm, ok bool) {
 	default:
 		return 0, 0, false
 	}
-	millis = int64(hours*60+minutes) * 60 * Second
+	if millis = int64(hours*60+minutes) * 60 * Second; millis != 0 {
+		form |= WithOffset
+	}
 	if zone[0] == '-' {
 		millis = -millis
 	}
@@ -117,4 +120,24 @@ func FormatTimestamp(millis float64) string {
 func IsDate(v Value) bool {
 	_, _, ok := ParseDate(v.bytes)
 	return ok && v.kind == TextType
+}
+
+// WallClock is what the clock showed where a date was written: its milliseconds, were its zone UTC.
+// The text must be one that ParseDate reads.
+func WallClock(text []byte) (millis float64) {
+	if len(text) > len("0000-00-00 ") {
+		_, zone, _ := parseClock(text[11:])
+		text = text[:len(text)-len(zone)]
+	}
+	millis, _, _ = ParseDate(text)
+	return millis
+}
+
+// ParseTimeOfDay reads H:MM or HH:MM, with optional seconds, whose fraction it drops.
+func ParseTimeOfDay(text []byte) (seconds int, ok bool) {
+	if hasShape(text, "0:") {
+		text = append([]byte{'0'}, text...)
+	}
+	millis, rest, ok := parseClock(text)
+	return int(millis / Second), ok && len(rest) == 0
 }

@@ -43,8 +43,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     weight: str | None = None
     derive: bool | Sequence[str] | None = None
     text: bool | Sequence[str] | None = None
-    group: str | None = None
+    group: str | bool | None = None
     time: str | None = None
+    positive: Cell = None
     class_weight: str | Mapping[Cell, float] | None = None
     criterion: str | None = None
     split: str | None = None

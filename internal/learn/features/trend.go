@@ -1,0 +1,102 @@
+package features
+
+import (
+	"math"
+	"slices"
+	"time"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// A tree can cut a trend by the year and then by the month, as well as by the date. It then predicts
+// next January by the last one, and a rising series falls on New Year's Day. So the parts that repeat
+// with some cycle are only offered if the label was nearer to its level a whole cycle before, than to
+// its levels since. The date alone predicts by the latest level, so either way the better guess is taken.
+
+// A cycle is a stretch after which some parts of a date come round again.
+type cycle struct {
+	parts  []derive.Part
+	millis float64
+	steps  int // of equal length, which each have a level
+	// isShort says that the drift within one cycle only matters beside the spread of single rows.
+	// Then a weekday stays that moves sales between the hours, and hardly the day's level.
+	isShort bool
+}
+
+const meanYear = 365.2425 * value.Day
+
+var cycles = []cycle{
+	{[]derive.Part{derive.Time}, value.Day, 24, true},
+	{[]derive.Part{derive.Weekday}, 7 * value.Day, 7, true},
+	{[]derive.Part{derive.Day}, meanYear / 12, 30, false},
+	{[]derive.Part{derive.DayOfYear, derive.Month}, meanYear, 12, false},
+}
+
+// partsOfATrend lists those of a date's parts that would stand in for a trend.
+func (t *Table) partsOfATrend(column *dataset.Column, parts []derive.Part, facts *dataset.Facts) (withheld []derive.Part) {
+	const mostLevels = 1 << 16
+	for _, c := range cycles {
+		if !slices.ContainsFunc(c.parts, func(part derive.Part) bool { return slices.Contains(parts, part) }) {
+			continue
+		}
+		levels := t.levelsBy(column.WallClock(), facts, mostLevels, c.stepOf)
+		if levels != nil && c.drifts(levels) {
+			withheld = append(withheld, c.parts...)
+		}
+	}
+	return withheld
+}
+
+// stepOf numbers the steps. Months differ in length, so those of the two long cycles follow the calendar.
+func (c cycle) stepOf(millis float64) (int64, bool) {
+	if c.isShort {
+		return int64(math.Floor(millis / c.millis * float64(c.steps))), true
+	}
+	year, month, day := time.UnixMilli(int64(millis)).UTC().Date()
+	months := int64(12*year) + int64(month)
+	if c.millis == meanYear {
+		return months, true
+	}
+	return months*int64(c.steps) + int64(min(day, c.steps)-1), true
+}
+
+// drifts reports whether a level is further from that of a cycle before than from those in between, beyond luck.
+func (c cycle) drifts(levels []*level) bool {
+	const fewPairs = 3
+	whole := c.distances(levels, c.steps, c.steps)
+	if whole.pairs < fewPairs { // with just one cycle, its end must lead back to its start
+		whole = c.distances(levels, c.steps-1, c.steps)
+	}
+	if whole.pairs == 0 {
+		span := levels[len(levels)-1].key - levels[0].key
+		return span < int64(c.steps) // later rows would have parts that no row had
+	}
+	between, within := c.distances(levels, 1, c.steps-1), varianceWithin(levels)
+	if between.pairs == 0 {
+		return false
+	}
+	far, near := whole.squares/whole.pairs, between.squares/between.pairs
+	if c.isShort {
+		const markedly = 1.5
+		return far+2*within > markedly*(near+2*within)
+	}
+	byLuck := within * whole.inverseRows / whole.pairs
+	return far > near*(1+math.Sqrt(2/whole.pairs)) && far > 2*byLuck
+}
+
+// lagged sums up pairs of levels.
+type lagged struct{ pairs, squares, inverseRows float64 }
+
+// distances takes the levels that are from least to most steps apart.
+func (cycle) distances(levels []*level, least, most int) (sum lagged) {
+	for i, later := range levels {
+		for j := i - 1; j >= 0 && later.key-levels[j].key <= int64(most); j-- {
+			if earlier := levels[j]; later.key-earlier.key >= int64(least) {
+				sum = lagged{sum.pairs + 1, sum.squares + later.distance(earlier), sum.inverseRows + 1/later.rows + 1/earlier.rows}
+			}
+		}
+	}
+	return sum
+}

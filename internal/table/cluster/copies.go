@@ -1,0 +1,193 @@
+package cluster
+
+import (
+	"context"
+	"maps"
+	"math"
+	"slices"
+	"sync"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// Rows can be equal by chance, as in a table of three small categories. New rows will then be
+// equal to them too, so they rightly stay apart. Two signs show that rows were copied instead.
+//
+// One is their counts. However the chances of the different rows are spread, independent draws
+// give no count far more often than the two beside it. A table that was loaded twice has only even counts.
+//
+// The other is that rows agree in their label, and in measurements too fine to agree by chance.
+
+// Copies describes the copied rows of a table.
+type Copies struct {
+	// Run is how many equal rows are copies of one, where others are equal by chance; or 0 if all are.
+	Run int
+	// Times is how often the typical row is there.
+	Times float64
+}
+
+// A distinctRow is one of the sample.
+type distinctRow struct {
+	features uint64 // their hash
+	label    float64
+}
+
+type occurrence struct {
+	row   int // any that has it
+	times float64
+}
+
+// fewDistinct rows are told by heart anyway, copied or not.
+const fewDistinct = 50
+
+// FindCopies reports whether enough rows were copied to flatter a score. If the weights count rows, a row is there that many times.
+func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) (copies Copies, found bool, err error) {
+	if c.Len() <= fewDistinct {
+		return copies, false, nil
+	}
+	s, err := sampleRows(ctx, c, weightsCountRows)
+	if err != nil {
+		return copies, false, err
+	}
+	var rows, squares float64
+	withTimes := map[float64]float64{}
+	for _, o := range s.ordered {
+		rows, squares = rows+o.times, squares+o.times*o.times
+		withTimes[o.times]++
+	}
+	const fewRepeats = 0.02
+	distinct := float64(len(s.ordered))
+	if distinct <= fewDistinct || rows-distinct < fewRepeats*rows {
+		return copies, false, nil
+	}
+	spike, chance := spikeIn(withTimes), s.chanceOfEquals(c)
+	// A code with all that it determines, such as a store and its size, is drawn again and again.
+	const oftenDrawn, oftenCopied, sparse, rare = 3, 10, 0.3, 0.1
+	switch mean := rows / distinct; {
+	case chance.hasCode && (mean > oftenCopied || mean > oftenDrawn && spike == 0):
+	case spike > 0 && chance.inAll < sparse, chance.inMeasurements < rare && s.sharesLabels():
+		return Copies{Times: value.Round(squares/rows, 3)}, true, nil
+	case spike > 0 && !chance.hasCode && areMultiples(withTimes, spike):
+		return Copies{Run: int(spike), Times: spike}, true, nil
+	}
+	return copies, false, nil
+}
+
+// A rowSample is the rows whose features have the lowest hashes, so it has all the equals of each.
+type rowSample struct {
+	rows    map[distinctRow]*occurrence
+	ordered []*occurrence // by their place in the table
+	share   float64
+}
+
+func sampleRows(ctx context.Context, c *dataset.Columns, weightsCountRows bool) (*rowSample, error) {
+	const sampledRows = 1 << 13
+	s, limit := &rowSample{rows: map[distinctRow]*occurrence{}, share: min(1, sampledRows/float64(c.Len()))}, uint64(math.MaxUint64)
+	if s.share < 1 {
+		limit = uint64(s.share * (1 << 63) * 2)
+	}
+	var gathering sync.Mutex
+	var labels, weights spill.Cursor
+	hashers := make([]hasher, c.Space.Threads)
+	err := work.Each(ctx, len(hashers), c.Label.Values.Chunks(), func(thread, chunk int) error {
+		first, hashes := hashers[thread].features(c, chunk)
+		gathering.Lock()
+		defer gathering.Unlock()
+		for i, hash := range hashes {
+			if hash > limit {
+				continue
+			}
+			key, times := distinctRow{hash, labels.At(&c.Label.Values, first+i)}, 1.0
+			if weightsCountRows && c.Weights != nil {
+				times = weights.At(c.Weights, first+i)
+			}
+			if s.rows[key] == nil {
+				s.rows[key] = &occurrence{row: first + i}
+				s.ordered = append(s.ordered, s.rows[key])
+			}
+			s.rows[key].times += times
+		}
+		return nil
+	})
+	slices.SortFunc(s.ordered, func(a, b *occurrence) int { return a.row - b.row })
+	return s, err
+}
+
+// spikeIn is the least count that far more rows have than independent draws would give; or 0.
+// Those give n(k)² ≤ (k + 1)/k · n(k − 1) · n(k + 1), where n(k) rows are there k times.
+func spikeIn(withTimes map[float64]float64) float64 {
+	const slack, unseen, deviations = 2, 2, 4
+	for _, k := range slices.Sorted(maps.Keys(withTimes)) {
+		most := slack * math.Sqrt((k+1)/k*(withTimes[k-1]+unseen)*(withTimes[k+1]+unseen))
+		if k > 1 && withTimes[k] > most+deviations*math.Sqrt(withTimes[k]) {
+			return k
+		}
+	}
+	return 0
+}
+
+// areMultiples reports whether the counts are those of chance, times k. A designed table has just one count.
+func areMultiples(withTimes map[float64]float64, k float64) bool {
+	var all, multiples float64
+	for times, rows := range withTimes {
+		if all += rows; math.Mod(times, k) == 0 {
+			multiples += rows
+		}
+	}
+	return multiples >= 0.95*all && withTimes[k] <= 0.9*all
+}
+
+func (s *rowSample) sharesLabels() bool {
+	t, sizes, labels := labelTally{labels: map[float64]float64{}}, map[uint64]float64{}, map[uint64]int{}
+	for key, o := range s.rows {
+		t.labels[key.label] += o.times
+		sizes[key.features] += o.times
+		if labels[key.features]++; labels[key.features] == 2 {
+			t.mixed++
+		}
+	}
+	t.sizes = slices.Collect(maps.Values(sizes))
+	return t.areShared()
+}
+
+// chances are how many others a row would equal, were the columns independent. They leave out one column that determines all.
+type chances struct {
+	inAll, inMeasurements float64
+	hasCode               bool // that column is a category or a whole number
+}
+
+func (s *rowSample) chanceOfEquals(c *dataset.Columns) chances {
+	firsts := map[uint64]int{} // a row of each distinct set of features
+	for key, o := range s.rows {
+		firsts[key.features] = o.row
+	}
+	rows := slices.Sorted(maps.Values(firsts))
+	distinct := float64(len(rows))
+	found, equalShares := chances{inAll: distinct / s.share, inMeasurements: distinct / s.share}, make([]float64, len(c.Features))
+	determining := -1
+	for i, column := range c.Features {
+		counts, cursor, pairs, isCode := map[uint64]float64{}, spill.Cursor{}, 0.5, column.Kind != schema.Date
+		for _, row := range rows {
+			x := cursor.At(&column.Values, row)
+			pairs, isCode = pairs+counts[math.Float64bits(x)], isCode && !(x != math.Trunc(x) && x == x)
+			counts[math.Float64bits(x)]++
+		}
+		equalShares[i] = min(1, pairs/(distinct*(distinct-1)/2))
+		if len(counts) == len(rows) && (determining < 0 || isCode && !found.hasCode) {
+			determining, found.hasCode = i, isCode
+		}
+	}
+	for i, column := range c.Features {
+		if i == determining && (found.hasCode || len(c.Features) > 1) {
+			continue
+		}
+		if found.inAll *= equalShares[i]; column.Kind != schema.Categorical {
+			found.inMeasurements *= equalShares[i]
+		}
+	}
+	return found
+}

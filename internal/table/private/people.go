@@ -1,0 +1,111 @@
+package private
+
+import (
+	"bytes"
+	"regexp"
+	"strings"
+	"unicode"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
+)
+
+// ManyPeople is the most values that are still an ordinary category, such as a firm's salespeople.
+const ManyPeople = 50
+
+const persons = `customer|client|patient|user|employee|student|pupil|member|person|passenger|applicant|borrower|subject|participant|respondent|guest|donor|buyer|owner|contact|holder|cardholder|recipient`
+
+// These match a column's name as [Words] spells it. "product name" is no person's.
+var (
+	personalName = regexp.MustCompile(`^((` + persons + `)s? ?)?((first|last|full|given|family|middle|maiden|nick|sur|fore|real|display|legal|f|l) ?)?names?( \d)?$|` +
+		`(^| )((first|last|full|given|family|maiden|sur) ?name|vorname|nachname|prénom|prenom|apellidos?|cognome|sobrenome|фамилия|фио)$|^(nom|nombre|nome|naam|имя|이름|성명)$|姓名|氏名|^名字$|^名前$`)
+	contactName = regexp.MustCompile(`(^| )(e ?mail|(tele|cell|mobile)? ?phone|tel|mobile|fax|msisdn|telefon|téléphone|teléfono|телефон)( ?(address|number|no|nr|num|\d))?$|(电话|電話|手机|手機|邮箱|郵箱)(号|號|号码|號碼|番号)?$`)
+	person      = regexp.MustCompile(`^(` + persons + `|客户|客戶|患者|病人|用户|用戶)$`)
+
+	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
+	telephone = regexp.MustCompile(`^\+?[\d ()./-]{7,24}( ?(x|ext\.?) ?\d{1,6})?$`)
+)
+
+// Words spells a column's name as small words between spaces: lastName and LAST_NAME are "last name".
+func Words(name string) string {
+	name = strings.ToLower(wordStart.ReplaceAllString(name, "$1 $2"))
+	return strings.Join(strings.FieldsFunc(name, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), " ")
+}
+
+// IsPerson reports whether a column is called after one, as "patient" is.
+func IsPerson(name string) bool { return person.MatchString(Words(name)) }
+
+// IsPersonal reports whether a column is called like a person's name, address or telephone number.
+func IsPersonal(name string) bool {
+	words := Words(name)
+	return personalName.MatchString(words) || contactName.MatchString(words)
+}
+
+// NamesPeople reports whether a column only names people, given over ManyPeople of its different values.
+func NamesPeople(name string, values []value.Value) bool {
+	const sampled = 200
+	if len(values) <= ManyPeople {
+		return false
+	}
+	areMost := func(are func(value.Value) bool) bool {
+		found, tried := 0, 0
+		for i := 0; i < len(values); i += 1 + len(values)/sampled {
+			if tried++; are(values[i]) {
+				found++
+			}
+		}
+		return 2*found > tried
+	}
+	switch words := Words(name); {
+	case personalName.MatchString(words):
+		return areMost(isText)
+	case contactName.MatchString(words) && areMost(hasManyDigits), person.MatchString(words) && areMost(isFullName):
+		return true
+	}
+	return areMost(func(v value.Value) bool { return isAddress(v) || isTelephone(v) })
+}
+
+func isText(v value.Value) bool {
+	_, isNumber := value.AsNumber(v)
+	return v.Type() == value.TextType && !isNumber
+}
+
+func isFullName(v value.Value) bool {
+	text := bytes.TrimSpace(v.Bytes())
+	return isText(v) && !bytes.ContainsFunc(text, unicode.IsDigit) && bytes.ContainsFunc(text, func(r rune) bool { return r == ' ' || unicode.Is(unicode.Han, r) })
+}
+
+func isAddress(v value.Value) bool {
+	const longest = 254
+	text := v.Bytes()
+	if len(text) > longest || bytes.IndexByte(text, '@') < 0 {
+		return false
+	}
+	return 2*len(address.Find(text)) > len(bytes.TrimSpace(text))
+}
+
+// hasManyDigits tells a telephone number from minutes on the phone.
+func hasManyDigits(v value.Value) bool {
+	const sevenDigits = 1e6
+	if n, isNumber := value.AsNumber(v); isNumber {
+		whole, isWhole := value.Whole(n)
+		return isWhole && whole >= sevenDigits
+	}
+	return telephone.Match(bytes.TrimSpace(v.Bytes()))
+}
+
+// isTelephone goes by the text alone, which must then have a country's code, brackets, or groups of digits.
+func isTelephone(v value.Value) bool {
+	const local, national = 7, 10
+	text := bytes.TrimSpace(v.Bytes())
+	if v.Type() != value.TextType || !telephone.Match(text) {
+		return false
+	}
+	digits, groups := 0, bytes.FieldsFunc(text, func(r rune) bool { return !unicode.IsDigit(r) })
+	for _, group := range groups {
+		digits += len(group)
+	}
+	if n, isNumber := value.AsNumber(v); isNumber {
+		return text[0] == '+' && n.Type() == value.IntType && digits >= national
+	}
+	return digits >= local && bytes.ContainsAny(text, "+(") || digits >= national && len(groups) > 1 || digits == national-1 && len(groups) > 2
+}
