@@ -43,7 +43,7 @@ func findLeaks(ctx context.Context, table *features.Table, isBinned bool) (names
 		rows := someRows(random, n, min(size, most))
 		labels, isLast := table.Label.At(rows), len(rows) == n || size >= most
 		err := work.Each(ctx, grow.ThreadsFor(len(rows)*len(suspects), threads), len(suspects), func(_, i int) error {
-			if !mayDecide(labels, suspects[i].At(rows), max(1, table.Copies), isLast) {
+			if !mayDecide(labels, suspects[i].At(rows), max(1, table.Copies.Times), isLast) {
 				suspects[i] = nil
 			}
 			return nil

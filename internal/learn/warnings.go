@@ -20,7 +20,7 @@ func optionWarnings(o *options.Complete, isValidated bool) []string {
 		warnings = append(warnings, fmt.Sprintf(`"min_leaf" is %v, which has no effect, as it counts rows and is not a share. For that share of this table, give %v.`,
 			least, value.Round(least*rows.Evidence()*rows.Unit(), 3)))
 	}
-	if areCounts := rows.Unit() == 1 && rows.Evidence() > float64(rows.Rows) && rows.Copies <= 1; areCounts && (isValidated || o.HoldsOut()) {
+	if areCounts := rows.Unit() == 1 && rows.Evidence() > float64(rows.Rows) && !rows.Copies.Exist(); areCounts && (isValidated || o.HoldsOut()) {
 		warnings = append(warnings, fmt.Sprintf(`If the weights in %s count rows, scores on held-out rows will mislead: folds and bootstraps take a row with all its count. `+
 			`Repeat each row that many times instead.`, suggest.Quote(o.Weight)))
 	}

@@ -59,7 +59,7 @@ func (r *Run) makePlan(ctx context.Context, folds int) (err error) {
 		return fmt.Errorf(`there are more folds (%d) than rows (%d); lower "folds"`, folds, rows)
 	case classes == 0 && 2*folds > rows:
 		return fmt.Errorf(`a regression needs two rows in each fold, and there are %d rows for %d folds; lower "folds"`, rows, folds)
-	case o.Time == "" && o.Group == "" && o.Rows.Copies <= 1:
+	case o.Time == "" && o.Group == "" && !o.Rows.Copies.Exist():
 		r.plan = fold.Stratified(ctx, r.Space, r.Rows, classes, folds, shuffle)
 		return nil
 	}

@@ -36,6 +36,9 @@ func (f *fitting) validate(ctx context.Context, r recipe) (*heldOut, error) {
 			return nil, err
 		}
 		t := &team{settings: s, scores: make([]float64, 0, scores)}
+		if recurring, held := f.Rows.Copies.Recurring, len(h.folds[0]); recurring > 0 && f.Group == "" && f.Time == "" {
+			t.ofFitted = recurring / (1 - recurring) * float64(held) / float64(f.table.Len()-held)
+		}
 		for i, fold := range h.folds {
 			s.Seed, s.TeamSize = ints.Mix(uint64(f.Seed), uint64(len(h.teams)*len(h.folds)+i)), len(h.folds)
 			b, err := newBooster(ctx, f.space, f.space.Threads/atOnce, f.table, f.loss, fold, s)

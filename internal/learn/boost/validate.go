@@ -17,6 +17,17 @@ type team struct {
 	rounds   int       // 0 if no round beat the start
 	loss     float64   // on the held-out rows, after those rounds
 	scores   []float64 // of those rows then: fold by fold, and row by row
+
+	// ofFitted is what the fitted rows' loss counts beside the held-out rows'. It is 0 unless some new rows will be copies of fitted ones.
+	ofFitted float64
+}
+
+// lossOf is what one booster's rounds are chosen by.
+func (t *team) lossOf(ctx context.Context, b *booster) float64 {
+	if t.ofFitted == 0 {
+		return b.lossOf(ctx, heldOutRows)
+	}
+	return b.lossOf(ctx, heldOutRows) + t.ofFitted*b.lossOf(ctx, fittedRows)
 }
 
 // stopping says when boosting ends.
@@ -29,7 +40,7 @@ type stopping struct {
 func (t *team) run(ctx context.Context, stop stopping, atOnce, number int) error {
 	losses := make([]float64, len(t.boosters))
 	for i, b := range t.boosters {
-		losses[i] = b.lossOf(ctx, heldOutRows)
+		losses[i] = t.lossOf(ctx, b)
 	}
 	first := info.Total(losses)
 	t.note(ctx, 0, first)
@@ -37,7 +48,7 @@ func (t *team) run(ctx context.Context, stop stopping, atOnce, number int) error
 		work.Phase(ctx, fmt.Sprintf("boosting: part %d, round %d", number, round))
 		err := work.Each(ctx, atOnce, len(t.boosters), func(_, i int) error {
 			err := t.boosters[i].round(ctx)
-			losses[i] = t.boosters[i].lossOf(ctx, heldOutRows)
+			losses[i] = t.lossOf(ctx, t.boosters[i])
 			return err
 		})
 		if err != nil {

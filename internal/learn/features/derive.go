@@ -105,7 +105,7 @@ func (d *deriving) readLabels(ctx context.Context, scratch *spill.Space) error {
 		Label: &d.Label.Feature, Values: &d.Label.Values, Weights: d.Weights, Unit: facts.Unit(), Scale: facts.Scale(), LeastRows: d.leastRows,
 		Folds: d.newColumn(), FoldCount: plan.Parts(), IsInTime: plan.IsInTime(), Space: scratch, NewColumn: d.newColumn,
 	}
-	if o.Time == "" && (o.Group != "" || d.Copies > 1) {
+	if o.Time == "" && (o.Group != "" || d.Copies.Exist()) {
 		d.labels.Groups = d.Tags[dataset.Group]
 	}
 	plan.AppendParts(ctx, d.labels.Folds)

@@ -22,7 +22,7 @@ import (
 type Table struct {
 	*dataset.Columns
 	Folding  fold.Scheme // for what training holds out
-	Copies   float64     // see dataset.Facts
+	Copies   dataset.Copies
 	Warnings []string
 
 	options   *options.Options

@@ -57,11 +57,11 @@ func (t *Table) findCopies(ctx context.Context, facts *dataset.Facts) error {
 	if t.options.NoGroup {
 		return nil
 	}
-	copies, found, err := cluster.FindCopies(ctx, t.Columns, facts.CountRows())
-	if !found {
+	copies, err := cluster.FindCopies(ctx, t.Columns, facts.CountRows())
+	if !copies.Exist() {
 		return err
 	}
-	t.Copies, facts.Copies = copies.Times, copies.Times
+	t.Copies, facts.Copies = copies, copies
 	if t.Tags[dataset.Group] != nil {
 		return nil
 	}

@@ -20,6 +20,7 @@ type cycle struct {
 	parts  []derive.Part
 	millis float64
 	steps  int // of equal length, which each have a level
+	blur   int // the steps on either side of a whole cycle that count as one, so that a week's pattern evens out
 	// isShort says that the drift within one cycle only matters beside the spread of single rows.
 	// Then a weekday stays that moves sales between the hours, and hardly the day's level.
 	isShort bool
@@ -28,10 +29,10 @@ type cycle struct {
 const meanYear = 365.2425 * value.Day
 
 var cycles = []cycle{
-	{[]derive.Part{derive.Time}, value.Day, 24, true},
-	{[]derive.Part{derive.Weekday}, 7 * value.Day, 7, true},
-	{[]derive.Part{derive.Day}, meanYear / 12, 30, false},
-	{[]derive.Part{derive.DayOfYear, derive.Month}, meanYear, 12, false},
+	{[]derive.Part{derive.Time}, value.Day, 24, 0, true},
+	{[]derive.Part{derive.Weekday}, 7 * value.Day, 7, 0, true},
+	{[]derive.Part{derive.Day}, meanYear / 12, 30, 3, false},
+	{[]derive.Part{derive.DayOfYear, derive.Month}, meanYear, 12, 0, false},
 }
 
 // partsOfATrend lists those of a date's parts that would stand in for a trend.
@@ -65,9 +66,9 @@ func (c cycle) stepOf(millis float64) (int64, bool) {
 // drifts reports whether a level is further from that of a cycle before than from those in between, beyond luck.
 func (c cycle) drifts(levels []*level) bool {
 	const fewPairs = 3
-	whole := c.distances(levels, c.steps, c.steps)
+	whole := c.distances(levels, c.steps-c.blur, c.steps+c.blur)
 	if whole.pairs < fewPairs { // with just one cycle, its end must lead back to its start
-		whole = c.distances(levels, c.steps-1, c.steps)
+		whole = c.distances(levels, c.steps-c.blur-1, c.steps+c.blur)
 	}
 	if whole.pairs == 0 {
 		span := levels[len(levels)-1].key - levels[0].key
@@ -83,7 +84,7 @@ func (c cycle) drifts(levels []*level) bool {
 		return far+2*within > markedly*(near+2*within)
 	}
 	byLuck := within * whole.inverseRows / whole.pairs
-	return far > near*(1+math.Sqrt(2/whole.pairs)) && far > 2*byLuck
+	return far > near*(1+math.Sqrt(2*float64(2*c.blur+1)/whole.pairs)) && far > 2*byLuck
 }
 
 // lagged sums up pairs of levels.

@@ -42,5 +42,5 @@ func (o *Options) LeastRows(rows *dataset.Facts) int {
 	if o.IsTextbook(rows) {
 		return 0
 	}
-	return int(math.Round(private.LeastRows * max(1, rows.Copies)))
+	return int(math.Round(private.LeastRows * max(1, rows.Copies.Times)))
 }

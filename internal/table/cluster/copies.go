@@ -22,14 +22,6 @@ import (
 //
 // The other is that rows agree in their label, and in measurements too fine to agree by chance.
 
-// Copies describes the copied rows of a table.
-type Copies struct {
-	// Run is how many equal rows are copies of one, where others are equal by chance; or 0 if all are.
-	Run int
-	// Times is how often the typical row is there.
-	Times float64
-}
-
 // A distinctRow is one of the sample.
 type distinctRow struct {
 	features uint64 // their hash
@@ -44,14 +36,14 @@ type occurrence struct {
 // fewDistinct rows are told by heart anyway, copied or not.
 const fewDistinct = 50
 
-// FindCopies reports whether enough rows were copied to flatter a score. If the weights count rows, a row is there that many times.
-func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) (copies Copies, found bool, err error) {
+// FindCopies finds none unless enough rows were copied to flatter a score. If the weights count rows, a row is there that many times.
+func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) (copies dataset.Copies, err error) {
 	if c.Len() <= fewDistinct {
-		return copies, false, nil
+		return copies, nil
 	}
 	s, err := sampleRows(ctx, c, weightsCountRows)
 	if err != nil {
-		return copies, false, err
+		return copies, err
 	}
 	var rows, squares float64
 	withTimes := map[float64]float64{}
@@ -62,19 +54,24 @@ func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) 
 	const fewRepeats = 0.02
 	distinct := float64(len(s.ordered))
 	if distinct <= fewDistinct || rows-distinct < fewRepeats*rows {
-		return copies, false, nil
+		return copies, nil
 	}
 	spike, chance := spikeIn(withTimes), s.chanceOfEquals(c)
 	// A code with all that it determines, such as a store and its size, is drawn again and again.
-	const oftenDrawn, oftenCopied, sparse, rare = 3, 10, 0.3, 0.1
+	const oftenDrawn, oftenCopied, seldom, sparse, rare = 3, 10, 1.3, 0.3, 0.1
 	switch mean := rows / distinct; {
 	case chance.hasCode && (mean > oftenCopied || mean > oftenDrawn && spike == 0):
-	case spike > 0 && chance.inAll < sparse, chance.inMeasurements < rare && s.sharesLabels():
-		return Copies{Times: value.Round(squares/rows, 3)}, true, nil
+	case spike > 0 && chance.inAll < sparse:
+		return dataset.Copies{Times: value.Round(squares/rows, 3)}, nil
+	case chance.inMeasurements < rare && s.sharesLabels():
+		if c.Weights == nil && mean < seldom {
+			return dataset.Copies{Times: 1, Recurring: value.Round(1-withTimes[1]/rows, 2)}, nil
+		}
+		return dataset.Copies{Times: value.Round(squares/rows, 3)}, nil
 	case spike > 0 && !chance.hasCode && areMultiples(withTimes, spike):
-		return Copies{Run: int(spike), Times: spike}, true, nil
+		return dataset.Copies{Run: int(spike), Times: spike}, nil
 	}
-	return copies, false, nil
+	return copies, nil
 }
 
 // A rowSample is the rows whose features have the lowest hashes, so it has all the equals of each.
@@ -120,10 +117,10 @@ func sampleRows(ctx context.Context, c *dataset.Columns, weightsCountRows bool) 
 // spikeIn is the least count that far more rows have than independent draws would give; or 0.
 // Those give n(k)² ≤ (k + 1)/k · n(k − 1) · n(k + 1), where n(k) rows are there k times.
 func spikeIn(withTimes map[float64]float64) float64 {
-	const slack, unseen, deviations = 2, 2, 4
+	const fewRows, slack, deviations = 20, 2, 2.5
 	for _, k := range slices.Sorted(maps.Keys(withTimes)) {
-		most := slack * math.Sqrt((k+1)/k*(withTimes[k-1]+unseen)*(withTimes[k+1]+unseen))
-		if k > 1 && withTimes[k] > most+deviations*math.Sqrt(withTimes[k]) {
+		least := withTimes[k] * withTimes[k] * k / (k + 1) / (withTimes[k-1] + 1) // that the next count should have
+		if k > 1 && withTimes[k] >= fewRows && slack*withTimes[k+1] < least-deviations*math.Sqrt(least) {
 			return k
 		}
 	}

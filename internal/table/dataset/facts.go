@@ -14,8 +14,21 @@ type Facts struct {
 	Rows int
 	Weights
 	LeastLabel, MostLabel float64 // encoded
-	Copies                float64 // if above 1, how often a typical row was copied
+	Copies                Copies
 }
+
+// Copies describes the rows that are there several times, and not by chance. It is zero if there are none.
+type Copies struct {
+	// Times is how many rows are one row of evidence.
+	Times float64
+	// Run is how many equal rows are copies of one, where others are equal by chance; or 0 if all are copies.
+	Run int
+	// Recurring is the share of the rows that have a copy, where those came about as new rows will: now and then, at random.
+	Recurring float64
+}
+
+// Exist reports whether there are any.
+func (c Copies) Exist() bool { return c.Times > 0 }
 
 // Weights are what a table's rows weigh.
 type Weights struct {
@@ -51,7 +64,7 @@ func Measure(ctx context.Context, s *schema.Schema, d Dataset) *Facts {
 // Inflation is how many times more evidence the rows seem to be than they are. Copies say nothing new.
 // And where weights are uneven, chance is driven by the heavy rows, which so set the size of one row of evidence.
 func (f *Facts) Inflation() float64 {
-	inflation := max(1, f.Copies)
+	inflation := max(1, f.Copies.Times)
 	if f.Squares > 0 {
 		const digits = 3 // so that the order of the sums cannot matter
 		inflation *= max(1, value.Round(f.Cubes/f.Squares*float64(f.Rows), digits))

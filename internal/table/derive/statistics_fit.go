@@ -83,7 +83,7 @@ type codeFit struct {
 // FitStatistics keeps the statistics that tell something of the label, which may be none. It
 // also gives their values for each of the rows.
 func FitStatistics(ctx context.Context, l *Labels, codes Codes, column *schema.Feature, cells *spill.Numbers) (*Statistics, []*spill.Numbers, error) {
-	count := len(column.Categories)
+	count, hasOther := len(column.Categories), codes.numbers != nil || column.Traits.Has(schema.HasOther)
 	if codes.numbers != nil {
 		count = len(codes.numbers) + 1
 	}
@@ -115,11 +115,11 @@ func FitStatistics(ctx context.Context, l *Labels, codes Codes, column *schema.F
 		isCountTelling = isCountTelling || codes.numbers == nil && f.followsCount(sums)
 	}
 	if f.List != nil || isCountTelling {
-		f.addCount()
+		f.addCount(hasOther)
 	}
 	for i := range f.List { // a new code is like the rare ones
 		s := &f.List[i]
-		if codes.numbers != nil || column.Traits.Has(schema.HasOther) {
+		if hasOther {
 			s.Unknown = s.Values[count-1]
 		}
 		if codes.numbers != nil {
@@ -212,8 +212,8 @@ func (f *codeFit) addMean(sums []byFold, t *target, between float64) {
 	})
 }
 
-// addCount scales a count up by the share of the rows that its fold sees.
-func (f *codeFit) addCount() {
+// addCount scales a count up by the share of the rows that its fold sees. The rare codes, which are the last, count as new ones do.
+func (f *codeFit) addCount(hasOther bool) {
 	var all byFold
 	for code := range f.weights {
 		for fold, weight := range f.weights[code] {
@@ -225,7 +225,7 @@ func (f *codeFit) addCount() {
 		scales[fold] = f.seenFrom(allFolds, &all) / f.seenFrom(fold, &all)
 	}
 	f.add(Statistic{Kind: Count}, func(code, fold int) float64 {
-		if seen := f.seenFrom(fold, &f.weights[code]); seen > 0 {
+		if seen := f.seenFrom(fold, &f.weights[code]); seen > 0 && !(hasOther && code == len(f.weights)-1) {
 			return math.Round(seen * scales[fold])
 		}
 		return 0
