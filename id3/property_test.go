@@ -14,6 +14,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 type rowSource struct {
@@ -45,7 +46,7 @@ func randomTrial(random *rand.Rand, rows int) *trial {
 	t := &trial{reference: reference{regression: random.IntN(3) == 0, binary: random.IntN(3) > 0}}
 	t.criterion = pick(random, "entropy", "gini", "gain_ratio", "net_gain", "net_gain")
 	t.minLeaf, t.minGain, t.maxDepth = pick(random, 0.25, 0.25, 2, 7), pick(random, 0, 0, 0, 0.0321), pick(random, -1, -1, 2, 4)
-	t.options = id3.Options{Algorithm: "id3", Task: "classification", Split: "multiway", Merge: new(false), MinLeaf: &t.minLeaf, MinGain: &t.minGain}
+	t.options = id3.Options{Algorithm: "id3", Task: "classification", Split: "multiway", Merge: new(false), MinLeaf: &t.minLeaf, MinGain: &t.minGain, NoGroup: true}
 	if t.regression {
 		t.options.Task, t.criterion = "regression", pick(random, "variance", "net_gain")
 	}
@@ -117,6 +118,9 @@ func (t *trial) weigh(random *rand.Rand) {
 	evidence, total := float64(len(t.rows)), size(t.rows)
 	if counts {
 		evidence = support(t.rows)
+	} else {
+		power := func(n float64) float64 { return sum(t.rows, func(e example) float64 { return math.Pow(e.weight, n) }) }
+		t.inflation = value.Round(power(3)/power(2)/(power(1)/evidence), 3)
 	}
 	for i := range t.rows {
 		t.rows[i].say *= evidence / total

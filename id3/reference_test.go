@@ -24,7 +24,8 @@ type reference struct {
 	criterion        string
 	binary           bool
 	minLeaf, minGain float64
-	maxDepth         int // or −1
+	maxDepth         int     // or −1
+	inflation        float64 // of the prices, by uneven weights
 }
 
 type candidate struct {
@@ -121,7 +122,16 @@ func (r reference) branchPrice(rows []example) float64 {
 	return 2.5 + 1.5*float64(len(classes(rows))-2)
 }
 
-// ways lists a feature's tests, the one that wins a tie first, and their price.
+// groupPrice is for naming some of a feature's values, one by one or by the number of their grouping.
+func groupPrice(some, all int) float64 {
+	few, choices := min(some, all-some), 1.0
+	for i := range few {
+		choices *= float64(all-i) / float64(i+1)
+	}
+	return math.Log2(min(math.Exp2(float64(all-1))-1, choices*float64(few*(few+1))))
+}
+
+// ways lists a feature's tests, the one that wins a tie first, and their price apart from groupPrice.
 func (r reference) ways(rows []example, feature int) (ways [][][]example, price float64) {
 	parts := values(rows, feature)
 	m, paid := float64(len(parts)), 0.0
@@ -150,7 +160,7 @@ func (r reference) ways(rows []example, feature int) (ways [][][]example, price 
 				ways = append(ways, [][]example{slices.Concat(ordered[:i]...), slices.Concat(ordered[i:]...)})
 			}
 		}
-		return ways, paid*math.Log2(math.Exp2(m-1)-1) + r.branchPrice(rows)
+		return ways, r.branchPrice(rows)
 	}
 	var nulls []example
 	if last := parts[len(parts)-1]; math.IsNaN(last[0].x[feature]) {
@@ -170,6 +180,9 @@ func (r reference) ways(rows []example, feature int) (ways [][][]example, price 
 }
 
 func (r reference) net(rows []example, c candidate) float64 {
+	if r.criterion == "net_gain" {
+		c.price *= max(1, r.inflation)
+	}
 	if r.regression && r.criterion == "net_gain" {
 		return size(rows)/2*math.Log2(1/max(1e-9, 1-c.gain/r.impurity(rows))) - c.price
 	}
@@ -183,8 +196,13 @@ func (r reference) choose(rows []example) (chosen *candidate) {
 		var best *candidate
 		ways, price := r.ways(rows, feature)
 		for _, branches := range ways {
-			if c, supported := r.try(rows, feature, branches...); supported >= 2 && (best == nil || c.gain > best.gain+tie) {
-				c.price, best = price, &c
+			c, supported := r.try(rows, feature, branches...)
+			if c.price = price; r.categorical[feature] && r.binary && r.criterion == "net_gain" {
+				c.price += groupPrice(len(values(branches[0], feature)), len(values(rows, feature)))
+			}
+			lessTie := c
+			if lessTie.gain -= tie; supported >= 2 && (best == nil || c.price == best.price && lessTie.gain > best.gain || c.price != best.price && r.net(rows, lessTie) > r.net(rows, *best)) {
+				best = &c
 			}
 		}
 		if best != nil && best.gain >= r.minGain*size(rows)-tie {

@@ -54,6 +54,16 @@ var typedColumns = []typedColumn{
 	{"title", "text", []any{"a Cat", "CATS, dogs", "it's a DOG", "Éa b", "éa b", "黑猫", "100% _", "NA", "", nil, "conCATenate", "ÉA 😀"}},
 	{"码", "text", codes(30, func(i int) any { return fmt.Sprint("it's", i) })},
 	{"number", "BIGINT", codes(60, func(i int) any { return 3 * i })},
+	{"created_at", "BIGINT", []any{1_700_000_000, 1_700_050_000, 1_711_843_199, 1_711_843_200, nil, -999, 1_700_025_000, 1_720_000_000}},
+	{"ms time", "double", []any{1.7e12, 1_700_000_000_500.0, 1_711_843_199_999.0, nil, 1_700_000_000_250.0, 1.72e12}},
+	{"excel date", "double", []any{45000.0, 45000.3333333, 45001.75, 45351.0, nil, 45000.3333333333, 45100.5}},
+	{"date", "BIGINT", []any{20231231, 20240101, 20240229, 20240301, nil, 20240130, 20250704}},
+	{"month", "text", []any{"2023-12", "2024-01", "2024-03", "", "n/a", nil, "2024-02", "2025-01"}},
+	{"clock", "text", []any{"9:05", "09:05:30", "16:22", "23:59:59", "", nil, "09:05:15", "12:43:30.5"}},
+	{"local", "text", []any{"2024-06-07T23:30:00-05:00", "2024-06-08 00:30+02:00", "2024-06-08T12:00:00Z", "2024-06-09", "NA", nil, "2024-06-07T23:30:00+09:00", "2024-06-10T00:00:00+01:00"}},
+	{"member", "text", []any{"TRUE", "FALSE", nil, "1", "false"}},
+	{"zip", "text", []any{"02134", "02139", "60601", "2134", "2139"}},
+	{"store", "BIGINT", codes(12, func(i int) any { return i + 1 })},
 	{"deep", "BIGINT", nil},
 }
 
@@ -112,13 +122,19 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('days', 'SELECT 日, y FROM training WHERE 日 NOT NULL', 'y', '{"algorithm": "forest", "trees": 8, "max_depth": 2, "max_features": 1, "time": "日"}'),
 		tree_train('words', 'SELECT title || iif(title IN (''NA'', ''''), '''', '' '' || id) AS title, title AS z FROM training', 'z', '{"algorithm": "id3", "text": ["title"], "missing": ["NA"]}'),
 		tree_train('codes', 'SELECT 码, number, char(19992 + ifnull(number / 3 * 37 % 11 > 4, 0) + ifnull(substr(码, 5) % 2, 1)) AS z FROM training, json_each(''[1, 2, 3]'')', 'z',
-			'{"algorithm": "boost", "trees": 3, "derive": true}'),
+			'{"algorithm": "boost", "trees": 3, "derive": true, "numeric": ["number"]}'),
+		tree_train('numbers', 'SELECT deep % 290 * 3 AS number, deep % 290 * 37 % 11 > 4 AS z FROM training, json_each(''[1, 2, 3, 4, 5]'')', 'z', '{"algorithm": "boost", "trees": 3}'),
 		tree_train('large', 'training', 'y', '{"algorithm": "boost", "trees": 40, "min_leaf": 2, "derive": true, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
 		tree_train('grove', 'training', 'y', '{"algorithm": "forest", "trees": 12, "split": "multiway", "derive": true, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
 		tree_train('tall', 'SELECT *, ''c'' || (id * id * id % 293) AS z FROM training', 'z', '{"algorithm": "cart", "prune": "none", "exclude": ["y"]}'),
 		tree_train('deeper', 'SELECT deep, 0 a, 0 b, 0 c, 0 d, 0 e, 0 f, 0 g, deep % 2 + 0.5 AS y FROM training', 'y', '{"algorithm": "id3"}'),
+		tree_train('notations', 'training', 'y', '{"algorithm": "id3", "features": ["created_at", "ms time", "excel date", "date", "month", "clock", "local"], "max_leaves": 60, "missing": ["NA", -999]}'),
+		tree_train('calendar', 'training', 'y', '{"algorithm": "forest", "trees": 6, "max_depth": 3, "max_features": 1, "features": ["created_at", "excel date", "date", "month", "local"], "missing": ["NA", -999]}'),
+		tree_train('wall', 'SELECT local, unixepoch(substr(local, 1, 10)) / 86400 % 7 AS z FROM training WHERE length(local) > 2', 'z', '{"algorithm": "id3", "derive": true}'),
+		tree_train('loose', 'training', 'y', '{"algorithm": "id3", "features": ["member", "zip"], "merge": false}'),
+		tree_train('stores', 'SELECT store, iif(id % 2, 码, ''rare'' || id) AS 码, store % 2 + id % 2 * 2 AS z FROM training', 'z'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
-	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码%share(number"} {
+	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码", "numbers": "share(number", "wall": "weekday("} {
 		if !get[bool](t, db, "SELECT ifnull(tree_info(?1) ->> 'derived' LIKE ?2 AND tree_info(?1) ->> 'leaves' > 2, 0)", model, "%"+derived+"%") {
 			t.Fatalf("the model %s has no feature like %s", model, derived)
 		}
@@ -135,6 +151,9 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		{"parts", `, "output": "node"`, "node", "BIGINT"}, {"hours", `, "output": "node"`, "node", "BIGINT"},
 		{"days", `, "output": "probability", "class": "丙"`, "probability", "sum"}, {"words", `, "output": "node"`, "node", "BIGINT"},
 		{"codes", `, "output": "probability", "class": "丙"`, "probability", "sum"}, {"codes", `, "from": "t"`, "prediction", "text"},
+		{"numbers", "", "prediction", "BIGINT"},
+		{"notations", `, "output": "node"`, "node", "BIGINT"}, {"calendar", `, "output": "probability", "class": "丙"`, "probability", "sum"},
+		{"wall", `, "output": "node"`, "node", "BIGINT"}, {"loose", `, "output": "node"`, "node", "BIGINT"}, {"stores", `, "output": "node"`, "node", "BIGINT"},
 		// These are so large that their trees are written as tables.
 		{"large", `, "from": "t"`, "prediction", "text"}, {"large", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"grove", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},

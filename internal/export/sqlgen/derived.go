@@ -5,6 +5,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unicode"
 	"unicode/utf8"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
@@ -90,15 +91,25 @@ func sqliteText(d dialect, column *schema.Feature, name string) string {
 // Position uses lower only for a word of A to Z, as most builds of SQLite know no other letters.
 func (d plainSQLite) Position(column *schema.Feature, word string) string {
 	text, letters := sqliteText(d, column, sqltext.Name(column.Name)), derive.CaseOf(column)
-	if others, _ := otherCases(letters, word); strings.ContainsFunc(others, func(r rune) bool { return r >= utf8.RuneSelf }) {
+	if hasOtherLetters(letters, word) {
 		return glob(text, letters, word)
 	}
 	return "instr(lower(" + text + "), " + sqltext.String(word) + ")"
 }
 
-// Position does without lower, which changes more letters in a SQLite that has ICU.
+// Position also allows for a SQLite with ICU, whose lower makes k of the sign for kelvin, and i and a dot of İ.
 func (d exactSQLite) Position(column *schema.Feature, word string) string {
-	return glob("CAST("+sqliteText(d, column, sqltext.StrictName(column.Name))+" AS TEXT)", derive.CaseOf(column), word)
+	text, letters := sqliteText(d, column, sqltext.StrictName(column.Name)), derive.CaseOf(column)
+	if hasOtherLetters(letters, word) || strings.Contains(word, "k") || strings.HasSuffix(word, "i") {
+		return glob("CAST("+text+" AS TEXT)", letters, word)
+	}
+	return "instr(lower(" + text + "), " + sqltext.String(word) + ")"
+}
+
+// hasOtherLetters reports whether the case of a word is a matter of more than A to Z.
+func hasOtherLetters(letters derive.Case, word string) bool {
+	others, _ := otherCases(letters, word)
+	return strings.ContainsFunc(word+others, func(r rune) bool { return r >= utf8.RuneSelf && (unicode.IsLower(r) || unicode.IsUpper(r)) })
 }
 
 // glob is 1 if a text has a word in any case. A word has no character that a pattern gives a meaning.

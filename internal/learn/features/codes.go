@@ -6,6 +6,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -14,9 +15,9 @@ import (
 // Stores may be numbered 1 to 45. A threshold can only part them into low and high numbers, which says nothing
 // if each store's label is as far from the next number's as from any other's. Such numbers are read as categories.
 
-// readAsCodesIfUnlike leaves an ensemble a column of many numbers, as it gets their statistics.
+// readAsCodesIfUnlike leaves an ensemble more numbers than boosting can tell apart, as it gets their statistics.
 func (t *Table) readAsCodesIfUnlike(column *dataset.Column, facts *dataset.Facts, s Settings) error {
-	const mostInATree, mostInAnEnsemble, rowsPerCode = 1000, 50, 5
+	const mostInATree, mostInAnEnsemble, rowsPerCode = 1000, options.UsualBins - 1, 5
 	most := mostInATree
 	if s.WantsStatistics {
 		most = mostInAnEnsemble
@@ -69,20 +70,15 @@ func areNeighboursUnlike(levels []*level, rowsPerGroup float64) bool {
 	luckOf := func(l *level) float64 { // the variance of its mean, which its own outliers raise
 		return rowsPerGroup * max(within, l.squares/l.rows, 1e-20) / l.rows
 	}
-	all, rare := level{means: make([]float64, len(levels[0].means))}, 0.0
-	for _, l := range levels {
-		if all.rows += l.rows; l.rows <= 1 {
-			rare += l.rows
-		}
-		for i, mean := range l.means {
-			all.means[i] += (mean - all.means[i]) * l.rows / all.rows
-		}
-	}
-	var spread, spreadRows, steps, stepRows float64
+	all := overall(levels)
+	var rare, spread, spreadRows, steps, stepRows float64
 	var surprises []float64 // of each step, as a χ² of one degree
 	for i, l := range levels {
 		others := 1 - l.rows/all.rows
-		spread, spreadRows = spread+l.rows*(l.distance(&all)-others*luckOf(l)), spreadRows+l.rows*others
+		spread, spreadRows = spread+l.rows*(l.distance(all)-others*luckOf(l)), spreadRows+l.rows*others
+		if l.rows <= 1 {
+			rare += l.rows
+		}
 		if i > 0 {
 			last := levels[i-1]
 			rows, luck := 1/(1/l.rows+1/last.rows), luckOf(l)+luckOf(last)

@@ -80,3 +80,24 @@ func varianceWithin(levels []*level) float64 {
 	}
 	return squares / max(1, freedom)
 }
+
+// overall is the level of all the rows.
+func overall(levels []*level) *level {
+	all := &level{means: make([]float64, len(levels[0].means))}
+	for _, l := range levels {
+		all.rows += l.rows
+		for i, mean := range l.means {
+			all.means[i] += (mean - all.means[i]) * l.rows / all.rows
+		}
+	}
+	return all
+}
+
+// varianceBetween is that of the levels themselves.
+func varianceBetween(levels []*level) (variance float64) {
+	all := overall(levels)
+	for _, l := range levels {
+		variance += l.rows / all.rows * l.distance(all)
+	}
+	return variance
+}

@@ -63,12 +63,13 @@ func (c cycle) stepOf(millis float64) (int64, bool) {
 	return months*int64(c.steps) + int64(min(day, c.steps)-1), true
 }
 
-// drifts reports whether a level is further from that of a cycle before than from those in between, beyond luck.
+// drifts reports whether the level of a cycle before is a worse guess than those in between, beyond luck.
 func (c cycle) drifts(levels []*level) bool {
 	const fewPairs = 3
 	whole := c.distances(levels, c.steps-c.blur, c.steps+c.blur)
-	if whole.pairs < fewPairs { // with just one cycle, its end must lead back to its start
-		whole = c.distances(levels, c.steps-c.blur-1, c.steps+c.blur)
+	margin := 1 + math.Sqrt(2*float64(2*c.blur+1)/whole.pairs)
+	if whole.pairs < fewPairs { // with just one cycle, its end must plainly lead back to its start
+		whole, margin = c.distances(levels, c.steps-c.blur-1, c.steps+c.blur), 0.5
 	}
 	if whole.pairs == 0 {
 		span := levels[len(levels)-1].key - levels[0].key
@@ -78,17 +79,22 @@ func (c cycle) drifts(levels []*level) bool {
 	if between.pairs == 0 {
 		return false
 	}
-	far, near := whole.squares/whole.pairs, between.squares/between.pairs
-	if c.isShort {
-		const markedly = 1.5
+	far, near := whole.mean(), between.mean()
+	// Where the trend is nearly all that there is, a part must show a pattern of its own to stay.
+	const nearlyAll, noPattern, markedly = 10, 0.9, 1.5
+	if 2*varianceBetween(levels) > nearlyAll*(near+2*within) && c.distances(levels, c.steps, c.steps).mean() > noPattern*near {
+		return true
+	} else if c.isShort {
 		return far+2*within > markedly*(near+2*within)
 	}
 	byLuck := within * whole.inverseRows / whole.pairs
-	return far > near*(1+math.Sqrt(2*float64(2*c.blur+1)/whole.pairs)) && far > 2*byLuck
+	return far > margin*near && far > 2*byLuck
 }
 
 // lagged sums up pairs of levels.
 type lagged struct{ pairs, squares, inverseRows float64 }
+
+func (l lagged) mean() float64 { return l.squares / l.pairs }
 
 // distances takes the levels that are from least to most steps apart.
 func (cycle) distances(levels []*level, least, most int) (sum lagged) {

@@ -85,16 +85,17 @@ func TestPruningFindsTheBestSubtree(t *testing.T) {
 		checkLeast(t, whole, CostComplexity(slices.Clone(whole), Alphas(whole, unweighted), alpha), len(whole), impurity, 0)
 
 		errors := func(n *model.Node) float64 { return upperErrors(n.Support-n.SupportOf(int(n.Class)), n.Support, 0.25) }
-		pruned := Pessimistic(slices.Clone(whole), unweighted, 0.25, false)
+		pruned, costs := Pessimistic(slices.Clone(whole), PessimisticCosts(whole, unweighted, 0.25))
 		for _, p := range allPrunings(whole, 0, errors, worthKeeping) {
 			if got := allPrunings(pruned, 0, errors, 0)[0]; got.cost > p.cost+1e-9 {
 				t.Fatalf("seed %d: pessimistic pruning expects %v errors, and another subtree %v", seed, got.cost, p.cost)
 			}
 		}
-		limited, err := ToLeaves(t.Context(), slices.Clone(pruned), unweighted, 0.25, leaves)
+		keep, err := Cheapest(t.Context(), pruned, costs, leaves)
 		if err != nil {
 			t.Fatal(err)
 		}
+		limited := slices.Clone(pruned).Cut(func(node int) bool { return keep[node] })
 		if pruned.Leaves() > leaves {
 			checkLeast(t, pruned, limited, leaves, errors, worthKeeping)
 		}

@@ -45,10 +45,10 @@ func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) 
 	if err != nil {
 		return copies, err
 	}
-	var rows, squares float64
+	rows := 0.0
 	withTimes := map[float64]float64{}
 	for _, o := range s.ordered {
-		rows, squares = rows+o.times, squares+o.times*o.times
+		rows += o.times
 		withTimes[o.times]++
 	}
 	const fewRepeats = 0.02
@@ -56,18 +56,18 @@ func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) 
 	if distinct <= fewDistinct || rows-distinct < fewRepeats*rows {
 		return copies, nil
 	}
-	spike, chance := spikeIn(withTimes), s.chanceOfEquals(c)
 	// A code with all that it determines, such as a store and its size, is drawn again and again.
 	const oftenDrawn, oftenCopied, seldom, sparse, rare = 3, 10, 1.3, 0.3, 0.1
-	switch mean := rows / distinct; {
+	mean := rows / distinct
+	switch spike, chance := spikeIn(withTimes), s.chanceOfEquals(c, mean > oftenCopied); {
 	case chance.hasCode && (mean > oftenCopied || mean > oftenDrawn && spike == 0):
 	case spike > 0 && chance.inAll < sparse:
-		return dataset.Copies{Times: value.Round(squares/rows, 3)}, nil
+		return dataset.Copies{Times: s.typicalTimes()}, nil
 	case chance.inMeasurements < rare && s.sharesLabels():
 		if c.Weights == nil && mean < seldom {
 			return dataset.Copies{Times: 1, Recurring: value.Round(1-withTimes[1]/rows, 2)}, nil
 		}
-		return dataset.Copies{Times: value.Round(squares/rows, 3)}, nil
+		return dataset.Copies{Times: s.typicalTimes()}, nil
 	case spike > 0 && !chance.hasCode && areMultiples(withTimes, spike):
 		return dataset.Copies{Run: int(spike), Times: spike}, nil
 	}
@@ -138,6 +138,21 @@ func areMultiples(withTimes map[float64]float64, k float64) bool {
 	return multiples >= 0.95*all && withTimes[k] <= 0.9*all
 }
 
+// typicalTimes leans to the rows that are there most often, which drive chance; see dataset.Facts.Inflation. A few outliers do not count.
+func (s *rowSample) typicalTimes() float64 {
+	const outliers = 4
+	var times []float64
+	for _, o := range s.ordered {
+		times = append(times, o.times)
+	}
+	slices.Sort(times)
+	var squares, cubes float64
+	for _, n := range times[:len(times)-outliers] {
+		squares, cubes = squares+n*n, cubes+n*n*n
+	}
+	return value.Round(cubes/squares, 3)
+}
+
 func (s *rowSample) sharesLabels() bool {
 	t, sizes, labels := labelTally{labels: map[float64]float64{}}, map[uint64]float64{}, map[uint64]int{}
 	for key, o := range s.rows {
@@ -151,13 +166,14 @@ func (s *rowSample) sharesLabels() bool {
 	return t.areShared()
 }
 
-// chances are how many others a row would equal, were the columns independent. They leave out one column that determines all.
+// chances are how many others a row would equal, were the columns independent. They leave out a code that determines all.
 type chances struct {
 	inAll, inMeasurements float64
-	hasCode               bool // that column is a category or a whole number
+	hasCode               bool
 }
 
-func (s *rowSample) chanceOfEquals(c *dataset.Columns) chances {
+// chanceOfEquals takes a category or a whole number for a code. If rows repeat very often, a fraction may be one too.
+func (s *rowSample) chanceOfEquals(c *dataset.Columns, repeatOften bool) chances {
 	firsts := map[uint64]int{} // a row of each distinct set of features
 	for key, o := range s.rows {
 		firsts[key.features] = o.row
@@ -179,7 +195,7 @@ func (s *rowSample) chanceOfEquals(c *dataset.Columns) chances {
 		}
 	}
 	for i, column := range c.Features {
-		if i == determining && (found.hasCode || len(c.Features) > 1) {
+		if i == determining && (found.hasCode || repeatOften) {
 			continue
 		}
 		if found.inAll *= equalShares[i]; column.Kind != schema.Categorical {

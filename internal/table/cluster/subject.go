@@ -90,11 +90,33 @@ func countSubjects(c *dataset.Columns, column *dataset.Column) int {
 	for _, other := range c.Features {
 		if other != column && other.Kind != schema.Categorical && isClose(c, subjects, column, other) {
 			if needed--; needed == 0 {
-				return values
+				break
 			}
 		}
 	}
-	return 0
+	if needed > 0 || !isNamed && determinesAll(c, subjects, column) { // whose rows are copies, or equal by chance
+		return 0
+	}
+	return values
+}
+
+// determinesAll reports whether no feature varies within any subject.
+func determinesAll(c *dataset.Columns, subjects map[float64]*subject, codes *dataset.Column) bool {
+	hashOf := map[float64]uint64{}
+	var h hasher
+	var cells []float64
+	for chunk := range codes.Values.Chunks() {
+		_, hashes := h.features(c, chunk)
+		_, own := codes.Values.Chunk(chunk, &cells)
+		for i, code := range own {
+			if hash, isMet := hashOf[code]; isMet && hash != hashes[i] {
+				return false
+			} else if subjects[code] != nil {
+				hashOf[code] = hashes[i]
+			}
+		}
+	}
+	return true
 }
 
 // spanOfWholeNumbers counts those from the least to the greatest.

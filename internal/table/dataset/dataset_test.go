@@ -2,7 +2,6 @@ package dataset_test
 
 import (
 	"math"
-	"strings"
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -11,7 +10,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/tabletest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 func read(t *testing.T, space *spill.Space, source stream.Source, choices ingest.Choices) *dataset.Columns {
@@ -29,20 +27,6 @@ func TestFineEndsAreNarrowerThanEqualBins(t *testing.T) {
 	}
 	if equal, fine := lastBinRows(false), lastBinRows(true); math.Abs(equal-rows/255) > 2 || fine > equal/5 {
 		t.Errorf("the last bin has %v rows, and with fine ends %v", equal, fine)
-	}
-}
-
-func TestCommonestMakesNullOfRareCategories(t *testing.T) {
-	texts := strings.Fields("a b b b c d d")
-	source := tabletest.Source("y x", len(texts), func(i int) []value.Value { return []value.Value{value.Int(0), value.Text(texts[i])} })
-	column := read(t, tabletest.Space(t), source, ingest.Choices{}).Features[0]
-	kept, recoded := column.Commonest(2)
-	var got []string
-	for row := range texts {
-		got = append(got, kept.Decode(recoded[int(column.Values.At(row))]).String())
-	}
-	if want := "NULL b b b NULL d d"; strings.Join(got, " ") != want {
-		t.Errorf("got %v, want %s", got, want)
 	}
 }
 

@@ -1,6 +1,8 @@
 package derive
 
 import (
+	"bytes"
+	"slices"
 	"unicode"
 	"unicode/utf8"
 
@@ -83,16 +85,13 @@ func (c Case) textOf(cell *value.Value, scratch []byte) []byte {
 	return scratch
 }
 
-// CaseTraits are those that a column needs for its texts, by the letters that they have beyond A to Z.
-func CaseTraits(texts []value.Value) (traits schema.Traits) {
-	for _, text := range texts {
-		for _, r := range string(text.Bytes()) {
-			if r == 'İ' || r == 'ı' {
-				return schema.FoldsCase | schema.DottedI
-			} else if traits == 0 && r >= utf8.RuneSelf && unicode.SimpleFold(r) != r {
-				traits = schema.FoldsCase
-			}
-		}
+// CaseTraits are those of a column that has these texts.
+func CaseTraits(texts []value.Value) schema.Traits {
+	hasTurkishI := func(text value.Value) bool {
+		return bytes.Contains(text.Bytes(), []byte("İ")) || bytes.Contains(text.Bytes(), []byte("ı"))
 	}
-	return traits
+	if slices.ContainsFunc(texts, hasTurkishI) {
+		return schema.FoldsCase | schema.DottedI
+	}
+	return schema.FoldsCase
 }

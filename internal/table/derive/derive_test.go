@@ -90,7 +90,7 @@ func (c *trial) fit(t *testing.T) (s *Statistics, words Words, columns [][]float
 		l.Folds.Append(float64(row % MostFolds))
 	}
 	l.FindTargets(nil)
-	s, means, err1 := FitStatistics(t.Context(), l, Codes{Count: len(c.column.Categories)}, numbers(c.codes))
+	s, means, err1 := FitStatistics(t.Context(), l, Codes{}, &c.column, numbers(c.codes))
 	_, scores, err2 := FitScores(t.Context(), l, &c.column, numbers(c.codes))
 	words, err3 := FitWords(t.Context(), l, &c.column, numbers(c.codes), 2)
 	if err := errors.Join(err1, err2, err3); err != nil {

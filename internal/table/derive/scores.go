@@ -38,18 +38,28 @@ func NewScores(terms []string, rarities []float32, list []Score, c Case) *Scores
 }
 
 // termsOf yields a text's words between < and >, and their pieces of three and four bytes. Those
-// let a word count that is misspelt, inflected, or a new model number.
+// let a word count that is misspelt, inflected, or a new model number. It also yields each pair of
+// neighbouring words, which tells "not good" from "good".
 func termsOf(text []byte) iter.Seq[[]byte] {
 	const shortest, longest = 3, 4
 	return func(yield func([]byte) bool) {
 		var room [mostWordBytes + 2]byte
+		var pairRoom [2*mostWordBytes + 1]byte
+		pair := pairRoom[:0] // the last word, and a space
 		for word := range wordsOf(text) {
 			marked := append(append(append(room[:0], '<'), word...), '>')
 			if !yield(marked) {
 				return
 			}
-			first, _ := utf8.DecodeRune(word)
-			for size := shortest; size <= longest && size < len(marked) && kindOf(first) == letter; size++ {
+			if first, _ := utf8.DecodeRune(word); kindOf(first) != letter {
+				pair = pair[:0]
+				continue
+			}
+			if len(pair) > 0 && !yield(append(pair, word...)) {
+				return
+			}
+			pair = append(append(pair[:0], word...), ' ')
+			for size := shortest; size <= longest && size < len(marked); size++ {
 				for at := range len(marked) - size + 1 {
 					if !yield(marked[at : at+size]) {
 						return

@@ -72,6 +72,24 @@ class ONNX(unittest.TestCase):
         store(frame)
         self.check("y", {"algorithm": "boost", "trees": 40, "bins": 400}, frame, ["at"])
 
+    def test_dates_and_codes_that_are_numbers(self):
+        def table(rows, seed):
+            r = np.random.default_rng(seed)
+            at = pd.Series(pd.to_datetime(r.integers(4e8, 4e9, rows), unit="s"))
+            seconds = (at - pd.Timestamp(0)) // pd.Timedelta(seconds=1)
+            store_, rare = r.integers(1, 30 + seed, rows), r.zipf(1.3, rows) % 500
+            y = (at.dt.weekday > 4) + at.dt.month % 2 + at.dt.year / 40 + store_ * 7 % 5 + rare % 2
+            spellings = {"created_at": seconds, "timestamp": 1000 * seconds, "date": at.dt.strftime("%Y%m%d").astype(int), "excel_date": seconds / 86400 / 2 + 25569}
+            return pd.DataFrame({**spellings, "store": pd.Series(store_).mask(r.random(rows) < 0.05), "rare": [f"r{n}" for n in rare], "y": y})
+
+        store(table(3000, 0))
+        for name in ("created_at", "timestamp", "date", "excel_date"):
+            for options in ({}, {"algorithm": "boost", "trees": 20}):
+                with self.subTest(name, **options):
+                    self.assertIn(f"month({name})", self.check("y", {**options, "features": [name, "store", "rare"]}, table(1000, 5))["derived"])
+                    self.assertEqual(one("SELECT tree_json('m') ->> '$.columns[1].kind'"), "categorical")
+                    self.assertIn(("store", "tensor(double)"), [(i.name, i.type) for i in onnxruntime.InferenceSession(one("SELECT tree_onnx('m')")).get_inputs()])
+
     def test_values_at_thresholds(self):
         store(made_up(500, 0)[0].assign(y=lambda x: x["select"] + x["size"].fillna(0)))
         one("""SELECT tree_train('m', 't', 'y', '{"algorithm": "id3", "features": ["size"]}')""")
