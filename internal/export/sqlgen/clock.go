@@ -19,13 +19,19 @@ type clock struct {
 // zoned matches a time of day that a zone follows.
 const zoned = `':[0-9.]+ ?[-+A-Z]'`
 
+// withoutSeconds matches a time and its zone, between which DuckDB and Spark need seconds.
+const withoutSeconds = `'([ T][0-9]+:[0-9]+)([-+Z])'`
+
 var (
 	postgresClock = clock{"TIMESTAMP", "ISODOW", "CAST(%[1]s AS TEXT) ~ " + zoned, "CAST(%[1]s AS TIMESTAMPTZ) AT TIME ZONE 'UTC'",
 		"(TIMESTAMP '1970-01-01' + %s * INTERVAL '1 millisecond')"}
-	duckDBClock = clock{"TIMESTAMP", "ISODOW", "regexp_matches(CAST(%[1]s AS TEXT), " + zoned + ")", "make_timestamp(epoch_us(CAST(%[1]s AS TIMESTAMPTZ)))",
+	duckDBClock = clock{"TIMESTAMP", "ISODOW", "regexp_matches(CAST(%[1]s AS TEXT), " + zoned + ")",
+		`make_timestamp(epoch_us(CAST(regexp_replace(CAST(%[1]s AS TEXT), ` + withoutSeconds + `, '\1:00\2') AS TIMESTAMPTZ)))`,
 		"make_timestamp(CAST(%s AS BIGINT) * 1000)"}
 	// Spark prints an instant in the session's zone, without saying so.
-	sparkClock = clock{"TIMESTAMP_NTZ", "DOW_ISO", "typeof(%[1]s) = 'timestamp' OR CAST(%[1]s AS STRING) RLIKE " + zoned, SparkUTC("CAST(%[1]s AS TIMESTAMP)"),
+	sparkClock = clock{"TIMESTAMP_NTZ", "DOW_ISO", "typeof(%[1]s) = 'timestamp' OR CAST(%[1]s AS STRING) RLIKE " + zoned,
+		SparkUTC("CASE WHEN typeof(%[1]s) = 'timestamp' THEN CAST(%[1]s AS TIMESTAMP) " +
+			"ELSE CAST(regexp_replace(CAST(%[1]s AS STRING), " + withoutSeconds + ", '$1:00$2') AS TIMESTAMP) END"),
 		"(TIMESTAMP_NTZ '1970-01-01 00:00:00' + CAST(%s AS BIGINT) * INTERVAL '0.001' SECOND)"}
 )
 

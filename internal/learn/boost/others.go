@@ -92,7 +92,10 @@ func reroute(first, second *model.Condition, codes []int32, like int32) {
 		_, isRouted := slices.BinarySearch(codes, code)
 		return isRouted
 	})
-	if len(left) < len(second.Codes) && (len(left) > 0 || second.Null) {
+	if len(left) == 0 {
+		left = nil
+	}
+	if len(left) < len(second.Codes) && (left != nil || second.Null) {
 		first.Codes, second.Codes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(first.Codes, codes)))), left
 	}
 }

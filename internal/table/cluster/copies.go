@@ -63,7 +63,7 @@ func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) 
 	case chance.hasCode && (mean > oftenCopied || mean > oftenDrawn && spike == 0):
 	case spike > 0 && chance.inAll < sparse:
 		return dataset.Copies{Times: s.typicalTimes()}, nil
-	case chance.inMeasurements < rare && s.sharesLabels():
+	case chance.inMeasurements < min(rare, (mean-1)/2) && s.sharesLabels(): // four times the repeats that chance gives
 		if c.Weights == nil && mean < seldom {
 			return dataset.Copies{Times: 1, Recurring: value.Round(1-withTimes[1]/rows, 2)}, nil
 		}

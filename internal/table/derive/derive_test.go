@@ -120,7 +120,7 @@ func TestARowDoesNotSeeItsOwnLabelOrALaterOne(t *testing.T) {
 		}
 		for i := range before {
 			// The overall mean and the smoothing move a little for all.
-			moves := func(row int) bool { return math.Abs(after[i][row]-before[i][row]) > 0.15 }
+			moves := func(row int) bool { return math.Abs(after[i][row]-before[i][row]) > 0.1 }
 			if moves(changed) || !moves(later) || moves(earlier) == isInTime {
 				t.Errorf("column %d, in time %v: the row itself, an earlier and a later one move: %v, %v, %v", i, isInTime, moves(changed), moves(earlier), moves(later))
 			}

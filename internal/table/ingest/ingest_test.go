@@ -49,7 +49,7 @@ func TestCategoriesNameRowsWhenTheyAreOverHalfAsMany(t *testing.T) {
 		distinct, rows int
 		isUsed         bool
 	}{{100, 200, true}, {101, 200, false}, {50, 60, true}, {51, 60, false}, {4, 4, true}, {5, 5, false}, {5, 6, true}} {
-		source := tabletest.Source("y x name", c.rows, func(i int) []value.Value {
+		source := tabletest.Source("y x code", c.rows, func(i int) []value.Value {
 			return []value.Value{value.Int(0), value.Int(0), value.Text(fmt.Sprint("n", i%c.distinct))}
 		})
 		if isUsed := len(read(t, source, ingest.Choices{}).Features) == 2; isUsed != c.isUsed {

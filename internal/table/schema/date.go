@@ -33,10 +33,10 @@ func (f *Feature) IsClock() bool { return f.Notation == TimeOfDay || f.Notation 
 func (n Notation) IsNumber() bool { return UnixSeconds <= n && n <= DateDigits }
 
 func (n Notation) example() string {
-	const iso = "an ISO date such as '2024-05-31'"
+	const iso, clock = "an ISO date such as '2024-05-31'", "a time such as '16:22'"
 	return [...]string{
 		Plain: iso, UnixSeconds: "Unix seconds or " + iso, UnixMillis: "Unix milliseconds or " + iso, ExcelDays: "Excel's number of the day or " + iso,
-		DateDigits: "a number such as 20240531 or " + iso, YearMonth: "a month such as '2024-05'", TimeOfDay: "a time such as '16:22'",
+		DateDigits: "a number such as 20240531 or " + iso, YearMonth: "a month such as '2024-05'", TimeOfDay: clock, WholeMinutes: clock,
 	}[n]
 }
 

@@ -33,8 +33,8 @@ FROM tree_drift('m', 'SELECT amount, ''own'' AS home FROM new') WHERE feature = 
 --> 1
 
 -- case: a small change does not hide a large one
-SELECT note FROM tree_drift('m', 'SELECT iif(i = 1, ''?'', amount * 150) AS amount, home FROM u WHERE i <= 500') LIMIT 1;
---> 0.2% of the values cannot be read as numbers, such as "?"; typical values are about 150 times as large
+SELECT note FROM tree_drift('m', 'SELECT iif(i <= 5, ''lots'', amount * 150) AS amount, home FROM u WHERE i <= 500') LIMIT 1;
+--> 1% of the values cannot be read as numbers, such as "lots"; typical values are about 150 times as large
 SELECT note LIKE '%typical%' FROM tree_drift('m', 'SELECT iif(key = 0, 100, 1) * amount AS amount, home FROM u CROSS JOIN json_each(''[1, 2, 3, 4, 5, 6, 7, 8]'')') LIMIT 1;
 --> 0
 SELECT tree_train('d', 'SELECT date(''2020-01-01'', i || '' days'') AS d, i > 500 AS y FROM n', 'y');

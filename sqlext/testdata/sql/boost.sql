@@ -71,9 +71,10 @@ FROM (SELECT *, lead(p) OVER (PARTITION BY name, b ORDER BY a) AS more_a, lead(p
 SELECT name FROM grid GROUP BY name HAVING max(p) - min(p) < 40;
 --/
 
--- case: a new category is read as NULL
-SELECT tree_train('m', 'SELECT nullif(k, ''b'') AS k, y FROM number', 'y', '{"algorithm": "boost", "trees": 20}');
-SELECT tree_predict('m', '{"k": "new"}') = tree_predict('m', '{"k": null}'), tree_predict('m', '{"k": "new"}') > tree_predict('m', '{"k": "a"}') + 1;
+-- case: a new category gets an answer between those of the known ones, whatever NULL gets
+INSERT INTO t SELECT nullif('k' || (i % 7), 'k6'), iif(i % 7 = 6, 100, i % 7) + r % 10 / 10.0 FROM n;
+SELECT tree_train('m', 't', 'y', '{"algorithm": "boost"}');
+SELECT tree_predict('m', '{"x": "new"}') BETWEEN 2 AND 4, tree_predict('m', '{"x": null}') > 95;
 --> 1|1
 
 -- case: tree_sql agrees with tree_score
@@ -113,7 +114,7 @@ INSERT INTO t SELECT char(97 + i % 3), 0.5 + i % 3 * (i % 3) FROM n;
 SELECT tree_train('m', 't', 'y', '{"algorithm": "boost", "trees": 1, "learning_rate": 1}');
 SELECT length(text) - length(replace(text, 'c', '')) FROM (SELECT substr(tree_text('m'), instr(tree_text('m'), char(10))) AS text);
 --> 1
-SELECT count(*) FROM tree_nodes('m') WHERE condition LIKE '%c%';
+SELECT count(*) FROM tree_nodes('m') WHERE condition LIKE '%c%' AND condition NOT LIKE '%NOT IN%';
 --> 1
 
 -- case: a class weight leaves trees growing best first, and one of 1 changes nothing

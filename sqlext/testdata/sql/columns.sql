@@ -10,16 +10,17 @@ SELECT tree_predict('m', '{"x": "20"}'), tree_predict('m', '{"x": ""}'), tree_pr
 
 -- case: a stray word is named, and "missing" mends it
 INSERT INTO t VALUES (1, 'a'), (2, 'a'), (8, 'b'), (9, 'b'), ('NA', 'b'), (-999, 'b'), (1, 'NA');
-SELECT instr(tree_train('m', 't', 'y') ->> '$.warnings[0]', '"missing": ["NA"]') > 0;
---> 1
+SELECT tree_train('m', 't', 'y') ->> '$.warnings[0]';
+--> "x" is read as numbers, with NULL for the one cell that holds "NA".
 SELECT s ->> 'rows', s ->> 'skipped_rows', s -> 'warnings' FROM (SELECT tree_train('m', 't', 'y', '{"missing": ["NA", "-999"]}') AS s);
 --> 6|1|[]
 SELECT tree_text('m');
 --> y (6 rows; a: 2, b: 4)
 --> ├─ x ≤ 5 → a (2 rows)
 --> └─ x > 5 or NULL → b (4 rows)
+UPDATE t SET x = 'many' WHERE x = 'NA';
 SELECT tree_train('m', 't', 'y', '{"numeric": ["x"]}');
---! tree_train; "x" must be numeric; "NA"; missing
+--! tree_train; "x" must be numeric; "many"; missing
 
 -- case: a number finds its text, and the other way round
 INSERT INTO t VALUES ('3', 'three'), ('four', 'four'), (5, 'five');

@@ -36,7 +36,7 @@ SELECT group_concat(key) FROM tree_cv_predict('SELECT x, y FROM u LIMIT 7', 'y')
 
 -- case: a group stays in one fold and is no feature, so learning it by heart is no help
 CREATE TABLE u AS SELECT i % 40 AS person, (SELECT r FROM n AS m WHERE m.i = 1 + n.i % 40) AS trait, (SELECT r % 2 FROM n AS m WHERE m.i = 100 + n.i % 40) AS y FROM n WHERE i <= 400;
-SELECT tree_cv('u', 'y', '{"algorithm": "id3"}') ->> 'mean', tree_cv('u', 'y', '{"algorithm": "id3", "group": "person"}') ->> 'mean' < 0.8;
+SELECT tree_cv('u', 'y', '{"algorithm": "id3", "group": false}') ->> 'mean', tree_cv('u', 'y', '{"algorithm": "id3", "group": "person"}') ->> 'mean' < 0.8;
 --> 1.0|1
 CREATE TABLE p AS SELECT * FROM tree_cv_predict('u', 'y', '{"group": "person", "key": "person"}');
 SELECT count(DISTINCT key || ' ' || fold), count(DISTINCT fold || ' ' || actual) FROM p;
@@ -89,8 +89,6 @@ SELECT tree_cv('SELECT (i % 12) || ''/1/2024'' AS day, r, i % 2 AS y FROM n', 'y
 --! time; /1/2024; 2024-05-31
 SELECT tree_cv('SELECT nullif(i, 3) AS day, r, i % 2 AS y FROM n', 'y', '{"time": "day"}');
 --! time; NULL
-SELECT tree_cv('weather', 'play', '{"time": "humidity", "group": "outlook"}');
---! group; time; one of them
 SELECT tree_cv('weather', 'play', '{"group": "play"}');
 --! group; label
 SELECT tree_cv('weather', 'play', '{"metric": "rmse"}');

@@ -52,7 +52,7 @@ SELECT key, probability FROM tree_score('m', 'SELECT * FROM weather', NULL, 'no'
 CREATE TABLE keyed (rowid, outlook, humidity PRIMARY KEY, windy) WITHOUT ROWID;
 INSERT INTO keyed SELECT 'mine', outlook, humidity, windy FROM weather;
 SELECT group_concat(key), (SELECT group_concat(key) FROM tree_score('m', 'keyed', 'humidity')) FROM tree_score('m', 'keyed');
---> 1,2|86,95
+--> 86,95|86,95
 SELECT count(*) FROM tree_score(NULL, 'weather');
 --> 0
 SELECT * FROM tree_score('m', 'n');

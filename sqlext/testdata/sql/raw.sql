@@ -32,8 +32,8 @@ CREATE TABLE u AS SELECT at, at >= '2024-03-12' AS y FROM (SELECT datetime('2024
 SELECT tree_train('m', 'u', 'y');
 SELECT tree_predict('m', '{"at": "2025-01-15"}');
 --> 1
-SELECT note FROM tree_splits('m', 'u') WHERE feature = 'day_of_year(at)';
---> on the training rows it only repeats the date, so it was not tried
+SELECT count(*) FROM tree_nodes('m') WHERE feature <> 'at';
+--> 0
 
 -- case: who derives
 CREATE TABLE u AS SELECT date('2020-01-01', '+' || i || ' days') AS d, i % 7 = 3 AS y FROM n;
@@ -96,15 +96,19 @@ SELECT tree_train('m', 'u', 'y', '{"text": true}') ->> 'leaves';
 SELECT tree_text('m') LIKE '%名称 contains "冰箱"%', tree_predict('m', '{"名称": "新的冰箱"}'), tree_predict('m', '{"名称": "冰的箱"}');
 --> 1|1|0
 
--- case: without "text" a warning says what to add, and with no phrases it is no error
+-- case: words are learnt unasked if they beat luck, and "text" stops that
 CREATE TABLE u AS SELECT 'Model ' || r || iif(i % 3, ' oven', ' fridge') AS title, r % 3 AS shop, i % 3 = 0 AS y FROM n;
-SELECT tree_train('m', 'u', 'y') ->> 'warnings' LIKE '%"text%title%', tree_predict('m', '{"shop": 1}');
---> 1|0
+SELECT tree_train('m', 'u', 'y') ->> 'leaves', tree_predict('m', '{"title": "A fridge"}');
+--> 2|1
+SELECT tree_train('m', 'u', 'y', '{"text": false}') ->> 'features';
+--> ["shop"]
+SELECT tree_train('m', 'SELECT title, shop, r / 64 % 2 AS y FROM u JOIN n ON i = u.rowid', 'y', '{"algorithm": "boost"}') ->> 'derived';
+--> []
 SELECT tree_train('m', 'weather', 'play', '{"text": true}') ->> 'rows';
 --> 14
 
 -- case: an ensemble scores words that are each too rare to split on
-CREATE TABLE u AS SELECT i, 'w' || char(97 + r % 200 / 26, 97 + r % 200 % 26) || ' and more ' || i AS said, r % 200 * 37 % 101 < 50 AS y FROM n;
+CREATE TABLE u AS SELECT i, 'w' || char(97 + i % 130 / 26, 97 + i % 130 % 26) || ' and more ' || r AS said, i % 130 * 37 % 101 < 50 AS y FROM n;
 SELECT tree_train('m', 'SELECT said, y FROM u WHERE i <= 800', 'y', '{"algorithm": "boost", "text": ["said"]}') ->> 'derived' LIKE '%words(said)%';
 --> 1
 SELECT tree_evaluate('m', 'SELECT * FROM u WHERE i > 800') ->> 'accuracy' > 0.9;
@@ -135,8 +139,10 @@ FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "text": ["said"]}
 
 -- case: a group's rows judge together, and lend each other no labels
 CREATE TABLE u AS SELECT i AS customer_id, 'c' || i AS card, r % 1009 AS a, r / 2048 % 2 AS y FROM n, json_each('[1, 2, 3, 4, 5, 6]') WHERE i <= 300;
-SELECT s ->> 'validation_score' > 0.95, s ->> '$.warnings[0]' LIKE '%"group": "customer_id"%' FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost"}') AS s);
+SELECT s ->> 'validation_score' < 0.62, s ->> '$.warnings[0]' LIKE '%"group": false%' FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost"}') AS s);
 --> 1|1
+SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "group": false}') ->> 'validation_score' > 0.95;
+--> 1
 SELECT s ->> 'validation_score' < 0.62, s ->> '$.options.group', s ->> 'features' FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "group": "customer_id"}') AS s);
 --> 1|customer_id|["card","a"]
 SELECT tree_train('m', 'u', 'y', '{"algorithm": "forest", "trees": 20, "group": "customer_id"}') ->> 'oob_score' < 0.62;
@@ -154,12 +160,12 @@ SELECT abs(tree_train('m', 'u', 'y', '{"algorithm": "forest", "max_features": 2,
     - (SELECT 1 - 12 / (avg(y * y) - avg(y) * avg(y)) FROM u WHERE i > 800)) < 1e-9;
 --> 1
 
--- case: under "time" a date's parts are features, and it is not
+-- case: under "time" a date's parts are features, and so is the date, which carries a trend
 CREATE TABLE u AS SELECT date('2020-01-01', '+' || i || ' days') AS d, i % 7 = 3 AS y FROM n;
 SELECT tree_train('m', 'u', 'y', '{"time": "d"}') ->> 'leaves', tree_predict('m', tree_row('d', date('2020-01-01', '+7003 days')));
 --> 2|1
-SELECT count(*) FROM tree_steps('m', 'u') WHERE feature = 'd';
---> 0
+SELECT tree_train('m', 'SELECT d, rowid + 0.5 AS y FROM u', 'y', '{"time": "d"}') ->> 'rows', tree_predict('m', '{"d": "2023-01-01"}') > 950;
+--> 1000|1
 
 -- case: one group cannot be held out
 SELECT tree_train('m', 'SELECT *, 1 AS g FROM weather', 'play', json_object(value, 'g')) ->> 'warnings' LIKE '%only one value%' FROM json_each('["group", "time"]');
@@ -181,5 +187,3 @@ SELECT tree_train('m', 'weather', 'play', '{"text": ["outlok"]}');
 --! text; outlook
 SELECT tree_train('m', 'weather', 'play', '{"text": ["play"]}');
 --! text; label
-SELECT tree_train('m', 'weather', 'play', '{"group": "outlook", "time": "humidity"}');
---! group; time

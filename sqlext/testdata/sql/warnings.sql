@@ -9,7 +9,7 @@ SELECT tree_train('m', 'SELECT 2 * i AS column1, r % 2 AS x, r % 3 AS y FROM n',
 -- case: columns that are not read as they may be meant
 SELECT instr(tree_train('m', 'SELECT ' || column1 || ' AS x, i % 3 AS z, r % 2 AS y FROM n', 'y') ->> '$.warnings[0]', column2) > 0 FROM (VALUES
     ('1234567890123456780 + i % 10', '"x" holds integers too long'), ('''$'' || (37 * i)', 'amounts such as "$1'), ('(i % 9) || ''%''', '--number'),
-    ('iif(i % 4 = 3, ''3+'', i % 4)', 'numbers and "3+", so it is read as categories, which keeps'), ('iif(i % 4 = 3, ''n/a'', i % 4)', '"missing": ["n/a"]'));
+    ('iif(i % 4 = 3, ''3+'', i % 4)', 'numbers and "3+", so it is read as categories, which keeps'), ('iif(i % 4 = 3, ''n/a'', i % 4)', 'with NULL for'));
 --> 1
 --> 1
 --> 1
