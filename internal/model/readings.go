@@ -24,7 +24,7 @@ func (h *Header) specs() []*schema.Feature {
 }
 
 func hasReading(f *schema.Feature) bool {
-	return f.Traits&^specTraits != 0 || f.Notation != schema.Plain
+	return f.Traits&^specTraits != 0 || f.Notation != schema.Plain || len(f.Remarks) > 0
 }
 
 // needsReadings also holds where a tree or a forest has the category of all others, which S alone gives only to boosting.
@@ -40,6 +40,7 @@ func (w *writer) readings(h *Header) {
 		w.count(place)
 		w.count(int(specs[place].Traits &^ specTraits))
 		w.count(int(specs[place].Notation))
+		writeList(w, specs[place].Remarks, func(hash uint16) { w.count(int(hash)) })
 	})
 }
 
@@ -49,6 +50,7 @@ func (r *reader) readings(h *Header) {
 		f := specs[r.below(len(specs))]
 		f.Traits |= schema.Traits(r.below(int(schema.AllTraits)+1)) &^ specTraits
 		f.Notation = schema.Notation(r.below(int(schema.TimeOfDay) + 1))
+		f.Remarks = list(r, 1, func() uint16 { return uint16(r.below(1 << 16)) })
 		isFeature, isNotNumber := f != &h.Label, func(v value.Value) bool { return v.Type() != value.IntType }
 		fits := f.Notation == schema.Plain || isFeature && (f.Notation == schema.TimeOfDay && f.Kind == schema.Numeric || f.Notation != schema.TimeOfDay && f.Kind == schema.Date)
 		r.require(fits, "a notation does not fit its column")

@@ -15,7 +15,7 @@ import (
 // Stores may be numbered 1 to 45. A threshold can only part them into low and high numbers, which says nothing
 // if each store's label is as far from the next number's as from any other's. Such numbers are read as categories.
 
-// readAsCodesIfUnlike leaves an ensemble more numbers than boosting can tell apart, as it gets their statistics.
+// readAsCodesIfUnlike makes categories of such a column. In an ensemble, one with more values than bins stays numeric, and gets statistics instead.
 func (t *Table) readAsCodesIfUnlike(column *dataset.Column, facts *dataset.Facts, s Settings) error {
 	const mostInATree, mostInAnEnsemble, rowsPerCode = 1000, options.UsualBins - 1, 5
 	most := mostInATree

@@ -182,6 +182,10 @@ func (d *deriving) pool(column int, p schema.Pooling) error {
 	if d.offer.features[column] = pooled; recoded == nil {
 		return nil
 	}
+	if len(pooled.Named()) == 0 && !d.plans[column].IsText && p.Most == 0 {
+		d.offer.Warnings = append(d.offer.Warnings, fmt.Sprintf(
+			`No value of %s is learnt, as each has under %d rows, or holds an address or a long number. Cut the values down to their common part in the source's query.`, suggest.Quote(plain.Name), private.LeastRows))
+	}
 	d.makeRoom(8)
 	d.offer.recoded[column] = recoded
 	d.pooled[column] = plain.Values.Map(d.newColumn(), func(code float64) float64 { return schema.Recode(recoded, code) })

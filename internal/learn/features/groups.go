@@ -57,7 +57,7 @@ func (t *Table) findCopies(ctx context.Context, facts *dataset.Facts) error {
 	if t.options.NoGroup {
 		return nil
 	}
-	copies, err := cluster.FindCopies(ctx, t.Columns, facts.CountRows())
+	copies, equalIn, err := cluster.FindCopies(ctx, t.Columns, facts.CountRows())
 	if !copies.Exist() {
 		return err
 	}
@@ -65,7 +65,11 @@ func (t *Table) findCopies(ctx context.Context, facts *dataset.Facts) error {
 	if t.Tags[dataset.Group] != nil {
 		return nil
 	}
-	return t.holdOutBy(fold.ByCopies{Classes: len(t.Label.Categories), Run: copies.Run}, cluster.Tags(t.Columns, nil))
+	var scheme fold.Scheme = fold.ByCopies{Classes: len(t.Label.Categories), Run: copies.Run}
+	if equalIn != t.Columns { // so the copies do not lie side by side
+		scheme = fold.ByGroup{Classes: len(t.Label.Categories)}
+	}
+	return t.holdOutBy(scheme, cluster.Tags(equalIn, nil))
 }
 
 func (t *Table) holdOutBy(scheme fold.Scheme, tags *spill.Numbers) error {

@@ -18,7 +18,7 @@ type level struct {
 	squares float64 // of the rows' distances from the means
 }
 
-// distance is the squared one between two levels.
+// distance returns the squared distance between the means of two levels.
 func (l *level) distance(other *level) (sum float64) {
 	for i, mean := range l.means {
 		sum += (mean - other.means[i]) * (mean - other.means[i])
@@ -72,7 +72,7 @@ func (t *Table) levelsBy(cells *spill.Numbers, facts *dataset.Facts, most int, k
 	return levels
 }
 
-// varianceWithin is that of a row about its own level. It is 0 if each level has one row.
+// varianceWithin returns the variance of the rows about their own levels' means. It is 0 if each level has one row.
 func varianceWithin(levels []*level) float64 {
 	var squares, freedom float64
 	for _, l := range levels {
@@ -81,7 +81,7 @@ func varianceWithin(levels []*level) float64 {
 	return squares / max(1, freedom)
 }
 
-// overall is the level of all the rows.
+// overall merges the levels into one.
 func overall(levels []*level) *level {
 	all := &level{means: make([]float64, len(levels[0].means))}
 	for _, l := range levels {
@@ -93,7 +93,7 @@ func overall(levels []*level) *level {
 	return all
 }
 
-// varianceBetween is that of the levels themselves.
+// varianceBetween returns the variance of the levels' means, weighted by their rows.
 func varianceBetween(levels []*level) (variance float64) {
 	all := overall(levels)
 	for _, l := range levels {

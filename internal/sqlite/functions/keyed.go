@@ -10,7 +10,7 @@ import (
 )
 
 // A keyedSource also reads the value that names each row: the column that was asked for, else
-// the rowid, else the one column that is a table's primary key, else the row's number.
+// the rowid, else the one column that is a table's primary key and does not repeat, else the row's number.
 type keyedSource struct {
 	*source
 	key value.Value // of the last row
@@ -60,10 +60,13 @@ func (k *keyedSource) findPrimaryKey() error {
 			keys = append(keys, column)
 		}
 	}
-	if len(keys) == 1 {
-		k.column, k.hasKey = keys[0], true
+	local, isLocal := k.Relation.(*localSource)
+	if len(keys) != 1 || !isLocal {
+		return nil
 	}
-	return nil
+	repeats, err := local.Repeats(keys[0])
+	k.column, k.hasKey = keys[0], !repeats
+	return err
 }
 
 func (k *keyedSource) Select(columns []int) error {

@@ -128,3 +128,16 @@ func (src *localSource) Close() error {
 	}
 	return nil
 }
+
+// Repeats reports whether a primary key has a value twice among the rows, or NULL, as a join can make it.
+func (src *localSource) Repeats(key int) (bool, error) {
+	column := "source." + sqltext.Quoted(src.columns[key])
+	src.nesting++
+	defer func() { src.nesting-- }()
+	steps, err := host.Query(src.conn, "EXPLAIN QUERY PLAN SELECT * FROM "+src.from)
+	if err != nil || len(steps) == 1 { // one loop meets each row once
+		return false, err
+	}
+	found, err := host.Query(src.conn, "SELECT count(DISTINCT "+column+") < count(*) FROM "+src.from)
+	return err == nil && found[0][0].Int() == 1, err
+}

@@ -22,7 +22,7 @@ type keying struct {
 
 // checkJoin is called once a cursor has rows. isInner says that it is being searched for the keys of earlier rows.
 func (k *KeyedCursors) checkJoin(c *Cursor, isInner bool) error {
-	if c.counted == nil { // an outer count may have been hoping for this one
+	if c.counted == nil { // so this cursor is no partner for an outer one that counts
 		for _, other := range k.open {
 			if other.counted != nil && other.isOuter && !k.mayHavePartner(other) {
 				return other.counted.Refusal

@@ -33,18 +33,65 @@ type occurrence struct {
 	times float64
 }
 
-// fewDistinct rows are told by heart anyway, copied or not.
+// With no more than fewDistinct different rows, new rows will equal the old ones, so copies flatter no score.
 const fewDistinct = 50
 
-// FindCopies finds none unless enough rows were copied to flatter a score. If the weights count rows, a row is there that many times.
-func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) (copies dataset.Copies, err error) {
+// FindCopies finds none unless enough rows were copied to flatter a score. If the weights count rows, a row is there
+// that many times. It also returns the columns in which copies are equal, as they may differ in one such as the batch.
+func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) (dataset.Copies, *dataset.Columns, error) {
 	if c.Len() <= fewDistinct {
-		return copies, nil
+		return dataset.Copies{}, c, nil
 	}
 	s, err := sampleRows(ctx, c, weightsCountRows)
 	if err != nil {
-		return copies, err
+		return dataset.Copies{}, c, err
+	} else if copies := s.copiesIn(c); copies.Exist() {
+		return copies, c, nil
 	}
+	fine := finestOf(c)
+	if fine == nil {
+		return dataset.Copies{}, c, nil
+	}
+	if s, err = sampleRows(ctx, fine, false); err != nil || !s.copiesIn(fine).Exist() || s.typicalTimes() < seldom || !s.sharesLabels() {
+		return dataset.Copies{}, c, err
+	}
+	return dataset.Copies{Times: s.typicalTimes()}, fine, nil
+}
+
+// finestOf keeps the first few measurements that have many values. It returns nil
+// unless there are several of those, and some other column is left out.
+func finestOf(c *dataset.Columns) *dataset.Columns {
+	const kept, manyValues = 3, 100
+	var measurements []*dataset.Column
+	for _, column := range c.Features {
+		if column.Kind == schema.Numeric && len(measurements) < kept && !hasFewValues(column, manyValues) {
+			measurements = append(measurements, column)
+		}
+	}
+	if len(measurements) < 2 || len(measurements) == len(c.Features) {
+		return nil
+	}
+	fine := *c
+	fine.Features = measurements
+	return &fine
+}
+
+func hasFewValues(column *dataset.Column, few int) bool {
+	values := map[uint64]bool{}
+	for _, cells := range column.Values.All() {
+		for _, x := range cells {
+			if values[math.Float64bits(x)] = true; len(values) > few {
+				return false
+			}
+		}
+	}
+	return true
+}
+
+// seldom is the mean count below which rows recur now and then, and were not copied wholesale.
+const seldom = 1.3
+
+func (s *rowSample) copiesIn(c *dataset.Columns) (none dataset.Copies) {
 	rows := 0.0
 	withTimes := map[float64]float64{}
 	for _, o := range s.ordered {
@@ -54,24 +101,24 @@ func FindCopies(ctx context.Context, c *dataset.Columns, weightsCountRows bool) 
 	const fewRepeats = 0.02
 	distinct := float64(len(s.ordered))
 	if distinct <= fewDistinct || rows-distinct < fewRepeats*rows {
-		return copies, nil
+		return none
 	}
 	// A code with all that it determines, such as a store and its size, is drawn again and again.
-	const oftenDrawn, oftenCopied, seldom, sparse, rare = 3, 10, 1.3, 0.3, 0.1
+	const oftenDrawn, oftenCopied, sparse, rare = 3, 10, 0.3, 0.1
 	mean := rows / distinct
 	switch spike, chance := spikeIn(withTimes), s.chanceOfEquals(c, mean > oftenCopied); {
 	case chance.hasCode && (mean > oftenCopied || mean > oftenDrawn && spike == 0):
 	case spike > 0 && chance.inAll < sparse:
-		return dataset.Copies{Times: s.typicalTimes()}, nil
+		return dataset.Copies{Times: s.typicalTimes()}
 	case chance.inMeasurements < min(rare, (mean-1)/2) && s.sharesLabels(): // four times the repeats that chance gives
 		if c.Weights == nil && mean < seldom {
-			return dataset.Copies{Times: 1, Recurring: value.Round(1-withTimes[1]/rows, 2)}, nil
+			return dataset.Copies{Times: 1, Recurring: value.Round(1-withTimes[1]/rows, 2)}
 		}
-		return dataset.Copies{Times: s.typicalTimes()}, nil
+		return dataset.Copies{Times: s.typicalTimes()}
 	case spike > 0 && !chance.hasCode && areMultiples(withTimes, spike):
-		return dataset.Copies{Run: int(spike), Times: spike}, nil
+		return dataset.Copies{Run: int(spike), Times: spike}
 	}
-	return copies, nil
+	return none
 }
 
 // A rowSample is the rows whose features have the lowest hashes, so it has all the equals of each.

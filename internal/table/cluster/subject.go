@@ -32,8 +32,12 @@ func IsKeyName(name string) bool { return keyName.MatchString(private.Words(name
 
 // IsSubjectName also matches patient and subject_no.
 func IsSubjectName(name string) bool {
+	return IsKeyName(name) || private.IsPerson(name) || private.IsPerson(firstWord(name)) && numberName.MatchString(name)
+}
+
+func firstWord(name string) string {
 	first, _, _ := strings.Cut(private.Words(name), " ")
-	return IsKeyName(name) || private.IsPerson(name) || private.IsPerson(first) && numberName.MatchString(name)
+	return first
 }
 
 var numberName = regexp.MustCompile(`(?i)(no|nr|num|number|code|key|ref|#)$`)
@@ -43,6 +47,7 @@ type subject struct {
 	hash        uint64
 	code, label float64
 	rows        float64
+	highest     float64 // of its labels, of which label is the lowest
 	isMixed     bool
 }
 
@@ -78,8 +83,12 @@ func countSubjects(c *dataset.Columns, column *dataset.Column) int {
 	if isNumber && !isNamed && most > c.Len() {
 		return 0
 	}
+	if isNamed && c.Label.Kind != schema.Categorical {
+		most = 0 // its labels may differ a little
+	}
 	subjects, values := sampleSubjects(c, column, most)
-	if len(subjects) < fewSubjects || !shareLabels(subjects) || isNumber && !isNamed && (2*values < most || areLikeNeighbours(subjects)) {
+	isOnePerson := private.IsPerson(firstWord(column.Name)) && isNamed
+	if len(subjects) < fewSubjects || !shareLabels(subjects) && !(isOnePerson && barelyVary(c, subjects)) || isNumber && !isNamed && (2*values < most || areLikeNeighbours(subjects)) {
 		return 0
 	}
 	// Without such a name it takes two measurements, as a code may well determine one attribute.
@@ -155,13 +164,13 @@ func sampleSubjects(c *dataset.Columns, column *dataset.Column, most int) (subje
 			}
 			s := subjects[code]
 			if s == nil {
-				s = &subject{hash: hash, code: code, label: chunk[1][i]}
+				s = &subject{hash: hash, code: code, label: chunk[1][i], highest: chunk[1][i]}
 				subjects[code] = s
 			}
 			if s.rows++; !s.isMixed && s.label != chunk[1][i] {
 				s.isMixed, mixed = true, mixed+1
 			}
-			if s.label = min(s.label, chunk[1][i]); 0 < most && most <= mostSampled && 10*mixed > most {
+			if s.label, s.highest = min(s.label, chunk[1][i]), max(s.highest, chunk[1][i]); 0 < most && most <= mostSampled && 10*mixed > most {
 				return nil, 0
 			}
 			for len(subjects) > mostSampled {
@@ -184,6 +193,19 @@ func shareLabels(subjects map[float64]*subject) bool {
 	}
 	const someRepeat = 1.1
 	return rows >= someRepeat*float64(len(subjects)) && t.areShared()
+}
+
+// barelyVary reports whether a numeric label's range within a subject is small beside the step to another subject.
+func barelyVary(c *dataset.Columns, subjects map[float64]*subject) bool {
+	const small = 0.1
+	var within, between float64
+	list := slices.SortedFunc(maps.Values(subjects), byHash)
+	for i := 1; i < len(list); i++ {
+		if list[i].rows > 1 {
+			within, between = within+list[i].highest-list[i].label, between+math.Abs(list[i].label-list[i-1].label)
+		}
+	}
+	return c.Label.Kind != schema.Categorical && within < small*between
 }
 
 // areLikeNeighbours reports whether the labels follow the numbers, as they do an age.

@@ -2,8 +2,10 @@ package ingest
 
 import (
 	"bytes"
+	"maps"
 	"math"
 	"regexp"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
@@ -16,58 +18,80 @@ import (
 var (
 	dateName = regexp.MustCompile(`(^| )(\w*date|dates|day|dt|dob|birthday|datum|fecha|дата)( |\d*$)|日期|日付|日$`)
 	timeName = regexp.MustCompile(`(^| )(\w*time|timestamp|ts|epoch|when|created|modified|updated)( |\d*$)| (at|on)$|时间|時間|時刻|日時`)
+	// otherSense matches where those words name no moment.
+	otherSense = regexp.MustCompile(`\b((per|a|each|to|same|next) (day|date)|(candi|up|man|vali|consoli|accommo|liqui)date|(life|run|over|up|down)time|day (count|total|sum|avg|mean)\w*|\d+ day)\b`)
 )
 
-// readAsDatesIfNamedSo makes dates of numbers under a name that says date or time, if all lie where one notation puts our era.
+// readAsDatesIfNamedSo makes dates of numbers under a name that says date or time, if nearly all lie where one notation puts our era.
 func (c *typed) readAsDatesIfNamedSo() {
-	name := private.Words(c.Name)
+	name := otherSense.ReplaceAllString(private.Words(c.Name), " ")
 	isDate := dateName.MatchString(name)
 	if !c.TakesNumbers() || !isDate && !timeName.MatchString(name) {
 		return
 	}
-	notation := notationOf(&c.Values, isDate || name == "time" || strings.Contains(name, "timestamp"))
+	notation, standIns := notationOf(&c.Values, isDate || name == "time" || strings.Contains(name, "timestamp"))
 	if notation == schema.Plain {
 		return
 	}
+	for _, x := range slices.Sorted(maps.Keys(standIns)) {
+		word := value.FormatNumber(x)
+		c.Missing, c.strays.words, c.strays.rows = append(slices.Clip(c.Missing), word), append(c.strays.words, word), c.strays.rows+standIns[x]
+	}
+	c.Prepare()
 	c.Kind, c.Notation, c.Traits = schema.Date, notation, c.Traits&^schema.ZeroOne
 	c.Values.Update(func(_ int, cells []float64) {
 		for i, x := range cells {
-			if math.IsNaN(x) {
-				continue
-			}
-			if cells[i], _ = notation.Millis(x); math.Mod(cells[i], value.Day) != 0 {
+			if math.IsNaN(x) || standIns[x] > 0 {
+				cells[i] = math.NaN()
+			} else if cells[i], _ = notation.Millis(x); math.Mod(cells[i], value.Day) != 0 {
 				c.Traits |= schema.HasTime
 			}
 		}
 	})
 }
 
+// An era is where a notation puts the dates of our time: all from earliest on, and some from recent on.
+type era struct {
+	notation                 schema.Notation
+	earliest, recent, latest float64
+}
+
+var eras = []era{
+	{schema.DateDigits, 1800_00_00, 1800_00_00, 2200_00_00},
+	{schema.UnixSeconds, 3.15e8, 9.46e8, 4.11e9}, // 1980, 2000 and 2100
+	{schema.UnixMillis, 3.15e11, 9.46e11, 4.11e12},
+	{schema.ExcelDays, 3654, 29221, 60268}, // 1910, 1980 and 2065
+}
+
 // notationOf is Plain for numbers that are no dates. Excel's are as small as many a duration, so they need a plain name.
-func notationOf(numbers *spill.Numbers, mayBeExcel bool) schema.Notation {
-	low, high, areDigits := math.Inf(1), math.Inf(-1), true
+// It also counts the rows of each number that stands in for no date, such as 0 or 99991231.
+func notationOf(numbers *spill.Numbers, mayBeExcel bool) (schema.Notation, map[float64]int) {
+	for _, e := range eras {
+		if standIns, fits := e.fit(numbers); fits && (mayBeExcel || e.notation != schema.ExcelDays) {
+			return e.notation, standIns
+		}
+	}
+	return schema.Plain, nil
+}
+
+func (e era) fit(numbers *spill.Numbers) (standIns map[float64]int, fits bool) {
+	const mostStandIns = 3
+	standIns = map[float64]int{}
+	dates, others, isRecent := 0, 0, false
 	for _, cells := range numbers.All() {
 		for _, x := range cells {
-			if !math.IsNaN(x) {
-				low, high = min(low, x), max(high, x)
-				if areDigits {
-					_, areDigits = schema.DateDigits.Millis(x)
+			if _, isDate := e.notation.Millis(x); isDate && e.earliest <= x && x < e.latest {
+				dates, isRecent = dates+1, isRecent || x >= e.recent
+			} else if !math.IsNaN(x) {
+				// A number just outside the era shows a quantity that runs across its edge.
+				isNear := e.earliest/10 < x && x < 1.5*e.latest
+				if standIns[x], others = standIns[x]+1, others+1; len(standIns) > mostStandIns || isNear && isDate {
+					return nil, false
 				}
 			}
 		}
 	}
-	const unix1980, unix2000, unix2100, excel1910, excel1980, excel2065 = 3.15e8, 9.46e8, 4.11e9, 3654, 29221, 60268
-	switch {
-	case low > high:
-	case areDigits && low >= 1800_00_00 && high < 2200_00_00:
-		return schema.DateDigits
-	case low >= unix1980 && high >= unix2000 && high < unix2100:
-		return schema.UnixSeconds
-	case low >= unix1980*value.Second && high >= unix2000*value.Second && high < unix2100*value.Second:
-		return schema.UnixMillis
-	case mayBeExcel && low >= excel1910 && high >= excel1980 && high < excel2065:
-		return schema.ExcelDays
-	}
-	return schema.Plain
+	return standIns, isRecent && dates > others
 }
 
 // wallClock gives what the clock showed for each of the column's dates, before those are encoded.

@@ -69,7 +69,7 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 	if err := cmp.Or(append(problems, err)...); err != nil {
 		return nil, err
 	}
-	columns[0].strays = labelStrays
+	labelStrays.markIn(columns[0].typed)
 	chosen, err := result.choose(columns[0].typed, columns[1:], r.repeated, dates != nil)
 	if err != nil {
 		return nil, err
@@ -148,7 +148,8 @@ func (c *rawColumn) asFeature(role featureRole, missing []string, fits func(cate
 		strays := c.findStrays(c.feature(schema.Numeric, missing))
 		column, err := c.asNumbers(strays.addedTo(missing))
 		if err == nil {
-			column.Cuts, column.strays = role.cuts, strays
+			column.Cuts = role.cuts
+			strays.markIn(column)
 		}
 		return column, err
 	}

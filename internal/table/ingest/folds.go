@@ -62,7 +62,7 @@ func (c *rawColumn) asGroups(isNull func(value.Value) bool) *typed {
 func likelyGroup(columns []*rawColumn) string {
 	const fewGroups = 10
 	for _, c := range columns {
-		if !cluster.IsKeyName(c.name) {
+		if !cluster.IsSubjectName(c.name) {
 			continue
 		}
 		if groups, rows := c.sampleRows(nil); groups.count >= fewGroups && 3*groups.count <= 2*rows {

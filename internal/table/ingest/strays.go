@@ -15,8 +15,9 @@ import (
 
 // strays are the few cells that would keep a column from being numbers or dates, and are read as NULL.
 type strays struct {
-	words []string // ascending
-	rows  int
+	words   []string // ascending
+	remarks []string // those of the words that a model may not keep by name
+	rows    int
 }
 
 const (
@@ -33,6 +34,20 @@ func (s strays) addedTo(missing []string) []string {
 	}
 	return slices.Concat(missing, s.words)
 }
+
+// markIn notes the strays in a column that was read without them, and takes the remarks off its list of missing words.
+func (s strays) markIn(column *typed) {
+	if column.strays = s; s.remarks == nil {
+		return
+	}
+	column.Missing = slices.DeleteFunc(slices.Clone(column.Missing), s.isRemark)
+	for _, remark := range s.remarks {
+		column.Remarks = append(column.Remarks, schema.HashOfRemark(value.Text(remark)))
+	}
+	column.Prepare()
+}
+
+func (s strays) isRemark(word string) bool { return slices.Contains(s.remarks, word) }
 
 // findStrays finds none unless the column would be read as f without them.
 func (c *rawColumn) findStrays(f schema.Feature) strays {
@@ -73,13 +88,17 @@ func (c *rawColumn) countStrays(f *schema.Feature) (s strays, areMany bool) {
 		return strays{}, areMany
 	}
 	s.words = slices.Sorted(maps.Keys(rowsOf))
+	for _, word := range s.words {
+		if v := value.Text(word); private.IsRemark(v) && (rowsOf[word] < private.LeastRows || private.HasContact(v)) {
+			s.remarks = append(s.remarks, word)
+		}
+	}
 	return s, areMany
 }
 
-// mayHaveStrays spares nearly every column of categories a pass over its rows. A model
-// keeps its stray words, so none may be private. And codes such as '02134' are meant.
+// mayHaveStrays spares nearly every column of categories a pass over its rows. Codes such as '02134' are meant.
 func (c *rawColumn) mayHaveStrays(f *schema.Feature) bool {
-	const longest = 40
+	const longest = 200
 	words, isAnyRead := map[string]bool{}, f.TakesNumbers() && c.types.Len() > 0
 	for i := range c.pool.Len() {
 		v := c.pool.At(i)
@@ -89,7 +108,7 @@ func (c *rawColumn) mayHaveStrays(f *schema.Feature) bool {
 		}
 		text := v.Bytes()
 		isCode := f.TakesNumbers() && value.CountDigits(text) == len(text)
-		if words[string(text)] = true; isCode || v.Type() != value.TextType || len(text) > longest || private.HasContact(v) || len(words) > mostStrays {
+		if words[string(text)] = true; isCode || v.Type() != value.TextType || len(text) > longest || len(words) > mostStrays {
 			return false
 		}
 	}
@@ -120,7 +139,7 @@ func (c *rawColumn) asOrderedDespiteStrays(missing []string) (*typed, bool) {
 		f.Missing = s.addedTo(missing)
 		f.Prepare()
 		if column, ok := c.asOrdered(f); ok {
-			column.strays = s
+			s.markIn(column)
 			return column, true
 		}
 	}
@@ -140,5 +159,12 @@ func (s strays) warning(f *schema.Feature) string {
 	if s.rows == 1 {
 		cells = "one cell that holds"
 	}
-	return fmt.Sprintf("%s is read as %s, with NULL for the %s %s.", suggest.Quote(f.Name), what, cells, suggest.List(s.words))
+	var held []string
+	if words := slices.DeleteFunc(slices.Clone(s.words), s.isRemark); len(words) > 0 {
+		held = append(held, suggest.List(words))
+	}
+	if s.remarks != nil {
+		held = append(held, "a remark")
+	}
+	return fmt.Sprintf("%s is read as %s, with NULL for the %s %s.", suggest.Quote(f.Name), what, cells, strings.Join(held, " or "))
 }

@@ -12,14 +12,18 @@ import (
 // ManyPeople is the most values that are still an ordinary category, such as a firm's salespeople.
 const ManyPeople = 50
 
-const persons = `customer|client|patient|user|employee|student|pupil|member|person|passenger|applicant|borrower|subject|participant|respondent|guest|donor|buyer|owner|contact|holder|cardholder|recipient`
+const persons = `customer|client|patient|user|employee|student|pupil|member|person|passenger|applicant|borrower|subject|participant|respondent|guest|donor|buyer|owner|contact|holder|cardholder|recipient|` +
+	`cust|emp|staff|worker|driver|rider|tenant|landlord|insured|policy ?holder|account ?holder|claimant|beneficiary|payee|payer|sender|subscriber|candidate|visitor|resident|voter|child|parent|spouse|guardian|traveller|traveler`
 
 // These match a column's name as [Words] spells it. "product name" is no person's.
 var (
 	personalName = regexp.MustCompile(`^((` + persons + `)s? ?)?((first|last|full|given|family|middle|maiden|nick|sur|fore|real|display|legal|f|l) ?)?names?( \d)?$|` +
-		`(^| )((first|last|full|given|family|maiden|sur) ?name|vorname|nachname|prénom|prenom|apellidos?|cognome|sobrenome|фамилия|фио)$|^(nom|nombre|nome|naam|имя|이름|성명)$|姓名|氏名|^名字$|^名前$`)
+		`(^| )((first|last|full|given|family|maiden|sur) ?name|vorname|nachname|prénom|prenom|apellidos?|cognome|sobrenome|фамилия|фио)$|^name of (the )?(` + persons + `)$|^(nom|nombre|nome|naam|имя|이름|성명)$|姓名|氏名|^名字$|^名前$`)
 	contactName = regexp.MustCompile(`(^| )(e ?mail|(tele|cell|mobile)? ?phone|tel|mobile|fax|msisdn|telefon|téléphone|teléfono|телефон)( ?(address|number|no|nr|num|\d))?$|(电话|電話|手机|手機|邮箱|郵箱)(号|號|号码|號碼|番号)?$`)
 	person      = regexp.MustCompile(`^(` + persons + `|客户|客戶|患者|病人|用户|用戶)$`)
+
+	// The values of such a column may look like telephone numbers, and are no one's.
+	thingName = regexp.MustCompile(`(^| )(sku|ean|upc|gtin|isbn|issn|barcode|part|product|item|article|model|catalog|catalogue|material|ndc|version)s?( |$)|商品|产品|型号`)
 
 	wordStart = regexp.MustCompile(`(\p{Ll})(\p{Lu})`)
 	telephone = regexp.MustCompile(`^\+?[\d ()./-]{7,24}( ?(x|ext\.?) ?\d{1,6})?$`)
@@ -61,7 +65,23 @@ func NamesPeople(name string, values []value.Value) bool {
 	case contactName.MatchString(words) && areMost(hasManyDigits), person.MatchString(words) && areMost(isFullName):
 		return true
 	}
-	return areMost(func(v value.Value) bool { return isAddress(v) || isTelephone(v) })
+	isOfThings := thingName.MatchString(Words(name))
+	return areMost(func(v value.Value) bool { return isAddress(v) || !isOfThings && isTelephone(v) })
+}
+
+// ContactsIn returns the test for those of a column's values that must not be kept whole.
+func ContactsIn(column string) func(value.Value) bool {
+	if thingName.MatchString(Words(column)) {
+		return hasAddress
+	}
+	return func(v value.Value) bool { return HasContact(v) || isTelephone(v) }
+}
+
+// IsRemark reports whether a stray cell may be about someone: it has several words, an address or a telephone number.
+func IsRemark(v value.Value) bool {
+	text := bytes.TrimSpace(v.Bytes())
+	isPhrase := bytes.ContainsFunc(text, unicode.IsLetter) && bytes.ContainsFunc(text, func(r rune) bool { return r == ' ' || r == ',' || unicode.Is(unicode.Han, r) })
+	return isPhrase || HasContact(v) || isTelephone(v)
 }
 
 func isText(v value.Value) bool {

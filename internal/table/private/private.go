@@ -22,11 +22,15 @@ func HasContact(v value.Value) bool {
 	text := v.Bytes()
 	if v.Type() != value.TextType {
 		return false
-	} else if bytes.IndexByte(text, '@') >= 0 && address.Match(text) {
+	} else if hasAddress(v) {
 		return true
 	}
 	_, end := longNumber(text)
 	return end > 0 && bytes.ContainsFunc(text, func(r rune) bool { return r == ' ' || r > 0x2000 })
+}
+
+func hasAddress(v value.Value) bool {
+	return bytes.IndexByte(v.Bytes(), '@') >= 0 && address.Match(v.Bytes())
 }
 
 // BlankContacts overwrites the addresses and long numbers in a text with spaces.

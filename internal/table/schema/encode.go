@@ -2,7 +2,9 @@ package schema
 
 import (
 	"fmt"
+	"hash/crc32"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -45,7 +47,7 @@ func (f *Feature) encode(v value.Value) (float64, error) {
 		return f.encodeCategory(value.Float(x)), nil
 	case ok:
 		return x, nil
-	case value.IsNoValue(v):
+	case value.IsNoValue(v) || slices.Contains(f.Remarks, HashOfRemark(v)):
 		return math.NaN(), nil
 	case f.Kind == Date || f.IsClock():
 		return 0, fmt.Errorf("%s is %s, but got %s; pass %s, or NULL", suggest.Quote(name), f.what(), value.Describe(v), f.Notation.example())
@@ -53,6 +55,9 @@ func (f *Feature) encode(v value.Value) (float64, error) {
 	return 0, fmt.Errorf("%s is numeric, but got %s; %s",
 		suggest.Quote(f.Name), value.Describe(v), HowToMend(v, `pass a number or NULL, or name that text in the "missing" option when training`))
 }
+
+// HashOfRemark is so short that it tells nothing of a text, and still lets few others pass for it.
+func HashOfRemark(v value.Value) uint16 { return uint16(crc32.ChecksumIEEE(v.Bytes())) }
 
 func (f *Feature) what() string {
 	if f.IsClock() {

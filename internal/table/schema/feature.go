@@ -61,6 +61,7 @@ type Feature struct {
 	Kind       Kind
 	Traits     Traits
 	Notation   Notation
+	Remarks    []uint16      // hashes of the stray texts that mean NULL, and may be private
 	Categories []value.Value // in order; a category is encoded as its index
 	Missing    []string      // texts that mean NULL
 	Cuts       []float64     // if set, the column is tested as these intervals

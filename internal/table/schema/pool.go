@@ -22,7 +22,8 @@ type Pooling struct {
 func (p Pooling) Pool(f *Feature, counts []int) (pooled Feature, recoded []float64) {
 	kept := ints.UpTo(len(counts))
 	if p.LeastRows > 0 && len(counts) > private.ManyValues {
-		kept = slices.DeleteFunc(kept, func(code int) bool { return counts[code] < p.LeastRows || private.HasContact(f.Categories[code]) })
+		isContact := private.ContactsIn(f.Name)
+		kept = slices.DeleteFunc(kept, func(code int) bool { return counts[code] < p.LeastRows || isContact(f.Categories[code]) })
 	}
 	if p.Most > 0 && len(kept) >= p.Most {
 		slices.SortStableFunc(kept, func(a, b int) int { return counts[b] - counts[a] })

@@ -133,11 +133,14 @@ func WallClock(text []byte) (millis float64) {
 	return millis
 }
 
-// ParseTimeOfDay reads H:MM or HH:MM, with optional seconds, whose fraction it drops.
+// ParseTimeOfDay reads H:MM or HH:MM, which as a duration may pass 24 hours, with optional seconds, whose fraction it drops.
 func ParseTimeOfDay(text []byte) (seconds int, ok bool) {
 	if hasShape(text, "0:") {
 		text = append([]byte{'0'}, text...)
 	}
-	millis, rest, ok := parseClock(text)
-	return int(millis / Second), ok && len(rest) == 0
+	if !hasShape(text, "00:") {
+		return 0, false
+	}
+	millis, rest, ok := parseClock(append([]byte("00"), text[2:]...))
+	return 3600*digitsValue(text[:2]) + int(millis/Second), ok && len(rest) == 0
 }

@@ -122,3 +122,52 @@ SELECT note LIKE '%new%' FROM tree_drift('m', 'SELECT code, store + 1 AS store, 
 --> 1
 SELECT count(note) FROM tree_drift('m', 'SELECT code, store, round(price, 1) AS price FROM u');
 --> 0
+
+-- case: a primary key that a join repeats is no key
+CREATE TABLE shops (id INTEGER PRIMARY KEY, size);
+INSERT INTO shops SELECT i, r % 7 FROM n WHERE i <= 10;
+CREATE VIEW sales AS SELECT id, r % 100 AS x, r % 100 > 49 AS y FROM n JOIN shops ON id = 1 + i % 10;
+SELECT tree_train('m', 'SELECT x, y FROM sales', 'y');
+SELECT count(*), count(DISTINCT key) FROM tree_score('m', 'sales') a JOIN tree_score('m', 'sales') b USING (key);
+--> 1000|1000
+SELECT max(key) FROM tree_score('m', 'SELECT id, r AS x FROM shops JOIN n ON i = id WHERE id > 6');
+--> 10
+
+-- case: copies that differ in their batch stay together
+CREATE TABLE u AS SELECT value AS batch, r % 9973 / 7.0 AS a, r % 7919 / 3.0 AS b, r % 5003 AS c, r / 65536 % 2 AS y FROM n, json_each('[1, 2]');
+SELECT tree_train('m', 'u', 'y', '{"algorithm": "forest", "trees": 30}') ->> 'oob_score' < 0.58;
+--> 1
+
+-- case: a patient whose number barely varies is one subject
+CREATE TABLE u AS SELECT 'P' || i AS patient, r % 9973 / 7.0 AS a, r % 7919 AS b, r / 4096 % 1000 + (value + i) % 5 AS y FROM n, json_each('[1, 2, 3, 4]') WHERE i <= 300;
+SELECT tree_cv('u', 'y') ->> 'mean' < 0.1;
+--> 1
+
+-- case: a remark among numbers is NULL, and is not kept
+INSERT INTO t SELECT iif(i = 9, 'ask Jane Roe', r % 1000 / 7.0), r % 1000 > 499 FROM n;
+SELECT tree_train('m', 't', 'y') ->> 'warnings' LIKE '%one cell that holds a remark%';
+--> 1
+SELECT instr(model, CAST('Roe' AS BLOB)), (SELECT count(*) FROM tree_score('m', 't')) FROM models;
+--> 0|1000
+
+-- case: a stand-in among numbers that are dates is NULL, and a quantity is no date
+CREATE TABLE u AS SELECT iif(i = 5, 0, 1704067200 + i * 9973) AS created_at, i * 9973 % 86400 > 43200 AS y FROM n;
+SELECT s ->> 'training_score' > 0.99, s ->> 'warnings' LIKE '%NULL%0%' FROM (SELECT tree_train('m', 'u', 'y') AS s);
+--> 1|1
+SELECT tree_predict('m', '{"created_at": 0}') = tree_predict('m', '{"created_at": null}');
+--> 1
+SELECT tree_train('m', 'SELECT 9000 + 30 * i AS steps_per_day, 9000 + r % 30000 AS candidate_votes, i > 500 AS y FROM n', 'y') ->> 'derived';
+--> []
+
+-- case: durations have an order past 24 hours
+SELECT tree_train('m', 'SELECT printf(''%d:%02d'', 10 + i / 60, i % 60) AS x, i > 900 AS y FROM n', 'y') ->> 'leaves', tree_predict('m', '{"x": "41:05"}');
+--> 2|1
+
+-- case: a product's long number is no one's telephone
+CREATE TABLE u AS SELECT (200 + i % 60) || '-555-' || (1000 + i % 60) AS code, i % 60 * 17 % 60 > 29 AS y FROM n;
+SELECT tree_train('m', 'SELECT code AS part_no, y FROM u', 'y') ->> 'training_score', tree_train('m', 'SELECT ''Widget '' || code AS sku, y FROM u', 'y') ->> 'training_score';
+--> 1.0|1.0
+SELECT tree_train('m', 'SELECT code AS caller, y FROM u', 'y');
+--! naming people
+SELECT tree_train('m', 'SELECT ''Ann '' || char(65 + i % 8, 97 + i % 11) AS tenant_name, r % 2 AS y FROM n', 'y');
+--! naming people
