@@ -61,6 +61,7 @@ var typedColumns = []typedColumn{
 	{"month", "text", []any{"2023-12", "2024-01", "2024-03", "", "n/a", nil, "2024-02", "2025-01"}},
 	{"clock", "text", []any{"9:05", "09:05:30", "16:22", "23:59:59", "", nil, "09:05:15", "12:43:30.5"}},
 	{"local", "text", []any{"2024-06-07T23:30:00-05:00", "2024-06-08 00:30+02:00", "2024-06-08T12:00:00Z", "2024-06-09", "", nil, "2024-06-07T23:30:00+09:00", "2024-06-10T00:00:00+01:00"}},
+	{"far", "text", []any{"1600-01-01", "1600-01-02", "1600-01-03", "2300-01-01", "2300-01-02", "2300-01-03", "9999-12-31", nil}},
 	{"member", "text", []any{"TRUE", "FALSE", nil, "1", "false"}},
 	{"zip", "text", []any{"02134", "02139", "60601", "2134", "2139"}},
 	{"store", "BIGINT", codes(12, func(i int) any { return i + 1 })},
@@ -131,6 +132,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('notations', 'training', 'y', '{"algorithm": "id3", "features": ["created_at", "ms time", "excel date", "date", "month", "clock", "local"], "max_leaves": 16, "missing": ["NA", -999]}'),
 		tree_train('calendar', 'training', 'y', '{"algorithm": "forest", "trees": 5, "max_depth": 2, "max_features": 1, "features": ["created_at", "excel date", "date", "month", "local"], "missing": ["NA", -999]}'),
 		tree_train('wall', 'SELECT local, unixepoch(substr(local, 1, 10)) / 86400 % 7 AS z FROM training WHERE length(local) > 2', 'z', '{"algorithm": "id3", "derive": true}'),
+		tree_train('far', 'SELECT far, unixepoch(far) / 86400 % 2 AS z FROM training', 'z', '{"algorithm": "forest", "trees": 30, "derive": false}'),
 		tree_train('loose', 'training', 'y', '{"algorithm": "id3", "features": ["member", "zip"], "merge": false}'),
 		tree_train('stores', 'SELECT store, iif(id % 2, 码, ''rare'' || id) AS 码, store % 2 + id % 2 * 2 AS z FROM training', 'z'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
@@ -154,6 +156,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		{"numbers", "", "prediction", "BIGINT"},
 		{"notations", `, "output": "node"`, "node", "BIGINT"}, {"calendar", `, "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"wall", `, "output": "node"`, "node", "BIGINT"}, {"loose", `, "output": "node"`, "node", "BIGINT"}, {"stores", `, "output": "node"`, "node", "BIGINT"},
+		{"far", `, "from": "t", "output": "probability"`, "probability", "sum"},
 		// These are so large that their trees are written as tables.
 		{"large", `, "from": "t"`, "prediction", "text"}, {"large", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"grove", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
@@ -176,7 +179,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 			var queries []string
 			for i, c := range checks {
 				var want []any
-				check(t, db.Select(&want, "SELECT "+c.column+" FROM tree_score(?, 't', NULL, ?)", c.model, map[bool]any{true: "丙"}[c.column == "probability"]))
+				check(t, db.Select(&want, "SELECT "+c.column+" FROM tree_score(?, 't', NULL, ?)", c.model, map[bool]any{true: "丙"}[strings.Contains(c.options, "丙")]))
 				for id := range table {
 					table[id] += ", " + e.literal(c.kind, want[id])
 				}
@@ -190,7 +193,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 				case c.kind == "sum":
 					query = "SELECT count(*) FROM t WHERE abs(%s - want%d) < 1e-9"
 				}
-				if isLarge := slices.Contains([]string{"large", "grove", "tall", "deeper"}, c.model); isLarge && !strings.Contains(expression, "tree_sums") {
+				if isLarge := slices.Contains([]string{"far", "large", "grove", "tall", "deeper"}, c.model); isLarge && !strings.Contains(expression, "tree_sums") {
 					t.Errorf("the model %s is not written as tables", c.model)
 				}
 				header, queries = append(header, fmt.Sprint("want", i)), append(queries, fmt.Sprintf(query, expression, i))

@@ -56,7 +56,7 @@ func parseCall(args []string) (*call, error) {
 		formats[format] = flags.Bool(string(format), false, "print "+format.Description())
 	}
 	flags.BoolVar(&c.settings.Style.NoHeader, "no-header", false, "leave out the column names")
-	flags.BoolVar(&c.settings.Style.EscapeFormulas, "escape-formulas", false, "make CSV and TSV safe to open in a spreadsheet")
+	escapes := flags.Bool("escape-formulas", false, "make CSV and TSV safe to open in a spreadsheet; a file is so unless this is =false")
 	flags.BoolVar(&c.settings.ReadOnly, "readonly", false, "open DB for reading only")
 	flags.BoolVar(&c.settings.Echo, "echo", false, "print each statement before it runs")
 	importFlags := c.importOptions.Flags()
@@ -71,6 +71,9 @@ func parseCall(args []string) (*call, error) {
 	}
 	if err := flags.Parse(args); err != nil {
 		return nil, err
+	}
+	if flags.Changed("escape-formulas") {
+		c.settings.EscapeFormulas = escapes
 	}
 	c.sql = flags.Args()
 	if len(c.sql) > 0 && !isSQL(c.sql[0]) {

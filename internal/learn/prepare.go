@@ -118,7 +118,7 @@ func (t *Training) prepare(ctx context.Context, read *ingest.Result, seeksGroups
 		return err
 	}
 	if !t.purpose.isValidated() {
-		if t.draft, err = profiler.NewDraft(ctx, t.table.Columns, o.Quantile); err != nil {
+		if t.draft, err = profiler.NewDraft(ctx, t.table.Columns); err != nil {
 			return err
 		}
 	}

@@ -58,9 +58,16 @@ static void free_arguments(arguments *a) {
 
 // Scalars and aggregates.
 
+// Every call into Go that does any work asks this first.
+static int may_enter_go(void) {
+  if (!forked) keep_signals_off_go_stacks_lately();
+  return !forked;
+}
+
 static int refused(sqlite3_context *ctx) {
-  if (forked) sqlite3_result_error(ctx, after_fork, -1);
-  return forked;
+  if (may_enter_go()) return 0;
+  sqlite3_result_error(ctx, after_fork, -1);
+  return 1;
 }
 
 static void answer(sqlite3_context *ctx, reply *r) {
@@ -84,6 +91,7 @@ static void call_scalar(sqlite3_context *ctx, int argc, sqlite3_value **argv) {
   arguments a;
   reply r;
   if (refused(ctx)) return;
+  if (f->is_direct) keep_signals_off_go_stacks();
   if (!read_arguments(&a, argc, argv)) return sqlite3_result_error_nomem(ctx);
   start_reply(&r);
   uintptr_t known = (uintptr_t)sqlite3_get_auxdata(ctx, f->memo_key);
@@ -166,7 +174,7 @@ static int disconnect_table(sqlite3_vtab *t) {
 }
 
 static int best_index(sqlite3_vtab *t, sqlite3_index_info *info) {
-  if (forked) return fail_forked(t);
+  if (!may_enter_go()) return fail_forked(t);
   constraint *list = calloc(info->nConstraint + 1, sizeof *list);
   if (!list) return SQLITE_NOMEM;
   for (int i = 0; i < info->nConstraint; i++) {
@@ -214,7 +222,7 @@ static int check_row(cursor *c) {
 static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int argc, sqlite3_value **argv) {
   cursor *c = (cursor *)base;
   arguments a;
-  if (forked) return fail_forked(base->pVtab);
+  if (!may_enter_go()) return fail_forked(base->pVtab);
   if (!read_arguments(&a, argc, argv)) return SQLITE_NOMEM;
   c->rowid = goFilter(c->handle, number, a.cells, argc, &c->row);
   free_arguments(&a);
@@ -223,7 +231,7 @@ static int filter(sqlite3_vtab_cursor *base, int number, const char *unused, int
 
 static int next(sqlite3_vtab_cursor *base) {
   cursor *c = (cursor *)base;
-  if (forked) return fail_forked(base->pVtab);
+  if (!may_enter_go()) return fail_forked(base->pVtab);
   c->rowid = goNext(c->handle, &c->row);
   return check_row(c);
 }
@@ -264,7 +272,7 @@ static void release_function(void *f) {
 int register_function(sqlite3 *db, uintptr_t handle, const char *name, int kind, int arity, int flags, int memo_key) {
   function *f = malloc(sizeof *f);
   if (!f) return SQLITE_NOMEM;
-  *f = (function){handle, memo_key, kind == KIND_DIRECT_TABLE};
+  *f = (function){handle, memo_key, kind == KIND_DIRECT_TABLE || (kind == KIND_SCALAR && flags & SQLITE_DIRECTONLY)};
   switch (kind) {
   case KIND_SCALAR:
     return sqlite3_create_function_v2(db, name, arity, flags, f, call_scalar, NULL, NULL, release_function);
@@ -278,7 +286,7 @@ int register_function(sqlite3 *db, uintptr_t handle, const char *name, int kind,
 
 EXPORTED int sqlite3_extension_init(sqlite3 *db, char **error, const sqlite3_api_routines *api) {
   const sqlite3_api_routines *first = NULL;
-  if (forked) {
+  if (!may_enter_go()) {
     *error = api->mprintf("%s", after_fork);
   } else if (api->libversion_number() < OLDEST_SQLITE) {
     *error = api->mprintf("sqlite-dtree needs SQLite 3.37 or newer, and this is %s", api->libversion());

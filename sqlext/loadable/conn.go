@@ -2,6 +2,7 @@
 
 package main
 
+// #include "system.h"
 // #include "bridge.h"
 import "C"
 
@@ -42,6 +43,7 @@ func (c conn) Prepare(sql string) (host.Stmt, string, error) {
 
 // Interrupted runs a statement, which fails if so: SQLite before 3.41 cannot simply be asked.
 func (c conn) Interrupted() bool {
+	C.keep_signals_off_go_stacks() // as another thread of the host may install a handler during long work
 	_, err := host.Query(c, "SELECT 1")
 	return err != nil && host.CodeOf(err) == host.CodeInterrupt
 }

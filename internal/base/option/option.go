@@ -101,6 +101,8 @@ func wanted(field any) string {
 		return "a text"
 	case *[]string:
 		return `a list of texts, such as ["a", "b"] or json_array('a', 'b')`
+	case *[]float64:
+		return "a list of numbers, such as [0]"
 	case *map[string]int:
 		return `an object of column → 1 or -1, such as {"income": 1, "debt": -1}`
 	case *map[string][]float64:

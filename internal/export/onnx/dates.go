@@ -102,3 +102,12 @@ func (w *writer) divide(x string, by float64) (quotient, rest string) {
 	quotient = w.op("Floor", w.op("Div", x, divisor))
 	return quotient, w.op("Sub", x, w.op("Mul", quotient, divisor))
 }
+
+// refuseFarDates fails a run that is given microseconds or nanoseconds, as pandas holds them, which lie far past the year 9999.
+// ONNX has no assertion, but a look-up past the end of a list is an error that gives its node's name.
+func (w *writer) refuseFarDates(millis, column string) string {
+	const year10000 = 253_402_300_800_000
+	isFar := w.cast(w.op("Greater", w.op("Abs", millis), w.number(year10000)), int64s)
+	zero := w.named(column+" has a date past the year 9999; it is probably in too small a unit", "Gather", w.constant(doubleTensor([]float64{0}, 1)), isFar)
+	return w.op("Add", millis, zero)
+}

@@ -82,7 +82,10 @@ func (w *writer) addInput(f *schema.Feature) (string, error) {
 		}
 		return w.encodeNumbers(x, numbers, fork.Null(f)), nil
 	}
-	return w.millis(x, f.Notation), nil
+	if x = w.millis(x, f.Notation); f.Kind == schema.Date {
+		x = w.refuseFarDates(x, f.Name)
+	}
+	return x, nil
 }
 
 func (w *writer) encodeCategories(f *schema.Feature) (string, error) {

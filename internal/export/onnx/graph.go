@@ -43,6 +43,17 @@ func (g *graph) op(operator string, inputs ...string) string {
 	return g.node(g.newName(), operator, inputs)
 }
 
+// named is op for a node whose name a runtime will show in an error.
+func (g *graph) named(name, operator string, inputs ...string) string {
+	output := g.newName()
+	var m message
+	for _, input := range inputs {
+		m = m.text(1, input)
+	}
+	g.body = g.body.bytes(nodeField, m.text(2, output).text(3, name).text(4, operator))
+	return output
+}
+
 // with is op for one input and some attributes.
 func (g *graph) with(operator, input string, attributes ...message) string {
 	return g.node(g.newName(), operator, []string{input}, attributes...)

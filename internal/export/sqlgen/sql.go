@@ -51,7 +51,9 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 	}
 	mayWalk, size := remote.name != nil && !hasHugeThreshold(m), comparisons(m, o)
 	var sql string
-	if mayWalk && o.From != "" && size > fewComparisons {
+	// DuckDB plans a choice among classes, or a subquery of statistics, in far more time than its size explains.
+	isSlowToPlan := o.Dialect == "duckdb" && !m.IsSingle() && (len(m.Label.Categories) > 2 || len(w.lookups()) > 0)
+	if mayWalk && o.From != "" && (size > fewComparisons || isSlowToPlan) {
 		sql, err = w.selectByWalking(remote, o, table)
 	} else {
 		w.form = cases{w}

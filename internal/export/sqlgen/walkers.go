@@ -11,9 +11,16 @@ type walker struct {
 	// mostComparisons is about how many it can compile in one expression.
 	mostComparisons int
 	item            string // a format, of an array and a place from 1
-	microseconds    string // a format, of a timestamp in UTC
-	text            *string
+	// millis is a format, of a timestamp in UTC, that rounds as the model does. Microseconds would not fit a double.
+	millis string
+	text   *string
 }
+
+const (
+	usualMillis = "(EXTRACT(EPOCH FROM date_trunc('second', %[1]s)) * 1000 + least(999, floor((CAST(EXTRACT(MICROSECONDS FROM %[1]s) AS BIGINT) %% 1000000 + 500) / 1000)))"
+	sparkMicros = "timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', %[1]s)"
+	sparkMillis = "transform(array(" + sparkMicros + "), u -> (u - pmod(u, 1000000)) div 1000 + least(999, (pmod(u, 1000000) + 500) div 1000))[0]"
+)
 
 var (
 	//go:embed walk_postgres.sql
@@ -23,9 +30,9 @@ var (
 	//go:embed walk_spark.sql
 	sparkText string
 
-	postgresWalker = walker{mostComparisons: 3000, item: "%s[%d]", microseconds: "(EXTRACT(EPOCH FROM %s) * 1000000)", text: &postgresText}
-	duckDBWalker   = walker{mostComparisons: 3000, item: "%s[%d]", microseconds: "epoch_us(%s)", text: &duckDBText}
-	sparkWalker    = walker{mostComparisons: 1000, item: "element_at(%s, %d)", microseconds: "timestampdiff(MICROSECOND, TIMESTAMP_NTZ '1970-01-01 00:00:00', %s)", text: &sparkText}
+	postgresWalker = walker{mostComparisons: 3000, item: "%s[%d]", millis: usualMillis, text: &postgresText}
+	duckDBWalker   = walker{mostComparisons: 3000, item: "%s[%d]", millis: usualMillis, text: &duckDBText}
+	sparkWalker    = walker{mostComparisons: 1000, item: "element_at(%s, %d)", millis: sparkMillis, text: &sparkText}
 )
 
 func (w walker) template() *template.Template {

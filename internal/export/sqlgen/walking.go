@@ -128,7 +128,7 @@ func (f *walking) addSlots() {
 	}
 }
 
-// valueOf is a category's code, a date's microseconds, or a number.
+// valueOf is a category's code, a date's milliseconds, or a number.
 func (f *walking) valueOf(feature int) string {
 	column, d := &f.tables.Features[feature], f.dialect
 	if column.Derivation != nil {
@@ -148,7 +148,7 @@ func (f *walking) valueOf(feature int) string {
 	case schema.Numeric:
 		return x
 	case schema.Date:
-		return fmt.Sprintf(f.engine.microseconds, x)
+		return fmt.Sprintf(f.engine.millis, x)
 	}
 	var sql strings.Builder
 	fmt.Fprintf(&sql, "CASE WHEN %s IS NULL THEN %d ELSE CASE %[1]s", x, fork.Null(column))
@@ -167,9 +167,6 @@ func (f *walking) valueOf(feature int) string {
 
 func (f *walking) addSteps() {
 	for _, s := range f.steps {
-		if f.slots != nil && f.tables.Features[f.slots[s.slot-1].feature].Kind == schema.Date && f.slots[s.slot-1].null != flag {
-			s.threshold = float64(lastInstant(s.threshold).UnixMicro())
-		}
 		f.SlotOf.addWhole(s.slot)
 		f.Thresholds.add(s.threshold)
 		f.Sets.addWhole(s.set)

@@ -10,10 +10,10 @@ import (
 
 // Losses sums up numbers by the measures that suit a quantile or a count.
 type Losses struct {
-	quantile, power             float64
-	weight, covered             float64
-	absolute, pinball, deviance info.Sum
-	scale                       float64
+	quantile, power                      float64
+	weight, covered                      float64
+	absolute, squared, pinball, deviance info.Sum
+	scale                                float64
 }
 
 // NewLosses starts on a model's predictions, or on guesses in their place.
@@ -33,6 +33,7 @@ func (l *Losses) Add(actual, predicted, weight float64) {
 		l.covered += weight
 	}
 	l.absolute.Add(weight * math.Abs(miss))
+	l.squared.Add(weight * miss * miss)
 	l.pinball.Add(weight * max(l.quantile*miss, (l.quantile-1)*miss))
 	if actual < 0 || predicted < 0 || predicted == 0 && actual > 0 || actual == 0 && l.power == 2 {
 		l.deviance.Add(math.NaN())
@@ -43,6 +44,9 @@ func (l *Losses) Add(actual, predicted, weight float64) {
 
 // MeanError is the mean absolute error.
 func (l *Losses) MeanError() float64 { return l.absolute.Value() / l.weight * l.scale }
+
+// RootMeanSquare is that of the errors.
+func (l *Losses) RootMeanSquare() float64 { return math.Sqrt(l.squared.Value()/l.weight) * l.scale }
 
 // Pinball is the mean error, weighted so that the model's quantile has the least.
 func (l *Losses) Pinball() float64 { return l.pinball.Value() / l.weight * l.scale }

@@ -37,19 +37,14 @@ type draftColumn struct {
 	values         []value.Value
 }
 
-// NewDraft reads the rows twice. Its result does not depend on their order. quantile may be nil.
-func NewDraft(ctx context.Context, rows *dataset.Columns, quantile *float64) (*Draft, error) {
+// NewDraft reads the rows twice. Its result does not depend on their order.
+func NewDraft(ctx context.Context, rows *dataset.Columns) (*Draft, error) {
 	d := &Draft{columns: make([]draftColumn, len(rows.Features))}
 	sample, err := d.fingerprint(ctx, rows)
 	if err != nil {
 		return nil, err
 	}
 	slices.SortFunc(sample, func(a, b pick) int { return a.row - b.row })
-	if quantile != nil {
-		d.Guess = quantileOf(&rows.Label.Values, rows.Weights, *quantile)
-	} else if rows.Label.Kind != schema.Categorical {
-		d.Guess = meanOf(&rows.Label.Values, rows.Weights)
-	}
 	return d, work.Each(ctx, min(rows.Space.Threads, 1+rows.Len()/500), len(d.columns), func(_, i int) error {
 		if column := rows.Features[i]; column.Kind == schema.Categorical {
 			d.columns[i].countCategories(column)
@@ -102,7 +97,7 @@ func (c *draftColumn) profileNumbers(cells *spill.Numbers, sample []weighted) {
 	const quantiles = 20
 	fromAllRows := []weighted{{c.Low, 0}}
 	for i := 1.0; i <= quantiles; i++ {
-		fromAllRows = append(fromAllRows, weighted{quantileOf(cells, nil, i/quantiles), 1})
+		fromAllRows = append(fromAllRows, weighted{quantileOf(cells, i/quantiles), 1})
 	}
 	c.cutAtDeciles(fromAllRows)
 	c.countNumbers(cells)

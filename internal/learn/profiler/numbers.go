@@ -3,6 +3,7 @@ package profiler
 import (
 	"math"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -50,93 +51,42 @@ func cutPoints(values []weighted, parts int) []float64 {
 	return found
 }
 
-// quantileOf is the least number at which a share of the weight is reached. The cells may be
-// on file, so each pass over them learns one more byte of it. weights may be nil.
-func quantileOf(cells, weights *spill.Numbers, share float64) float64 {
-	heaviest, prefix, found, left := 1.0, uint64(0), 0.0, math.NaN()
-	if weights != nil {
-		_, heaviest = spanOf(weights)
-	}
+// quantileOf is the least number at which a share of the cells is reached. They may be
+// on file, so each pass over them learns one more byte of it.
+func quantileOf(cells *spill.Numbers, share float64) (found float64) {
+	prefix, left := uint64(0), 0.0
 	for shift := 56; shift >= 0; shift -= 8 {
-		var weightOf [256]wide
-		var example [256]float64
-		for chunk := range spill.Zip(cells, weights) {
-			for i, x := range chunk[0] {
+		var counts, example [256]float64
+		for _, numbers := range cells.All() {
+			for _, x := range numbers {
 				if key := ints.OrderedBits(x) >> shift; key>>8 == prefix && x == x {
-					weightOf[uint8(key)].add(weightAt(chunk[1], i) / heaviest)
+					counts[uint8(key)]++
 					example[uint8(key)] = x
 				}
 			}
 		}
-		if math.IsNaN(left) {
-			left = 0
-			for _, weight := range weightOf {
-				left += share * weight.Float()
-			}
+		if shift == 56 {
+			left = share * info.Total(counts[:])
 		}
 		var digit int
-		digit, left = digitAt(&weightOf, left)
+		digit, left = digitAt(&counts, left)
 		prefix, found = prefix<<8|uint64(digit), example[digit]
 	}
 	return found
 }
 
-// digitAt finds the digit at which an amount of weight is reached, and how far into that digit's own.
-func digitAt(weightOf *[256]wide, amount float64) (digit int, within float64) {
-	for next, weight := range weightOf {
-		if weight != (wide{}) {
-			digit, within = next, amount
-			if amount -= weight.Float(); amount <= 0 {
+// digitAt finds the digit at which a number of cells is reached, and how far into that digit's own.
+func digitAt(counts *[256]float64, cells float64) (digit int, within float64) {
+	for next, count := range counts {
+		if count > 0 {
+			digit, within = next, cells
+			if cells -= count; cells <= 0 {
 				break
 			}
 		}
 	}
 	return digit, within
 }
-
-func weightAt(weights []float64, row int) float64 {
-	if weights == nil {
-		return 1
-	}
-	return weights[row]
-}
-
-// spanOf is the least and the greatest number.
-func spanOf(cells *spill.Numbers) (low, high float64) {
-	low, high = math.Inf(1), math.Inf(-1)
-	for _, numbers := range cells.All() {
-		for _, x := range numbers {
-			low, high = min(low, x), max(high, x)
-		}
-	}
-	return low, high
-}
-
-// meanOf sums in 128 bits of fixed point, which gives the same bits in any order.
-func meanOf(labels, weights *spill.Numbers) float64 {
-	low, high := spanOf(labels)
-	heaviest, halfSpan := 1.0, high/2-low/2
-	if halfSpan == 0 {
-		return low
-	} else if weights != nil {
-		_, heaviest = spanOf(weights)
-	}
-	var sum, total wide
-	for chunk := range spill.Zip(labels, weights) {
-		for i, x := range chunk[0] {
-			weight := weightAt(chunk[1], i) / heaviest
-			sum.add(weight * ((x/2 - low/2) / halfSpan))
-			total.add(weight)
-		}
-	}
-	share := sum.Float() / total.Float()
-	return low*(1-share) + high*share
-}
-
-// A wide is a sum of numbers from 0 to 1.
-type wide struct{ ints.Sum128 }
-
-func (w *wide) add(x float64) { w.Add(0, uint64(int64(x*(1<<62)))) }
 
 // A histogram has sixteen bins, so that a number finds its own in four steps, without a jump.
 type histogram struct {

@@ -87,7 +87,7 @@ func (e *ensemble) rename(names Names) error {
 		all, taken[stream.Fold(c.name)] = append(all, c.name), true
 	}
 	if e.unnamedColumns > 0 && (names.Categories == nil || 0 < len(names.Categories) && len(names.Categories) < e.unnamedColumns) {
-		return fmt.Errorf(`%s; list the categories of all %d in the option "categories", or give {} to use their codes`, e.whyUnnamed, e.unnamedColumns)
+		return fmt.Errorf(`%s; list the categories of all %d such columns in the option "categories", in the order of their codes, or give {} to use the codes`, e.whyUnnamed, e.unnamedColumns)
 	}
 	known := stream.NewNames("the model's columns", all)
 	for _, name := range slices.Sorted(maps.Keys(names.Categories)) {
@@ -98,6 +98,10 @@ func (e *ensemble) rename(names Names) error {
 		e.columns[i].categories = append([]value.Value{}, names.Categories[name]...)
 	}
 	return nil
+}
+
+func (e *ensemble) isMissing(code int32) bool {
+	return code != noCode && slices.Contains(e.missing, float64(code))
 }
 
 // addFeature is given the codes that splits name, or nil if none groups the column.
@@ -121,16 +125,19 @@ func (b *builder) addFeature(c column, grouped map[int32]bool) error {
 		f.Kind = schema.Categorical
 	case grouped != nil || c.codes != nil:
 		// The library is given the codes themselves, and one that no split names is not NULL to it.
-		codes = slices.Compact(slices.Sorted(slices.Values(slices.Concat(named, c.codes))))
+		codes = slices.DeleteFunc(slices.Compact(slices.Sorted(slices.Values(slices.Concat(named, c.codes)))), b.isMissing)
 		for _, code := range codes {
 			f.Categories = append(f.Categories, value.Int(int64(code)))
 		}
-		f.Kind, f.Traits = schema.Categorical, schema.HasOther
+		f.Kind, f.Traits = schema.Categorical, schema.HasOther|schema.Numbered // so that a text is an error
 		f.Categories, codes = append(f.Categories, value.Text(schema.Other)), append(codes, noCode)
 	case c.zeroIsNull:
 		f.Missing = []string{"0", value.FormatNumber(nearZero), value.FormatNumber(-nearZero)}
 	case c.isFlag:
 		f.Traits = schema.ZeroOne
+	}
+	for i := 0; i < len(b.missing) && f.TakesNumbers(); i++ {
+		f.Missing = append(f.Missing, value.FormatNumber(b.missing[i]))
 	}
 	f.Prepare()
 	b.features, b.theirCodes = append(b.features, f), append(b.theirCodes, codes)

@@ -44,6 +44,8 @@ type Names struct {
 	Classes    Classes
 	Features   []string
 	Categories Categories
+	Missing    []float64 // the numbers that XGBoost was told mean NULL; nil if the user has not said
+	Rounds     *int      // to keep
 }
 
 // Classes are in the order of the library's numbers for them.
@@ -66,6 +68,8 @@ type ensemble struct {
 	trees   [][]tree  // of each score
 	columns []column
 	rows    int64 // that it was trained on, or 0 if that is unknown
+
+	missing []float64 // the numbers that mean NULL in every column
 
 	namedCodes int // that LightGBM's splits have named so far
 	warnings   []string
@@ -101,7 +105,7 @@ type node struct {
 	codesTo  int
 }
 
-// Import reads LightGBM's text or XGBoost's JSON.
+// Import reads LightGBM's text or XGBoost's JSON or UBJSON.
 func Import(file []byte, names Names) (*model.Model, error) {
 	if len(file) > MostBytes {
 		return nil, fmt.Errorf("the file has more than %d MB, which is the limit; import a model with fewer trees", MostBytes>>20)
@@ -110,7 +114,7 @@ func Import(file []byte, names Names) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	e, err := read(bytes.TrimSpace(file))
+	e, err := read(bytes.TrimSpace(file), names)
 	if err != nil {
 		return nil, err
 	}
@@ -136,14 +140,23 @@ func Import(file []byte, names Names) (*model.Model, error) {
 	return m, nil
 }
 
-func read(file []byte) (*ensemble, error) {
+func read(file []byte, names Names) (*ensemble, error) {
 	switch {
 	case bytes.HasPrefix(file, []byte("tree\n")), bytes.HasPrefix(file, []byte("tree\r")):
+		if names.Missing != nil || names.Rounds != nil {
+			return nil, errors.New(`the options "missing" and "rounds" are for XGBoost, and LightGBM's file says both; leave them out`)
+		}
 		return readLightGBM(string(file))
-	case bytes.HasPrefix(file, []byte("{L")), bytes.HasPrefix(file, []byte("binf")):
-		return nil, errors.New(`this is one of XGBoost's binary formats; save the model again with save_model("model.json")`)
+	case bytes.HasPrefix(file, []byte("{L")):
+		text, err := ubjsonToJSON(file)
+		if err != nil {
+			return nil, err
+		}
+		return readXGBoost(text, names)
+	case bytes.HasPrefix(file, []byte("binf")):
+		return nil, errors.New(`this is XGBoost's old binary format; save the model again with save_model("model.json")`)
 	case bytes.HasPrefix(file, []byte("{")):
-		return readXGBoost(file)
+		return readXGBoost(file, names)
 	case model.IsStored(file):
 		return nil, errors.New("this is already a model of ours; pass it to tree_save")
 	}
@@ -199,6 +212,11 @@ func (e *ensemble) setScores(scores int) error {
 	}
 	e.start, e.trees = make([]float64, scores), make([][]tree, scores)
 	return nil
+}
+
+// doubt notes a column whose categories the user must name.
+func (e *ensemble) doubt(why string) {
+	e.whyUnnamed, e.unnamedColumns = cmp.Or(e.whyUnnamed, why), e.unnamedColumns+1
 }
 
 // unknownObjective is for one that has no link of ours.

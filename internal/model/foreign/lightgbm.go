@@ -67,6 +67,9 @@ func (s *section) whole(key string) int { return whole(s.lines[key]) }
 
 func readLightGBM(text string) (*ensemble, error) {
 	body, rest, isWhole := strings.Cut(text, "\nend of trees")
+	if !isWhole && strings.Contains(text, "\nversion=v2") { // which before 2.2 had no such line
+		body, rest, isWhole = strings.Cut(text, "\nfeature importances:")
+	}
 	if !isWhole {
 		return nil, damaged("it ends before its last tree")
 	}
@@ -79,6 +82,9 @@ func readLightGBM(text string) (*ensemble, error) {
 	parts := strings.Split(body, "\nTree=")
 	header, parameters := newSection(parts[0], "="), newSection(strings.ReplaceAll(rest, "]\r", "]"), ": ")
 	parameter := func(key string) string { return strings.TrimSuffix(parameters.lines["["+key], "]") }
+	if sizes, hasSizes := header.lines["tree_sizes"]; hasSizes && len(strings.Fields(sizes)) != len(parts)-1 {
+		return nil, damaged("it has %d of the %d trees that its tree_sizes lists", len(parts)-1, len(strings.Fields(sizes)))
+	}
 	e := &ensemble{library: model.LightGBM}
 	factor, err := e.setLightGBMObjective(header.lines["objective"], parameter)
 	if err = cmp.Or(err, e.setScores(header.whole("num_tree_per_iteration"))); err != nil {
@@ -127,10 +133,9 @@ func (e *ensemble) setLightGBMObjective(line string, parameter func(string) stri
 		e.setShareAsClasses()
 	case "multiclass":
 		e.link = model.Softmax
-	case "lambdarank", "rank_xendcg":
-		return 0, cannotScore("the ranking objective " + strconv.Quote(name))
+	case "lambdarank", "rank_xendcg", "custom", "": // whose answer is the sum itself
 	default:
-		return 0, unknownObjective(cmp.Or(name, "custom"))
+		return 0, unknownObjective(name)
 	}
 	return 1, nil
 }
@@ -177,6 +182,10 @@ func (e *ensemble) setPandasCategories(text, declared string) error {
 			spans[c.span] = c.name
 		}
 	}
+	if text == "" && len(marked) > 0 {
+		e.whyUnnamed, e.unnamedColumns = "the file lacks its last line, pandas_categorical, which names the categories; it was cut short, or not saved from Python", len(marked)
+		return nil
+	}
 	fits := len(lists) == len(marked)
 	for i := 0; fits && i < len(lists); i++ {
 		fits = !slices.ContainsFunc(marked[i].codes, func(code int32) bool { return int(code) >= len(lists[i]) })
@@ -188,8 +197,9 @@ func (e *ensemble) setPandasCategories(text, declared string) error {
 	for i, list := range lists {
 		marked[i].categories = list
 		if rival, mayOwnIt := spans[fmt.Sprintf("[0:%d]", len(list)-1)]; mayOwnIt && len(list) > 2 {
-			e.warnings = append(e.warnings, fmt.Sprintf(`The file's categories were taken for those of %s. If that was no category column of the frame, and %s was, give both in the option "categories".`,
-				suggest.Quote(marked[i].name), suggest.Quote(rival)))
+			shown, _ := value.Marshal(list[:min(len(list), 20)]) // values always marshal
+			marked[i].categories = nil
+			e.doubt(fmt.Sprintf("the file does not say whether the categories %s are those of %s or of %s", shown, suggest.Quote(marked[i].name), suggest.Quote(rival)))
 		}
 	}
 	return nil

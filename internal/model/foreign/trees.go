@@ -102,6 +102,8 @@ func (b *builder) conditions(n *node) (branches [2]model.Condition, err error) {
 		_, isNamed := slices.BinarySearch(n.codes, theirs)
 		branch := 1 - n.codesTo
 		switch {
+		case b.isMissing(theirs):
+			branch = n.nullTo
 		case !n.isGroup && float64(theirs) <= n.atMost: // ordered categories are compared by their codes
 			branch = 0
 		case !n.isGroup:

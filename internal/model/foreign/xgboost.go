@@ -7,10 +7,13 @@ import (
 	"errors"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
+	"unicode/utf8"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -18,6 +21,7 @@ import (
 
 // xgboostFile is what we need of XGBoost's JSON. It writes its parameters as texts.
 type xgboostFile struct {
+	Version []int
 	Learner *struct {
 		Attributes   map[string]string
 		FeatureNames []string          `json:"feature_names"`
@@ -76,7 +80,7 @@ type xgboostCategories struct {
 	Values  []value.Value
 }
 
-func readXGBoost(text []byte) (*ensemble, error) {
+func readXGBoost(text []byte, names Names) (*ensemble, error) {
 	const treeObjects = 2
 	if bytes.Count(text, []byte("{")) > treeObjects*mostTrees {
 		return nil, tooMany("trees", mostTrees)
@@ -105,19 +109,17 @@ func readXGBoost(text []byte) (*ensemble, error) {
 	if err != nil {
 		return nil, err
 	}
-	for i, kind := range l.FeatureTypes[:min(len(l.FeatureTypes), len(e.columns))] {
-		e.columns[i].isFlag = kind == "i" // for indicator
-	}
+	e.doubtXGBoostCategories(file.Version, l.FeatureTypes, len(l.FeatureNames) > 0)
+	e.setXGBoostMissing(names.Missing, l.Attributes["scikit_learn"])
 	trees, scoreOf, weights := booster.Model.Trees, booster.Model.ScoreOf, append(l.Booster.Weights, booster.Model.Weights...)
 	if len(scoreOf) != len(trees) || len(weights) > 0 && len(weights) != len(trees) {
 		return nil, damaged("its lists of trees disagree")
 	}
-	// XGBoost's scikit-learn estimators predict with the best round, and its Booster with all.
-	if best, stopped := l.Attributes["best_iteration"]; stopped && l.Attributes["scikit_learn"] != "" {
-		perRound := len(e.trees) * min(len(trees), max(1, whole(booster.Model.Parameters["num_parallel_tree"])))
-		trees = trees[:min(len(trees), (min(len(trees), max(0, whole(best)))+1)*perRound)]
+	kept, err := e.keptTrees(booster, l.Attributes, names.Rounds)
+	if err != nil {
+		return nil, err
 	}
-	for i := range trees {
+	for i := range kept {
 		weight := float32(1)
 		if len(weights) > 0 {
 			weight = weights[i]
@@ -171,8 +173,7 @@ func (e *ensemble) setXGBoostObjective(name, quantile, power string) error {
 		e.setShareAsClasses()
 	case "multi:softprob", "multi:softmax":
 		e.link = model.Softmax
-	case "rank:pairwise", "rank:ndcg", "rank:map":
-		return cannotScore("the ranking objective " + strconv.Quote(name))
+	case "rank:pairwise", "rank:ndcg", "rank:map": // whose answer is the sum itself
 	default:
 		return unknownObjective(name)
 	}
@@ -192,6 +193,9 @@ func (e *ensemble) setBaseScores(text string) error {
 		case model.Log:
 			e.start[i] = math.Log(base)
 		case model.Logit:
+			if 0 <= base && base <= 1 { // which XGBoost keeps this far from the ends
+				base = max(1e-6, min(base, float64(float32(1-1e-6))))
+			}
 			e.start[i] = math.Log(base / (1 - base))
 		}
 	}
@@ -199,7 +203,7 @@ func (e *ensemble) setBaseScores(text string) error {
 }
 
 func (e *ensemble) setXGBoostColumns(count int, names []string, categories []xgboostCategories) error {
-	if len(names) > 0 && len(names) != count || len(categories) > 0 && len(categories) != count {
+	if count < 1 || len(names) > 0 && len(names) != count || len(categories) > 0 && len(categories) != count {
 		return damaged("its lists of columns disagree")
 	}
 	for i := range min(count, schema.MaxFeatures+1) {
@@ -209,14 +213,67 @@ func (e *ensemble) setXGBoostColumns(count int, names []string, categories []xgb
 		}
 		if len(categories) > 0 && len(categories[i].Values) > 0 {
 			c.categories = categories[i].read()
-			if c.categories == nil {
-				e.whyUnnamed = "the file has garbled the names of some columns' categories"
-				e.unnamedColumns++
-			}
 		}
 		e.columns = append(e.columns, c)
 	}
 	return nil
+}
+
+// doubtXGBoostCategories counts the columns of a frame whose categories the file does not name, or names wrongly.
+// Versions before 3.1 keep no names. Those before 3.4 cut them by their characters where they mean bytes.
+func (e *ensemble) doubtXGBoostCategories(version []int, kinds []string, mayBeFrame bool) {
+	isPastASCII := func(name value.Value) bool {
+		return slices.ContainsFunc(name.Bytes(), func(b byte) bool { return b >= utf8.RuneSelf })
+	}
+	for i, kind := range kinds[:min(len(kinds), len(e.columns))] {
+		c := &e.columns[i]
+		c.isFlag = kind == "i" // for indicator
+		if slices.Compare(version, []int{3, 4}) < 0 && slices.ContainsFunc(c.categories, isPastASCII) {
+			c.categories = nil
+			e.doubt(fmt.Sprintf("XGBoost before 3.4 garbles the names of categories that are not ASCII, as in %s", suggest.Quote(c.name)))
+		} else if kind == "c" && c.categories == nil && mayBeFrame {
+			e.doubt(fmt.Sprintf("the file has only the codes of the categories of %s, as XGBoost before 3.1 keeps no names", suggest.Quote(c.name)))
+		}
+	}
+}
+
+// savedMissing matches in the settings of an estimator, which versions before 2.0 kept.
+var savedMissing = regexp.MustCompile(`"missing": *(NaN|-?[\d.]+(e[-+]?\d+)?)`)
+
+func (e *ensemble) setXGBoostMissing(given []float64, estimator string) {
+	e.missing = given
+	switch saved := savedMissing.FindStringSubmatch(estimator); {
+	case given != nil:
+	case saved == nil || saved[1] == "NaN" && e.columns[0].name == "f0": // whose matrix may have been sparse
+		e.warnings = append(e.warnings, `Only NULL is taken for missing, as the file does not say. If training had missing=0 or a sparse matrix, give the option "missing": [0]; if not, [] ends this warning.`)
+	case saved[1] != "NaN":
+		x, _ := strconv.ParseFloat(saved[1], 64)
+		e.missing = []float64{x}
+	}
+}
+
+// keptTrees counts those that predict. After early stopping, XGBoost's estimators use the best round, and its Booster all.
+func (e *ensemble) keptTrees(b *xgboostBooster, attributes map[string]string, rounds *int) (int, error) {
+	trees, best := len(b.Model.Trees), max(0, min(whole(attributes["best_iteration"]), mostTrees))+1
+	// Before 1.6 the file does not say how many trees a round grows side by side, but its best_ntree_limit counts them.
+	parallel := cmp.Or(whole(b.Model.Parameters["num_parallel_tree"]), whole(attributes["best_ntree_limit"])/best)
+	if run := slices.IndexFunc(b.Model.ScoreOf, func(score int) bool { return score != 0 }); run > 0 {
+		parallel = run
+	}
+	perRound := len(e.trees) * max(1, min(parallel, trees))
+	switch _, hasStopped := attributes["best_score"]; {
+	case rounds != nil && (*rounds < 1 || *rounds > trees/perRound):
+		return 0, fmt.Errorf(`option "rounds" must be from 1 to the model's %d`, trees/perRound)
+	case rounds != nil:
+		return *rounds * perRound, nil
+	case !hasStopped || best*perRound >= trees:
+	case attributes["scikit_learn"] != "":
+		return best * perRound, nil
+	default:
+		e.warnings = append(e.warnings, fmt.Sprintf(
+			`All %d rounds are kept, as a Booster predicts with all. Training stopped early, so for the answers of an XGBClassifier or XGBRegressor give the option "rounds": %d.`, trees/perRound, best))
+	}
+	return trees, nil
 }
 
 // read gives nil if the offsets do not fit the texts.

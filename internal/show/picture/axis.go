@@ -7,6 +7,7 @@ import (
 	"sort"
 	"time"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
@@ -18,6 +19,7 @@ import (
 type axis struct {
 	*schema.Feature
 	number    int // of the feature
+	title     string
 	low, high float64
 }
 
@@ -28,7 +30,7 @@ func newAxis(m *model.Model, name string) (*axis, error) {
 	if err != nil {
 		return nil, err
 	}
-	a := &axis{Feature: new(m.Features[number]), number: number, low: math.Inf(1), high: math.Inf(-1)}
+	a := &axis{Feature: new(m.Features[number]), number: number, title: shortColumns(m, widestName).of(sqltext.Visible(m.Features[number].Name), widestName), low: math.Inf(1), high: math.Inf(-1)}
 	return a, a.checkBands()
 }
 
@@ -106,8 +108,9 @@ type tick struct {
 
 // ticks are the categories, or up to about that many round numbers or days.
 func (a *axis) ticks(most float64) (ticks []tick) {
+	short := shortCategories(a.Feature, widestLabel)
 	for code, category := range a.Categories {
-		ticks = append(ticks, tick{a.at(float64(code)), shorten(show.Word(category), widestLabel)})
+		ticks = append(ticks, tick{a.at(float64(code)), short[show.Word(category)]})
 	}
 	if a.Kind == schema.Categorical {
 		return ticks
@@ -129,7 +132,7 @@ func (a *axis) ticks(most float64) (ticks []tick) {
 	}
 	for i := 0.0; i < 10; i++ {
 		x := (math.Ceil(a.low/step) + i) * step
-		text := value.FormatNumber(value.Round(x, 14) + 0)
+		text := value.FormatNumber(value.Round(x, 15) + 0)
 		if a.IsClock() {
 			text = a.Decode(x).String()
 		}

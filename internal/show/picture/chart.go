@@ -63,7 +63,7 @@ func (s Scale) ticks(a *axis, most float64) (ticks []tick, widest float64) {
 func NewChart(title string, x, y Scale) *Chart {
 	c := &Chart{title: title, x: x.axis(), y: y.axis()}
 	yTicks, widest := y.ticks(c.y, 5)
-	c.left = min(widest, chartWidth/3) + 8
+	c.left = min(widest, chartWidth/2) + 8
 	c.width = chartWidth - c.left - 16
 	c.text(0, 12, labelSize, faint, shorten(y.Title, 26))
 	for _, t := range yTicks {

@@ -17,6 +17,9 @@ type diagram struct {
 	title, subtitle string
 	legend          []key
 	boxes           []*box // in preorder
+
+	classes, columns, stems shortNames           // stems are the columns' names within those of derived features
+	categories              map[int32]shortNames // of each feature
 }
 
 // A box is a node, a folded subtree, or the branches left out of a wide test.
@@ -66,12 +69,13 @@ func newDiagram(v show.View) diagram {
 		colours.shadeBy(v.Class, t, drawn)
 	}
 	d := diagram{title: shorten(sqltext.Visible(cmp.Or(v.Title, m.Label.Name)), widestTitle), legend: colours.legend()}
+	d.classes, d.columns, d.stems, d.categories = colours.names, shortColumns(m, widestName), shortColumns(m, widestLabel), map[int32]shortNames{}
 
 	boxes, folded := map[int]*box{}, false
 	for _, node := range drawn {
 		n := &t[node]
 		b := &box{bar: colours.bar(n), colour: colours.ofNode(n), fill: colours.fill(n), isAnswer: branches[node] == nil, tooltip: show.StatsText(m, t, node)}
-		b.heading, b.details = boxText(m, t, node, b.isAnswer)
+		b.heading, b.details = d.boxText(m, t, node, b.isAnswer)
 		b.number, b.isLit, b.isShaded = fmt.Sprint("#", node), v.IsLit(node), b.isAnswer || v.Class != model.None
 		if v.Class != model.None {
 			b.details = []string{show.Size(m.Header, n.Support), show.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
@@ -81,7 +85,7 @@ func newDiagram(v show.View) diagram {
 			b.details, folded = append(b.details, fmt.Sprintf("%d leaves folded", leaves[node])), true
 		}
 		if node > 0 {
-			b.branch, b.tooltip = edgeText(m, t, node), shorten(show.BranchText(m, t, node, 50), 200)+": "+b.tooltip
+			b.branch, b.tooltip = d.edgeText(m, t, node), shorten(show.BranchText(m, t, node, 50), 200)+": "+b.tooltip
 			d.attach(b, boxes[int(n.Parent)])
 		} else {
 			d.boxes = append(d.boxes, b)
@@ -126,7 +130,7 @@ func otherBranches(m *model.Model, t model.Tree, node int, shown []int) *box {
 	return &box{branch: []string{"others"}, heading: fmt.Sprintf("%d more branches", count), details: []string{show.Size(m.Header, support)}, colour: otherColour, isFolded: true}
 }
 
-func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading string, details []string) {
+func (d *diagram) boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading string, details []string) {
 	n := &t[node]
 	detail := show.Size(m.Header, n.Support)
 	switch {
@@ -143,23 +147,27 @@ func boxText(m *model.Model, t model.Tree, node int, isAnswer bool) (heading str
 	if isAnswer && m.Label.Traits.Has(schema.ByNumber) { // a bare 0 or 1 would say nothing
 		return shorten(sqltext.Visible(m.Label.Name), widestLabel) + " = " + show.Answer(m, t, node), []string{detail}
 	} else if isAnswer {
-		return shorten(show.Answer(m, t, node), widestName), []string{detail}
+		return d.classes.of(show.Answer(m, t, node), widestName), []string{detail}
 	}
 	f := &m.Features[n.Feature]
 	if f.Derivation == nil {
-		return shorten(sqltext.Visible(f.Name), widestName), []string{detail}
+		return d.columns[sqltext.Visible(f.Name)], []string{detail}
 	}
 	// Only the column's name is shortened, as the rest says what is asked.
-	name := f.Derivation.Features(shorten(sqltext.Visible(f.Derivation.Plain.Name), widestLabel))[f.Output].Name
+	name := f.Derivation.Features(d.stems[sqltext.Visible(f.Derivation.Plain.Name)])[f.Output].Name
 	return shorten(sqltext.Visible(name), 2*widestName), []string{detail}
 }
 
-func edgeText(m *model.Model, t model.Tree, node int) []string {
+func (d *diagram) edgeText(m *model.Model, t model.Tree, node int) []string {
 	when := &t[node].When
 	relation, values := show.Outcome(&m.Features[t[t[node].Parent].Feature], when, valuesOnEdge)
 	lines := []string{relation + " " + values[0]}
 	if !when.HasLow() && !when.HasHigh() || m.Features[t[t[node].Parent].Feature].Denial != "" {
-		lines = wrap(values, widestName, widestLabel)
+		feature := t[t[node].Parent].Feature
+		if d.categories[feature] == nil {
+			d.categories[feature] = shortCategories(&m.Features[feature], widestName)
+		}
+		lines = wrap(values, d.categories[feature], widestName, widestLabel)
 	}
 	if tail := show.OrNull(when); tail != "" {
 		lines = append(lines, strings.TrimSpace(tail))

@@ -5,6 +5,11 @@ import (
 	"strings"
 
 	"github.com/rivo/uniseg"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // A picture cannot know the viewer's fonts, so text is measured generously,
@@ -71,10 +76,10 @@ func clustersOf(text string) (clusters []string) {
 }
 
 // wrap puts a list of values on as few lines of that width as it can.
-func wrap(values []string, widestValue, width float64) []string {
+func wrap(values []string, short shortNames, widestValue, width float64) []string {
 	var lines []string
 	for i, value := range values {
-		value = shorten(value, widestValue)
+		value = short.of(value, widestValue)
 		if i < len(values)-1 {
 			value += ","
 		}
@@ -85,4 +90,88 @@ func wrap(values []string, widestValue, width float64) []string {
 		}
 	}
 	return lines
+}
+
+// shortNames are names cut to a width, and still all different.
+type shortNames map[string]string
+
+// shortenAll gives twice the width to names that would otherwise be cut to the same text.
+func shortenAll(names []string, width float64) shortNames {
+	short, taken := shortNames{}, map[string]bool{}
+	for _, name := range names {
+		short[name] = shorten(name, width)
+		taken[short[name]] = true
+	}
+	if len(taken) < len(short) {
+		return keepDifferences(names, 2*width)
+	}
+	return short
+}
+
+// keepDifferences keeps, of names that would be cut to the same text, the middle where they differ.
+func keepDifferences(names []string, width float64) shortNames {
+	alike, short := map[string][]string{}, shortNames{}
+	for _, name := range slices.Compact(slices.Sorted(slices.Values(names))) {
+		short[name] = shorten(name, width)
+		alike[short[name]] = append(alike[short[name]], name)
+	}
+	for _, group := range alike {
+		if len(group) == 1 {
+			continue
+		}
+		start, end, middles := commonEnds(group)
+		if start+end == "" { // they are all of combining marks
+			continue
+		}
+		shortMiddles := keepDifferences(middles, max(4, 0.5*width))
+		for i, name := range group {
+			short[name] = shorten(start, 0.45*width) + shortMiddles[middles[i]] + shorten(end, 0.3*width)
+		}
+	}
+	return short
+}
+
+// commonEnds parts some texts into the start and the end that all share, and what lies between.
+func commonEnds(texts []string) (start, end string, middles []string) {
+	allHave := func(has func(text, part string) bool, part string) bool {
+		return !slices.ContainsFunc(texts, func(text string) bool { return len(text) < len(start)+len(end)+1 || !has(text, part) })
+	}
+	clusters := clustersOf(texts[0])
+	for ; len(clusters) > 0 && allHave(strings.HasPrefix, start+clusters[0]); clusters = clusters[1:] {
+		start += clusters[0]
+	}
+	for _, cluster := range slices.Backward(clusters) {
+		if !allHave(func(text, part string) bool { return strings.HasSuffix(text[len(start):], part) }, cluster+end) {
+			break
+		}
+		end = cluster + end
+	}
+	for _, text := range texts {
+		middles = append(middles, text[len(start):len(text)-len(end)])
+	}
+	return start, end, middles
+}
+
+// of also cuts a text that is none of the names.
+func (s shortNames) of(name string, width float64) string {
+	if short, isKnown := s[name]; isKnown {
+		return short
+	}
+	return shorten(name, width)
+}
+
+func shortCategories(f *schema.Feature, width float64) shortNames {
+	var names []string
+	for _, category := range f.Categories {
+		names = append(names, show.Word(category))
+	}
+	return shortenAll(names, width)
+}
+
+func shortColumns(m *model.Model, width float64) shortNames {
+	var names []string
+	for _, column := range m.Columns() {
+		names = append(names, sqltext.Visible(column.Name))
+	}
+	return shortenAll(names, width)
 }

@@ -35,6 +35,9 @@ var classColours = []colour{
 	rgb(0x332288), rgb(0x882255), rgb(0x999933),
 }
 
+// shades is how often each of those serves: as it is, lighter and darker.
+const shades = 3
+
 // numberColours run from low to high, ever darker, so they work in grey too.
 var numberColours = []colour{rgb(0xdcc51f), rgb(0x5ec962), rgb(0x21918c), rgb(0x3b528b), rgb(0x482475)}
 
@@ -51,19 +54,23 @@ const (
 // A palette colours a model's answers.
 type palette struct {
 	model     *model.Model
-	classes   []int32 // that have a colour of their own, in order
-	low, high float64 // the range of the means, or rates, that are drawn
-	rated     int     // the class whose rate gives the colour, or model.None
+	names     shortNames // of the classes
+	classes   []int32    // that have a colour of their own, in order
+	low, high float64    // the range of the means, or rates, that are drawn
+	rated     int        // the class whose rate gives the colour, or model.None
 }
 
-// newPalette gives the commonest classes a colour each, or spans the nodes' means.
+// newPalette gives a colour to each class that is drawn, and then to the commonest, or spans the nodes' means.
 func newPalette(m *model.Model, t model.Tree, drawn []int) palette {
-	p := palette{model: m, low: math.Inf(1), high: math.Inf(-1), rated: model.None}
+	p := palette{model: m, names: shortCategories(&m.Label, widestName), low: math.Inf(1), high: math.Inf(-1), rated: model.None}
+	answers := map[int32]int{}
 	for _, node := range drawn {
-		p.low, p.high = min(p.low, t[node].Value), max(p.high, t[node].Value)
+		p.low, p.high, answers[t[node].Class] = min(p.low, t[node].Value), max(p.high, t[node].Value), 1
 	}
-	counts := slices.SortedStableFunc(slices.Values(t[0].Counts), func(a, b model.Count) int { return cmp.Compare(b.Support, a.Support) })
-	for _, count := range counts[:min(len(counts), len(classColours))] {
+	counts := slices.SortedStableFunc(slices.Values(t[0].Counts), func(a, b model.Count) int {
+		return cmp.Or(answers[b.Class]-answers[a.Class], cmp.Compare(b.Support, a.Support))
+	})
+	for _, count := range counts[:min(len(counts), shades*len(classColours))] {
 		p.classes = append(p.classes, count.Class)
 	}
 	slices.Sort(p.classes)
@@ -80,7 +87,7 @@ func (p *palette) shadeBy(class int, t model.Tree, drawn []int) {
 }
 
 func (p palette) className(class int) string {
-	return shorten(show.Word(p.model.Label.Categories[class]), widestName)
+	return p.names[show.Word(p.model.Label.Categories[class])]
 }
 
 // ofRate is a fill for a place in the range of rates. Dark text can be read on all of them.
@@ -96,7 +103,7 @@ func (p palette) fill(n *model.Node) colour {
 
 func (p palette) ofClass(class int32) colour {
 	if i := slices.Index(p.classes, class); i >= 0 {
-		return classColours[i]
+		return classColours[i%len(classColours)].towards(rgb(0xffffff*(i/len(classColours)%2)), 0.45*min(1, float64(i/len(classColours))))
 	}
 	return otherColour
 }

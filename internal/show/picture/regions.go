@@ -54,7 +54,7 @@ func Regions(m *model.Model, xName, yName string, source stream.Source) (string,
 	p, areas := &plot{model: m, x: x, y: y}, patches(t, x, y, held)
 	p.fit(areas, points)
 
-	title := shorten(sqltext.Visible(m.Label.Name), widestName) + " by " + x.title() + " and " + y.title()
+	title := shorten(sqltext.Visible(m.Label.Name), widestName) + " by " + x.title + " and " + y.title
 	left := 36.0
 	for _, tick := range y.ticks(plotTicks) {
 		left = max(left, 36+ems(tick.text)*detailSize)
@@ -71,8 +71,6 @@ func Regions(m *model.Model, xName, yName string, source stream.Source) (string,
 	p.add("</g>")
 	return p.svg(title, max(headerWidth, left+plotWidth+margin)+2*margin, top+plotHeight+below+margin), nil
 }
-
-func (a *axis) title() string { return shorten(sqltext.Visible(a.Name), widestName) }
 
 func (a *axis) hasPlace(row []float64) bool {
 	x := row[a.number]
@@ -104,6 +102,7 @@ func (p *plot) fit(areas []patch, points sample) {
 
 func (p *plot) notes(held map[int]float64, points sample) []string {
 	var fixed, notes []string
+	columns := shortColumns(p.model, widestName)
 	for _, feature := range p.model.Trees[0].Tested() {
 		if x, isHeld := held[feature]; isHeld {
 			f := &p.model.Features[feature]
@@ -111,14 +110,14 @@ func (p *plot) notes(held map[int]float64, points sample) []string {
 			if f.Kind == schema.Numeric && x == x && !f.IsClock() {
 				text = value.FormatNumber(value.Round(x, 7))
 			}
-			fixed = append(fixed, shorten(sqltext.Visible(f.Name), widestName)+" = "+shorten(text, widestName))
+			fixed = append(fixed, columns.of(sqltext.Visible(f.Name), widestName)+" = "+shorten(text, widestName))
 		}
 	}
 	const mostListed, noteWidth = 24, 50
 	if len(fixed) > mostListed {
 		fixed = append(fixed[:mostListed], fmt.Sprintf("+%d more", len(fixed)-mostListed))
 	}
-	notes = wrap(fixed, noteWidth, noteWidth)
+	notes = wrap(fixed, nil, noteWidth, noteWidth)
 	if notes != nil {
 		notes[0] = "Held fixed: " + notes[0]
 	}
@@ -163,7 +162,7 @@ func (p *plot) label(tiles []tile) {
 	})
 	slices.SortStableFunc(tiles, func(a, b tile) int { return cmp.Compare(b.width*b.height, a.width*a.height) })
 	for i, t := range tiles {
-		text := shorten(show.Answer(p.model, tree, t.node), widestName)
+		text := p.colours.names.of(show.Answer(p.model, tree, t.node), widestName)
 		if width := ems(text)*labelSize + 6; i == 0 || t.height > 22 && t.width > width+4 {
 			x, y := min(t.x+2, plotWidth-width), min(t.y+3, plotHeight-16)
 			p.rect(x, y, width, 16, `rx="3" fill="#ffffff" fill-opacity="0.8"`)
@@ -227,7 +226,7 @@ func (p *plot) axes(left float64) (below float64) {
 	if upright {
 		below = widest + 28
 	}
-	p.text(plotWidth/2, plotHeight+below, headingSize, centred+normal, p.x.title())
-	p.text(-plotHeight/2, 12-left, headingSize, `transform="rotate(-90)" `+centred+normal, p.y.title())
+	p.text(plotWidth/2, plotHeight+below, headingSize, centred+normal, p.x.title)
+	p.text(-plotHeight/2, 12-left, headingSize, `transform="rotate(-90)" `+centred+normal, p.y.title)
 	return below
 }

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -17,6 +18,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 	"github.com/jmoiron/sqlx"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
@@ -138,7 +140,7 @@ func TestTheTreeFoldsByClickAndKey(t *testing.T) {
 const fill = `(row => {
 	for (const field of document.querySelectorAll("#row [data-feature]")) {
 		const value = String(row[field.previousElementSibling.textContent.replace(" (UTC)", "")] ?? "");
-		field.value = field.options ? [...field.options].find(o => o.text === value)?.value ?? "-1" : value.replace(" ", "T");
+		field.value = field.options ? [...field.options].find(o => o.text === value)?.value ?? "-1" : value;
 		field.dispatchEvent(new Event("input", {bubbles: true}));
 	}
 	const lit = [...document.querySelectorAll(".lit")].filter(e => e.checkVisibility());
@@ -217,7 +219,11 @@ func TestALeafShowsItsRuleAndAListIsGivenInFull(t *testing.T) {
 	b := open(t, awkward, true)
 	want(b, "the form comes first", ask[string](b, `document.querySelector("#tree :is(input, select, summary, button)").closest("form").id`), "row")
 	b.do(chromedp.Click(chromedp.CSS("#unfold")), chromedp.Focus(chromedp.CSS(".tree div.line")), chromedp.KeyEvent(kb.Enter))
-	want(b, "the parts of the rule", fmt.Sprint(1+strings.Count(b.text(".whole-rule"), ";")), b.get("SELECT depth FROM tree_nodes('m') WHERE feature IS NULL LIMIT 1"))
+	want(b, "the rule is merged", strings.Contains(b.text("#tree .rules")+b.text("#tree .more"), strings.TrimSuffix(strings.TrimPrefix(b.text(".whole-rule"), "Where "), ".")), true)
+	b.do(chromedp.KeyEvent(kb.ArrowDown), chromedp.KeyEvent(kb.ArrowUp))
+	want(b, "the arrows come back", ask[bool](b, `document.activeElement === document.querySelector(".tree div.line")`), true)
+	b.do(chromedp.KeyEvent(kb.Tab))
+	want(b, "one Tab leaves the tree", ask[bool](b, `!document.activeElement.closest(".tree")`), true)
 	for i := range 40 {
 		want(b, fmt.Sprint("category ", i, " is listed"), strings.Contains(b.text("#lists"), fmt.Sprint("name ", i, "”")), true)
 	}
@@ -234,14 +240,68 @@ func TestAllIsPrinted(t *testing.T) {
 	}
 }
 
-func TestATypedCutoffFlagsTheLeavesThatAreShownAtOrAboveIt(t *testing.T) {
-	b := open(t, tables+`SELECT tree_train('m', 'SELECT * FROM t WHERE i > 9', 'y', '{"algorithm": "cart", "prune": "none", "max_depth": 4, "smooth": 9}')`, true)
-	for _, leaf := range ask[[][]string](b, `[...document.querySelectorAll(".tree div.line")].map(e => [e.parentElement.id.slice(1), e.querySelector("b").textContent])`) {
-		flagged := ask[int](b, fmt.Sprintf(`typed.value = parseFloat(%q); typed.dispatchEvent(new Event("input", {bubbles: true})); +caught.textContent + +alarms.textContent`, leaf[1]))
-		want(b, "the cut-off", b.text("#chance"), leaf[1])
-		want(b, "flagged at "+leaf[1], fmt.Sprint(flagged), b.get(
-			"SELECT count(*) FROM tree_score('m', 't') WHERE probability >= (SELECT probability FROM tree_score('m', 't') WHERE node = ? + 0)", leaf[0]))
+// flaggedAt types a cut-off, and then changes a cost, which must leave it alone.
+func (b *browser) flaggedAt(percent string) string {
+	return ask[string](b, fmt.Sprintf(`typed.value = %q; typed.dispatchEvent(new Event("input", {bubbles: true}));
+		miss.value = 3; miss.dispatchEvent(new Event("input", {bubbles: true}));
+		(caught.textContent + " " + alarms.textContent).replaceAll(",", "")`, percent))
+}
+
+func TestATypedCutoffFlagsWhatSQLDoes(t *testing.T) {
+	const many = `CREATE TABLE u AS SELECT t.*, value + i / 400.0 AS more FROM t, json_each('[1, 2, 3, 4, 5, 6, 7, 8]'); DROP TABLE t; ALTER TABLE u RENAME TO t;`
+	const boosted = `"algorithm": "boost", "trees": 200, "learning_rate": 0.01, "max_features": 1, "subsample": 0.5`
+	for _, c := range []struct{ rows, options string }{{"", `"algorithm": "cart", "prune": "none", "max_depth": 4, "smooth": 9`}, {"", boosted}, {many, boosted}} {
+		b := open(t, tables+c.rows+`SELECT tree_train('m', 'SELECT * FROM t WHERE i > 9', 'y', '{`+c.options+`}');
+			CREATE TABLE steps AS SELECT * FROM tree_thresholds('m', 't')`, true)
+		typed := ask[[]string](b, `[...Array(101).keys()].map(String).concat(JSON.parse(cutoffs.text).slice(0, -1).map(c => c.chance.slice(0, -1)))`)
+		labels := typed[101:]
+		want(b, "different labels", len(slices.Compact(slices.Clone(labels))), len(labels))
+		for _, percent := range typed {
+			want(b, "flagged at "+percent, b.flaggedAt(percent), b.get("SELECT ifnull(max(tp), 0) || ' ' || ifnull(max(fp), 0) FROM steps WHERE threshold >= ? / 100.0", percent))
+		}
+		var steps []struct {
+			Threshold float64
+			Flagged   string
+		}
+		check(t, b.db.Select(&steps, "SELECT threshold, tp || ' ' || fp AS flagged FROM steps"))
+		want(b, "the curve is thinned", len(steps) > len(labels), c.rows == many)
+		for _, s := range steps[:min(len(steps), 400)] {
+			if got := b.flaggedAt(fmt.Sprint(100 * s.Threshold)); !strings.Contains(b.text("#chance"), "next step") || c.rows != many {
+				want(b, fmt.Sprint("flagged at the threshold ", s.Threshold), got, s.Flagged)
+			}
+		}
 	}
+}
+
+func TestAPrintedMatrixIsWholeAndAPhoneBreaksNoWordOrNumber(t *testing.T) {
+	for _, classes := range []string{"6", "30"} {
+		b := open(t, tables+`CREATE TABLE u AS SELECT i % `+classes+` AS x, 'Extraordinarily long_name of class ' || (i % `+classes+`) AS y, 12345 AS w FROM t; DROP TABLE t; ALTER TABLE u RENAME TO t;
+			SELECT tree_train('m', 't', 'y', '{"algorithm": "id3", "weight": "w"}')`, true)
+		b.do(chromedp.EmulateViewport(340, 700))
+		want(b, "the lines of a word", ask[int](b, `(() => {
+			const text = document.querySelector(".matrix tbody th").lastChild, word = new Range();
+			word.setStart(text, 1);
+			word.setEnd(text, 16);
+			return word.getClientRects().length;
+		})()`), 1)
+		want(b, "the tree's box hides lines", ask[bool](b, `outline.scrollHeight > outline.clientHeight + 1`), false)
+		b.do(chromedp.EmulateViewport(680, 1000)) // A4, within its margins
+		_, err := chromedp.Call(b.ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{Media: "print"})
+		check(t, err)
+		want(b, "the matrix is on the paper", ask[bool](b, `document.querySelector(".matrix").getBoundingClientRect().right <= 680`), true)
+	}
+}
+
+func TestTheFormSaysWhatItLacks(t *testing.T) {
+	b := open(t, tables+`CREATE TABLE u AS SELECT at, ifnull(kind, 'none') AS kind, (at > '2024-01-01 08:00') + 2 * (kind IS 'k1') AS y FROM t; DROP TABLE t; ALTER TABLE u RENAME TO t;
+		SELECT tree_train('m', 't', 'y', '{"algorithm": "id3", "missing": ["none"]}')`, true)
+	ask[string](b, fmt.Sprintf(fill, `{"kind": "none", "at": ""}`))
+	want(b, "a value that means NULL", ask[string](b, `document.querySelector("#row select").selectedOptions[0].text`), "none")
+	want(b, "a partial answer", b.text("#next"), "Not final: fill in at (UTC) to go further.")
+	node, _, _ := strings.Cut(ask[string](b, fmt.Sprintf(fill, `{"kind": "k1", "at": "2024-01-02"}`)), " ")
+	want(b, "a date without a time", node, b.get(`SELECT node FROM tree_score('m', 'SELECT ''k1'' AS kind, ''2024-01-02'' AS at')`))
+	b.do(chromedp.SendKeys(chromedp.CSS("#row input"), kb.End+" 1"))
+	want(b, "half a time", strings.Contains(b.text("#why"), "Write it like"), true)
 }
 
 func TestKeysFillTheForm(t *testing.T) {
@@ -284,4 +344,16 @@ func TestFiguresNeedNoScript(t *testing.T) {
 	want(b, "forms and buttons", b.shown("form, button"), 0)
 	want(b, "charts of the ranking", b.shown("#ranking svg"), 3)
 	want(b, "cut-offs", b.shown("#cutoff tbody tr"), 5)
+}
+
+func TestThePicturesLabelsDiffer(t *testing.T) {
+	b := open(t, tables+`CREATE TABLE u AS SELECT 'One_Story_' || (1945 + i % 12) || '_and_Newer_All_Styles_' || (i % 12 > 5) AS kind, size, 'a long class, number ' || (i % 12) || ', of a dozen alike' AS y FROM t;
+		DROP TABLE t; ALTER TABLE u RENAME TO t; SELECT tree_train('m', 't', 'y', '{"algorithm": "id3"}')`, true)
+	for _, picture := range []string{"tree_svg('m')", "tree_regions('m', 'size', 'kind', 't')"} {
+		want(b, picture, ask[string](b, fmt.Sprintf(`(svg => {
+			const count = (selector, of) => new Set([...svg.querySelectorAll(selector)].map(of).filter(Boolean)).size;
+			return [count("text", e => /^On/.test(e.textContent) && e.textContent), count("text", e => /^'a /.test(e.textContent) && e.textContent),
+				count("rect[rx='2'][stroke-width='0.5']", e => e.getAttribute("fill"))].join();
+		})(new DOMParser().parseFromString(%q, "image/svg+xml"))`, b.get("SELECT "+picture))), "12,12,12")
+	}
 }

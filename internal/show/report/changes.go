@@ -15,7 +15,7 @@ type changeNote struct{ Column, Note string }
 
 // changesSection is nil unless the columns were compared.
 func (j *judgement) changesSection() *changes {
-	if j.changes == nil {
+	if len(j.changes) == 0 {
 		return nil
 	}
 	c := &changes{}

@@ -5,22 +5,25 @@ import (
 	"maps"
 	"math"
 	"slices"
+	"strconv"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 )
 
 // classes is the confusion matrix.
 type classes struct {
-	Names     []string
-	Rows      []classRow
-	Others    int // the classes that are not shown
-	IsDense   bool
-	IsUpright bool    // the names of the columns
-	Mixups    []mixup // the commonest, where the matrix is too large to show them at a glance
+	Names       []string
+	Rows        []classRow
+	Others      int // the classes that are not shown
+	IsDense     bool
+	AreNumbered bool    // the columns have the numbers of the rows, as their names would not fit
+	PrintSize   float64 // of its font in pixels, to fit the paper
+	Mixups      []mixup // the commonest, where the matrix is too large to show them at a glance
 }
 
 type classRow struct {
+	Number      int
 	Name, Found string
 	Cells       []cell
 }
@@ -48,9 +51,9 @@ func (j *judgement) classes() *classes {
 
 	matrix := &classes{Others: len(occurs) - len(shown), IsDense: len(shown) > fewClasses}
 	for _, actual := range shown {
-		row := classRow{Name: word(j.Classes[actual]), Found: "–"}
+		row := classRow{Number: len(matrix.Rows) + 1, Name: breakable.Replace(word(j.Classes[actual])), Found: "–"}
 		if supports[actual] > 0 {
-			row.Found = show.Percent(counts[[2]int{actual, actual}] / supports[actual])
+			row.Found = percent(counts[[2]int{actual, actual}] / supports[actual])
 		}
 		for _, predicted := range shown {
 			c := cell{IsRight: actual == predicted}
@@ -59,15 +62,37 @@ func (j *judgement) classes() *classes {
 			}
 			row.Cells = append(row.Cells, c)
 		}
-		matrix.IsUpright = matrix.IsUpright || matrix.IsDense && len(row.Name) > 3
 		matrix.Names, matrix.Rows = append(matrix.Names, row.Name), append(matrix.Rows, row)
 	}
+	matrix.fit()
 	if matrix.IsDense {
 		cells = slices.DeleteFunc(cells, func(c metrics.Cell) bool { return c.Actual == c.Predicted })
 		slices.SortStableFunc(cells, func(a, b metrics.Cell) int { return cmp.Compare(b.Count, a.Count) })
 		for _, c := range cells[:min(len(cells), mostMixups)] {
-			matrix.Mixups = append(matrix.Mixups, mixup{word(j.Classes[c.Actual]), word(j.Classes[c.Predicted]), size(c.Count, j.isWeighted)})
+			matrix.Mixups = append(matrix.Mixups, mixup{breakable.Replace(word(j.Classes[c.Actual])), breakable.Replace(word(j.Classes[c.Predicted])), size(c.Count, j.isWeighted)})
 		}
 	}
 	return matrix
+}
+
+// breakable lets a name such as very_long_name wrap between its words.
+var breakable = strings.NewReplacer("_", "_\u200b", "/", "/\u200b")
+
+// fit numbers the columns if their names are long, and sizes the font for paper.
+func (c *classes) fit() {
+	const mostLetters, fewLetters, nameLetters, paperWidth, letterWidth = 24, 3, 26, 640, 0.62
+	longest := len(slices.MaxFunc(c.Names, func(a, b string) int { return len(a) - len(b) }))
+	c.AreNumbered = longest > fewLetters && len(strings.Join(c.Names, "")) > mostLetters
+	letters := nameLetters
+	for column := range c.Names {
+		if c.AreNumbered {
+			c.Names[column] = strconv.Itoa(column + 1)
+		}
+		widest := len(c.Names[column])
+		for _, row := range c.Rows {
+			widest = max(widest, len(row.Cells[column].Count))
+		}
+		letters += widest + 2
+	}
+	c.PrintSize = min(15, math.Floor(10*paperWidth/letterWidth/float64(letters))/10)
 }

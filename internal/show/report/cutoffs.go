@@ -4,42 +4,45 @@ import (
 	"cmp"
 	"math"
 	"slices"
-	"sort"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A cutoff is also read by the script.
+// A cutoff is also read by the script. Any percentage above Below and up to Lowest flags the same rows.
 type cutoff struct {
-	Chance  string  `json:"chance"`
-	Caught  float64 `json:"caught"`
-	Alarms  float64 `json:"alarms"`
-	Missed  float64 `json:"missed"`
-	Cleared float64 `json:"cleared"`
+	Chance string  `json:"chance"` // the roundest of those
+	Below  float64 `json:"below"`  // the highest chance that it passes, or −1
+	Lowest float64 `json:"lowest"` // that it flags, or 2
+	Caught float64 `json:"caught"`
+	Alarms float64 `json:"alarms"`
+	Missed float64 `json:"missed"`
 }
 
 // A choice is the cheapest cut-off at some costs.
 type choice struct{ Cost, Chance, Flagged, Caught, Right string }
 
-const mostCutoffs = 200
+// A longer curve than mostCutoffs is thinned to evenSteps, and to the cut-off of each tenth of a percent.
+const mostCutoffs, evenSteps = 2000, 200
 
 func (j *judgement) cutoffs(curve metrics.Curve) (cutoffs []cutoff) {
-	all, own := curve.All(), j.leafChances()
+	all := curve.All()
 	if len(j.asItIs) > 0 {
 		curve = j.atOwnChances(curve)
 	}
-	for _, c := range slices.Backward(curve.Thinned(mostCutoffs)) {
-		passed, chance := all.Minus(c.Flagged), atLeast(c, curve)
-		if own != nil {
-			chance = own.spell(c.Threshold)
-		}
-		cutoffs = append(cutoffs, cutoff{chance, c.Flagged.Positive, c.Flagged.Negative, max(0, passed.Positive), max(0, passed.Negative)})
+	isKept, below := map[float64]bool{}, -1.0
+	for _, c := range curve.Thinned(evenSteps) {
+		isKept[c.Threshold] = true
 	}
-	return append(cutoffs, cutoff{Chance: "flag none", Missed: all.Positive, Cleared: all.Negative})
+	for _, c := range slices.Backward(curve) {
+		if len(curve) <= mostCutoffs || isKept[c.Threshold] || math.Floor(1000*below-info.Tie) < math.Floor(1000*c.Threshold+info.Tie) {
+			cutoffs = append(cutoffs, cutoff{roundest(below, c.Threshold), below, c.Threshold, c.Flagged.Positive, c.Flagged.Negative, max(0, all.Positive-c.Flagged.Positive)})
+		}
+		below = c.Threshold
+	}
+	return append(cutoffs, cutoff{Chance: "flag none", Below: below, Lowest: 2, Missed: all.Positive})
 }
 
 // atOwnChances moves the folds' curve to the few chances that the shown tree gives.
@@ -62,54 +65,23 @@ func choices(cutoffs []cutoff, all metrics.Counts) (choices []choice) {
 		c := slices.MinFunc(cutoffs, func(a, b cutoff) int { return cmp.Compare(cost*a.Missed+a.Alarms, cost*b.Missed+b.Alarms) })
 		flagged, right := c.Caught+c.Alarms, "–"
 		if flagged > 0 {
-			right = show.FinePercent(c.Caught / flagged)
+			right = percent(c.Caught / flagged)
 		}
-		choices = append(choices, choice{show.Plural(int(cost), "false alarm", "false alarms"), c.Chance, show.FinePercent(flagged / all.Total()), show.FinePercent(c.Caught / all.Positive), right})
+		choices = append(choices, choice{show.Plural(int(cost), "false alarm", "false alarms"), c.Chance, percent(flagged / all.Total()), percent(c.Caught / all.Positive), right})
 	}
 	return choices
 }
 
-// atLeast is a threshold in the digits that it takes to flag at most a thousandth more rows.
-func atLeast(c metrics.Cutoff, curve metrics.Curve) string {
-	tooLow := 0.0
-	if i := sort.Search(len(curve), func(i int) bool { return curve[i].Flagged.Total() > 1.001*c.Flagged.Total() }); i < len(curve) {
-		tooLow = curve[i].Threshold
-	}
-	return roundDown(c.Threshold, tooLow)
-}
-
-// roundDown is a chance in percent that stays above a lower one. As a cut-off it still flags the rows that have the chance.
-func roundDown(chance, lower float64) string {
-	if chance <= 0 {
+// roundest is the percentage of fewest digits that lies above one chance, and not above another.
+func roundest(below, chance float64) string {
+	if below < 0 {
 		return "0%"
 	}
-	const mostDigits = 12
-	for digits := 3; ; digits++ {
+	const mostDigits = 15
+	for digits := 1; ; digits++ {
 		unit := math.Pow(10, math.Floor(math.Log10(100*chance))+float64(1-digits))
-		if percent := value.Round(math.Floor(100*chance/unit+1e-9)*unit, digits); percent > 100*lower || digits == mostDigits {
+		if percent := value.Round(math.Floor(100*chance/unit)*unit, digits); percent/100 > below*(1+info.Tie) && percent/100 <= chance || digits == mostDigits {
 			return value.FormatNumber(percent) + "%"
 		}
 	}
-}
-
-// chances are those of a single tree's leaves, ascending. Leaves and cut-offs are both spelled
-// by them, so a cut-off flags just the leaves that are shown at or above it.
-type chances []float64
-
-// leafChances is nil for an ensemble, and unless a class is followed.
-func (j *judgement) leafChances() (c chances) {
-	for i := 0; j.Model.IsSingle() && j.class != model.None && i < len(j.Model.Trees[0]); i++ {
-		if n := &j.Model.Trees[0][i]; n.IsLeaf() {
-			c = append(c, n.Share(j.class))
-		}
-	}
-	slices.Sort(c)
-	return c
-}
-
-func (c chances) spell(chance float64) string {
-	if i, _ := slices.BinarySearch(c, chance*(1-info.Tie)); i > 0 {
-		return roundDown(chance, c[i-1])
-	}
-	return roundDown(chance, 0)
 }

@@ -11,7 +11,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
@@ -77,7 +76,7 @@ func (j *judgement) features(ctx context.Context) (f features, err error) {
 	order, importance := j.byImportance()
 	for _, feature := range order[:min(len(order), mostListed)] {
 		name := sqltext.Visible(j.Model.Features[feature].Name)
-		f.Importance = append(f.Importance, bar{name, show.FinePercent(importance[feature]), length(importance[feature] / importance[order[0]])})
+		f.Importance = append(f.Importance, bar{name, percent(importance[feature]), length(importance[feature] / importance[order[0]])})
 	}
 	f.Others = len(j.Model.Columns()) - len(f.Importance)
 	if j.sample.Len() < j.sampled {
@@ -103,7 +102,9 @@ func (j *judgement) features(ctx context.Context) (f features, err error) {
 		effects, low, high = append(effects, e), min(low, least), max(high, most)
 	}
 	for _, e := range effects {
-		f.Dependence = append(f.Dependence, j.drawEffect(e, low, high))
+		if drawn := j.drawEffect(e, low, high); len(drawn.Bars) > 1 || drawn.Chart != "" { // as one bar compares nothing
+			f.Dependence = append(f.Dependence, drawn)
+		}
 	}
 	return f, nil
 }
@@ -136,7 +137,7 @@ func (j *judgement) drawEffect(e effect, low, high float64) figure {
 	spell := func(x float64) string { return briefBeside(x, high-low) }
 	if !j.Model.IsRegression() {
 		y = picture.Scale{Title: "chance of " + className(&j.Model.Label, e.class), High: 100 * min(1, 1.1*high), Unit: "%"}
-		spell, factor = show.FinePercent, 100
+		spell, factor = percent, 100
 	}
 	const fewValues = 3
 	if e.feature.Kind == schema.Categorical || len(e.points) <= fewValues {
@@ -149,7 +150,7 @@ func (j *judgement) drawEffect(e effect, low, high float64) figure {
 			if !j.Model.IsRegression() {
 				base = 0
 			}
-			f.Bars = append(f.Bars, bar{e.name(p), spell(x), length((x/2 - base/2) / (high/2 - base/2))})
+			f.Bars = append(f.Bars, bar{breakable.Replace(e.name(p)), spell(x), length((x/2 - base/2) / (high/2 - base/2))})
 		}
 		return f
 	}

@@ -36,10 +36,9 @@ func TestTheMatrixHasARowForEachActualClass(t *testing.T) {
 }
 
 func TestGuessingIsJudgedWithTheWeights(t *testing.T) {
-	rows := [][]float64{{0, 0, 3}, {8, 1, 1}}
-	// Training's mean is 2, whatever the judged rows' is.
-	const want = "Always guessing the training rows' average, 2, is off by 15,"
-	if got := pageOf(t, schema.Regression, rows, [][]float64{{12, 0, 3}, {32, 1, 1}}).Opening.Verdict; !strings.Contains(got, want) {
+	// The weighted mean is 17, and the squared errors about it are 25, three times, and 225.
+	const want = "best single guess for these rows, 17, is 8.66,"
+	if got := pageOf(t, schema.Regression, [][]float64{{0, 0, 3}, {8, 1, 1}}, [][]float64{{12, 0, 3}, {32, 1, 1}}).Opening.Verdict; !strings.Contains(got, want) {
 		t.Errorf("got %q", got)
 	}
 }
@@ -53,7 +52,7 @@ func TestAScoreIsNotRoundedToPerfect(t *testing.T) {
 }
 
 func TestADearerMissLowersTheCutoff(t *testing.T) {
-	cutoffs := []cutoff{{Chance: "low", Caught: 10, Alarms: 30}, {Chance: "high", Caught: 6, Alarms: 2, Missed: 4, Cleared: 28}}
+	cutoffs := []cutoff{{Chance: "low", Caught: 10, Alarms: 30}, {Chance: "high", Caught: 6, Alarms: 2, Missed: 4}}
 	var got []string
 	for _, c := range choices(cutoffs, metrics.Counts{Positive: 10, Negative: 30}) {
 		got = append(got, c.Chance)

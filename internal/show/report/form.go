@@ -6,7 +6,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -22,6 +21,8 @@ type field struct {
 	Feature    int
 	Name       string
 	Type       string   // of the input, or "" to choose among Categories
+	Example    string   // of a time, which is typed as text, as a browser's own field gives nothing until it is whole
+	Blanks     []string // the categories that mean NULL
 	Categories []string // in the order of their codes
 	Missing    string   // the numbers that mean NULL, between spaces
 	Texts      string   // for a text, JSON of its categories and of those that mean NULL: see Texts in page.js
@@ -111,9 +112,9 @@ func (d *describer) answer(node int) string {
 		return d.prediction(node)
 	}
 	if d.class != model.None {
-		return d.prediction(node) + ", with a " + d.chances.spell(d.nodes[node].Share(d.class)) + " chance of " + className(&d.Model.Label, d.class)
+		return d.prediction(node) + ", with a " + percent(d.nodes[node].Share(d.class)) + " chance of " + className(&d.Model.Label, d.class)
 	}
-	return d.prediction(node) + ", " + show.Percent(d.Model.Confidence(&d.nodes[node])) + " likely"
+	return d.prediction(node) + ", " + percent(d.Model.Confidence(&d.nodes[node])) + " likely"
 }
 
 func newField(number int, feature *schema.Feature, isText bool) field {
@@ -127,14 +128,17 @@ func newField(number int, feature *schema.Feature, isText bool) field {
 		for _, name := range feature.CategoryNames() {
 			f.Categories = append(f.Categories, word(value.Text(name)))
 		}
+		for _, name := range feature.Missing {
+			f.Blanks = append(f.Blanks, word(value.Text(name)))
+		}
 	case feature.IsClock():
-		f.Type = "time"
+		f.Type, f.Example = "text", "16:22"
 	case feature.Kind == schema.Numeric:
 		f.Type = "number"
 	case feature.Traits.Has(schema.AsWritten):
-		f.Type = "datetime-local"
+		f.Type, f.Example = "text", "2024-05-31 16:22"
 	case feature.Traits.Has(schema.HasTime):
-		f.Name, f.Type = f.Name+" (UTC)", "datetime-local"
+		f.Name, f.Type, f.Example = f.Name+" (UTC)", "text", "2024-05-31 16:22"
 	default:
 		f.Type = "date"
 	}

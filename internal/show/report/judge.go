@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"math"
 	"math/rand/v2"
 	"slices"
 
@@ -34,11 +33,9 @@ type judgement struct {
 	isTraining bool // the source is taken for the training rows
 	canTrain   bool // it has the columns of the options "weight", "group" and "time"
 	isWeighted bool
+	passedOver schema.PassedOver
 	overlap    evaluate.Overlap
 	changes    []drift.Change // of the columns, unless these are the training rows
-
-	guess    float64         // a regression's answer without any feature
-	guessing *metrics.Losses // of that
 
 	featureWarnings []string // of the source's values that the model does not know
 
@@ -59,7 +56,7 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	if r.Model.IsImported() && options.Or(r.Folds, 0) > 0 {
 		return nil, errors.New(`an imported model cannot be trained again, and so not be cross-validated; leave out "folds"`)
 	}
-	j = &judgement{Request: r, guess: guessOf(r.Model)}
+	j = &judgement{Request: r}
 	if j.class, err = r.Model.RankedClass(r.Class); err != nil {
 		return nil, err
 	}
@@ -94,24 +91,6 @@ func (j *judgement) measureDrift(source stream.Source) (err error) {
 	return err
 }
 
-// guessOf is what a regression would answer without any feature. A model without a
-// profile has it where its trees start: exactly for one tree, and nearly for an ensemble.
-func guessOf(m *model.Model) (guess float64) {
-	if m.Profile != nil {
-		return m.Profile.Guess
-	} else if m.IsImported() {
-		return m.UsualAnswer()[0]
-	} else if b, isBoosted := m.Kind.(model.Boosted); isBoosted && b.Link == model.Log {
-		return math.Exp(b.Start[0])
-	} else if isBoosted {
-		return b.Start[0]
-	}
-	for _, t := range m.Trees {
-		guess += t[0].Value / float64(len(m.Trees))
-	}
-	return guess
-}
-
 func (j *judgement) chooseFolds() int {
 	most := j.Rows
 	if j.Model.IsRegression() {
@@ -144,7 +123,7 @@ func (j *judgement) judgeAsItIs(source stream.Source) error {
 	}
 	rows, err := evaluate.Each(j.Compact, source, evaluate.Watchers{See: see, Overlap: &j.overlap}, j.start(j.Model.Header, j.class))
 	if err == nil {
-		j.Classes, j.Warnings, j.featureWarnings = rows.Classes, rows.Warnings(), rows.FeatureWarnings()
+		j.Classes, j.Warnings, j.featureWarnings, j.passedOver = rows.Classes, rows.Warnings(), rows.FeatureWarnings(), rows.PassedOver
 	}
 	return err
 }
@@ -183,13 +162,9 @@ const mostAnswers = 1 << 20
 // start forgets what has been counted, and returns a function that counts a row.
 func (j *judgement) start(h *model.Header, class int) func(*predict.Vote, schema.Outcome) {
 	j.Evaluation, j.byChance, j.answers = metrics.NewEvaluation(h, false), metrics.Ranking{}, j.answers[:0]
-	j.guessing = metrics.NewLosses(h)
 	random := rand.New(rand.NewPCG(0, 1))
 	return func(vote *predict.Vote, o schema.Outcome) {
 		j.Add(vote, o)
-		if h.IsRegression() {
-			j.guessing.Add(o.Actual, j.guess, o.Weight)
-		}
 		switch a := (answer{vote.Encoded(), o.Actual, o.Weight}); {
 		case class != model.None:
 			j.byChance.AddChance(vote.Share(class), metrics.Row(int(o.Actual) == class, o.Weight))

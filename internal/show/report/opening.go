@@ -2,9 +2,12 @@ package report
 
 import (
 	"fmt"
+	"math"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -25,11 +28,15 @@ type headline struct{ Figure, Meaning string }
 func (j *judgement) opening(p *page) opening {
 	m := j.Model
 	o := opening{Kind: "decision tree", Label: sqltext.Visible(m.Label.Name), What: "a number", Rows: j.whichRows(), IsFlattered: j.folds == 0 && (j.isTraining || j.overlap.Shared() > 0)}
-	switch trees := brief(float64(len(m.Trees))); m.Kind.(type) {
+	trees := brief(float64(len(m.Trees))) + " decision trees"
+	if len(m.Trees) == 1 {
+		trees = "one decision tree"
+	}
+	switch m.Kind.(type) {
 	case model.Forest:
-		o.Kind = "forest of " + trees + " decision trees"
+		o.Kind = "forest of " + trees
 	case model.Boosted:
-		o.Kind = "boosted model of " + trees + " decision trees"
+		o.Kind = "boosted model of " + trees
 	}
 	const fewClasses = 4
 	if classes := m.Label.Categories; len(classes) > fewClasses {
@@ -42,9 +49,7 @@ func (j *judgement) opening(p *page) opening {
 		o.What = list(names, "or")
 	}
 	o.What = "(" + o.What + ") from " + show.Plural(len(m.Columns()), "column", "columns")
-	if share := j.options.Quantile; share != nil {
-		j.openOnQuantile(&o, *share)
-	} else if p.Numbers != nil {
+	if p.Numbers != nil {
 		j.openOnNumbers(&o)
 	} else {
 		j.openOnClasses(&o, p.Ranking)
@@ -74,35 +79,57 @@ func (j *judgement) openOnClasses(o *opening, r *ranking) {
 		headline{upToOne(r.auc), "AUC: 0.5 is chance, 1 is perfect"})
 }
 
+// openOnNumbers sets the model beside the best constant, in the loss that it was trained for. By
+// another measure a model that has learnt nothing can seem to win, as the median beats the mean.
 func (j *judgement) openOnNumbers(o *opening) {
-	guessing, guess := j.guessing.MeanError(), "the training rows' average, "
-	if _, isBoosted := j.Model.Kind.(model.Boosted); isBoosted && j.Model.Profile == nil {
-		guess = "what the model starts from, "
-	}
-	if j.Model.IsImported() {
-		guess = "the model's usual answer, "
-	}
-	o.Verdict = fmt.Sprintf("On average it is off by %s. Always guessing %s%s, is off by %s", brief(j.MAE()), guess, briefBeside(j.guess, guessing), brief(guessing))
-	if j.MAE() >= guessing*(1-info.Tie) {
+	m, aim := j.ownMeasure(), j.Model.Aim()
+	guessing := m.of(j.errorsOf(m.guess))
+	o.Verdict = fmt.Sprintf("Its %s is %s. That of the best single guess for these rows, %s, is %s", m.name, brief(m.ours), briefBeside(m.guess, j.RMSE()), brief(guessing))
+	if m.ours >= guessing*(1-info.Tie) {
 		o.Verdict += ", so by this measure the model is no better than guessing"
 	}
 	o.Verdict += "."
-	o.Figures = []headline{
-		{brief(j.MAE()), "average error"}, {brief(guessing), "error of always guessing"},
-		{upToOne(j.Score()), "R²: 1 is perfect, 0 is as good as these rows' average"},
+	o.Figures = []headline{{brief(m.ours), m.name}, {brief(guessing), "the same, of always guessing"}}
+	if aim.Quantile == nil {
+		o.Figures = append(o.Figures, headline{upToOne(j.Score()), "R²: 1 is perfect, 0 is as good as these rows' average"})
+		return
 	}
+	share, covered := value.FormatNumber(value.Round(100**aim.Quantile, 12))+"%", percent(j.Losses.Coverage())
+	o.Verdict = fmt.Sprintf("It gives a bound that %s of %s should stay at or below, and here %s do. %s", share, j.whole(), covered, o.Verdict)
+	o.Figures = slices.Insert(o.Figures, 0, headline{covered, "at or below the bound; the aim is " + share})
 }
 
-// openOnQuantile judges a bound, which is meant to be off on average.
-func (j *judgement) openOnQuantile(o *opening, share float64) {
-	aim := value.FormatNumber(value.Round(100*share, 12)) + "%"
-	covered, ours, guessing := percent(j.Losses.Coverage()), brief(j.Losses.Pinball()), brief(j.guessing.Pinball())
-	o.Verdict = fmt.Sprintf("It gives a bound that %s of %s should stay at or below, and here %s do. Its error, weighted for that aim, is %s; that of always guessing %s is %s.",
-		aim, j.whole(), covered, ours, brief(j.guess), guessing)
-	o.Figures = []headline{
-		{covered, "at or below the bound; the aim is " + aim},
-		{ours, "weighted error (pinball loss)"}, {guessing, "weighted error of always guessing"},
+// A measure is a loss in the reader's words, with the constant that has the least of it.
+type measure struct {
+	name        string
+	ours, guess float64
+	of          func(*metrics.Losses) float64
+}
+
+func (j *judgement) ownMeasure() measure {
+	var weight, mean float64
+	for _, a := range j.answers {
+		weight += a.weight
+		mean += (a.actual/2 - mean/2) * (2 * a.weight / weight)
 	}
+	quantile := func(share float64) float64 { return j.quantiles(func(a answer) float64 { return a.actual }, share)[0] }
+	switch aim := j.Model.Aim(); {
+	case aim.Quantile != nil:
+		return measure{"weighted error (pinball loss)", j.Losses.Pinball(), quantile(*aim.Quantile), (*metrics.Losses).Pinball}
+	case aim.Loss == "absolute":
+		return measure{"average error", j.MAE(), quantile(0.5), (*metrics.Losses).MeanError}
+	case (aim.Loss == "poisson" || aim.Loss == "tweedie") && !math.IsNaN(j.Losses.Deviance()):
+		return measure{"error (mean deviance)", j.Losses.Deviance(), mean, (*metrics.Losses).Deviance}
+	}
+	return measure{"typical error (root mean square)", j.RMSE(), mean, (*metrics.Losses).RootMeanSquare}
+}
+
+func (j *judgement) errorsOf(guess float64) *metrics.Losses {
+	losses := metrics.NewLosses(j.Model.Header)
+	for _, a := range j.answers {
+		losses.Add(a.actual, guess, a.weight)
+	}
+	return losses
 }
 
 // whole is what the page's shares are of.
@@ -149,6 +176,15 @@ func (j *judgement) whichRows() string {
 	}
 	if j.isWeighted {
 		text += " Each row counts by its weight, " + sqltext.Visible(j.Model.WeightColumn()) + "."
+	}
+	if j.passedOver.LacksWeights {
+		text += " These rows lack the column of weights, " + sqltext.Visible(j.Model.WeightColumn()) + ", so each counts once."
+	}
+	if skipped := j.passedOver.Unlabelled; skipped > 0 {
+		text += " Left out for having no " + sqltext.Visible(j.Model.Label.Name) + ": " + rows(float64(skipped)) + "."
+	}
+	if skipped := j.passedOver.Weightless; skipped > 0 {
+		text += " Left out for having no weight: " + rows(float64(skipped)) + "."
 	}
 	return text
 }

@@ -17,7 +17,7 @@
  * @property {boolean} [blank]
  */
 
-/** @typedef {{chance: string, caught: number, alarms: number, missed: number, cleared: number}} Cutoff */
+/** @typedef {{chance: string, below: number, lowest: number, caught: number, alarms: number, missed: number}} Cutoff see cutoffs.go */
 /** @typedef {{known: string[], missing: string[], hasOther: boolean}} Texts the categories of a text, those that mean NULL, and whether the last stands for all others */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
@@ -55,8 +55,29 @@ function encoded(field) {
     return texts.hasOther && !texts.known.includes(field.value) ? texts.known.length - 1 : texts.known.indexOf(field.value);
   }
   const missing = (field.dataset.missing ?? "").split(" ").map(parseFloat);
-  const x = field.type === "time" ? field.valueAsNumber / 1000 / 60 : field.valueAsNumber;
+  const x = field.placeholder ? timeOf(field) : field.valueAsNumber;
   return missing.includes(x) ? NaN : x;
+}
+
+/**
+ * The minutes of a time of day, or the milliseconds of a date, which without a time is at midnight. NaN if it is neither.
+ * @param {HTMLInputElement} field
+ * @returns {number}
+ */
+function timeOf(field) {
+  const parts = /^(\d{4}-\d\d-\d\d)?[ T]?(?:(\d\d?):([0-5]\d)(?::([0-5]\d(?:\.\d+)?))?)?$/.exec(field.value.trim());
+  const isDate = field.placeholder.includes("-");
+  if (!parts?.[0] || isDate !== Boolean(parts[1])) return NaN;
+  const seconds = 3600 * Number(parts[2] ?? 0) + 60 * Number(parts[3] ?? 0) + Number(parts[4] ?? 0);
+  return isDate ? Date.parse(parts[1]) + Math.round(1000 * seconds) : Math.floor(seconds) / 60;
+}
+
+/**
+ * @param {Field} field
+ * @returns {boolean}
+ */
+function isUnreadable(field) {
+  return field.validity.badInput || (field instanceof HTMLInputElement && field.placeholder !== "" && field.value.trim() !== "" && Number.isNaN(timeOf(field)));
 }
 
 /** @type {Record<string, (date: Date) => number>} */
@@ -119,7 +140,7 @@ function pathOf(nodes, fields) {
  * @param {Element | undefined} item
  */
 function reveal(item) {
-  const line = item?.querySelector(".line");
+  const line = item?.querySelector(":scope > .left-out.lit") ?? item?.querySelector(".line");
   if (!line) return;
   const box = element("outline", HTMLElement);
   const [inner, outer] = [line.getBoundingClientRect(), box.getBoundingClientRect()];
@@ -134,18 +155,37 @@ function explainLeaves() {
       const wasShown = line.getAttribute("aria-expanded") === "true";
       line.setAttribute("aria-expanded", String(!wasShown));
       if (wasShown) return line.nextElementSibling?.remove();
-      const ways = [];
-      for (let item = line.closest("li"); item && item.id !== "n0"; item = item.parentElement?.closest("li") ?? null) {
-        ways.unshift(item.querySelector(".way")?.textContent);
-      }
-      line.after(Object.assign(document.createElement("p"), { className: "whole-rule", textContent: `Where ${ways.join("; ")}.` }));
+      const rule = Object.assign(document.createElement("p"), { className: "whole-rule", textContent: `Where ${line.getAttribute("data-rule")}.` });
+      line.after(rule);
+      rule.scrollIntoView({ block: "nearest" });
     };
-    for (const [name, value] of Object.entries({ role: "button", tabindex: "0", "aria-expanded": "false" })) line.setAttribute(name, value);
+    for (const [name, value] of Object.entries({ role: "button", "aria-expanded": "false" })) line.setAttribute(name, value);
     line.addEventListener("click", toggle);
     line.addEventListener("keydown", (event) => {
       if (!(event instanceof KeyboardEvent) || ![" ", "Enter"].includes(event.key)) return;
       event.preventDefault();
       toggle();
+    });
+  }
+}
+
+/** The tree is one stop for Tab, and the arrow keys move within it. */
+function walkByArrows() {
+  const lines = [...document.querySelectorAll(".tree .line")].filter((line) => line instanceof HTMLElement);
+  let current = lines[0];
+  for (const line of lines) {
+    line.tabIndex = line === current ? 0 : -1;
+    line.addEventListener("focus", () => {
+      [current.tabIndex, current] = [-1, line];
+      line.tabIndex = 0;
+      lines[0].tabIndex = 0; // which no folding can hide
+    });
+    line.addEventListener("keydown", (event) => {
+      const step = ["ArrowUp", "", "ArrowDown"].indexOf(event.key) - 1;
+      if (Math.abs(step) !== 1) return;
+      event.preventDefault();
+      const shown = lines.filter((other) => other.checkVisibility());
+      shown[shown.indexOf(line) + step]?.focus();
     });
   }
 }
@@ -169,20 +209,26 @@ function tryRows(form) {
   const answer = element("answer", HTMLOutputElement);
   const hint = element("why", HTMLElement).textContent ?? "";
 
+  /** @param {Field | undefined} field */
+  const nameOf = (field) => field?.previousElementSibling?.textContent;
   const darken = () => {
     for (const marked of document.querySelectorAll(".lit, .asked")) marked.classList.remove("lit", "asked");
     delete answer.dataset.node;
+    say("next", "");
   };
   form.addEventListener("reset", () => {
     darken();
     say("why", hint);
   });
+  // Half a date gives no input event.
+  form.addEventListener("keyup", () => [...inputs].some(isUnreadable) && form.dispatchEvent(new Event("input")));
   form.addEventListener("input", () => {
     darken();
-    const unreadable = [...inputs].find((field) => field.validity.badInput);
+    const unreadable = [...inputs].find(isUnreadable);
     if (unreadable) {
       answer.value = "No answer";
-      say("why", `${unreadable.previousElementSibling?.textContent} cannot be read yet.`);
+      const example = unreadable.getAttribute("placeholder");
+      say("why", `${nameOf(unreadable)} cannot be read yet.${example ? ` Write it like ${example}.` : ""}`);
       return;
     }
     const path = pathOf(nodes, fields);
@@ -192,15 +238,22 @@ function tryRows(form) {
       item?.querySelector(":scope > details")?.setAttribute("open", "");
       fields.get(nodes[node].feature)?.parentElement?.classList.add("asked");
     }
-    reveal([...document.querySelectorAll(".lit")].at(-1));
-    const last = path[path.length - 1];
+    const [last, deepest] = [path[path.length - 1], [...document.querySelectorAll("li.lit")].at(-1)];
+    if (deepest?.id !== `n${last}`) deepest?.querySelector(":scope > .left-out")?.classList.add("lit");
+    reveal(deepest);
     const steps = path.slice(1).map((node) => nodes[node].way);
     const stop = fields.get(nodes[last].feature);
-    const name = stop?.previousElementSibling?.textContent;
-    const end = !stop ? "" : stop.value === "" ? `Fill in ${name} to go further.` : `No training row here had that ${name}, so it stops.`;
+    const empty = new Set(path.map((node) => fields.get(nodes[node].feature)).filter((field) => field?.value === ""));
+    if (stop && stop.value !== "") {
+      say("next", `No training row here had that ${nameOf(stop)}, so it stops.`);
+    } else if (stop) {
+      say("next", `Not final: fill in ${nameOf(stop)} to go further.`);
+    } else if (empty.size > 0) {
+      say("next", `Taken as blank: ${[...empty].map(nameOf).join(", ")}.`);
+    }
     answer.value = nodes[last].answer;
     answer.dataset.node = String(last);
-    say("why", steps.length ? `Because ${steps.join("; ")}. ${end}` : end);
+    say("why", steps.length ? `Because ${steps.join("; ")}.` : "");
   });
 }
 
@@ -212,23 +265,26 @@ function chooseCutoff(form) {
   /** @param {number} x */
   const brief = (x) => x.toLocaleString("en", x < 1000 ? { maximumSignificantDigits: 4 } : { maximumFractionDigits: 0 });
 
+  let isChosen = false; // by the reader, so that the costs no longer move it
+
   /** @param {EventTarget | null} changed */
   const show = (changed) => {
     const hasCosts = miss.valueAsNumber >= 0 && alarm.valueAsNumber >= 0;
     const costs = cutoffs.map((c) => c.missed * miss.valueAsNumber + c.alarms * alarm.valueAsNumber);
     const cheapest = costs.indexOf(Math.min(...costs));
-    if (changed === typed && typed.value !== "") {
-      // The last cut-off flags no row, and is no number.
-      slider.valueAsNumber = cutoffs.findIndex((c) => !(parseFloat(c.chance) < typed.valueAsNumber));
-    } else if (changed !== typed && changed !== slider && hasCosts) {
+    isChosen ||= changed === typed || changed === slider;
+    const asked = (typed.valueAsNumber / 100) * (1 - 1e-12); // less what typing a chance in percent may round up
+    const followsTyped = isChosen && changed !== slider && typed.value !== "";
+    if (followsTyped) {
+      slider.valueAsNumber = cutoffs.findIndex((c, i) => c.lowest >= asked || i === cutoffs.length - 1);
+    } else if (!isChosen && hasCosts) {
       slider.valueAsNumber = cheapest;
     }
     const at = slider.valueAsNumber;
-    const percent = parseFloat(cutoffs[at].chance);
-    if (changed !== typed) typed.value = Number.isNaN(percent) ? "" : String(percent);
-    const isNext = typed.value !== "" && typed.valueAsNumber < percent;
-    slider.setAttribute("aria-valuetext", cutoffs[at].chance);
-    say("chance", cutoffs[at].chance + (isNext ? `, the next step above ${typed.value}%` : ""));
+    const { chance, below } = cutoffs[at];
+    if (!followsTyped && changed !== typed) typed.value = chance.endsWith("%") ? chance.slice(0, -1) : "";
+    slider.setAttribute("aria-valuetext", chance);
+    say("chance", !followsTyped ? chance : asked > below ? `${typed.value}%` : `${chance}, the next step above ${typed.value}%`);
     say("caught", brief(cutoffs[at].caught));
     say("missed", brief(cutoffs[at].missed));
     say("alarms", brief(cutoffs[at].alarms));
@@ -265,4 +321,5 @@ for (const form of document.forms) {
 foldOnClick("unfold", true);
 foldOnClick("fold", false);
 explainLeaves();
+walkByArrows();
 unfoldToPrint();

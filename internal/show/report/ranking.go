@@ -5,7 +5,6 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
 )
 
@@ -21,15 +20,15 @@ type ranking struct {
 	all, topTenth metrics.Counts
 }
 
-// ranking is nil unless a class is followed, and some rows have it and some do not.
+// ranking is nil unless the model tests something, a class is followed, and some rows have it and some do not.
 func (j *judgement) ranking() *ranking {
 	curve := j.byChance.Curve()
 	r := &ranking{auc: curve.AUC(), all: curve.All()}
-	if math.IsNaN(r.auc) {
+	if math.IsNaN(r.auc) || len(j.Compact.Tested) == 0 {
 		return nil
 	}
 	r.Class, r.topTenth = className(&j.Model.Label, j.class), curve.Top(0.1)
-	r.Figures = []figure{r.lift(curve), r.roc(curve.Thinned(mostCutoffs)), r.calibration(curve)}
+	r.Figures = []figure{r.lift(curve), r.roc(curve.Thinned(evenSteps)), r.calibration(curve)}
 	r.Cutoffs, r.AreEstimates, r.AreWeights = j.cutoffs(curve), len(j.asItIs) > 0, j.isWeighted
 	r.Choices = choices(r.Cutoffs, r.all)
 	return r
@@ -50,7 +49,7 @@ func (r *ranking) lift(curve metrics.Curve) figure {
 	chart.Guide(picture.Point{X: 0, Y: 1}, picture.Point{X: 100, Y: 1})
 	chart.Line(line)
 	return figure{Title: "Lift", Chart: svg(chart), Caption: fmt.Sprintf("The top tenth holds %s of all rows with %s, and the top half %s. The dashed line is picking at random.",
-		show.Percent(min(1, r.topTenth.Positive/r.all.Positive)), r.Class, show.Percent(min(1, curve.Top(0.5).Positive/r.all.Positive)))}
+		percent(min(1, r.topTenth.Positive/r.all.Positive)), r.Class, percent(min(1, curve.Top(0.5).Positive/r.all.Positive)))}
 }
 
 func (r *ranking) roc(curve metrics.Curve) figure {
@@ -61,7 +60,7 @@ func (r *ranking) roc(curve metrics.Curve) figure {
 	chart := picture.NewChart("ROC curve", percentScale("other rows, falsely flagged", 100), percentScale("caught", 100))
 	chart.Guide(picture.Point{}, picture.Point{X: 100, Y: 100})
 	chart.Line(line)
-	return figure{Title: "ROC curve", Chart: svg(chart), Caption: fmt.Sprintf("Of two rows, one with %s and one without, it ranks the first higher %s of the time. That is the AUC.", r.Class, show.Percent(r.auc))}
+	return figure{Title: "ROC curve", Chart: svg(chart), Caption: fmt.Sprintf("Of two rows, one with %s and one without, it ranks the first higher %s of the time. That is the AUC.", r.Class, percent(r.auc))}
 }
 
 func (r *ranking) calibration(curve metrics.Curve) figure {
@@ -76,5 +75,5 @@ func (r *ranking) calibration(curve metrics.Curve) figure {
 	chart.Guide(picture.Point{}, picture.Point{X: high, Y: high})
 	chart.Dots(dots)
 	return figure{Title: "Calibration", Chart: svg(chart), Caption: fmt.Sprintf("Each dot is a group of rows. On the dashed line, a chance means what it says. The group with the highest chance was given %s, and it happened to %s.",
-		show.FinePercent(bands[0].Probability), show.FinePercent(bands[0].Rate()))}
+		percent(bands[0].Probability), percent(bands[0].Rate()))}
 }

@@ -96,7 +96,7 @@ func (j *judgement) page(ctx context.Context) (p page, err error) {
 	if p.Features, err = j.features(ctx); err != nil {
 		return p, err
 	}
-	if j.Model.IsSingle() {
+	if j.Model.IsSingle() && len(j.Model.Trees[0]) > 1 {
 		p.Tree = j.tree()
 	}
 	if j.Model.IsRegression() {

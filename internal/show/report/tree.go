@@ -2,6 +2,7 @@ package report
 
 import (
 	"cmp"
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
@@ -19,6 +20,7 @@ type tree struct {
 	RulesLeftOut           int
 	Lists                  []longList
 	IsSmoothed, IsWeighted bool
+	HasOwnRates            bool
 	Form                   *form // nil if the tree is too large to carry along
 }
 
@@ -28,12 +30,14 @@ type branch struct {
 	Node     int
 	Children []*branch
 	IsOpen   bool
+	Rule     string // all that leads to a node without drawn branches
 	LeftOut  string // what lies below and is not drawn
 }
 
 // A rule is a condition, and the answer for the rows that meet it.
 type rule struct {
 	Condition, Answer, Rows string
+	OwnRate                 string  // of its training rows, where smoothing has moved the answer far from that
 	Length                  float64 // of its bar
 }
 
@@ -47,13 +51,13 @@ const (
 type describer struct {
 	*judgement
 	wording
-	chances   chances
-	nodes     model.Tree
-	low, high float64 // of a regression's answers
+	nodes       model.Tree
+	hasOwnRates bool
+	low, high   float64 // of a regression's answers
 }
 
 func (j *judgement) tree() *tree {
-	d := describer{judgement: j, nodes: j.Model.Trees[0], wording: wording{numbers: map[string]int{}, people: map[*schema.Feature]bool{}}, chances: j.leafChances()}
+	d := describer{judgement: j, nodes: j.Model.Trees[0], wording: wording{numbers: map[string]int{}, people: map[*schema.Feature]bool{}}}
 	for i := range d.nodes {
 		d.low, d.high = min(d.low, d.nodes[i].Value), max(d.high, d.nodes[i].Value)
 	}
@@ -67,7 +71,7 @@ func (j *judgement) tree() *tree {
 	first, last := min(len(leaves), firstRules), min(len(leaves), mostRules)
 	t.Rules, t.MoreRules, t.RulesLeftOut = d.rules(leaves[:first]), d.rules(leaves[first:last]), len(leaves)-last
 	t.Form = d.form()
-	t.Lists = d.Lists
+	t.Lists, t.HasOwnRates = d.Lists, d.hasOwnRates
 	return t
 }
 
@@ -78,12 +82,17 @@ func (d *describer) describe(node int, condition string) rule {
 	case d.Model.IsRegression():
 		r.Answer, r.Length = d.prediction(node), length((n.Value/2-d.low/2)/(d.high/2-d.low/2))
 	case d.class != model.None:
-		r.Answer, r.Length = d.chances.spell(n.Share(d.class)), length(n.Share(d.class))
+		r.Answer, r.Length = percent(n.Share(d.class)), length(n.Share(d.class))
+		if own := n.RawShare(d.class); isFar(own, n.Share(d.class)) {
+			r.OwnRate, d.hasOwnRates = percent(own), true
+		}
 	default:
-		r.Answer, r.Length = d.prediction(node)+" · "+show.Percent(d.Model.Confidence(n)), length(d.Model.Confidence(n))
+		r.Answer, r.Length = breakable.Replace(d.prediction(node))+" · "+percent(d.Model.Confidence(n)), length(d.Model.Confidence(n))
 	}
 	return r
 }
+
+func isFar(rate, chance float64) bool { return math.Abs(rate-chance) >= 0.1 || rate > 2*chance }
 
 func (d *describer) prediction(node int) string {
 	if d.Model.IsRegression() {
@@ -119,6 +128,9 @@ func (d *describer) outline() *branch {
 		if hidden > 0 && !d.nodes[node].IsLeaf() {
 			b.LeftOut = show.Plural(hidden, "smaller leaf is", "smaller leaves are") + " not drawn"
 		}
+		if shown[node] == nil && node > 0 {
+			b.Rule = d.ruleOf(node)
+		}
 		branches[node] = b
 		if node > 0 {
 			parent := branches[int(d.nodes[node].Parent)]
@@ -135,11 +147,15 @@ func (d *describer) rules(leaves []int) []rule {
 	}
 	var rules []rule
 	for _, leaf := range leaves {
-		var region model.Region
-		for _, node := range d.nodes.Path(leaf) {
-			region = region.Narrow(d.nodes, node)
-		}
-		rules = append(rules, d.describe(leaf, d.rule(d.Model, region)))
+		rules = append(rules, d.describe(leaf, d.ruleOf(leaf)))
 	}
 	return rules
+}
+
+func (d *describer) ruleOf(last int) string {
+	var region model.Region
+	for _, node := range d.nodes.Path(last) {
+		region = region.Narrow(d.nodes, node)
+	}
+	return d.rule(d.Model, region)
 }

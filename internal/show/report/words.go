@@ -53,10 +53,12 @@ func upToOne(score float64) string {
 	}
 }
 
-// percent has one decimal, as a model may beat guessing by little.
+// percent spells every share on the page. It has one decimal, as a model may beat guessing by little, and two digits of a small share.
 func percent(share float64) string {
-	if share > 0 && share < 1 {
-		share = max(0.001, min(share, 0.999))
+	if share > 0 && share < 0.01 {
+		return value.FormatNumber(value.Round(100*share, 2)) + "%"
+	} else if share < 1 {
+		share = min(share, 0.999)
 	}
 	return strings.TrimSuffix(strconv.FormatFloat(100*share, 'f', 1, 64), ".0") + "%"
 }

@@ -15,7 +15,8 @@ import (
 
 func treeImport(s *session, args []value.Value) (value.Value, error) {
 	var names foreign.Names
-	fields := option.Fields{"label": &names.Label, "classes": &names.Classes, "features": &names.Features, "categories": &names.Categories}
+	fields := option.Fields{"label": &names.Label, "classes": &names.Classes, "features": &names.Features, "categories": &names.Categories,
+		"missing": &names.Missing, "rounds": &names.Rounds}
 	if err := parseOptions(optional(args, 1), fields); err != nil || value.IsNull(args[0]) {
 		return value.Value{}, err
 	}

@@ -51,8 +51,8 @@ func (c *rawColumn) mergedIntegers(f *schema.Feature) []int64 {
 // An amount is a number with a currency, a percent sign or a bookkeeper's minus.
 var amount = regexp.MustCompile(`^(-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+[ \x{a0}]?[\p{Sc}%]|\(\p{Sc}?[\d.,]+\)|\d[\d.,]*-)$`)
 
-// IsAmount reports whether text is a number but for a sign such as $ or %.
-func IsAmount(text []byte) bool { return len(text) < 64 && amount.Match(text) }
+// isAmount reports whether text is a number but for a sign such as $ or %.
+func isAmount(text []byte) bool { return len(text) < 64 && amount.Match(text) }
 
 var thousands = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 
@@ -64,7 +64,7 @@ func amounts(f *schema.Feature) string {
 	for i := 0; i < len(f.Categories); i += 1 + len(f.Categories)/sampled {
 		v := f.Categories[i]
 		tried++
-		if IsAmount(v.Bytes()) || thousands.Match(v.Bytes()) {
+		if isAmount(v.Bytes()) || thousands.Match(v.Bytes()) {
 			alike++
 			if len(v.Bytes()) > len(example.Bytes()) {
 				example = v
@@ -109,7 +109,7 @@ func strayWords(f *schema.Feature) string {
 	if dates > numbers {
 		what = "dates"
 	}
-	if i := slices.IndexFunc(words, func(v value.Value) bool { return IsBound(v.Bytes()) || IsAmount(v.Bytes()) }); i >= 0 && what == "numbers" {
+	if i := slices.IndexFunc(words, func(v value.Value) bool { return IsBound(v.Bytes()) || isAmount(v.Bytes()) }); i >= 0 && what == "numbers" {
 		return fmt.Sprintf(`%s holds numbers and %s, so it is read as categories, which keeps every value but not their order. `+
 			`To keep the order too, turn that into a number with replace() in the source.`, suggest.Quote(f.Name), value.Describe(words[i]))
 	}

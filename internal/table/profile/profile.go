@@ -13,7 +13,7 @@ import (
 
 // A Profile describes training rows. It counts rows, whatever they weigh.
 type Profile struct {
-	// Guess is a regression's answer without any feature: the label's mean, or the quantile that was asked for.
+	// Guess is the label's mean or quantile in a model of version 1.2, and else 0. It is only stored.
 	Guess float64
 	Fingerprint
 	Columns []Column // of the plain columns that the model tests, in order

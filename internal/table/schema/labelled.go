@@ -18,6 +18,8 @@ type Labelled struct {
 	// UsuallyUnknown, if set, gives the share of the training rows whose value of a feature the model does not know by name.
 	UsuallyUnknown func(feature int) float64
 
+	PassedOver PassedOver
+
 	binding  *Binding
 	label    *Feature
 	next     func() ([]value.Value, error) // the features, the extra columns, the label, and any weight
@@ -43,8 +45,15 @@ func NewLabelled(source stream.Source, binding *Binding, label *Feature, weight 
 		columns = append(columns, column)
 	}
 	l := &Labelled{Classes: slices.Clone(label.Categories), binding: binding, extra: len(extra), label: label, unknowns: newUnknowns(binding)}
+	l.PassedOver.LacksWeights = weight != "" && names.Index(weight) < 0
 	l.next, err = stream.Select(source, columns)
 	return l, err
+}
+
+// PassedOver is what a source's rows lacked.
+type PassedOver struct {
+	Unlabelled, Weightless int
+	LacksWeights           bool // as a whole column
 }
 
 // Read encodes the next row that has a label and a weight, or gives io.EOF.
@@ -66,6 +75,10 @@ func (l *Labelled) Read(row []float64, o *Outcome) (err error) {
 			err = l.binding.Encode(l.values, row)
 			l.unknowns.add(l.values, row)
 			return err
+		} else if math.IsNaN(o.Actual) {
+			l.PassedOver.Unlabelled++
+		} else {
+			l.PassedOver.Weightless++
 		}
 	}
 }

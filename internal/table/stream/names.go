@@ -2,6 +2,8 @@ package stream
 
 import (
 	"fmt"
+	"slices"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
@@ -50,7 +52,10 @@ func (n Names) Index(name string) int {
 	if i, found := n.indexes[Fold(name)]; found {
 		return i
 	}
-	return -1
+	// LightGBM saves "floor area" as floor_area.
+	return slices.IndexFunc(n.names, func(column string) bool {
+		return len(column) == len(name) && strings.Contains(column, " ") && Fold(strings.ReplaceAll(column, " ", "_")) == Fold(name)
+	})
 }
 
 // All lists the names.

@@ -7,7 +7,7 @@ import re
 import sqlite3
 import warnings
 from collections.abc import Mapping, Sequence
-from typing import Any, ClassVar, TypeVar
+from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
@@ -21,10 +21,12 @@ from sklearn.utils.validation import (
     column_or_1d,
     validate_data,
 )
-from typing_extensions import Self
 
 from . import load
 from ._tables import Cell, cell, cells, query, table
+
+if TYPE_CHECKING:
+    from typing_extensions import Self
 
 Fitted = TypeVar("Fitted", bound="Estimator")
 
@@ -208,8 +210,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         """A stored model, whether Python or SQL trained it."""
         cursor = connection.cursor()
         cursor.row_factory = None
-        has_models = cursor.execute("SELECT 1 FROM main.sqlite_master WHERE name = 'models'").fetchall()
-        found = has_models and cursor.execute("SELECT model FROM main.models WHERE name = ?", (name,)).fetchall()
+        # Where the user has a table called models, ours is tree_models.
+        ours = [each for each in ("tree_models", "models") if cursor.execute("SELECT 1 FROM pragma_table_info(?, 'main') WHERE name = 'label_column'", (each,)).fetchall()]
+        found = cursor.execute(f"SELECT model FROM main.{ours[0]} WHERE name = ?", (name,)).fetchall() if ours else []
         if not found:
             raise ValueError(f"this database has no model {name!r}; store one with save or tree_train")
         estimator = cls()

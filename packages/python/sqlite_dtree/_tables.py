@@ -5,6 +5,7 @@ import datetime
 import decimal
 import numbers
 import sqlite3
+import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
@@ -46,11 +47,20 @@ def cells(column: pd.Series) -> list[Cell]:
         names = [*cells(pd.Series(column.cat.categories)), None]  # the code of NULL is -1
         return [names[code] for code in column.cat.codes.tolist()]
     if column.dtype.kind == "M":
-        times = pd.to_datetime(column, utc=True).dt.tz_localize(None).to_numpy("datetime64[ms]")
-        return [_date(text) for text in np.datetime_as_string(times).tolist()]
+        return _dates(pd.to_datetime(column))
     if isinstance(column.dtype, np.dtype) and column.dtype.kind in "bif":
         return list(column.tolist())
     return [value if type(value) is str else cell(value) for value in column.tolist()]
+
+
+def _dates(column: pd.Series) -> list[Cell]:
+    """A time in another zone than UTC keeps its offset, so that its hour and weekday are the local ones."""
+    local, utc = (times.dt.tz_localize(None).to_numpy("datetime64[ms]") for times in (column, pd.to_datetime(column, utc=True)))
+    offsets = ((local - utc) / np.timedelta64(1, "m")).tolist()
+    return [
+        f"{text}{'+' if offset > 0 else '-'}{abs(offset) // 60:02.0f}:{abs(offset) % 60:02.0f}" if abs(offset) > 0 else _date(text)
+        for text, offset in zip(np.datetime_as_string(local).tolist(), offsets)
+    ]
 
 
 def _date(text: str) -> Cell:
@@ -86,6 +96,8 @@ def query(connection: sqlite3.Connection, sql: str, *parameters: Cell) -> list[A
 
 def _interruptibly(connection: sqlite3.Connection, work: Callable[[], Result]) -> Result:
     """Python notices Ctrl-C only between its own steps, so the statement runs on another thread."""
+    if threading.current_thread() is not threading.main_thread() or not threading.main_thread().is_alive():
+        return work()  # Ctrl-C cannot come here, and once the main thread has ended no other may start
     with ThreadPoolExecutor(1) as pool:
         running = pool.submit(work)
         try:

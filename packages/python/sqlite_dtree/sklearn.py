@@ -1,6 +1,7 @@
 """Estimators for scikit-learn. They need it and pandas: pip install 'sqlite-dtree[sklearn]'."""
 from __future__ import annotations
 
+import hashlib
 from typing import Any
 
 import numpy as np
@@ -14,6 +15,9 @@ from ._estimator import Estimator, series
 from ._tables import Cell, cell, cells
 
 __all__ = ["Classifier", "Regressor"]
+
+# SQL has no booleans, so an empty section of the stored model says that its classes 0 and 1 were those.
+_BOOLEAN_LABEL = b"y\0\0\0\0"
 
 
 class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
@@ -37,9 +41,13 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
         return cells(labels)
 
     def _adopt(self, model: bytes) -> None:
+        if hasattr(self, "classes_") and all(isinstance(name, (bool, np.bool_)) for name in self.classes_):
+            model = _with_section(model, _BOOLEAN_LABEL)
         super()._adopt(model)
         known = self._summary["classes"] or []
-        if not hasattr(self, "classes_"):
+        if not hasattr(self, "classes_") and model.endswith(_BOOLEAN_LABEL):
+            self.classes_ = np.array(known, dtype=bool)
+        elif not hasattr(self, "classes_"):
             self.classes_ = np.array(known, dtype=None if len(set(map(type, known))) == 1 and not isinstance(known[0], str) else object)
         # The model lacks a class whose rows all weigh 0, and may spell the text "01" as a number.
         places = {name: place for place, name in enumerate(cells(pd.Series(self.classes_)))}
@@ -81,6 +89,12 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def contributions(self, X: ArrayLike) -> pd.DataFrame:
         """How far each column moves each row's answer from the last column, the baseline."""
         return self._contributions(X, None)
+
+
+def _with_section(model: bytes, section: bytes) -> bytes:
+    """Adds a section at the end, and renews the checksum that follows the first eight bytes."""
+    body = model[40:] + section
+    return model[:8] + hashlib.sha256(body).digest() + body
 
 
 def _place_of_number(number: Cell, places: dict[Cell, int]) -> int:

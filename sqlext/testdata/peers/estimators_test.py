@@ -3,6 +3,8 @@ import os
 import pickle
 import signal
 import sqlite3
+import subprocess
+import sys
 import threading
 import unittest
 import warnings
@@ -60,7 +62,7 @@ class Estimators(unittest.TestCase):
         days = pd.Series(pd.date_range("2024-01-01", periods=400, tz="Asia/Tokyo"))
         frame = pd.DataFrame({"at": days.mask(days.index % 50 == 0), "n": pd.array([1, None] * 200, "Int64"), "c": pd.Categorical([1, 2, 3, 4] * 100)})
         db = sqlite3.connect(":memory:")
-        for name, labels, rule in [("at", days.dt.weekday == 5, "weekday(at) = Fri"), ("n", frame.n.isna(), "NULL"), ("c", frame.c.isin([1, 3]), "c in {1, 3}")]:
+        for name, labels, rule in [("at", days.dt.weekday == 5, "weekday(at) = Sat"), ("n", frame.n.isna(), "NULL"), ("c", frame.c.isin([1, 3]), "c in {1, 3}")]:
             model = Classifier(features=[name], derive=True).fit(frame, labels)
             model.save(db, "m")
             self.assertIn(rule, db.execute("SELECT tree_text('m')").fetchone()[0])
@@ -98,6 +100,35 @@ class Estimators(unittest.TestCase):
         model.save(db, "array")
         np.testing.assert_array_equal(Regressor.load(db, "array").predict(x), model.predict(x))
         clone(Regressor.load(db, "array")).fit(x, SCORE)
+
+    def test_a_boolean_label_comes_back_from_a_database_with_a_table_called_models(self):
+        other = sqlite3.connect(":memory:")
+        other.execute("CREATE TABLE models (name, model)")
+        for y in SCORE > 0, pd.Series(SCORE > 0, dtype="boolean"), pd.Series(SCORE > 0, dtype=object).infer_objects():
+            model = Classifier().fit(X, y)
+            model.save(other, "flag")
+            loaded = Classifier.load(other, "flag").predict(X)
+            self.assertEqual((loaded.dtype, model.predict(X).dtype), (bool, bool))
+            np.testing.assert_array_equal(loaded, model.predict(X))
+
+    def test_the_parts_of_a_time_with_a_zone_are_local(self):
+        at = pd.Series(pd.date_range("2024-01-01", periods=2000, freq="7h", tz="America/St_Johns"))
+        model = Classifier().fit(pd.DataFrame({"at": at.mask(at.index == 5)}), at.dt.weekday > 4)
+        self.assertIn("{Sat, Sun}", one("SELECT tree_text(?)", model.model_))
+
+    def test_it_predicts_in_a_forked_pool_and_after_the_main_thread_without_typing_extensions(self):
+        program = """
+import multiprocessing, sys, threading
+import pandas, sklearn.utils.validation, sklearn.utils.multiclass
+sys.modules["typing_extensions"] = None
+from sqlite_dtree.sklearn import Classifier
+model = Classifier(algorithm="forest").fit([[i] for i in range(100)], [i > 49 for i in range(100)])
+with multiprocessing.get_context("fork").Pool(2) as pool:
+    print([answer.tolist() for answer in pool.map(model.predict, [[[1]], [[99]], [[2]]])])
+threading.Thread(target=lambda: (threading.main_thread().join(), print(model.predict([[80]]).tolist()))).start()
+"""
+        said = subprocess.run([sys.executable, "-W", "ignore", "-c", program], capture_output=True, text=True, timeout=60, check=False)
+        self.assertEqual(said.stdout, "[[False], [True], [False]]\n[True]\n", said.stderr)
 
     def test_classes_that_sql_would_lose_are_refused(self):
         for classes in (["", "1"], ["1", "01"], [b"a", b"b"]):

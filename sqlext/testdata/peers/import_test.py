@@ -122,12 +122,10 @@ class Import(unittest.TestCase):
 
     def test_what_cannot_be_scored_is_refused_by_name(self):
         numbers = X[["size", "select"]]
-        ranker = lightgbm.train({"objective": "lambdarank", "verbose": -1}, lightgbm.Dataset(numbers, LABELS["two"], group=[1500]), 1)
         for text, name in [
-            (fit_lightgbm(numbers, SCORE, linear_tree=True)[0], "linear leaves"), (ranker.model_to_string(), "ranking"),
+            (fit_lightgbm(numbers, SCORE, linear_tree=True)[0], "linear leaves"),
             (fit_lightgbm(numbers, LABELS["three"], objective="multiclassova", num_class=3)[0], "multiclassova"),
             (fit_xgboost(numbers, np.c_[SCORE, SCORE])[0], "several outputs"), (fit_xgboost(numbers, SCORE, booster="gblinear")[0], "gblinear"),
-            (bytes(xgboost.train({}, xgboost.DMatrix(numbers, SCORE), 1).save_raw("ubj")), "model.json"),
         ]:
             self.assertRaisesRegex(sqlite3.OperationalError, name, one, "SELECT tree_import(?)", text)
 

@@ -66,6 +66,12 @@ class ONNX(unittest.TestCase):
                 derived.update(self.check(label, {**options, "exclude": others, "missing": [-999]}, new, ["at"])["derived"])
         self.assertLessEqual({"time(at)", "weekday(at)", "day(at)", "day_of_year(at)", "month(at)", "year(at)", "mean(shop)"}, derived)
 
+    def test_microseconds_are_refused(self):
+        days = pd.Series(pd.date_range("2020-01-01", periods=200))
+        store(pd.DataFrame({"at": days.astype(str), "y": days.index > 99}))
+        session = onnxruntime.InferenceSession(one("SELECT tree_onnx(tree_train('m', 't', 'y') ->> 'name')"))
+        self.assertRaisesRegex(Exception, "too small a unit", session.run, None, {"at": days.to_numpy("datetime64[us]").astype(float)})
+
     def test_each_day_of_the_calendar(self):
         days = pd.Series(pd.date_range("1895-01-01", "2105-12-31", freq="3D"))
         frame = pd.DataFrame({"at": days.astype(str), "y": days.dt.dayofyear * 7 % 11 + days.dt.day % 3 + days.dt.year % 4 + 0.5})

@@ -51,10 +51,10 @@ SELECT drift > 0.1, note NOT NULL FROM tree_drift('m', 'SELECT iif(i % 12, 0, i 
 -- case: a row that repeats very often counts for all its copies
 CREATE TABLE v AS SELECT iif(key < 9, 5, 1000 * key + i) AS x, iif(key < 9, 0, 1000 * key + i) AS y FROM n, json_each('[0,0,0,0,0,0,0,0,0,0,0,0,0,0,0,0]');
 SELECT tree_train('m', 'v', 'y', '{"algorithm": "boost", "trees": 1, "loss": "quantile", "quantile": 0.5}');
-SELECT tree_report('m', 'v') LIKE '%that of always guessing 0 is%', note FROM tree_drift('m', 'SELECT 100 * x AS x FROM v');
+SELECT tree_report('m', 'v') LIKE '%guess for these rows, 0, is%', note FROM tree_drift('m', 'SELECT 100 * x AS x FROM v');
 --> 1|typical values are about 100 times as large
 SELECT tree_train('m', 'SELECT i % 2 AS x, iif(i % 2, 1, 100) AS y, iif(i % 2, 1000, 1) AS w FROM n', 'y', '{"algorithm": "boost", "trees": 1, "loss": "quantile", "quantile": 0.9995, "weight": "w"}');
-SELECT tree_report('m', 'SELECT 1 AS x, 1 AS y') LIKE '%bound that 99.95% of%always guessing 100 is%';
+SELECT tree_report('m', 'SELECT 1 AS x, 1 AS y') LIKE '%bound that 99.95% of%';
 --> 1
 
 -- case: rows that were copied before training are still known

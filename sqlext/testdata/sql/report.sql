@@ -82,3 +82,19 @@ SELECT tree_report('m', 'weather', '{"titel": "x"}');
 --! title
 SELECT tree_report(NULL, 'weather');
 --> NULL
+
+-- case: a model that has learnt nothing of a label that is mostly 0 beats no guess, in any loss
+CREATE TABLE claims AS SELECT i % 7 AS x, iif(r % 10, 0, r % 997) AS y FROM n;
+SELECT count(tree_train(value, 'claims', 'y', json_object('algorithm', 'boost', 'loss', value))) FROM json_each('["squared", "absolute", "poisson", "tweedie"]');
+SELECT sum(tree_report(name, 'claims') LIKE '%no better than guessing%') FROM models WHERE label_column = 'y';
+--> 4
+
+-- case: what is passed over is said, and no section is empty
+CREATE TABLE some AS SELECT r % 100 AS x, iif(i % 100, r % 100 > 49, NULL) AS y, 1 + i % 2 AS w FROM n;
+SELECT tree_train('one', 'some', 'y', '{"weight": "w", "algorithm": "boost", "trees": 1, "learning_rate": 1}');
+SELECT instr(page, 'no y: 10 rows') > 0, instr(page, 'lack the column of weights') > 0, instr(page, 'of one decision tree ') > 0, instr(page, 'tests only') > 0
+FROM (SELECT tree_report('one', 'SELECT x, y FROM some') AS page);
+--> 1|1|1|1
+SELECT tree_train('none', 'some', 'y', '{"max_depth": 0}');
+SELECT instr(page, '<h2>How it decides'), instr(page, '<h2>How well it ranks'), instr(page, '<h2>How the answer moves') FROM (SELECT tree_report('none', 'some') AS page);
+--> 0|0|0

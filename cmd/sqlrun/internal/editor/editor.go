@@ -6,6 +6,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"os"
 	"runtime"
 	"strings"
@@ -75,8 +76,11 @@ func (e *Editor) readPlainly() (text string, err error) {
 	for shown := prompt; ; shown = continuation {
 		fmt.Fprint(os.Stderr, shown)
 		line, err := e.plain.ReadString('\n')
+		if err == io.EOF && strings.TrimSpace(text+line) != "" { // half a DELETE must not run
+			fmt.Fprintln(os.Stderr, "\nwarning: The input ended before the statement's semicolon, so it was not run.")
+		}
 		if err != nil {
-			return "", err // a statement that was not finished must not run
+			return "", err
 		}
 		if text += line; script.Scan(text).IsComplete() {
 			return text, nil

@@ -4,11 +4,11 @@ import (
 	"bytes"
 	"fmt"
 	"math"
+	"regexp"
 	"slices"
 	"unicode/utf8"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -18,16 +18,16 @@ type column struct {
 	name  string
 	nulls []string
 
-	declared string         // a type that a flag or the format has fixed
-	amounts  *amountReading // under --number
+	declared string // a type that a flag or the format has fixed
 
 	cells, typedNumbers, blobs int
 	point, comma               numberReading
+	amounts                    amountReading
 	dates                      dateReading
+	errors                     strays // of a spreadsheet, such as #DIV/0!
 	numbers                    int    // cells that are numbers, even if others are not
 	firstWord                  string // the first cell that is neither a number nor a word for NULL
 	firstWordLine              int
-	hasPlainWord               bool // a word that is not an amount such as $5
 	wordsForNull               int
 	spellings                  map[float64]string // of the first quoted numbers
 	merged                     []string           // two of them that are one number
@@ -39,14 +39,44 @@ type column struct {
 }
 
 func newColumn(index int, nulls []string) *column {
-	return &column{index: index, nulls: nulls, spellings: map[float64]string{}, point: numberReading{notation: decimalPoint}, comma: numberReading{notation: decimalComma}}
+	return &column{index: index, nulls: nulls, spellings: map[float64]string{}, dates: dateReading{styles: map[string]*dateStyle{}},
+		point: numberReading{notation: decimalPoint}, comma: numberReading{notation: decimalComma}}
 }
 
-var nullWords = [][]byte{[]byte("NA"), []byte("N/A"), []byte("null"), []byte("NaN"), []byte("?"), []byte("#N/A"), []byte(`\N`), []byte("None"), {}}
+var nullWords = [][]byte{[]byte("NA"), []byte("N/A"), []byte("null"), []byte("NaN"), []byte("?"), []byte("#N/A"), []byte("#NV"), []byte(`\N`), []byte("None"), {}}
 
 // meansNull reports whether text is NULL among numbers or dates.
 func meansNull(text []byte) bool {
-	return len(text) <= 4 && slices.ContainsFunc(nullWords, func(word []byte) bool { return bytes.EqualFold(text, word) })
+	return isError(text) || len(text) <= 4 && slices.ContainsFunc(nullWords, func(word []byte) bool { return bytes.EqualFold(text, word) })
+}
+
+// isError matches what a spreadsheet shows for a formula that failed: #DIV/0!, #NAME?, #WERT! or Err:502.
+func isError(text []byte) bool {
+	return len(text) > 4 && (text[0] == '#' || text[3] == ':') && errorWord.Match(text)
+}
+
+var errorWord = regexp.MustCompile(`^(#[¡¿]?[\p{Lu}/0]{3,12}[!?]|Err:\d{3})$`)
+
+// strays are the cells that are NULL for being no number or date, and the first few of their texts.
+type strays struct {
+	rows  int
+	texts []string
+}
+
+func (s *strays) add(text []byte) {
+	if s.rows++; len(s.texts) <= fewStrays && !slices.Contains(s.texts, string(text)) {
+		s.texts = append(s.texts, string(text))
+	}
+}
+
+const fewStrays = 3
+
+func (s *strays) words() string { return suggest.List(s.texts) }
+
+func (s *strays) note(column string, said *notes) {
+	if s.rows > 0 {
+		said.add("Column %s has NULL for %s, such as %s; --text %[1]s keeps them.", column, count(s.rows, "cell"), s.words())
+	}
 }
 
 func (c *column) isNull(v value.Value) bool {
@@ -60,7 +90,7 @@ func (c *column) isNull(v value.Value) bool {
 	})
 }
 
-func (c *column) see(v value.Value, line int, lineWord string) error {
+func (c *column) see(v value.Value, line int) error {
 	if c.isNull(v) {
 		return nil
 	}
@@ -69,25 +99,27 @@ func (c *column) see(v value.Value, line int, lineWord string) error {
 	case v.Type() == value.BlobType && c.declared == "TEXT" && !utf8.Valid(v.Bytes()):
 		return fmt.Errorf("column %s holds bytes that are not UTF-8 text; leave out --text", suggest.Quote(c.name))
 	case c.declared == "TEXT":
-	case c.amounts != nil && !value.IsNumber(v) && !meansNull(text):
-		return c.seeAmount(text, line, lineWord)
 	case v.Type() == value.BlobType:
 		c.blobs++
 		c.hasBinary = c.hasBinary || !utf8.Valid(v.Bytes()) || bytes.IndexByte(v.Bytes(), 0) >= 0
 	case value.IsNumber(v):
-		c.typedNumbers, c.numbers, c.dates.failed = c.typedNumbers+1, c.numbers+1, true
+		c.typedNumbers, c.numbers = c.typedNumbers+1, c.numbers+1
 		c.point.count(v)
 		c.comma.count(v)
 	case c.seePlainNumber(text):
-		c.numbers, c.dates.failed = c.numbers+1, true
+		c.numbers++
+		c.amounts.hasBareNumber = c.amounts.hasBareNumber || len(bytes.Trim(text, "0.")) > 0
 	case meansNull(text):
-		c.wordsForNull++
+		if c.wordsForNull++; isError(text) {
+			c.errors.add(text)
+		}
+	case c.seeAmount(text):
+		c.numbers++
+	case c.amounts.isAsked:
+		return fmt.Errorf("%s in column %s is not a number; mend it, or if it means no value use --null", value.Describe(v), suggest.Quote(c.name))
 	default:
-		c.dates.see(text)
-		if isPoint, isComma := c.point.see(text), c.comma.see(text); isPoint || isComma {
-			c.numbers++
-		} else {
-			c.seeWord(text, line)
+		if c.dates.see(text); c.firstWordLine == 0 {
+			c.firstWord, c.firstWordLine = string(text), line
 		}
 	}
 	if value.IsQuoted(v) && c.declared == "" && c.firstWordLine == 0 && c.merged == nil {
@@ -100,7 +132,7 @@ func (c *column) see(v value.Value, line int, lineWord string) error {
 func (c *column) seeQuoted(text []byte) {
 	const mostSpellings = 1 << 10
 	n, ok := value.ParseNumber(text)
-	if !ok || math.Abs(n.Float()) >= 1<<53 {
+	if !ok || math.Abs(n.Float()) >= 1<<53 || bytes.IndexByte(text, '.') < 0 {
 		return
 	}
 	if first, seen := c.spellings[n.Float()]; seen && first != string(text) {
@@ -110,11 +142,17 @@ func (c *column) seeQuoted(text []byte) {
 	}
 }
 
-func (c *column) seeWord(text []byte, line int) {
+// seeAmount reports whether a cell is a number, with or without a unit.
+func (c *column) seeAmount(text []byte) bool {
+	number, unit := text, ""
 	if c.firstWordLine == 0 {
-		c.firstWord, c.firstWordLine = string(text), line
+		number, unit = c.amounts.bare(text)
 	}
-	c.hasPlainWord = c.hasPlainWord || !ingest.IsAmount(text)
+	isPoint, isComma := c.point.see(number), c.comma.see(number)
+	if isPoint || isComma {
+		c.amounts.see(text, number, unit)
+	}
+	return isPoint || isComma
 }
 
 // seePlainNumber is the quick way for the cells that most files are full of.

@@ -25,8 +25,14 @@ func TestNumbers(t *testing.T) {
 		{name: "spaces", file: "a\n555 123 456\n", columns: "a INTEGER", rows: "555123456", notes: say(`spaces in "555 123 456"`)},
 		{name: "address", file: "a\n10.200.100.150\n", columns: "a TEXT", rows: "'10.200.100.150'"},
 		{name: "other spellings", file: "a\n８８．５\n−2\n1e3\n", columns: "a REAL", rows: "88.5; -2.0; 1000.0"},
-		{name: "units", file: "a,b,c\n$1.50,5%,(3)\n", columns: "a TEXT, b TEXT, c TEXT", rows: "'$1.50','5%','(3)'", notes: say(`"$1.50" in line 2`, `"5%"`, `"(3)"`)},
-		{name: "one word", file: "a\n1\n#DIV/0!\n3\n", columns: "a TEXT", rows: "'1'; '#DIV/0!'; '3'", notes: say(`"#DIV/0!" in line 3`)},
+		{name: "units", file: "a,b,c\n$1.50,5%,(3)\n", columns: "a REAL, b REAL, c TEXT", rows: "1.5,0.05,'(3)'", notes: say(`"$1.50" is read as 1.5`, `"5%"`, `"(3)"`)},
+		{name: "signs", file: "a\n- $220.00\n$(12.00)\n$ -\n7\n", columns: "a REAL", rows: "-220.0; -12.0; 0.0; 7.0", notes: say("-220")},
+		{name: "currencies", file: "a;b\n405,31 EUR;R$ 1.405,31\n", columns: "a REAL, b REAL", rows: "405.31,1405.31", notes: say("405.31", "1405.31")},
+		{name: "two currencies", file: "a\n$1\n€2\n", columns: "a TEXT", rows: "'$1'; '€2'", notes: say("one unit")},
+		{name: "some percentages", file: "a\n5%\n7\n", columns: "a TEXT", rows: "'5%'; '7'", notes: say("only some")},
+		{name: "codes with letters", file: "a,b,c\nABC 12,TOP 10,EUR12\n", columns: "a TEXT, b TEXT, c TEXT", rows: "'ABC 12','TOP 10','EUR12'"},
+		{name: "errors", file: "a,b\n1,x\n#DIV/0!,#REF!\n#NAME?,y\n", columns: ab, rows: "1,'x'; NULL,'#REF!'; NULL,'y'", notes: say(`2 cells, such as "#DIV/0!"`)},
+		{name: "one word", file: "a\n1\nmany\n3\n", columns: "a TEXT", rows: "'1'; 'many'; '3'", notes: say(`"many" in line 3`)},
 	})
 }
 
@@ -41,15 +47,28 @@ func TestDates(t *testing.T) {
 		{"5 May 2024", "'2024-05-05'", ""},
 		{"2024-1-5\n2024-01-05T10:00:00Z", "'2024-01-05'; '2024-01-05T10:00:00Z'", ""},
 		{"01/02/2024\n03/04/2024", "'01/02/2024'; '03/04/2024'", "day cannot be told from the month"},
-		{"13/02/2024\n02/13/2024", "'13/02/2024'; '02/13/2024'", "more than one way"},
-		{"31/01/24", "'31/01/24'", "century"},
-		{"31/01/2024\nsoon", "'31/01/2024'; 'soon'", ""},
+		{"13/02/2024\n02/13/2024\n5 May 2024", "'2024-02-13'; '2024-02-13'; '2024-05-05'", ""},
+		{"13/02/2024\n02/13/2024\n01/02/2024", "'13/02/2024'; '02/13/2024'; '01/02/2024'", "--date"},
+		{"31/01/29\n01/02/30", "'2029-01-31'; '1930-02-01'", "1930 to 2029"},
+		{"24/05/13\n24/05/14", "'24/05/13'; '24/05/14'", "year may come first"},
+		{"15.07.23", "'2023-07-15'", "two digits"},
+		{"15-Jul-23\n16-Jul-23", "'2023-07-15'; '2023-07-16'", "two digits"},
+		{"2023.07.15.\n15Jul2023\n\"Sept 3rd, 2023\"", "'2023-07-15'; '2023-07-15'; '2023-09-03'", ""},
+		{"\"15/07/2023, 16:22\"\n15/07/2023 12:05:09 am", "'2023-07-15 16:22:00'; '2023-07-15 00:05:09'", ""},
+		{"\"Sat, 15 Jul 2023 16:22:00 GMT\"\n15 Jul 2023 16:22:00.50 +0200", "'2023-07-15 16:22:00'; '2023-07-15 16:22:00.5+02:00'", ""},
+		{"15/07/2023 16:22 CST", "'15/07/2023 16:22 CST'", "several offsets"},
+		{"1.2.10\n1.13.11", "'1.2.10'; '1.13.11'", ""},
+		{"31/01/2024\nsoon\n30/01/2024", "'2024-01-31'; NULL; '2024-01-30'", `"soon"`},
+		{"31/01/2024\n31/02/2024\n30/01/2024", "'31/01/2024'; '31/02/2024'; '30/01/2024'", "cannot be read"},
 	} {
 		one := importCase{name: c.cells, file: "d\n" + c.cells, columns: "d TEXT", rows: c.rows}
 		if c.note != "" {
 			one.notes = say(c.note)
 		}
 		cases = append(cases, one)
+	}
+	for given, date := range map[string]string{"dmy": "'2003-02-01'", "mdy": "'2003-01-02'", "ymd": "'2001-02-03'"} {
+		cases = append(cases, importCase{name: given, file: "d\n01/02/03", options: Options{Dates: map[string]string{"D": given}}, columns: "d TEXT", rows: date})
 	}
 	runCases(t, cases)
 }

@@ -2,6 +2,7 @@ package load
 
 import (
 	"cmp"
+	"fmt"
 	"io"
 	"regexp"
 
@@ -36,16 +37,15 @@ func newCSV(open func() io.Reader, head []byte, options Options, extension strin
 		io.CopyN(io.Discard, text, int64(skip))
 		s := newScanner(text, delimiter, options.Quote)
 		s.line = min(skip, 1)
-		for hasWarned := false; ; {
+		for {
 			row, line, err := s.next()
 			if err == io.EOF {
 				return nil
 			} else if err != nil {
 				return err
 			}
-			if !hasWarned && s.line > line && s.hasSwallowedRows() {
-				said.add("Lines %d to %d are read as one row, because a quote joins them, though they look like whole rows; if quotes are plain text in this file, use --quote none.", line, s.line)
-				hasWarned = true
+			if options.Quote == "" && s.line > line && s.hasSwallowedRows() {
+				return fmt.Errorf("a quote joins lines %d to %d into one row, though they look like whole rows; if quotes are plain text in this file, use --quote none, and if the cell is meant, --quote double", line, s.line)
 			}
 			if err := visit(line, row); err != nil {
 				return err

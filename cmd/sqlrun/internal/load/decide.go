@@ -1,6 +1,8 @@
 package load
 
 import (
+	"cmp"
+	"fmt"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
@@ -23,9 +25,8 @@ func (f *fileHabits) note(c *column) {
 func (c *column) decide(file fileHabits, said *notes) error {
 	name, values := suggest.Quote(c.name), c.cells-c.wordsForNull
 	c.sqlType = "TEXT"
+	saidBefore := len(*said)
 	switch {
-	case c.amounts != nil:
-		return c.decideAmounts(file, said)
 	case c.declared != "":
 		c.sqlType = c.declared
 	case c.blobs > 0:
@@ -34,20 +35,44 @@ func (c *column) decide(file fileHabits, said *notes) error {
 			said.add("Column %s is a BLOB, as the file does not call its bytes text; if they are, use --text %s.", name, name)
 		}
 	case values == 0:
-	case !c.dates.failed:
+	case c.areDates():
 		c.convert = c.dates.decide(name, said)
-	case c.dates.otherSpelling != "":
-		said.add("Column %s is left as text, as it spells dates in more than one way, such as %q. Save them as 2024-05-31.", name, c.dates.otherSpelling)
-	case file.literal && c.typedNumbers == 0:
+	case c.dates.isZoned:
+		said.add("Column %s is left as text, as the zone in %q may stand for several offsets. Write it as a number, such as +01:00.", name, c.firstWord)
+	case file.literal && c.typedNumbers == 0 && !c.amounts.isAsked:
+	case c.merged != nil && !c.amounts.isAsked:
+		said.add("Column %s is left as text, as %q and %q in quotes would be one number; if they are, use --number %[1]s.", name, c.merged[0], c.merged[1])
 	case !c.point.failed || !c.comma.failed:
-		c.decideNumbers(file, said)
-		if c.merged != nil && c.convert != nil {
-			said.add("In column %s, %q and %q become one number; to keep them apart, use --text %s.", name, c.merged[0], c.merged[1], name)
-		}
+		c.decideAmounts(file, said)
 	default:
 		c.explainText(file.unit, said)
 	}
+	if c.convert != nil {
+		c.errors.note(name, said)
+	} else if values > 0 && (c.amounts.isAsked || c.dates.given != "") {
+		return fmt.Errorf("column %s cannot be read as --number or --date asks. %s", name, strings.Join((*said)[saidBefore:], " "))
+	}
 	return nil
+}
+
+// areDates allows for words such as Pending: a few different ones, or many in few cells.
+func (c *column) areDates() bool {
+	dates, others := c.dates.dates, c.dates.others
+	return c.numbers == 0 && dates > others.rows && (len(others.texts) <= fewStrays || dates >= 20*others.rows)
+}
+
+func (c *column) decideAmounts(file fileHabits, said *notes) {
+	name := suggest.Quote(c.name)
+	if doubt := c.amounts.doubt(name, c.point.hasFraction || c.comma.hasFraction); doubt != "" {
+		said.add("Column %s is left as text, as %s.", name, doubt)
+	} else if c.decideNumbers(file, said); c.convert != nil {
+		if c.convert = c.amounts.converting(c.convert); c.amounts.unit == "%" {
+			c.sqlType = "REAL"
+		}
+		if example := c.amounts.example; example != "" && !c.amounts.isAsked {
+			said.add("In column %s, %q is read as %v; --text %[1]s keeps it as it is.", name, example, c.convert([]byte(example)))
+		}
+	}
 }
 
 // explainText says why a column that looks like numbers is not.
@@ -58,8 +83,8 @@ func (c *column) explainText(unit string, said *notes) {
 	switch {
 	case words == 0:
 		said.add("Column %s is left as text, as it mixes decimal points and decimal commas.", name)
-	case !c.hasPlainWord:
-		said.add("Column %s is left as text for the sign or unit of %s in %s %d; to read it as numbers, use --number %s.", name, word, unit, c.firstWordLine, name)
+	case 2*c.dates.dates >= words:
+		said.add("Column %s has dates, but is left as text for its other cells, such as %s; if those mean no value, use --null.", name, cmp.Or(c.dates.others.words(), "numbers"))
 	case ingest.IsBound([]byte(c.firstWord)) && c.numbers > 0 && c.numbers >= words/2:
 		said.add("Column %s is left as text, which keeps %s in %s %d; to use it as numbers, convert that with replace().", name, word, unit, c.firstWordLine)
 	case !isCode && c.numbers > words && (words == 1 || c.numbers >= 9*words):

@@ -9,12 +9,13 @@ import (
 	"strings"
 	"unicode/utf8"
 
+	"github.com/wlynxg/chardet"
+	"github.com/wlynxg/chardet/lookup"
+
 	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/htmlindex"
-	"golang.org/x/text/encoding/simplifiedchinese"
 	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/encoding/unicode/utf32"
 	"golang.org/x/text/transform"
 )
 
@@ -24,20 +25,10 @@ func encodingNamed(name string) (encoding.Encoding, error) {
 	if err != nil {
 		return nil, fmt.Errorf("no encoding %q; try utf-8, utf-16le, gb18030, big5, shift_jis, euc-kr or windows-1252", name)
 	}
+	if strings.HasPrefix(spelled, "utf-16") {
+		return unicode.UTF16(unicode.Endianness(spelled != "utf-16be"), unicode.UseBOM), nil
+	}
 	return e, nil
-}
-
-// marks are the byte-order marks. unicode.BOMOverride knows neither UTF-32's nor GB18030's.
-var marks = []struct {
-	mark     string
-	encoding encoding.Encoding
-}{
-	{"\xff\xfe\x00\x00", utf32.UTF32(utf32.LittleEndian, utf32.IgnoreBOM)},
-	{"\x00\x00\xfe\xff", utf32.UTF32(utf32.BigEndian, utf32.IgnoreBOM)},
-	{"\xff\xfe", unicode.UTF16(unicode.LittleEndian, unicode.IgnoreBOM)},
-	{"\xfe\xff", unicode.UTF16(unicode.BigEndian, unicode.IgnoreBOM)},
-	{"\xef\xbb\xbf", unicode.UTF8},
-	{"\x84\x31\x95\x33", simplifiedchinese.GB18030},
 }
 
 // asText returns a way to read the file as UTF-8, without a byte-order mark.
@@ -70,46 +61,34 @@ func (in *input) asText(name string, said *notes) (open func() io.Reader, err er
 	return open, err
 }
 
+// encoding asks the library about any text that is not UTF-8.
 func (in *input) encoding(name string, said *notes) (encoding.Encoding, error) {
-	for _, m := range marks {
-		if in.startsWith(m.mark) && (name == "" || strings.HasPrefix(strings.ToLower(name), "utf")) {
-			return m.encoding, nil
-		}
-	}
 	if name != "" {
 		return encodingNamed(name)
 	}
-	if order, ok := zeroBytes(in.head(4096)); ok {
-		said.add("The file has no byte-order mark, and is read as UTF-16; if that is wrong, use --encoding.")
-		return unicode.UTF16(order, unicode.IgnoreBOM), nil
-	}
 	line, sample, err := findLines(in.open(), 1<<16, func(text []byte) bool { return !utf8.Valid(text) })
-	if line == 0 || isBinary(in.head(sniffBytes)) {
+	if head := in.head(4096); bytes.IndexByte(head, 0) >= 0 { // which lines would cut in the middle of a character
+		sample = head
+	}
+	// The library is sure of two old Cyrillic codes also where it sees Windows-1251 or a little GBK.
+	const sure, clearLead = 0.7, 0.1
+	guesses := append(chardet.DetectAll(sample), chardet.Result{}, chardet.Result{})
+	e, _ := lookup.LookupEncoding(strings.Replace(guesses[0].Charset, "ISO-8859-1", "Windows-1252", 1)) // which adds € and quotes to it
+	switch isWide := strings.HasPrefix(guesses[0].Charset, "UTF-16") || strings.HasPrefix(guesses[0].Charset, "UTF-32"); {
+	case isWide:
+		return e, err
+	case line == 0 || isBinary(in.head(sniffBytes)) || in.startsWith("\ufeff"):
 		return unicode.UTF8, err
+	case e == nil || e == charmap.MacintoshCyrillic || e == charmap.KOI8R || guesses[0].Confidence < sure || guesses[0].Confidence-guesses[1].Confidence < clearLead:
+		return nil, fmt.Errorf("line %d is not UTF-8, and the encoding is in doubt; name it with --encoding, such as windows-1252, windows-1251, gbk, big5 or shift_jis", line)
 	}
-	guess := encoding.Encoding(charmap.Windows1252)
-	if isChinese(sample) {
-		guess = simplifiedchinese.GB18030
-	}
-	// Lines that are UTF-8 beyond ASCII would be garbled by either guess.
+	// Lines that are UTF-8 beyond ASCII would be garbled. In a code of two bytes, a few are so by chance.
 	other, utf8Lines, err := findLines(in.open(), 1<<16, func(text []byte) bool { return utf8.Valid(text) && utf8.RuneCount(text) < len(text) })
-	if other > 0 && (guess == charmap.Windows1252 || len(utf8Lines) > len(sample)) {
+	if _, isOneByte := e.(*charmap.Charmap); other > 0 && (isOneByte || len(utf8Lines) > len(sample)) {
 		return nil, fmt.Errorf("line %d is UTF-8, but line %d is not; mend the file, or name its encoding with --encoding", other, line)
 	}
-	said.add("The file is not UTF-8, and is read as %v; if that is wrong, use --encoding.", guess)
-	return guess, err
-}
-
-// zeroBytes finds UTF-16 by the zero in every other byte of its ASCII.
-func zeroBytes(head []byte) (order unicode.Endianness, ok bool) {
-	var zeros [2]int
-	for i, b := range head {
-		if b == 0 {
-			zeros[i%2]++
-		}
-	}
-	most, fewest := max(zeros[0], zeros[1]), min(zeros[0], zeros[1])
-	return zeros[1] > zeros[0], most > max(2, len(head)/16) && most > 8*fewest
+	said.add("The file is not UTF-8, and is read as %v; if that is wrong, use --encoding.", e)
+	return e, err
 }
 
 // findLines gives the number of the first line that matches, or 0, and about
@@ -163,26 +142,4 @@ func isBinary(head []byte) bool {
 	head = head[:min(len(head), 1024)]
 	return bytes.HasPrefix(head, []byte("%PDF-")) || bytes.IndexByte(head, 0) >= 0 &&
 		(head[0] == 0 || bytes.ContainsAny(head, "\x01\x02\x03\x04\x05\x06\x07\x08"))
-}
-
-// isChinese tells GBK from Windows-1252. Common Chinese characters are pairs
-// of high bytes; Western accents stand alone, or inside words of ASCII letters.
-func isChinese(sample []byte) bool {
-	if text, err := simplifiedchinese.GB18030.NewDecoder().Bytes(sample); err != nil || bytes.Contains(text, []byte("\ufffd")) {
-		return false
-	}
-	isLetter := func(i int) bool { return 0 <= i && i < len(sample) && 'a' <= sample[i] && sample[i] <= 'z' }
-	common, others := 0, 0
-	for i := 0; i+1 < len(sample); i++ {
-		if sample[i] < 0x80 {
-			continue
-		}
-		if sample[i] >= 0xa1 && sample[i+1] >= 0xa1 && !isLetter(i-1) && !isLetter(i+2) {
-			common++
-		} else {
-			others++
-		}
-		i++
-	}
-	return common > others
 }

@@ -28,9 +28,10 @@ func TestQuote(t *testing.T) {
 	const titles, escaped = "a\tb\n1\t\"Blue\n2\tGreen\n3\tend\"\n", `a,b` + "\n" + `1,"say \"x\", C:\dir\\"` + "\n"
 	none, backslash := Options{Quote: "none"}, Options{Quote: "backslash"}
 	runCases(t, []importCase{
-		{name: "swallowed rows", file: titles, columns: ab, rows: "1,'Blue\n2\tGreen\n3\tend'", notes: say("Lines 2 to 4")},
-		{name: "from one column to another", file: "a,b,c\n1,\"x,y\n2,z,w\"\n", columns: ab + ", c TEXT", rows: "1,'x,y\n2,z,w',NULL", notes: say("--quote none", "missing")},
-		{name: "a ragged line", file: "a\tb\tc\n1\t\"x\ty\n2\tz\n3\tv\"\tw\n", columns: ab + ", c TEXT", rows: "1,'x\ty\n2\tz\n3\tv','w'", notes: say("--quote none")},
+		{name: "swallowed rows", file: titles, err: "lines 2 to 4"},
+		{name: "quotes that are meant", file: titles, options: Options{Quote: "double"}, columns: ab, rows: "1,'Blue\n2\tGreen\n3\tend'"},
+		{name: "from one column to another", file: "a,b,c\n1,\"x,y\n2,z,w\"\n", err: "--quote none"},
+		{name: "a ragged line", file: "a\tb\tc\n1\t\"x\ty\n2\tz\n3\tv\"\tw\n", err: "--quote none"},
 		{name: "an honest line break", file: "a,b\n1,\"x, y\nz\"\n", columns: ab, rows: "1,'x, y\nz'"},
 		{name: "an address", file: "a,b\n1,\"1 Main St\nAustin, TX\"\n", columns: ab, rows: "1,'1 Main St\nAustin, TX'"},
 		{name: "a backslash before a delimiter", file: "a,b,c\n" + `1,"5\",x",k` + "\n", err: "--quote backslash"},
@@ -68,14 +69,14 @@ func TestNumberAndText(t *testing.T) {
 		{name: "percent", file: "a\n8.2%\n100 %\n", options: number, columns: "a REAL", rows: "0.082; 1.0"},
 		{name: "JSON", file: `[{"a": "$2"}, {"a": 3}]`, options: number, columns: "a INTEGER", rows: "2; 3"},
 		{name: "yen of both widths", file: "a\n¥1\n￥2\n", options: number, columns: "a INTEGER", rows: "1; 2"},
-		{name: "two currencies", file: "a\n$1\n€2\n", options: number, err: `line 3: column "a" has "€" here, but "$" in line 2`},
+		{name: "two currencies", file: "a\n$1\n€2\n", options: number, err: `both "$" and "€"`},
 		{name: "a word", file: "a\n$1\nfree\n", options: number, err: `line 3: "free"`},
 		{name: "two signs", file: "a\n(-3)\n", options: number, err: "line 2"},
 		{name: "no such column", file: "b\n1\n", options: number, err: `no column "A"`},
-		{name: "without the flag", file: "a\n$1\n", columns: "a TEXT", rows: "'$1'", notes: say("--number")},
+		{name: "without the flag", file: "a\n$1\n", columns: "a INTEGER", rows: "1", notes: say("--text")},
 		{name: "a bound", file: "a\n1\n2\n3+\n", columns: "a TEXT", rows: "'1'; '2'; '3+'", notes: say(`keeps "3+"`)},
-		{name: "versions", file: "a\n\"3.1\"\n\"3.10\"\n", columns: "a REAL", rows: "3.1; 3.1", notes: say("--text")},
-		{name: "versions in a sheet", file: xlsx(t, [][]any{{"a"}, {"3.1"}, {"3.10"}}, nil), columns: "a REAL", rows: "3.1; 3.1", notes: say("--text")},
+		{name: "versions", file: "a\n\"3.1\"\n\"3.10\"\n", columns: "a TEXT", rows: "'3.1'; '3.10'", notes: say("--number")},
+		{name: "versions in a sheet", file: xlsx(t, [][]any{{"a"}, {"3.1"}, {"3.10"}}, nil), columns: "a TEXT", rows: "'3.1'; '3.10'", notes: say("--number")},
 		{name: "unquoted", file: "a\n3.1\n3.10\n", columns: "a REAL", rows: "3.1; 3.1"},
 		{name: "text", file: "a\n3.10\nNA\n31/01/2024\n", options: text, columns: "a TEXT", rows: "'3.10'; 'NA'; '31/01/2024'"},
 	})

@@ -99,8 +99,13 @@ func (g *grid) style() style     { return g.format }
 
 func (g *grid) each(visit func(line int, row []value.Value) error) error {
 	var short, repeats tally
-	var lastLine int
-	var lastLabel []byte
+	var held []gridRow // a row that may be a total, and any footnotes below it
+	release := func() (err error) {
+		for ; len(held) > 0 && err == nil; held = held[1:] {
+			err = visit(held[0].line, held[0].cells)
+		}
+		return err
+	}
 	err := g.rows(func(line int, row []value.Value) error {
 		n, isDelimited := extent(row), g.format.delimiter != 0
 		switch {
@@ -122,17 +127,27 @@ func (g *grid) each(visit func(line int, row []value.Value) error) error {
 		for len(g.names) < n {
 			g.names = append(g.names, "")
 		}
-		lastLine, lastLabel = line, append(lastLabel[:0], firstCell(row).Bytes()...)
+		const mostFootnotes = 10
+		isFootnote := len(held) > 0 && len(held) <= mostFootnotes && filled(row) == 1 && countNumbers(row) == 0
+		if !isFootnote {
+			if err := release(); err != nil {
+				return err
+			}
+		}
+		if isFootnote || value.IsNull(row[0]) || hasTotalLabel(row) {
+			held = append(held, gridRow{line, value.CloneAll(row[:n])})
+			return nil
+		}
 		return visit(line, row[:n])
 	})
+	if len(held) > 0 && err == nil && !g.isTotal(held[0]) {
+		err = release()
+	}
 	if short.rows > 0 {
 		g.said.add("Cells are missing from %s, the first on line %d; they are NULL.", count(short.rows, "row"), short.firstLine)
 	}
 	if repeats.rows > 0 {
 		g.said.add("Repeats of the header are skipped: %s, the first in %s %d.", count(repeats.rows, "row"), g.format.unit, repeats.firstLine)
-	}
-	if totalLabel.Match(lastLabel) {
-		g.said.add("The last row, %q in %s %d, is imported as data; if it sums up the others, delete it.", lastLabel, g.format.unit, lastLine)
 	}
 	return err
 }
@@ -140,8 +155,6 @@ func (g *grid) each(visit func(line int, row []value.Value) error) error {
 func endsInBackslash(v value.Value) bool {
 	return value.IsQuoted(v) && bytes.HasSuffix(v.Bytes(), []byte(`\`))
 }
-
-var totalLabel = regexp.MustCompile(`(?i)^((grand )?totals?|sum|summe|gesamt|合计|总计)[:：]?$`)
 
 // repeatsHeader finds the seams of files that were joined. With one column, or
 // numbers for names, such a row may well be data.

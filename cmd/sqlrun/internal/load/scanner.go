@@ -185,7 +185,7 @@ func (s *scanner) indexSpecial(text []byte) int {
 func (s *scanner) quoteError(what string, cell []byte) error {
 	isEscaped := bytes.Contains(cell, []byte(`\"`))
 	switch {
-	case isEscaped && s.quote == "":
+	case isEscaped && s.quote != backslashQuotes:
 		return fmt.Errorf(`%s; if a quote inside quotes is written \", use --quote backslash`, what)
 	case isEscaped:
 		return fmt.Errorf(`%s; if a backslash before a quote is plain text, leave out --quote backslash`, what)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
 	"strings"
 
@@ -30,7 +31,7 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 			return err
 		}
 		for i, v := range row {
-			if err := columns[i].see(v, line, unit); err != nil {
+			if err := columns[i].see(v, line); err != nil {
 				return fmt.Errorf("%s %d: %w", unit, line, err)
 			}
 		}
@@ -46,9 +47,9 @@ func survey(r reader, options Options, said *notes) ([]*column, error) {
 	for _, c := range columns {
 		known = append(known, cmp.Or(c.name, numberedName(c.index)))
 	}
-	for _, name := range slices.Concat(options.Numbers, options.Texts) {
+	for _, name := range slices.Concat(options.Numbers, options.Texts, slices.Sorted(maps.Keys(options.Dates))) {
 		if _, err := stream.NewNames("the file", known).Find(strings.TrimSpace(name)); err != nil {
-			return nil, fmt.Errorf("--number or --text: %w", err)
+			return nil, fmt.Errorf("--number, --text or --date: %w", err)
 		}
 	}
 	columns = slices.DeleteFunc(columns, func(c *column) bool { return c.name == "" && c.cells == 0 })
@@ -75,11 +76,17 @@ func startColumn(r reader, index int, options Options) *column {
 	if index < len(r.header()) {
 		c.name = strings.TrimSpace(r.header()[index])
 	}
-	switch name := cmp.Or(c.name, numberedName(index)); {
+	name := cmp.Or(c.name, numberedName(index))
+	for column, given := range options.Dates {
+		if hasName([]string{column}, name) {
+			c.dates.given = order(strings.ToLower(given))
+		}
+	}
+	switch {
 	case hasName(options.Texts, name):
 		c.declared = "TEXT"
 	case hasName(options.Numbers, name):
-		c.amounts = &amountReading{}
+		c.amounts.isAsked = true
 	case index < len(r.style().declared):
 		c.declared = r.style().declared[index]
 	}

@@ -105,7 +105,7 @@ func (t *target) match(columns []*column, said *notes) error {
 			return err
 		}
 		switch declared := t.types[i]; {
-		case c.sqlType != "TEXT" && c.sqlType != "BLOB" && c.amounts == nil && (strings.Contains(declared, "TEXT") || strings.Contains(declared, "CHAR")):
+		case c.sqlType != "TEXT" && c.sqlType != "BLOB" && !c.amounts.isAsked && (strings.Contains(declared, "TEXT") || strings.Contains(declared, "CHAR")):
 			c.sqlType, c.convert = "TEXT", nil // so that 1.50 stays as it was written
 		case c.sqlType == "TEXT" && (strings.Contains(declared, "INT") || declared == "REAL") && c.cells == c.wordsForNull:
 			c.sqlType, c.convert = declared, value.TextBytes

@@ -7,6 +7,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
+	"strings"
 	"sync"
 )
 
@@ -15,6 +16,7 @@ type File struct {
 	*os.File
 	Format   Format    // that its extension asks for, or ""
 	Workbook *Workbook // of an XLSX file, which is written at the end
+	IsDevice bool      // such as a pipe, which a program reads
 	final    string    // the path that it takes on Finish, if it is a draft
 }
 
@@ -33,13 +35,14 @@ func Create(path string, draft bool) (*File, error) {
 	if format == XLSX {
 		f.Workbook = newWorkbook()
 	}
-	old, err := os.Lstat(path)
-	if !draft || err == nil && !old.Mode().IsRegular() {
+	old, err := os.Stat(path)
+	if f.IsDevice = err == nil && !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/"); !draft || f.IsDevice {
 		if f.File, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
 			return nil, err
 		}
 		return f, nil
 	}
+	path = followLinks(path)
 	f.final = path
 	path = filepath.Join(filepath.Dir(path), fmt.Sprintf(".%s.%d.draft", filepath.Base(path), os.Getpid()))
 	drafts.Lock()
@@ -52,6 +55,21 @@ func Create(path string, draft bool) (*File, error) {
 		f.Chmod(old.Mode())
 	}
 	return f, nil
+}
+
+// followLinks gives the file that a path leads to, which need not exist yet. A draft must replace that, and not a link to it.
+func followLinks(path string) string {
+	const mostLinks = 40
+	for range mostLinks {
+		target, err := os.Readlink(path)
+		if err != nil {
+			break
+		} else if folder, _ := filepath.EvalSymlinks(filepath.Dir(path)); !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		path = target
+	}
+	return path
 }
 
 // drafts are those that are not finished.

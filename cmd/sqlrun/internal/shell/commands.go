@@ -157,14 +157,14 @@ func (sh *Shell) mode(args []string) error {
 
 func (sh *Shell) output(args []string) (err error) {
 	if err = sh.finishFile(fromOutput, nil); err == nil && len(args) > 0 && args[0] != "stdout" {
-		sh.files[fromOutput], err = output.Create(args[0], false)
+		sh.files[fromOutput], err = sh.create(args[0], false)
 	}
 	return err
 }
 
 func (sh *Shell) once(args []string) (err error) {
 	sh.finishFile(fromOnce, errors.New("unused"))
-	sh.files[fromOnce], err = output.Create(args[0], true)
+	sh.files[fromOnce], err = sh.create(args[0], true)
 	return err
 }
 

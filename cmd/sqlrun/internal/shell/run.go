@@ -41,8 +41,11 @@ func (sh *Shell) RunFile(path string) error {
 	defer func() { sh.nested-- }()
 	file, name := os.Stdin, "stdin"
 	if path != "-" {
-		var err error
-		if file, err = os.Open(path); err != nil {
+		err := sh.noteInput(path)
+		if err == nil {
+			file, err = os.Open(path)
+		}
+		if err != nil {
 			return err
 		}
 		name = path
@@ -134,6 +137,9 @@ func (sh *Shell) say(text string) error {
 
 // Import loads a file into a table, which is named after the file unless given.
 func (sh *Shell) Import(path, table string, options load.Options) error {
+	if err := sh.noteInput(path); err != nil {
+		return err
+	}
 	return sh.watched(func(ctx context.Context, meter *progress.Meter) error {
 		report, err := load.File(ctx, sh.conn, path, table, options, meter)
 		meter.Stop()

@@ -3,7 +3,9 @@ package shell
 
 import (
 	"cmp"
+	"fmt"
 	"os"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 )
@@ -12,8 +14,10 @@ import (
 type Settings struct {
 	Style      output.Style
 	OutputFile string
-	ReadOnly   bool
-	Echo       bool
+	// EscapeFormulas, unless given, holds for files, which people open in spreadsheets.
+	EscapeFormulas *bool
+	ReadOnly       bool
+	Echo           bool
 }
 
 // A Shell holds one connection for as long as it lives, so that transactions,
@@ -23,7 +27,8 @@ type Shell struct {
 	*database
 	files  [3]*output.File // from --output, .output and .once; the last that is set counts
 	timer  bool
-	nested int // scripts inside scripts
+	inputs []string // the files that have been imported or run
+	nested int      // scripts inside scripts
 }
 
 // The places in Shell.files.
@@ -41,12 +46,40 @@ func Open(path string, settings Settings) (*Shell, error) {
 	}
 	sh := &Shell{Settings: settings, database: db}
 	if settings.OutputFile != "" {
-		if sh.files[fromFlag], err = output.Create(settings.OutputFile, true); err != nil {
+		if sh.files[fromFlag], err = sh.create(settings.OutputFile, true); err != nil {
 			db.close()
 			return nil, err
 		}
 	}
 	return sh, nil
+}
+
+// create opens a file for results, unless that would overwrite what the shell reads.
+func (sh *Shell) create(path string, draft bool) (*output.File, error) {
+	if isSameFile(path, sh.path) {
+		return nil, fmt.Errorf("%s is the database; write the results to another file", path)
+	} else if slices.ContainsFunc(sh.inputs, func(input string) bool { return isSameFile(path, input) }) {
+		return nil, errOverwrites(path)
+	}
+	return output.Create(path, draft)
+}
+
+// noteInput refuses a file that results are about to replace.
+func (sh *Shell) noteInput(path string) error {
+	if sh.inputs = append(sh.inputs, path); isSameFile(path, sh.OutputFile) {
+		return errOverwrites(path)
+	}
+	return nil
+}
+
+func errOverwrites(path string) error {
+	return fmt.Errorf("%s is an input, which the results would overwrite; write them to another file", path)
+}
+
+func isSameFile(a, b string) bool {
+	first, err1 := os.Stat(a)
+	second, err2 := os.Stat(b)
+	return err1 == nil && err2 == nil && first.Mode().IsRegular() && os.SameFile(first, second)
 }
 
 // Close ends the shell, given how its work ended, and returns the first error.
@@ -76,9 +109,13 @@ func (sh *Shell) out() (*os.File, output.Style) {
 			continue
 		}
 		to, style.Format, style.Workbook = file.File, cmp.Or(file.Format, sh.Style.Format), file.Workbook
+		style.EscapeFormulas = !file.IsDevice
 		if place == fromFlag && file.Workbook == nil {
 			style.Format = cmp.Or(sh.Style.Format, file.Format)
 		}
+	}
+	if sh.EscapeFormulas != nil {
+		style.EscapeFormulas = *sh.EscapeFormulas
 	}
 	return to, style
 }
