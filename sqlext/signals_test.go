@@ -1,11 +1,13 @@
-//go:build unix
+//go:build linux
 
 package sqlext_test
 
 import (
 	"bufio"
+	"fmt"
 	"os"
 	"os/exec"
+	"strconv"
 	"syscall"
 	"testing"
 	"time"
@@ -74,7 +76,12 @@ func signalWhileTraining(t *testing.T, program string, args ...string) {
 			}
 			return
 		case <-time.After(50 * time.Microsecond):
-			host.Process.Signal(syscall.SIGINT)
+			// The kernel may pick any thread, so each gets one.
+			threads, _ := os.ReadDir(fmt.Sprintf("/proc/%d/task", host.Process.Pid)) // which are gone after a crash
+			for _, thread := range threads {
+				id, _ := strconv.Atoi(thread.Name())
+				syscall.Tgkill(host.Process.Pid, id, syscall.SIGINT)
+			}
 		}
 	}
 }

@@ -70,8 +70,11 @@ func (r *ubjsonReader) count() int {
 
 func (r *ubjsonReader) value(kind byte, depth int) {
 	const deepest = 20
-	if r.values++; r.values > mostNumbers || depth > deepest {
+	if r.values++; r.values > mostNumbers {
 		r.err = cmp.Or(r.err, tooMany("numbers", mostNumbers))
+		return
+	} else if depth > deepest {
+		r.err = cmp.Or(r.err, damaged("its lists are nested too deeply"))
 		return
 	}
 	switch kind {

@@ -25,13 +25,14 @@ func treeImport(s *session, args []value.Value) (value.Value, error) {
 	}
 	// An interrupted import goes on unseen for a moment, after SQLite has taken its argument back.
 	file := slices.Clone(args[0].Bytes()[:min(len(args[0].Bytes()), foreign.MostBytes+1)])
-	return blobResult(work.Supervise(s.context(), func(context.Context) ([]byte, error) {
-		m, err := foreign.Import(file, names)
-		if err != nil {
-			return nil, err
-		}
-		return m.Encode()
-	}))
+	m, err := work.Supervise(s.context(), func(context.Context) (*model.Model, error) { return foreign.Import(file, names) })
+	if err != nil {
+		return value.Value{}, err
+	}
+	for _, warning := range m.Report.Warnings {
+		s.warn(warning)
+	}
+	return blobResult(interruptibly(s, m, m.Encode))
 }
 
 func treeONNX(s *session, m *model.Model, _ []value.Value) (value.Value, error) {

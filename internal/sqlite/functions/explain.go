@@ -98,7 +98,7 @@ func (p *predictor) explainContributions() (result value.Value, err error) {
 
 // valueOf is what the last row gave for a feature.
 func (p *predictor) valueOf(feature int) value.Value {
-	if i := p.names.Index(p.ColumnName(feature)); i >= 0 && p.fields[i].Form != row.Nested {
+	if i := p.names.IndexOfFeature(p.ColumnName(feature)); i >= 0 && p.fields[i].Form != row.Nested {
 		return p.fields[i].Value
 	}
 	return value.Value{}

@@ -25,14 +25,15 @@ func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, err
 	b, isBound := &Binding{specs: features, derivations: Derivations(features, wanted)}, make([]bool, len(features))
 	for _, feature := range wanted {
 		feature = ColumnOf(features, feature)
-		column, err := columns.Find(features[feature].Name)
+		column := columns.IndexOfFeature(features[feature].Name)
 		switch {
 		case isBound[feature]:
-		case err == nil:
+		case column >= 0:
 			b.Columns, b.Features = append(b.Columns, column), append(b.Features, feature)
 		case features[feature].Traits.Has(Optional):
 			b.absent = append(b.absent, feature)
 		default:
+			_, err := columns.Find(features[feature].Name)
 			return nil, err
 		}
 		isBound[feature] = true

@@ -52,7 +52,14 @@ func (n Names) Index(name string) int {
 	if i, found := n.indexes[Fold(name)]; found {
 		return i
 	}
-	// LightGBM saves "floor area" as floor_area.
+	return -1
+}
+
+// IndexOfFeature is Index, but a model's floor_area also finds "floor area", as LightGBM saves that name so.
+func (n Names) IndexOfFeature(name string) int {
+	if i := n.Index(name); i >= 0 {
+		return i
+	}
 	return slices.IndexFunc(n.names, func(column string) bool {
 		return len(column) == len(name) && strings.Contains(column, " ") && Fold(strings.ReplaceAll(column, " ", "_")) == Fold(name)
 	})

@@ -53,7 +53,7 @@ func (a *amountReading) bare(text []byte) (number []byte, unit string) {
 	return append(number, digits...), unit
 }
 
-// isCode tells ABC 12, TOP 10 and EUR12 from an amount of a currency.
+// isCode tells ABC 12 and EUR12 from an amount. ALL, TOP and CUP are currencies, but far more often words.
 func isCode(unit string, text []byte) bool {
 	_, err := currency.ParseISO(unit)
 	isLetters := len(unit) == 3 && strings.Trim(unit, "ABCDEFGHIJKLMNOPQRSTUVWXYZ") == ""

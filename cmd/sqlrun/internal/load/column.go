@@ -39,7 +39,7 @@ type column struct {
 }
 
 func newColumn(index int, nulls []string) *column {
-	return &column{index: index, nulls: nulls, spellings: map[float64]string{}, dates: dateReading{styles: map[string]*dateStyle{}},
+	return &column{index: index, nulls: nulls, spellings: map[float64]string{}, dates: dateReading{styles: map[dateShape]*dateStyle{}, read: map[string]value.Value{}},
 		point: numberReading{notation: decimalPoint}, comma: numberReading{notation: decimalComma}}
 }
 
@@ -50,9 +50,9 @@ func meansNull(text []byte) bool {
 	return isError(text) || len(text) <= 4 && slices.ContainsFunc(nullWords, func(word []byte) bool { return bytes.EqualFold(text, word) })
 }
 
-// isError matches what a spreadsheet shows for a formula that failed: #DIV/0!, #NAME?, #WERT! or Err:502.
+// isError matches what a spreadsheet shows for a formula that failed: #DIV/0!, #NAME?, #WERT! or Err:502; and its dash for nothing.
 func isError(text []byte) bool {
-	return len(text) > 4 && (text[0] == '#' || text[3] == ':') && errorWord.Match(text)
+	return string(text) == "-" || len(text) > 4 && (text[0] == '#' || text[3] == ':') && errorWord.Match(text)
 }
 
 var errorWord = regexp.MustCompile(`^(#[¡¿]?[\p{Lu}/0]{3,12}[!?]|Err:\d{3})$`)

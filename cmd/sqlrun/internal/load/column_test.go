@@ -28,6 +28,8 @@ func TestNumbers(t *testing.T) {
 		{name: "units", file: "a,b,c\n$1.50,5%,(3)\n", columns: "a REAL, b REAL, c TEXT", rows: "1.5,0.05,'(3)'", notes: say(`"$1.50" is read as 1.5`, `"5%"`, `"(3)"`)},
 		{name: "signs", file: "a\n- $220.00\n$(12.00)\n$ -\n7\n", columns: "a REAL", rows: "-220.0; -12.0; 0.0; 7.0", notes: say("-220")},
 		{name: "currencies", file: "a;b\n405,31 EUR;R$ 1.405,31\n", columns: "a REAL, b REAL", rows: "405.31,1405.31", notes: say("405.31", "1405.31")},
+		{name: "a point in money", file: "a\n€1.200\n€950\n", columns: "a TEXT", rows: "'€1.200'; '€950'", notes: say("may mark thousands")},
+		{name: "a dash", file: "a\n$5.00\n-\n", columns: "a REAL", rows: "5.0; NULL", notes: say("$5.00", `"-"`)},
 		{name: "two currencies", file: "a\n$1\n€2\n", columns: "a TEXT", rows: "'$1'; '€2'", notes: say("one unit")},
 		{name: "some percentages", file: "a\n5%\n7\n", columns: "a TEXT", rows: "'5%'; '7'", notes: say("only some")},
 		{name: "codes with letters", file: "a,b,c\nABC 12,TOP 10,EUR12\n", columns: "a TEXT, b TEXT, c TEXT", rows: "'ABC 12','TOP 10','EUR12'"},
@@ -51,6 +53,9 @@ func TestDates(t *testing.T) {
 		{"13/02/2024\n02/13/2024\n01/02/2024", "'13/02/2024'; '02/13/2024'; '01/02/2024'", "--date"},
 		{"31/01/29\n01/02/30", "'2029-01-31'; '1930-02-01'", "1930 to 2029"},
 		{"24/05/13\n24/05/14", "'24/05/13'; '24/05/14'", "year may come first"},
+		{"24-01-15\n23-02-15", "'24-01-15'; '23-02-15'", "year may come first"},
+		{"10.11.12\n10.13.14", "'10.11.12'; '10.13.14'", "has dates"},
+		{"15/07/2023 09:00-10:00", "'15/07/2023 09:00-10:00'", ""},
 		{"15.07.23", "'2023-07-15'", "two digits"},
 		{"15-Jul-23\n16-Jul-23", "'2023-07-15'; '2023-07-16'", "two digits"},
 		{"2023.07.15.\n15Jul2023\n\"Sept 3rd, 2023\"", "'2023-07-15'; '2023-07-15'; '2023-09-03'", ""},
@@ -67,6 +72,7 @@ func TestDates(t *testing.T) {
 		}
 		cases = append(cases, one)
 	}
+	cases = append(cases, importCase{name: "contradicted", file: "d\n01/02/2024\n03/02/2024\n02/13/2024", options: Options{Dates: map[string]string{"d": "dmy"}}, err: "02/13/2024"})
 	for given, date := range map[string]string{"dmy": "'2003-02-01'", "mdy": "'2003-01-02'", "ymd": "'2001-02-03'"} {
 		cases = append(cases, importCase{name: given, file: "d\n01/02/03", options: Options{Dates: map[string]string{"D": given}}, columns: "d TEXT", rows: date})
 	}

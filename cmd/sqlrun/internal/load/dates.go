@@ -3,7 +3,6 @@ package load
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"regexp"
 	"slices"
 	"strconv"
@@ -37,7 +36,7 @@ type spelledDate struct {
 
 func spellingOf(text []byte) (d spelledDate, ok bool) {
 	m := dateParts.FindStringSubmatch(strings.ReplaceAll(string(text), "\u202f", " "))
-	if m == nil {
+	if m == nil || m[9] == "" && m[14] != "" && m[13][0] == '-' { // 09:00-10:00 is a span, and no offset
 		return d, false
 	}
 	d = spelledDate{fields: [3]string{m[1] + m[4], m[3] + m[5], m[6]}, mark: m[2], zoneName: m[12]}
@@ -61,40 +60,46 @@ func (d spelledDate) read(o order) string {
 	} else if len(year) == 2 {
 		year = "19" + year
 	}
-	for _, layout := range []string{"2006 1 2", "2006 Jan 2", "2006 January 2"} {
-		t, err := time.Parse(layout, year+" "+strings.Replace(strings.ToLower(month)+" ", "sept ", "sep ", 1)+day)
-		if iso := t.Format(time.DateOnly) + d.clock; err == nil && d.zoneName == "" && value.IsDate(value.Text(iso)) {
-			return iso
+	m, _ := strconv.Atoi(month)
+	for named := time.January; len(month) >= 3 && named <= time.December; named++ {
+		if name := named.String(); strings.EqualFold(month, name[:min(len(name), len(month))]) {
+			m = int(named)
 		}
 	}
-	return ""
-}
-
-// readings gives the date in each of the orders.
-func (d spelledDate) readings() (dates [len(orders)]string) {
-	for i, o := range orders {
-		dates[i] = d.read(o)
+	iso := fmt.Sprintf("%s-%02d-%02s%s", year, m, day, d.clock)
+	if d.zoneName != "" || !value.IsDate(value.Text(iso)) {
+		return ""
 	}
-	return dates
+	return iso
 }
 
-// style is shared by the cells that one program would have written.
-func (d spelledDate) style() string {
-	return fmt.Sprint(d.mark, len(d.fields[0]) == 4, d.fields[0] > "9999", d.fields[1] > "99", len(d.fields[2]) == 4)
+// A dateShape is shared by the cells that one program would have written.
+type dateShape struct {
+	mark                                       string
+	startsWithYear, endsWithYear, hasMonthName bool
 }
 
-// A dateStyle is the orders that all the cells of one style allow.
+func (d spelledDate) shape() dateShape {
+	isYear := func(field string) bool { return len(field) == 4 && field[0] <= '9' }
+	return dateShape{d.mark, isYear(d.fields[0]), isYear(d.fields[2]), value.CountDigits([]byte(d.fields[0]+d.fields[1])) < len(d.fields[0]+d.fields[1])}
+}
+
+// A dateStyle is the orders that all the cells of one shape allow.
 type dateStyle struct {
-	isRuledOut  [len(orders)]bool
+	orders      []order
 	doubtful    string          // a cell whose day and month could be swapped
 	short       string          // a cell with a year of two digits
 	first, last map[string]bool // the values of those fields, in such cells
 }
 
+func (s *dateStyle) allows(o order) bool { return slices.Contains(s.orders, o) }
+
 // A dateReading is what a column would be as dates.
 type dateReading struct {
 	given   order // by --date
-	styles  map[string]*dateStyle
+	styles  map[dateShape]*dateStyle
+	met     []dateShape
+	read    map[string]value.Value // the first few thousand different cells, as days repeat and are slow to match
 	dates   int
 	others  strays
 	isZoned bool // some have a zone by name
@@ -107,54 +112,70 @@ func (r *dateReading) isOff() bool { return r.others.rows > 1000+r.dates }
 func (r *dateReading) see(text []byte) {
 	if r.isOff() {
 		return
-	} else if value.IsDate(value.TextBytes(text)) {
+	} else if _, isMet := r.read[string(text)]; isMet || value.IsDate(value.TextBytes(text)) {
 		r.dates++
 		return
 	}
 	d, ok := spellingOf(text)
-	dates := d.readings()
-	isVersion := d.mark == "." && len(d.fields[0]) < 4 && len(d.fields[2]) < 4 && len(text) < len("01.02.03") && r.given == ""
-	if !ok || dates == [len(orders)]string{} || isVersion {
+	shape := d.shape()
+	isShort := !shape.startsWithYear && !shape.endsWithYear
+	isVersion := d.mark == "." && isShort && len(text) < len("01.02.03") && r.given == ""
+	fitting := slices.DeleteFunc(r.ordersFor(shape), func(o order) bool { return !ok || isVersion || d.read(o) == "" })
+	if len(fitting) == 0 {
 		if r.others.add(text); value.CountDigits(text) > 0 || ok {
 			r.unread, r.isZoned = r.unread+1, r.isZoned || d.zoneName != ""
 		}
 		return
 	}
-	s := r.styles[d.style()]
+	s := r.styles[shape]
 	if s == nil {
-		s = &dateStyle{first: map[string]bool{}, last: map[string]bool{}}
-		r.styles[d.style()] = s
+		s = &dateStyle{orders: fitting, first: map[string]bool{}, last: map[string]bool{}}
+		r.styles[shape], r.met = s, append(r.met, shape)
 	}
-	for i, date := range dates {
-		s.isRuledOut[i] = s.isRuledOut[i] || date == ""
-	}
-	if s.doubtful == "" && dates[0] != "" && dates[1] != "" && dates[0] != dates[1] {
+	s.orders = slices.DeleteFunc(s.orders, func(o order) bool { return !slices.Contains(fitting, o) })
+	if s.doubtful == "" && slices.Contains(fitting, dmy) && slices.Contains(fitting, mdy) && d.read(dmy) != d.read(mdy) {
 		s.doubtful = string(text)
 	}
-	if len(d.fields[0]) < 4 && len(d.fields[2]) < 4 {
+	if isShort {
 		s.short, s.first[d.fields[0]], s.last[d.fields[2]] = cmp.Or(s.short, string(text)), true, true
 	}
-	r.dates++
+	if r.dates++; len(r.read) < 1<<13 {
+		r.read[string(text)] = value.Value{}
+	}
+}
+
+// ordersFor lets --date decide, but for a date that starts with its year or names its month.
+func (r *dateReading) ordersFor(shape dateShape) []order {
+	if shape.startsWithYear {
+		return []order{ymd}
+	} else if shape.endsWithYear && (r.given == "" || shape.hasMonthName) {
+		return []order{dmy, mdy}
+	} else if r.given != "" {
+		return []order{r.given}
+	} else if shape.mark == "." {
+		return []order{dmy, ymd} // and 10.13.14 is a version
+	}
+	return slices.Clone(orders[:])
 }
 
 // decide returns the conversion to ISO text, or nil if that would be a guess.
 func (r *dateReading) decide(column string, said *notes) func([]byte) value.Value {
-	if r.unread > max(1, r.dates/100) || r.unread > 0 && r.dates < 10 {
+	if r.unread > max(1, r.dates/100) || r.unread > 0 && (r.dates < 10 || r.given != "") {
 		said.add("Column %s is left as text, as some of its dates cannot be read: %s. Save them as 2024-05-31.", column, r.others.words())
 		return nil
 	}
-	for _, name := range slices.Sorted(maps.Keys(r.styles)) {
-		// A year that comes first changes less than the day at the end.
-		switch s := r.styles[name]; {
+	for _, shape := range r.met {
+		// A year that comes first changes less than the day at the end, and is usual with hyphens.
+		switch s := r.styles[shape]; {
 		case r.given != "":
-		case s.short != "" && !s.isRuledOut[2] && (len(s.first) < len(s.last) || s.isRuledOut[0] && s.isRuledOut[1]):
+		case s.short != "" && s.allows(ymd) && (len(s.first) < len(s.last) || len(s.orders) == 1 || shape.mark == "-" && !shape.hasMonthName):
 			said.add("Column %s is left as text: in dates such as %q, the year may come first or last. Say which with --date %[1]s=ymd, dmy or mdy.", column, s.short)
 			return nil
-		case s.doubtful != "" && s.isRuledOut[0] == s.isRuledOut[1]:
+		case s.doubtful != "" && s.allows(dmy) == s.allows(mdy):
 			said.add("Column %s is left as text: in dates such as %q, the day cannot be told from the month. Say which with --date %[1]s=dmy or mdy.", column, s.doubtful)
 			return nil
 		case s.short != "":
-			said.add("In column %s, %q is read as %v; years of two digits lie from 1930 to 2029.", column, s.short, r.convert([]byte(s.short)))
+			said.add("In column %s, %q is read as %v; years of two digits lie from 1930 to 2029. --text %[1]s keeps it as it is.", column, s.short, r.convert([]byte(s.short)))
 		}
 	}
 	r.others.note(column, said)
@@ -163,18 +184,21 @@ func (r *dateReading) decide(column string, said *notes) func([]byte) value.Valu
 
 // convert gives NULL for a cell that is no date.
 func (r *dateReading) convert(text []byte) value.Value {
-	if value.IsDate(value.TextBytes(text)) {
+	known, isMet := r.read[string(text)]
+	if !value.IsNull(known) {
+		return known
+	} else if value.IsDate(value.TextBytes(text)) {
 		return value.TextBytes(text)
 	}
-	d, ok := spellingOf(text)
-	if s := r.styles[d.style()]; ok && s != nil {
-		dates := d.readings()
-		if given := slices.Index(orders[:], r.given); given >= 0 && dates[given] != "" {
-			return value.Text(dates[given])
-		} else if fitting := slices.Index(s.isRuledOut[:], false); fitting >= 0 && dates[fitting] != "" {
-			return value.Text(dates[fitting])
-		} else if only := cmp.Or(dates[:]...); only != "" {
-			return value.Text(only)
+	if d, ok := spellingOf(text); ok && r.styles[d.shape()] != nil {
+		// If the cells of its shape disagree, each has only one reading.
+		for _, o := range slices.Concat(r.styles[d.shape()].orders, r.ordersFor(d.shape())) {
+			if date := d.read(o); date != "" {
+				if isMet {
+					r.read[string(text)] = value.Text(date)
+				}
+				return value.Text(date)
+			}
 		}
 	}
 	return value.Value{}

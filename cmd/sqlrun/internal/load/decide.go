@@ -47,10 +47,13 @@ func (c *column) decide(file fileHabits, said *notes) error {
 	default:
 		c.explainText(file.unit, said)
 	}
-	if c.convert != nil {
+	switch why := strings.Join((*said)[saidBefore:], " "); {
+	case values > 0 && c.dates.given != "" && (c.convert == nil || !c.areDates()):
+		return fmt.Errorf("column %s does not hold dates as day, month and year in the order %s, with marks between them; change or drop --date. %s", name, c.dates.given, why)
+	case values > 0 && c.amounts.isAsked && c.convert == nil:
+		return fmt.Errorf("column %s cannot be read as --number asks. %s", name, why)
+	case c.convert != nil:
 		c.errors.note(name, said)
-	} else if values > 0 && (c.amounts.isAsked || c.dates.given != "") {
-		return fmt.Errorf("column %s cannot be read as --number or --date asks. %s", name, strings.Join((*said)[saidBefore:], " "))
 	}
 	return nil
 }
@@ -65,6 +68,8 @@ func (c *column) decideAmounts(file fileHabits, said *notes) {
 	name := suggest.Quote(c.name)
 	if doubt := c.amounts.doubt(name, c.point.hasFraction || c.comma.hasFraction); doubt != "" {
 		said.add("Column %s is left as text, as %s.", name, doubt)
+	} else if isMoney := c.amounts.unit != "" && c.amounts.unit != "%"; isMoney && !c.amounts.isAsked && !file.commas && !c.point.failed && !c.comma.failed && c.comma.grouped {
+		said.add("Column %s is left as text, as the point in %q may mark thousands; if it marks decimals, use --number %[1]s.", name, c.comma.example)
 	} else if c.decideNumbers(file, said); c.convert != nil {
 		if c.convert = c.amounts.converting(c.convert); c.amounts.unit == "%" {
 			c.sqlType = "REAL"

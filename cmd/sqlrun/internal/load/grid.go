@@ -14,13 +14,14 @@ import (
 // A grid finds the table in the rows of a CSV file or a sheet: below any
 // titles, and without blank rows.
 type grid struct {
-	rows   func(visit func(line int, row []value.Value) error) error
-	format style
-	said   *notes
-	names  []string
-	head   gridRow // without cells if there is no header
-	named  int     // the columns that the first row fills
-	width  int     // the most cells that a line of text may have
+	rows       func(visit func(line int, row []value.Value) error) error
+	format     style
+	said       *notes
+	names      []string
+	head       gridRow // without cells if there is no header
+	named      int     // the columns that the first row fills
+	keepsTotal bool
+	width      int // the most cells that a line of text may have
 }
 
 var errNoTable = errors.New("there is no header and no row")
@@ -77,7 +78,7 @@ func newGrid(format style, options Options, said *notes, rows func(func(int, []v
 	} else if len(sample) == 0 {
 		return nil, errNoTable
 	}
-	g := &grid{rows: rows, format: format, said: said}
+	g := &grid{rows: rows, format: format, said: said, keepsTotal: options.KeepTotal}
 	return g, g.findHeader(sample, options)
 }
 
@@ -128,7 +129,7 @@ func (g *grid) each(visit func(line int, row []value.Value) error) error {
 			g.names = append(g.names, "")
 		}
 		const mostFootnotes = 10
-		isFootnote := len(held) > 0 && len(held) <= mostFootnotes && filled(row) == 1 && countNumbers(row) == 0
+		isFootnote := len(held) > 0 && len(held) <= mostFootnotes && filled(row) == 1 && bytes.ContainsAny(firstCell(row).Bytes(), " :：")
 		if !isFootnote {
 			if err := release(); err != nil {
 				return err
@@ -140,7 +141,7 @@ func (g *grid) each(visit func(line int, row []value.Value) error) error {
 		}
 		return visit(line, row[:n])
 	})
-	if len(held) > 0 && err == nil && !g.isTotal(held[0]) {
+	if len(held) > 0 && err == nil && (g.keepsTotal || !g.isTotal(held[0])) {
 		err = release()
 	}
 	if short.rows > 0 {

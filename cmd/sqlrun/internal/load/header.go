@@ -12,7 +12,7 @@ func (g *grid) findHeader(sample []gridRow, options Options) error {
 	last, titles := sample[len(sample)-1], 0
 	if len(sample) > 1 && options.Header == "" && filled(last.cells) > 1 && countNumbers(last.cells) == 0 &&
 		!slices.ContainsFunc(sample[:len(sample)-1], func(row gridRow) bool { return filled(row.cells) > 1 }) && len(sample) < 5 {
-		return fmt.Errorf("there are no rows below what seems a title, and a header in %s %d; if that is so, --header %[2]d makes an empty table, and if not, use --header %d or --delimiter", g.format.unit, last.line, sample[0].line)
+		return fmt.Errorf("there are no rows below what seems a title, and a header in %s %d; if that is so, --header %[2]d makes an empty table, and if not, put quotes around that line, or use --header %d", g.format.unit, last.line, sample[0].line)
 	}
 	if options.hasNoHeader() {
 		for titles+1 < len(sample) && isTitle(sample[titles].cells, sample[titles+1].cells, typicalSize(sample)) {

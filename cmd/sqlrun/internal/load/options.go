@@ -22,6 +22,7 @@ type Options struct {
 	Nulls                      []string
 	Numbers, Texts             []string          // columns to read so
 	Dates                      map[string]string // the order of each column that has one
+	KeepTotal                  bool
 	Append, Replace            bool
 }
 
@@ -32,7 +33,7 @@ const spaces = "space"
 const (
 	noQuotes        = "none"
 	backslashQuotes = "backslash"
-	doubleQuotes    = "double" // likewise, even where quotes hold lines that look like rows
+	doubleQuotes    = "double" // as without one, even where quotes hold lines that look like rows
 )
 
 // Flags binds the options to command-line flags.
@@ -49,6 +50,7 @@ func (o *Options) Flags() *pflag.FlagSet {
 	flags.StringArrayVar(&o.Numbers, "number", nil, "import: read `COLUMN` as numbers, such as $1,200 or 12%; repeatable")
 	flags.StringArrayVar(&o.Texts, "text", nil, "import: keep `COLUMN` as text; repeatable")
 	flags.StringToStringVar(&o.Dates, "date", nil, "import: `COLUMN=ORDER` says that its dates are dmy, mdy or ymd; repeatable")
+	flags.BoolVar(&o.KeepTotal, "keep-total", false, "import: keep a last row that sums up the others")
 	flags.BoolVar(&o.Append, "append", false, "import: add to the table if it exists")
 	flags.BoolVar(&o.Replace, "replace", false, "import: replace the table if it exists")
 	return flags

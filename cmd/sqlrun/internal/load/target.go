@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
@@ -107,6 +108,7 @@ func (t *target) match(columns []*column, said *notes) error {
 		switch declared := t.types[i]; {
 		case c.sqlType != "TEXT" && c.sqlType != "BLOB" && !c.amounts.isAsked && (strings.Contains(declared, "TEXT") || strings.Contains(declared, "CHAR")):
 			c.sqlType, c.convert = "TEXT", nil // so that 1.50 stays as it was written
+			*said = slices.DeleteFunc(*said, func(note string) bool { return strings.Contains(note, "--text "+suggest.Quote(c.name)) })
 		case c.sqlType == "TEXT" && (strings.Contains(declared, "INT") || declared == "REAL") && c.cells == c.wordsForNull:
 			c.sqlType, c.convert = declared, value.TextBytes
 		case c.sqlType == "TEXT" && (strings.Contains(declared, "INT") || declared == "REAL"):

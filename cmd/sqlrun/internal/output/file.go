@@ -14,6 +14,7 @@ import (
 // A File is somewhere that results go in place of standard output.
 type File struct {
 	*os.File
+	Path     string    // that was asked for
 	Format   Format    // that its extension asks for, or ""
 	Workbook *Workbook // of an XLSX file, which is written at the end
 	IsDevice bool      // such as a pipe, which a program reads
@@ -31,12 +32,12 @@ func Create(path string, draft bool) (*File, error) {
 	if isDatabase(path) {
 		return nil, fmt.Errorf("%s is a SQLite database; write the results to another file", path)
 	}
-	f := &File{Format: format}
+	f := &File{Path: path, Format: format}
 	if format == XLSX {
 		f.Workbook = newWorkbook()
 	}
 	old, err := os.Stat(path)
-	if f.IsDevice = err == nil && !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/"); !draft || f.IsDevice {
+	if f.IsDevice = err == nil && !old.Mode().IsRegular() || strings.HasPrefix(path, "/dev/std") || strings.HasPrefix(path, "/dev/fd/"); !draft || f.IsDevice {
 		if f.File, err = os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_TRUNC, 0o666); err != nil {
 			return nil, err
 		}

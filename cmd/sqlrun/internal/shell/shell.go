@@ -66,7 +66,10 @@ func (sh *Shell) create(path string, draft bool) (*output.File, error) {
 
 // noteInput refuses a file that results are about to replace.
 func (sh *Shell) noteInput(path string) error {
-	if sh.inputs = append(sh.inputs, path); isSameFile(path, sh.OutputFile) {
+	if path == "-" {
+		path = "/dev/stdin"
+	}
+	if sh.inputs = append(sh.inputs, path); slices.ContainsFunc(sh.files[:], func(f *output.File) bool { return f != nil && isSameFile(path, f.Path) }) {
 		return errOverwrites(path)
 	}
 	return nil
