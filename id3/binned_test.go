@@ -28,7 +28,7 @@ func TestEnoughBinsGiveTheExactTrees(t *testing.T) {
 			t.Fatalf("%s (-exact +binned):\n%s", name, diff)
 		}
 	}
-	for seed := range uint64(400) {
+	for seed := range testenv.Seeds(400) {
 		random := rand.New(rand.NewPCG(seed, 4))
 		c := randomTrial(random, pick(random, 1, 5, 30, 60, 150, 150, 900))
 		c.options.Threads = 1 + random.IntN(3)

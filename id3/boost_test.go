@@ -188,6 +188,9 @@ func TestDefaultBoostingFindsKnownAnswers(t *testing.T) {
 	for i, f := range families {
 		for _, size := range sizes {
 			t.Run(fmt.Sprint(f.name, " ", size), func(t *testing.T) {
+				if i > 0 && (size > sizes[0] || !testenv.InSample(f.name, 2)) {
+					testenv.Full(t)
+				}
 				t.Parallel()
 				random := rand.New(rand.NewPCG(uint64(i), uint64(size)))
 				known, fresh := f.rows(random, size), f.rows(random, 3000)
@@ -260,7 +263,7 @@ func TestNoRoundRaisesTheTrainingLoss(t *testing.T) {
 		return math.Floor(40 * when(r.Float64() < 0.1, r.Float64(), a)), 0
 	}}
 	for i, f := range append(families, manyClasses) {
-		for trial := range uint64(12) {
+		for trial := range testenv.Seeds(12) {
 			random := rand.New(rand.NewPCG(uint64(i), trial))
 			rows := f.rows(random, pick(random, 200, 700))
 			rows[0].label = slices.MaxFunc(rows, func(a, b madeRow) int { return int(math.Copysign(1, a.label-b.label)) }).label
@@ -321,7 +324,7 @@ func TestTheLabelsUnitChangesOnlyTheUnitOfTheAnswers(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
 	for i, f := range families {
-		if strings.Contains(f.options, "class") {
+		if strings.Contains(f.options, "class") || !testenv.InSample(f.name, 8) {
 			continue
 		}
 		rows, unit := f.rows(rand.New(rand.NewPCG(uint64(i), 0)), 300), []float64{3e-7, 1.8e5}[i%2]
@@ -375,6 +378,9 @@ func TestNoiseIsNoBetterThanAConstant(t *testing.T) {
 	for i, options := range []string{`"task": "classification"`, `"task": "regression"`, `"loss": "poisson"`, `"loss": "absolute"`, `"loss": "quantile", "quantile": 0.9`, `"loss": "tweedie"`} {
 		noise := family{draw: func(r *rand.Rand, _, _, _ float64) (float64, float64) { return count(r, 0.8), 0 }}
 		for _, size := range []int{60, 2500} {
+			if size > 60 && !testenv.InSample(options, 4) {
+				continue
+			}
 			if m := boostRows(t, noise.rows(rand.New(rand.NewPCG(uint64(i), 1)), size), options); !warnsOfAConstant(m) {
 				t.Errorf("%d rows, with %s: the warnings are %q", size, options, m.Report.Warnings)
 			}
@@ -397,6 +403,7 @@ func TestOneHeavyRowLeavesTheOthersTheirSplits(t *testing.T) {
 }
 
 func TestCountsOfVeryDifferentSizes(t *testing.T) {
+	testenv.Full(t)
 	t.Parallel()
 	testenv.Slow(t)
 	for _, labels := range [][3]float64{{1, 5, 10_000}, {1e-300, 1, 5}} {

@@ -59,6 +59,7 @@ func TestDerivingGivesTheSameBytesInAnyRowOrderAndOnAnyThreads(t *testing.T) {
 }
 
 func TestStatisticsAreTheSameFromAFile(t *testing.T) {
+	testenv.Full(t)
 	testenv.Slow(t)
 	table := rawTable(60_000)
 	o := id3.Options{Algorithm: "boost", LearningRate: new(1.0), MaxLeaves: new(6), Features: []string{"at", "postcode", "shop"}}

@@ -54,6 +54,9 @@ func TestSameBytesFromAFile(t *testing.T) {
 			if i%3 > 0 {
 				testenv.Slow(t)
 			}
+			if i != 0 && i != 7 {
+				testenv.Full(t)
+			}
 			random := rand.New(rand.NewPCG(uint64(i), 6))
 			table := &trial{reference: reference{regression: c.task == "regression"}}
 			table.fill(random, c.rows)

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
@@ -59,7 +60,7 @@ func copied(s *rowSource, times func(row []id3.Value) int) *rowSource {
 func TestCopiesNeverRaiseAScore(t *testing.T) {
 	t.Parallel()
 	const rows, chance = 600, 0.58 // nearly four standard errors above a half
-	for seed := range uint64(3) {
+	for seed := range testenv.Seeds(3) {
 		random := rand.New(rand.NewPCG(seed, 31))
 		category := func(values int) id3.Value { return id3.Text(fmt.Sprint("k", random.IntN(values))) }
 		measured := madeTable("y a b c", rows, func(int) []id3.Value {
@@ -159,7 +160,7 @@ func rareClass(random *rand.Rand, rows int, effect float64, weight func(isRare b
 
 func TestALimitOnLeavesNeverGivesAWorseTreeThanASmallerLimit(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(4) {
+	for seed := range testenv.Seeds(4) {
 		s := rareClass(rand.New(rand.NewPCG(seed, 34)), 20_000, 1.4, func(bool) float64 { return 1 })
 		limited := func(leaves int) (*model.Model, float64) {
 			m, _ := train(t, new(*s), "y", id3.Options{MaxLeaves: &leaves})
@@ -188,7 +189,7 @@ func TestALimitOnLeavesNeverGivesAWorseTreeThanASmallerLimit(t *testing.T) {
 
 func TestNoiseGetsOneLeafUnderAnyWeights(t *testing.T) {
 	t.Parallel()
-	for seed := range uint64(6) {
+	for seed := range testenv.Seeds(6) {
 		random := rand.New(rand.NewPCG(seed, 35))
 		one := func(bool) float64 { return 1 }
 		for name, c := range map[string]struct {

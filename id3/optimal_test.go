@@ -111,7 +111,7 @@ func optimalTrial(random *rand.Rand, rows int) *trial {
 
 func TestOptimalTreeIsAsGoodAsBruteForce(t *testing.T) {
 	testenv.Slow(t)
-	for seed := range uint64(400) {
+	for seed := range testenv.Seeds(400) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		depth, mostLeaves, alpha := pick(random, -1, -1, 0, 1, 2, 2, 3, 4), pick(random, 99, 99, 1, 2, 3, 4, 5, 7), pick(random, 0, 0, 0.013, 0.11)
 		c := optimalTrial(random, pick(random, 1, 4, 9, 9, 12, 12))
@@ -125,6 +125,7 @@ func TestOptimalTreeIsAsGoodAsBruteForce(t *testing.T) {
 // The bounds between two cuts assume that more rows never cost less, and cost at most what
 // they weigh. On noise, min_leaf breaks the first, and a category with many branches the second.
 func TestOptimalTreeWhereItsBoundsDoNotHold(t *testing.T) {
+	testenv.Full(t)
 	testenv.Slow(t)
 	for name, limits := range map[string]struct {
 		minLeaf, alpha             float64
@@ -206,7 +207,7 @@ func noise(random *rand.Rand, rows int) *trial {
 
 // At depth 3 these tables are large enough for threads to share the cuts.
 func TestOptimalTreeIsTheSameInAnyRowOrderOnAnyThreads(t *testing.T) {
-	for seed := range uint64(3) {
+	for seed := range testenv.Seeds(3) {
 		random := rand.New(rand.NewPCG(seed, 6))
 		c := noise(random, 140)
 		c.options.MaxDepth, c.options.Threads = new(3), 1

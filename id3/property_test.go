@@ -205,7 +205,7 @@ func describe(t *testing.T, m *model.Model, node int, rows []example) string {
 func TestSameTreeAsTheReference(t *testing.T) {
 	t.Parallel()
 	testenv.Slow(t)
-	for seed := range uint64(1200) {
+	for seed := range testenv.Seeds(1200) {
 		random := rand.New(rand.NewPCG(seed, 0))
 		c := randomTrial(random, pick(random, 1, 2, 5, 12, 12, 30, 30, 30, 60, 60, 60, 150))
 		c.options.Threads = 1 + random.IntN(4)
@@ -220,7 +220,7 @@ func TestSameTreeAsTheReference(t *testing.T) {
 // Only a table this large is counted in blocks that are skipped and halved.
 func TestSameStumpAsTheReferenceOnManyRows(t *testing.T) {
 	testenv.Slow(t)
-	for seed := range uint64(30) {
+	for seed := range testenv.Seeds(30) {
 		random := rand.New(rand.NewPCG(seed, 1))
 		c := randomTrial(random, 700)
 		c.maxDepth, c.options.MaxDepth = 1, new(1)
@@ -233,7 +233,7 @@ func TestSameStumpAsTheReferenceOnManyRows(t *testing.T) {
 
 // The tables are large enough for threads to share nodes and features.
 func TestSameBytesInAnyRowOrderOnAnyThreads(t *testing.T) {
-	for seed := range uint64(30) {
+	for seed := range testenv.Seeds(30) {
 		random := rand.New(rand.NewPCG(seed, 2))
 		c := randomTrial(random, pick(random, 300, 300, 25_000))
 		for i := range c.rows {
@@ -256,7 +256,7 @@ func TestSameBytesInAnyRowOrderOnAnyThreads(t *testing.T) {
 }
 
 func TestSummaryOptionsGiveTheSameTrees(t *testing.T) {
-	for seed := range uint64(60) {
+	for seed := range testenv.Seeds(60) {
 		random := rand.New(rand.NewPCG(seed, 3))
 		c := randomTrial(random, pick(random, 20, 200))
 		options := id3.Options{Algorithm: pick(random, "auto", "auto", "cart"), Task: c.options.Task, Features: c.options.Features, Weight: c.options.Weight}

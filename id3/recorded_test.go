@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 	"math/rand/v2"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -56,14 +57,22 @@ func TestRecordedModels(t *testing.T) {
 	t.Parallel()
 	testenv.OnlyOnAmd64(t)
 	testenv.Slow(t)
+	const digits = 16
+	recorded, err := os.ReadFile("testdata/models.golden") // whose lines stand in for those that are not in the sample
+	testenv.Check(t, err)
 	var lines strings.Builder
 	tables := map[int]*rowSource{}
 	record := func(rows int, label, text string) {
+		name := fmt.Sprintf(" %d rows, %s%s\n", rows, label, text)
+		if at := strings.Index(string(recorded), name); at >= digits && (rows > 20_000 && !testenv.IsFull() || !testenv.InSample(name, 5)) {
+			lines.WriteString(string(recorded[at-digits:at]) + name)
+			return
+		}
 		if tables[rows] == nil {
 			tables[rows] = mixedTable(rows)
 		}
 		_, stored := train(t, new(*tables[rows]), label, mixedOptions(t, text))
-		fmt.Fprintf(&lines, "%.8x %d rows, %s%s\n", sha256.Sum256(stored), rows, label, text)
+		fmt.Fprintf(&lines, "%.8x%s", sha256.Sum256(stored), name)
 	}
 	for _, label := range []string{"two", "five", "amount"} {
 		for _, algorithm := range []string{`"auto"`, `"id3"`, `"c45"`, `"cart"`, `"forest", "trees": 3`} {

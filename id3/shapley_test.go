@@ -12,6 +12,7 @@ import (
 	"github.com/google/go-cmp/cmp/cmpopts"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
@@ -71,7 +72,7 @@ func shapley(value func(known uint) float64, feature, features int) (total float
 }
 
 func TestContributionsAreShapleyValues(t *testing.T) {
-	for seed := range uint64(200) {
+	for seed := range testenv.Seeds(200) {
 		random := rand.New(rand.NewPCG(seed, 5))
 		c := randomTrial(random, pick(random, 10, 40, 80))
 		for range random.IntN(4) { // so that paths have up to seven features

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
@@ -59,7 +60,7 @@ func checkShares(t *testing.T, r reference, m *model.Model, node int, rows []exa
 }
 
 func TestSharedNullsFollowTheDefinition(t *testing.T) {
-	for seed := range uint64(300) {
+	for seed := range testenv.Seeds(300) {
 		random := rand.New(rand.NewPCG(seed, 4))
 		c := randomTrial(random, pick(random, 5, 12, 30, 60))
 		if !c.regression {

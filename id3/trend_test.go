@@ -1,6 +1,7 @@
 package id3_test
 
 import (
+	"fmt"
 	"math"
 	"math/rand/v2"
 	"strings"
@@ -8,6 +9,7 @@ import (
 	"time"
 
 	"github.com/sqlite-dtree/sqlite-dtree/id3"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 )
 
 // A series gives the true level of each day since the start of 2021.
@@ -52,6 +54,9 @@ func TestPartsOfADateNeverAbsorbATrend(t *testing.T) {
 	} {
 		for _, days := range []int{270, 365, 1095} {
 			for _, learner := range seriesLearners {
+				if learner != seriesLearners[0] && !testenv.InSample(fmt.Sprint(name, days, learner), 10) {
+					continue
+				}
 				plainYear, plainMonth := level.errorAhead(t, days, 10, "{"+learner+`, "derive": false}`)
 				year, month := level.errorAhead(t, days, 10, "{"+learner+"}")
 				const noise = 15
@@ -76,6 +81,9 @@ func TestTrueSeasonsAreStillLearnt(t *testing.T) {
 	} {
 		for _, learner := range seriesLearners {
 			for _, inTime := range []string{"", `, "time": "day"`} {
+				if learner != seriesLearners[0] && !testenv.InSample(name+learner+inTime, 10) {
+					continue
+				}
 				if year, _ := level.errorAhead(t, 1095, 10, "{"+learner+inTime+"}"); year > 150 { // of a spread of 212
 					t.Errorf("%s, %s%s: off by %.0f", name, learner, inTime, year)
 				}

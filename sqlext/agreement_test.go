@@ -98,8 +98,11 @@ SELECT total(key IS NOT node) FROM tree_score('m', 'SELECT *, CASE ' || (SELECT 
 func TestSQLRulesAndReasonsAgreeWithPrediction(t *testing.T) {
 	testenv.Slow(t)
 	onBothHosts(t, func(t *testing.T, run host) {
+		if strings.HasSuffix(t.Name(), "loadable") {
+			testenv.Full(t)
+		}
 		var script strings.Builder
-		for seed := range uint64(200) {
+		for seed := range testenv.Seeds(200) {
 			script.WriteString(strings.ReplaceAll(agreementScript(rand.New(rand.NewPCG(seed, 0))), "SELECT total", fmt.Sprintf("SELECT /* seed %d */ total", seed)))
 		}
 		runSteps(t, run, ":memory:", parseSteps(script.String()))

@@ -91,6 +91,7 @@ func (e engine) literal(kind string, v any) string {
 }
 
 func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
+	testenv.Full(t)
 	testenv.Slow(t)
 	const trainingRows, allRows = 300, 400
 	db, random := open(t, ":memory:"), rand.New(rand.NewPCG(0, 0))
@@ -119,7 +120,8 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('boost', 'training', 'y', '{"algorithm": "boost", "trees": 3, "min_leaf": 2, "class_weight": {"丙": 1.2}, "exclude": ["deep"], "missing": ["NA", "-999"]}'),
 		tree_train('two', 'SELECT *, y = ' || quote('丙') || ' AS z FROM training', 'z', '{"algorithm": "boost", "trees": 60, "max_leaves": 3, "exclude": ["deep", "y"]}'),
 		tree_train('parts', 'training', 'y', '{"algorithm": "id3", "derive": true, "features": ["日", "at", "instant", "day as text", "time as text"], "max_leaves": 25, "missing": ["NA"]}'),
-		tree_train('hours', 'SELECT "time as text", y FROM training WHERE "time as text" <> ''''', 'y', '{"algorithm": "id3", "derive": true, "time": "time as text"}'),
+		tree_train('hours', 'SELECT strftime(''%Y-%m-%d %H:%M'', id * 25000, ''unixepoch'') AS "time as text", id * 25000 % 86400 / 21600 AS z FROM training', 'z',
+			'{"algorithm": "id3", "derive": true, "time": "time as text"}'),
 		tree_train('days', 'SELECT 日, y FROM training WHERE 日 NOT NULL', 'y', '{"algorithm": "forest", "trees": 8, "max_depth": 2, "max_features": 1, "time": "日"}'),
 		tree_train('words', 'SELECT title || iif(title IN (''NA'', ''''), '''', '' '' || id) AS title, title AS z FROM training', 'z', '{"algorithm": "id3", "text": ["title"], "missing": ["NA"]}'),
 		tree_train('codes', 'SELECT 码, number, char(19992 + ifnull(number / 3 * 37 % 11 > 4, 0) + ifnull(substr(码, 5) % 2, 1)) AS z FROM training, json_each(''[1, 2, 3]'')', 'z',

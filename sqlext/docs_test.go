@@ -6,6 +6,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -33,7 +34,9 @@ func TestDocs(t *testing.T) {
 		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
 		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md",
 	} {
-		pages[page] = readFile(t, testenv.Root(page))
+		if !slices.Contains([]string{"docs/raw.md", "docs/production.md", "docs/choosing.md"}, page) || testenv.IsFull() { // which train many models
+			pages[page] = readFile(t, testenv.Root(page))
+		}
 	}
 	for page, text := range pages {
 		database := copyFile(t, examples)
@@ -55,6 +58,7 @@ var (
 )
 
 func TestTheCommandsAndPythonOfTheDocs(t *testing.T) {
+	testenv.Full(t)
 	extension, python, folder := testenv.Extension(t), testenv.Python(t), t.TempDir()
 	check(t, os.Symlink(testenv.Sqlrun(t), filepath.Join(folder, "sqlrun")))
 	check(t, os.Symlink(testenv.Root("examples"), filepath.Join(folder, "examples")))

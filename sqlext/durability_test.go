@@ -15,6 +15,7 @@ import (
 
 	"github.com/jmoiron/sqlx"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext"
 )
 
@@ -55,7 +56,7 @@ func storedModel(t *testing.T, db *sqlx.DB) string {
 
 func TestAKillLeavesTheOldOrTheNewModel(t *testing.T) {
 	kills := 200
-	if testing.Short() {
+	if testing.Short() || !testenv.IsFull() {
 		kills = 20
 	}
 	empty, whole := newFile(t), []string{}

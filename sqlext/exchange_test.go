@@ -12,6 +12,7 @@ import (
 
 // Each script checks the extension against the real libraries, on made-up tables and on the public sets if they are there.
 func TestAgainstTheOtherLibraries(t *testing.T) {
+	testenv.Full(t)
 	python := testenv.PeersPython(t)
 	usePackage(t, testenv.Extension(t))
 	var keys []string

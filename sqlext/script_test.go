@@ -175,7 +175,13 @@ func eachCase(t *testing.T, test func(*testing.T, []step)) {
 
 func TestScripts(t *testing.T) {
 	onBothHosts(t, func(t *testing.T, run host) {
-		eachCase(t, func(t *testing.T, steps []step) { runSteps(t, run, ":memory:", steps) })
+		eachCase(t, func(t *testing.T, steps []step) {
+			if strings.Contains(t.Name(), "/loadable/") && !testenv.InSample(t.Name(), 6) {
+				testenv.Full(t)
+			}
+			t.Parallel()
+			runSteps(t, run, ":memory:", steps)
+		})
 	})
 }
 

@@ -40,6 +40,7 @@ process.stdin.resume();`,
 }
 
 func TestSignalsDuringTrainingCrashNoHost(t *testing.T) {
+	testenv.Full(t)
 	extension := testenv.Extension(t)
 	t.Run("python", func(t *testing.T) {
 		signalWhileTraining(t, testenv.Python(t), "-c", signalledHosts["python"], extension)

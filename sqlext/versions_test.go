@@ -12,6 +12,7 @@ import (
 
 // DTREE_OLD_PEERS lists Pythons that each have an earlier XGBoost or LightGBM.
 func TestEachVersionsFilesGiveItsAnswersOrAreRefused(t *testing.T) {
+	testenv.Full(t)
 	pythons := filepath.SplitList(os.Getenv("DTREE_OLD_PEERS"))
 	if len(pythons) == 0 {
 		testenv.Missing(t, "DTREE_OLD_PEERS, which .ci/run sets")

@@ -29,6 +29,8 @@ jobs:
         if: runner.os == 'Linux'
         run: sudo sysctl kernel.apparmor_restrict_unprivileged_userns=0
       - run: go test -timeout 30m ./...
+        env:
+          DTREE_FULL: 1
 
   pack:
     runs-on: ubuntu-latest

@@ -60,6 +60,7 @@ func TestReadOnlyExplainsAHotJournal(t *testing.T) {
 }
 
 func TestTrainingPastAUlimit(t *testing.T) {
+	testenv.Full(t)
 	if runtime.GOOS != "linux" || testing.Short() {
 		t.Skip("this needs Linux, and no race detector")
 	}
@@ -81,6 +82,7 @@ func TestTrainingPastAUlimit(t *testing.T) {
 }
 
 func TestSameBytesWithoutFusedMultiplyAdd(t *testing.T) {
+	testenv.Full(t)
 	const script = `CREATE TABLE t AS WITH n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n LIMIT 600) SELECT i * i % 101 AS a, i * 7 % 53 AS b, (i * i % 101 + i % 40) / 30 AS y FROM n;
 		SELECT hex(tree_fit(iif(column2, y > 2, y), tree_row('a', a, 'b', b), column1)) FROM t, (VALUES ('{"algorithm": "boost"}', 0), ('{"algorithm": "boost", "seed": 1}', 1),
 			('{"algorithm": "boost", "loss": "poisson"}', 0), ('{"algorithm": "boost", "loss": "poisson", "trees": 9}', 0), ('{"algorithm": "c45"}', 0)) GROUP BY column1;`

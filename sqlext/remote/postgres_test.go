@@ -48,6 +48,7 @@ CREATE SEQUENCE counter;
 GRANT ALL ON counter TO reader;`
 
 func TestPostgres(t *testing.T) {
+	testenv.Full(t)
 	c, tls := newClient(t), certificate(t)
 	server := testenv.StartPostgres(t, tls)
 	psql := func(sql string) string { return strings.TrimSpace(testenv.Run(t, sql, server.Psql...)) }

@@ -21,6 +21,7 @@ var sparkQuery = strings.ReplaceAll(`SELECT id AS user_id, name, coalesce(a, dou
     w, y, m AS amount, x AS parity FROM json.~%s~`, "~", "`")
 
 func TestSpark(t *testing.T) {
+	testenv.Full(t)
 	url, kill := testenv.StartSpark(t, "spark.sql.session.timeZone=Asia/Tokyo", "spark.driver.maxResultSize=3m")
 	c, folder := newClient(t), t.TempDir()
 	rows := filepath.Join(folder, "rows.json")

@@ -3,22 +3,29 @@ package testenv
 
 import (
 	"flag"
+	"fmt"
+	"hash/crc32"
 	"os"
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
+	"sync"
 	"testing"
 
 	"github.com/google/go-cmp/cmp"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/scratch"
 )
 
 var update = flag.Bool("update", false, "rewrite the golden files and the generated docs")
 
-// checkout is found before any test changes the working folder.
+// ownFolder is that of the package under test, found before any test changes the working folder.
+var ownFolder, _ = os.Getwd()
+
 var checkout = func() string {
-	folder, _ := os.Getwd()
+	folder := ownFolder
 	for ; folder != filepath.Dir(folder); folder = filepath.Dir(folder) {
 		if _, err := os.Stat(filepath.Join(folder, "go.mod")); err == nil {
 			break
@@ -106,8 +113,27 @@ func Extension(t testing.TB) string {
 	if probe.Run() != nil || strings.TrimSpace(Run(t, "", "go", "env", "CGO_ENABLED")) != "1" {
 		Missing(t, "cgo and sqlite3ext.h, from libsqlite3-dev")
 	}
-	path := filepath.Join(t.TempDir(), "dtree.so")
-	Run(t, "", "go", "build", "-C", Root(), "-tags", "loadable", "-buildmode=c-shared", "-o", path, "./sqlext/loadable")
+	return build(t, "dtree.so", "-tags", "loadable", "-buildmode=c-shared", "./sqlext/loadable")
+}
+
+var built struct {
+	sync.Mutex
+	paths []string
+}
+
+// build makes a program once for a package's tests. It stays in the user's cache, so that the
+// next run need not link it again. Each package has its own, as their tests run side by side.
+func build(t testing.TB, name string, arguments ...string) string {
+	t.Helper()
+	cache, err := os.UserCacheDir()
+	Check(t, err)
+	path := filepath.Join(cache, "sqlite-dtree", "tests", fmt.Sprintf("%08x", crc32.ChecksumIEEE([]byte(ownFolder))), name)
+	built.Lock()
+	defer built.Unlock()
+	if !slices.Contains(built.paths, path) {
+		Run(t, "", append([]string{"go", "build", "-C", Root(), "-o", path}, arguments...)...)
+		built.paths = append(built.paths, path)
+	}
 	return path
 }
 
@@ -168,9 +194,7 @@ func Sqlrun(t testing.TB) string {
 		return path
 	}
 	Slow(t)
-	path := filepath.Join(t.TempDir(), "sqlrun.exe")
-	Run(t, "", "go", "build", "-C", Root(), "-o", path, "./cmd/sqlrun")
-	return path
+	return build(t, "sqlrun.exe", "./cmd/sqlrun")
 }
 
 // Check ends the test on an error.

@@ -126,6 +126,7 @@ func TestChineseIsAFullEmWide(t *testing.T) {
 }
 
 func TestAHugeTreeIsFolded(t *testing.T) {
+	testenv.Full(t)
 	var names []string
 	for i := range 600 {
 		names = append(names, fmt.Sprint("v", i))

@@ -148,6 +148,7 @@ const fill = `(row => {
 })(%s)`
 
 func TestATypedRowGetsTheAnswerOfTreePredict(t *testing.T) {
+	testenv.Full(t)
 	for _, options := range []string{`"algorithm": "id3"`, `"algorithm": "cart", "prune": "none", "smooth": 5`, `"algorithm": "id3", "cuts": {"size": [2, 4.25, 7]}`} {
 		b := open(t, tables+`SELECT tree_train('m', 't', 'y', '{"missing": [-999], "exclude": ["i"], `+options+`}');
 			CREATE TABLE probe AS SELECT a.size, iif(a.i % 11, b.kind, 'new') AS kind, iif(a.i % 9, b.day, NULL) AS day, a.at FROM t a JOIN t b ON b.i = a.i + 7 LIMIT 120;`, true)
@@ -248,6 +249,7 @@ func (b *browser) flaggedAt(percent string) string {
 }
 
 func TestATypedCutoffFlagsWhatSQLDoes(t *testing.T) {
+	testenv.Full(t)
 	const many = `CREATE TABLE u AS SELECT t.*, value + i / 400.0 AS more FROM t, json_each('[1, 2, 3, 4, 5, 6, 7, 8]'); DROP TABLE t; ALTER TABLE u RENAME TO t;`
 	const boosted = `"algorithm": "boost", "trees": 200, "learning_rate": 0.01, "max_features": 1, "subsample": 0.5`
 	for _, c := range []struct{ rows, options string }{{"", `"algorithm": "cart", "prune": "none", "max_depth": 4, "smooth": 9`}, {"", boosted}, {many, boosted}} {

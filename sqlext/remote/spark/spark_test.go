@@ -8,6 +8,7 @@ import (
 )
 
 func TestManagedServer(t *testing.T) {
+	testenv.Full(t)
 	url, _ := testenv.StartSpark(t, "spark.connect.authenticate.token=secret")
 	const static = "spark.sql.warehouse.dir" // which no session may set
 	settings[static] = "elsewhere"
