@@ -1,6 +1,7 @@
 package foreign_test
 
 import (
+	"math"
 	"os"
 	"strings"
 	"testing"
@@ -8,6 +9,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/foreign"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/tabletest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 const xgboost = `{"learner": {"attributes": {"best_iteration": "0", "scikit_learn": "{}"}, "learner_model_param": {"base_score": "[5E-1]", "num_feature": "2", "num_class": "0"},
@@ -50,6 +53,59 @@ func TestASmallFileCannotClaimMuchMemory(t *testing.T) {
 	} {
 		if _, err := foreign.Import([]byte(file), foreign.Names{}); err == nil || !strings.Contains(err.Error(), limit) {
 			t.Errorf("got %v; want the limit of %s", err, limit)
+		}
+	}
+}
+
+// scoreOf is the log-odds that a file's model gives to a row of its two columns.
+func scoreOf(t *testing.T, file string, names foreign.Names, row ...value.Value) float64 {
+	compact := predict.Compile(tabletest.Must(foreign.Import([]byte(file), names)))
+	encoded, vote := make([]float64, len(row)), compact.NewVote()
+	for i, cell := range row {
+		encoded[i] = tabletest.Must(compact.Features[i].Encode(cell))
+	}
+	vote.Predict(encoded)
+	return math.Round(1e6*math.Log(vote.Share(1)/vote.Share(0))) / 1e6
+}
+
+func TestEachRowGoesTheWayThatItsLibrarySendsIt(t *testing.T) {
+	null, a, b, light := value.Value{}, value.Text("a"), value.Text("b"), strings.ReplaceAll(lightGBM, ";", "\n")
+	for _, c := range []struct {
+		file  string
+		names foreign.Names
+		x, c  value.Value
+		want  float64
+	}{
+		{file: xgboost, x: value.Float(0.09), c: a, want: -1},
+		{file: xgboost, x: value.Float(0.1), c: a, want: 3}, // which as a 4-byte float is the threshold, and so not below it
+		{file: xgboost, x: null, c: b, want: 4},
+		{file: xgboost, x: null, c: null, want: 3},
+		{file: xgboost, names: foreign.Names{Missing: []float64{0}}, x: value.Int(0), c: b, want: 4},
+		{file: strings.Replace(xgboost, "5E-1", "2E-1", 1), x: value.Int(0), c: a, want: -2.386294}, // −1 + ln ¼
+		{file: strings.Replace(xgboost, `"weight_drop": [1]`, `"weight_drop": [0.5]`, 1), x: null, c: b, want: 2},
+		{file: light, x: value.Int(5), c: null, want: -1},
+		{file: light, x: null, c: null, want: -1},
+		{file: light, x: value.Int(6), c: value.Int(3), want: 0}, // the code 2, whose bit is set in 5
+		{file: light, x: value.Int(6), c: value.Int(2), want: 2},
+		{file: light, x: value.Int(6), c: null, want: 2},
+		{file: strings.Replace(light, "sigmoid:1", "sigmoid:3", 1), x: value.Int(6), c: null, want: 6},
+	} {
+		if got := scoreOf(t, c.file, c.names, c.x, c.c); got != c.want {
+			t.Errorf("%.9q gives %v and %v the score %v; want %v", c.file, c.x, c.c, got, c.want)
+		}
+	}
+}
+
+func TestAFileThatHasLostSomethingIsRefused(t *testing.T) {
+	light := strings.ReplaceAll(lightGBM, ";", "\n")
+	for file, cause := range map[string]string{
+		strings.Replace(light, "Tree=0", "tree_sizes=9 9\nTree=0", 1):                                                      "1 of the 2 trees",
+		light[:strings.Index(light, "pandas")]:                                                                             "last line",
+		"{L\x00\x00\x00\x00\x00\x00\x00\x07learner{":                                                                       "ends too soon",
+		strings.NewReplacer("97", "-61", `"attributes"`, `"feature_types": ["float", "c"], "attributes"`).Replace(xgboost): "garbles",
+	} {
+		if _, err := foreign.Import([]byte(file), foreign.Names{}); err == nil || !strings.Contains(err.Error(), cause) {
+			t.Errorf("got %v; want %q", err, cause)
 		}
 	}
 }

@@ -78,10 +78,8 @@ func numbers(list []float64) *spill.Numbers {
 	return n
 }
 
-// fit gives the first statistic and the first score of each row, if there are any. A row's fold is its place modulo 10.
-func (c *trial) fit(t *testing.T) (s *Statistics, words Words, columns [][]float64) {
-	space := spill.NewSpace(budget.MachineLimits())
-	defer space.Close()
+// labelsIn gives a row the fold of its place modulo 10.
+func (c *trial) labelsIn(space *spill.Space) *Labels {
 	l := &Labels{
 		Label: &schema.Feature{}, Values: numbers(c.labels), Unit: 1, Scale: 1, Folds: new(spill.Numbers), FoldCount: MostFolds,
 		IsInTime: c.isInTime, Space: space, NewColumn: func() *spill.Numbers { return new(spill.Numbers) },
@@ -90,6 +88,14 @@ func (c *trial) fit(t *testing.T) (s *Statistics, words Words, columns [][]float
 		l.Folds.Append(float64(row % MostFolds))
 	}
 	l.FindTargets(nil)
+	return l
+}
+
+// fit gives the first statistic and the first score of each row, if there are any.
+func (c *trial) fit(t *testing.T) (s *Statistics, words Words, columns [][]float64) {
+	space := spill.NewSpace(budget.MachineLimits())
+	defer space.Close()
+	l := c.labelsIn(space)
 	s, means, err1 := FitStatistics(t.Context(), l, Codes{}, &c.column, numbers(c.codes))
 	_, scores, err2 := FitScores(t.Context(), l, &c.column, numbers(c.codes))
 	words, err3 := FitWords(t.Context(), l, &c.column, numbers(c.codes), 2)
@@ -190,6 +196,35 @@ func TestADateWithAnotherPart(t *testing.T) {
 	}{{Day, 3, "2024-02-03"}, {Day, 31, "2024-01-31"}, {DayOfYear, 366, "2024-12-31"}, {Month, 10, "2024-11-29"}, {Year, 2023, "2023-02-28"}} {
 		if got := time.UnixMilli(int64(withPart(from, c.part, c.x))).UTC().Format(time.DateTime); got != c.want+" 10:00:00" {
 			t.Errorf("with the %s %d it is %s; want %s", c.part, c.x, got, c.want)
+		}
+	}
+}
+
+func TestATrainingRowsCountIsScaledUpToAllFolds(t *testing.T) {
+	// Each code has two rows in each of the ten folds. A row sees 18 of the 20.
+	c := newTrial(0, 0)
+	for row := range c.codes {
+		c.codes[row], c.labels[row] = float64(row/20), float64(row/20%3)
+	}
+	space := spill.NewSpace(budget.MachineLimits())
+	defer space.Close()
+	s, columns, err := FitStatistics(t.Context(), c.labelsIn(space), Codes{}, &c.column, numbers(c.codes))
+	if err != nil || len(s.List) != 2 {
+		t.Fatal(err, s)
+	}
+	if count := s.List[1]; columns[1].At(0) != 20 || count.Values[0] != 20 || count.Unknown != 0 {
+		t.Errorf("a training row's count is %v, a later row's %v, and a new code's %v", columns[1].At(0), count.Values[0], count.Unknown)
+	}
+	// The codes explain all, so the smoothing is the least: one row of the overall mean, which is 1.
+	if mean := s.List[0]; math.Abs(mean.Values[2]-(20*2+1)/21.0) > 1e-9 || math.Abs(mean.Unknown-1) > 1e-9 {
+		t.Errorf("the mean of the label 2 is %v, and that of a new code %v", mean.Values[2], mean.Unknown)
+	}
+}
+
+func TestCaseIsFoldedInEachAlphabet(t *testing.T) {
+	for letters, want := range map[Case]string{AToZ: "ÖlЧΟΔΟΣςİı", AnyAlphabet: "ölчοδοσσİı", Turkish: "ölчοδοσσii"} {
+		if got := letters.textOf(new(value.Text("ÖLЧΟΔΟΣςİı")), nil); string(got) != want {
+			t.Errorf("case %d gives %s; want %s", letters, got, want)
 		}
 	}
 }

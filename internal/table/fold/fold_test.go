@@ -82,3 +82,30 @@ func TestAPeriodIsPredictedFromAllEarlierTimesAlone(t *testing.T) {
 		}
 	})
 }
+
+func TestTheLargestGroupIsDealtFirst(t *testing.T) {
+	// One group has as many rows as the ten others together. Dealt last, it would join five of them.
+	space := tabletest.Space(t)
+	d := rowsOf(t, space, 200, ingest.Choices{Group: "g"}, func(i int) (int, int) { return i % 2, max(9, i/10) })
+	plan := tabletest.Must(fold.ByGroup{Classes: 2}.Plan(t.Context(), space, d, 2, fold.Shuffle{}))
+	if held := count(t, d, plan.HeldOut(0), class); held[0] != 50 || held[1] != 50 {
+		t.Errorf("the first fold holds %v", held)
+	}
+}
+
+func TestCopiesStayTogetherAndEachRunIsDealtAnew(t *testing.T) {
+	space := tabletest.Space(t)
+	d := rowsOf(t, space, 120, ingest.Choices{Group: "g"}, func(i int) (int, int) { return i / 60, i / 4 })
+	for run, together := range map[int]int{0: 4, 2: 2} {
+		plan := tabletest.Must(fold.ByCopies{Classes: 2, Run: run}.Plan(t.Context(), space, d, 3, fold.Shuffle{}))
+		held := count(t, d, plan.HeldOut(0), group)
+		if classes := count(t, d, plan.HeldOut(0), class); plan.Clusters != 120/together || classes[0] != 20 || classes[1] != 20 {
+			t.Errorf("in runs of %d there are %d sets, and a fold has the classes %v", run, plan.Clusters, classes)
+		}
+		for g, rows := range held {
+			if rows%together != 0 {
+				t.Errorf("in runs of %d, a fold holds %d copies of row %v", run, rows, g)
+			}
+		}
+	}
+}
