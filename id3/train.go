@@ -3,9 +3,9 @@ package id3
 import (
 	"context"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	training "github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/study/crossvalidate"
 )
 
 // Train learns to predict the column label from the source's other columns.

@@ -3,8 +3,8 @@ package id3
 import (
 	"context"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/worksheet"
 	training "github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/study/worksheet"
 )
 
 // A FeatureGain is how much one feature tells about the label.

@@ -134,7 +134,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('notations', 'training', 'y', '{"algorithm": "id3", "features": ["created_at", "ms time", "excel date", "date", "month", "clock", "local"], "max_leaves": 16, "missing": ["NA", -999]}'),
 		tree_train('calendar', 'training', 'y', '{"algorithm": "forest", "trees": 5, "max_depth": 2, "max_features": 1, "features": ["created_at", "excel date", "date", "month", "local"], "missing": ["NA", -999]}'),
 		tree_train('wall', 'SELECT local, unixepoch(substr(local, 1, 10)) / 86400 % 7 AS z FROM training WHERE length(local) > 2', 'z', '{"algorithm": "id3", "derive": true}'),
-		tree_train('far', 'SELECT far, abs(unixepoch(far) / 86400 % 2) AS z FROM training', 'z', '{"algorithm": "forest", "trees": 30, "derive": false}'),
+		tree_train('far', 'SELECT far, abs(unixepoch(far) / 86400 % 2) AS z FROM training', 'z', '{"algorithm": "forest", "trees": 80, "derive": false}'),
 		tree_train('loose', 'training', 'y', '{"algorithm": "id3", "features": ["member", "zip"], "merge": false}'),
 		tree_train('stores', 'SELECT store, iif(id % 2, 码, ''rare'' || id) AS 码, store % 2 + id % 2 * 2 AS z FROM training', 'z'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)

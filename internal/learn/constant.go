@@ -16,7 +16,7 @@ import (
 // tree or a forest that was bound to be a constant gets none.
 func (t *Training) constantWarning(ctx context.Context, f *learner.Fitted) []string {
 	o := t.Options
-	if isBound := o.AllowsNoSplit() || o.Rows.LeastLabel == o.Rows.MostLabel; isBound && o.Algorithm != options.Boost {
+	if isBound := o.AllowsNoSplit() || o.Rows.LeastLabel == o.Rows.MostLabel; isBound && !o.Kind().StopsEarly {
 		return nil
 	}
 	switch {

@@ -1,15 +1,12 @@
 package learn
 
 import (
-	"cmp"
 	"context"
 	"fmt"
 	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/boost"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -31,17 +28,14 @@ type place struct {
 func choosePlace(space *spill.Space, table *dataset.Columns, o *options.Options, isValidated, mayBin bool) place {
 	n := needs{Options: o, table: table, rows: int64(table.Len()), isValidated: isValidated}
 	model := n.modelBytes()
-	p := place{isBinned: o.Bins != nil || o.Algorithm == options.Boost, treesAtOnce: 1}
+	p := place{isBinned: o.IsBinned(), treesAtOnce: 1}
 	inMemory := n.exactBytes
 	if !p.isBinned && mayBin && (table.IsOnFile() || !space.Memory.Fits(n.exactBytes(1)+model)) {
 		p.isBinned, p.isForced = true, true
 	}
 	if p.isBinned {
 		inMemory = n.binnedBytes
-		histograms := binned.MostHistogramBytes(space.Memory)
-		if o.Algorithm == options.Boost {
-			histograms = max(histograms, boost.MostHistogramBytes(space.Memory))
-		}
+		histograms := methodOf(o).histogramBytes(space.Memory)
 		p.isOnFile = mayBin && !space.Memory.Fits(n.binnedBytes(1)+model+histograms)
 		p.isForced = p.isForced || p.isOnFile && o.Bins == nil
 	}
@@ -58,8 +52,7 @@ func (p place) put(ctx context.Context, space *spill.Space, c *dataset.Columns, 
 		space.UseFiles()
 	}
 	if p.isBinned {
-		cutting := dataset.Cutting{Most: *o.Bins, FineEnds: o.Algorithm == options.Boost && !o.IsTextbookBoosting()}
-		return dataset.Bin(ctx, space, c, cutting, order)
+		return dataset.Bin(ctx, space, c, methodOf(o).cutting(o), order)
 	}
 	sample, err := dataset.Exact(ctx, space, c, order)
 	if err != nil || SharesNulls(o, sample.Table) {
@@ -76,7 +69,7 @@ func SharesNulls(o *options.Options, t *dataset.Table) bool {
 
 // PlaceWarning says that a tree was grown from bins for want of memory, which changes it.
 func (t *Training) PlaceWarning() []string {
-	if !t.place.isForced || t.Options.Algorithm == options.Boost {
+	if !t.place.isForced || t.Options.Kind().Bins == options.AlwaysBins {
 		return nil
 	}
 	return []string{fmt.Sprintf(`The exact tree does not fit in memory, so numbers were cut into at most %d intervals. "bins": %[1]d gives this tree on any machine, without this warning.`, *t.Options.Bins)}
@@ -84,7 +77,7 @@ func (t *Training) PlaceWarning() []string {
 
 // placeNote says that boosting was slowed for want of memory.
 func (t *Training) placeNote() []string {
-	if !t.place.isForced || t.Options.Algorithm != options.Boost {
+	if !t.place.isForced || t.Options.Kind().Bins != options.AlwaysBins {
 		return nil
 	}
 	return []string{`The table does not fit in memory, so boosting worked from a temporary file. The model is the same, but with more "max_memory_mb" it would be quicker.`}
@@ -102,30 +95,16 @@ func (n needs) isRegression() bool { return n.table.Label.Kind != schema.Categor
 
 // copies counts the datasets that exist at once: all rows, a fold of cross-validation, and a fold or bootstraps within that.
 func (n needs) copies(treesAtOnce int) int64 {
-	copies := 1
+	copies := 1 + methodOf(n.Options).draws(n, treesAtOnce)
 	if n.isValidated {
-		copies++
-	}
-	isTunedByDefault := n.isRegression() && cmp.Or(n.Algorithm, options.Auto) == options.Auto && n.Prune == "" && n.Alpha == nil
-	if n.Algorithm == options.Forest {
-		copies += treesAtOnce
-	} else if n.ChoosesAlpha() || isTunedByDefault {
 		copies++
 	}
 	return int64(copies)
 }
 
-// bagBytes is for noting which rows each tree of a forest drew.
-func (n needs) bagBytes() int64 {
-	if n.Algorithm != options.Forest {
-		return 0
-	}
-	return n.rows * int64(options.Or(n.Trees, 100))
-}
-
 func (n needs) exactBytes(treesAtOnce int) int64 {
 	sorted := n.rows * exact.RowBytes(len(n.table.Features))
-	return n.copies(treesAtOnce)*sorted + int64(treesAtOnce)*n.rows*exact.SplitterRowBytes + n.rows*dataset.TableRowBytes + n.bagBytes()
+	return n.copies(treesAtOnce)*sorted + int64(treesAtOnce)*n.rows*exact.SplitterRowBytes + n.rows*(dataset.TableRowBytes+methodOf(n.Options).rowBytes(n, 0))
 }
 
 func (n needs) binnedBytes(treesAtOnce int) int64 {
@@ -135,23 +114,13 @@ func (n needs) binnedBytes(treesAtOnce int) int64 {
 		codes *= 2
 	}
 	binning := n.rows*(2*codes+outcomeBytes+sortingBytes) + dataset.BinningBytes(n.table, options.Or(n.Bins, options.UsualBins), n.table.Space.Threads)
-	learning := n.rows*(n.copies(treesAtOnce)*(codes+outcomeBytes)+int64(treesAtOnce)*partitionBytes) + n.bagBytes()
-	if n.Algorithm == options.Boost {
-		learning += n.rows * (codes + boost.RowBytes(n.Options, int(n.rows), len(n.table.Label.Categories)))
-	}
+	learning := n.rows * (n.copies(treesAtOnce)*(codes+outcomeBytes) + int64(treesAtOnce)*partitionBytes + methodOf(n.Options).rowBytes(n, codes))
 	return max(binning, learning-n.table.Space.Memory.Bytes()) // as the columns are freed in between
 }
 
 // modelBytes is a guess: how large trees get depends on how noisy the labels are.
 func (n needs) modelBytes() int64 {
-	const nodeBytes, rowsPerNode, usualRounds = 600, 4, 300
+	const nodeBytes, rowsPerNode = 600, 4
 	nodes := min(float64(n.rows)/rowsPerNode/min(1000, options.Or(n.MinLeaf, 1)), math.Ldexp(2, min(40, options.Or(n.MaxDepth, 40))))
-	switch n.Algorithm {
-	case options.Boost:
-		nodes = min(nodes, 2*float64(options.Or(n.MaxLeaves, 63))) / 2
-		nodes *= float64(options.Or(n.Trees, usualRounds) * max(1, len(n.table.Label.Categories)-1))
-	case options.Forest:
-		nodes = min(nodes, 2*float64(options.Or(n.MaxLeaves, math.MaxInt32))) * float64(options.Or(n.Trees, 100))
-	}
-	return int64(nodeBytes * min(nodes, 1<<50))
+	return int64(nodeBytes * min(methodOf(n.Options).modelNodes(n, nodes), 1<<50))
 }

@@ -3,14 +3,12 @@ package learn
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"maps"
 	"runtime"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/boost"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -66,11 +64,10 @@ func Prepare(ctx context.Context, source stream.Source, label string, o options.
 		}
 	}()
 	t := &Training{Space: space, purpose: purpose, given: o}
-	t.mayBin = o.Algorithm != options.Optimal && o.Nulls != options.ShareNulls && purpose != OneGroup && !space.Memory.IsExhausted()
+	t.mayBin = o.Kind().Bins != options.NeverBins && o.Nulls != options.ShareNulls && purpose != OneGroup && !space.Memory.IsExhausted()
 	choices := Choices(label, &o)
 	choices.MaySpill, choices.KeepsOrigins = t.mayBin, purpose == FoldsWithOrigins
-	isTextbook := o.Algorithm == options.ID3 || o.Algorithm == options.C45 || o.Algorithm == options.Optimal
-	choices.SeeksGroups = o.Group == "" && o.Time == "" && !o.NoGroup && (purpose.isValidated() || !isTextbook)
+	choices.SeeksGroups = o.Group == "" && o.Time == "" && !o.NoGroup && (purpose.isValidated() || !o.Kind().IgnoresGroups)
 	read, err := ingest.Read(ctx, space, source, choices)
 	if err != nil {
 		return nil, err
@@ -103,17 +100,17 @@ func Choices(label string, o *options.Options) ingest.Choices {
 
 func (t *Training) prepare(ctx context.Context, read *ingest.Result, seeksGroups bool) (err error) {
 	o := t.given.WithDerive(dataset.Measure(ctx, read.Schema(), read.Columns))
-	if o.Algorithm == options.Boost && read.Len() > boost.MostRows {
-		return fmt.Errorf("boosting takes up to %d rows, and the source has %d; train on a sample, or grow a single tree", boost.MostRows, read.Len())
+	if err := methodOf(&o).checkRows(read.Len()); err != nil {
+		return err
 	}
-	if t.table, err = features.New(ctx, read, &o, features.Settings{WantsStatistics: o.IsEnsemble(), MaySpill: t.mayBin, SeeksGroups: seeksGroups}); err != nil {
+	if t.table, err = features.New(ctx, read, &o, features.Settings{WantsStatistics: o.Kind().IsEnsemble, MaySpill: t.mayBin, SeeksGroups: seeksGroups}); err != nil {
 		return err
 	}
 	asked := t.given.Derive
 	if t.given = o; !t.table.MayDerive() { // so the summary names only what had an effect
 		t.given.Derive = asked
 	}
-	leaks, err := findLeaks(ctx, t.table, o.Bins != nil || o.Algorithm == options.Boost)
+	leaks, err := findLeaks(ctx, t.table, o.IsBinned())
 	if err != nil {
 		return err
 	}
@@ -175,7 +172,7 @@ func (t *Training) makeDataset(ctx context.Context, all *dataset.Facts) (err err
 		return err
 	}
 	t.Options.Folding = folding
-	t.Learner = newLearner(t.Options, t.place)
+	t.Learner = methodOf(&t.Options.Options).learner(t.Options, t.place.treesAtOnce)
 	return nil
 }
 
@@ -210,14 +207,12 @@ func (t *Training) FitFold(ctx context.Context, space *spill.Space, draw dataset
 // OrderFor leaves the rows as they were read only where their order cannot change the
 // model: nothing is drawn at random, and every sum is of whole counts.
 func OrderFor(c *dataset.Columns, o *options.Options, isValidated bool) dataset.Order {
-	isBoosted, isRegression := o.Algorithm == options.Boost, c.Label.Kind != schema.Categorical
-	subsamples := isBoosted && (!o.IsTextbookBoosting() || options.Or(o.Subsample, 1) < 1)
-	switch {
-	case isBoosted && isRegression:
-		return dataset.ByFeatures
-	case isValidated, o.HoldsOut(), subsamples, o.Algorithm == options.Optimal:
-		return dataset.ByContent
-	case isRegression, c.Weights != nil, o.WeighsClasses(), o.Nulls == options.ShareNulls:
+	isRegression := c.Label.Kind != schema.Categorical
+	if order := methodOf(o).order(o, isRegression); order != dataset.AsRead {
+		return order
+	}
+	draws, sumsFractions := isValidated || o.HoldsOut(), isRegression || c.Weights != nil || o.WeighsClasses() || o.Nulls == options.ShareNulls
+	if draws || sumsFractions {
 		return dataset.ByContent
 	}
 	return dataset.AsRead

@@ -1,7 +1,7 @@
 // Package learn turns a source and options into a model.
 //
 // prepare.go reads the rows, has package features derive from them, and completes the options.
-// place.go puts the dataset in memory or on file. A learner then fits a model: one of the packages tree,
+// place.go puts the dataset in memory or on file. A learner then fits a model: algorithms.go picks one of the packages tree,
 // optimal, forest and boost. summary.go judges it. remote.go leaves the rows with their engine.
 package learn
 
@@ -9,12 +9,7 @@ import (
 	"context"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/boost"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/forest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/optimal"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -38,16 +33,4 @@ func Train(ctx context.Context, source stream.Source, label string, o options.Op
 		}
 		return t.summarise(ctx, fitted)
 	})
-}
-
-func newLearner(o *options.Complete, p place) learner.Learner {
-	switch o.Algorithm {
-	case options.Boost:
-		return boost.Learner{Complete: o}
-	case options.Forest:
-		return forest.Learner{Complete: o, AtOnce: p.treesAtOnce}
-	case options.Optimal:
-		return optimal.Learner{Complete: o}
-	}
-	return tree.Learner{Complete: o}
 }

@@ -24,7 +24,7 @@ func optionWarnings(o *options.Complete, isValidated bool) []string {
 		warnings = append(warnings, fmt.Sprintf(`If the weights in %s count rows, scores on held-out rows will mislead: folds and bootstraps take a row with all its count. `+
 			`Repeat each row that many times instead.`, suggest.Quote(o.Weight)))
 	}
-	if o.DerivesCategories() && !o.DerivesDates() && !o.IsEnsemble() {
+	if o.DerivesCategories() && !o.DerivesDates() && !o.Kind().IsEnsemble {
 		warnings = append(warnings, `"derive" lists only categories, which has no effect, as their statistics are for forests and boosting.`)
 	}
 	return warnings

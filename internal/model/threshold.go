@@ -4,34 +4,16 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Cut is the two conditions of a threshold between neighbouring values.
 func Cut(f *schema.Feature, low, high float64) (left, right Condition) {
-	t := f.Threshold(low, high)
-	// The midpoint of 0.3 and 0.6 comes out just below 0.45, and would send that number to the right.
-	const fewDigits, sureDigits = 12, 15
-	if plain := value.Round(t, fewDigits); t < plain && plain < high && plain == value.Round(t, sureDigits) {
-		t = plain
-	}
-	left, right = Between(math.Inf(-1), t), Between(t, math.Inf(1))
-	left.Digits = digitsToPart(low, t, high)
-	right.Digits = left.Digits
-	return left, right
+	return Sides(f.CutBetween(low, high))
 }
 
-// digitsToPart is the fewest digits that t can be printed in and still lie
-// between low and high, or 0 if it takes all.
-func digitsToPart(low, t, high float64) uint8 {
-	fewest := 4
-	if size := math.Abs(t); 1000 <= size && size < 1e9 {
-		fewest = int(math.Log10(size)) + 2 // all of the whole part, and a half
-	}
-	for digits := fewest; digits < 16; digits++ {
-		if rounded := value.Round(t, digits); low <= rounded && rounded < high {
-			return uint8(digits)
-		}
-	}
-	return 0
+// Sides are the conditions for the numbers up to a threshold, and above it.
+func Sides(c schema.Cut) (left, right Condition) {
+	left, right = Between(math.Inf(-1), c.At), Between(c.At, math.Inf(1))
+	left.Digits, right.Digits = c.Digits, c.Digits
+	return left, right
 }

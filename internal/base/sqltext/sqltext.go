@@ -10,8 +10,6 @@ import (
 	"strings"
 	"unicode"
 	"unicode/utf8"
-
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // Keywords are SQLite's, with TRUE and FALSE, in order.
@@ -52,18 +50,6 @@ func Quoted(name string) string { return `"` + strings.ReplaceAll(name, `"`, `""
 
 // String puts text in single quotes.
 func String(text string) string { return "'" + strings.ReplaceAll(text, "'", "''") + "'" }
-
-// Literal spells a value as an expression on one line.
-func Literal(v value.Value) string {
-	text := v.String()
-	switch {
-	case v.Type() != value.TextType:
-		return text
-	case !utf8.ValidString(text):
-		return fmt.Sprintf("(CAST(x'%x' AS TEXT) || '')", text) // the || sheds the cast's affinity
-	}
-	return Spliced(text, "char")
-}
 
 // Spliced is String with each control character made by a call of function.
 func Spliced(text, function string) string {

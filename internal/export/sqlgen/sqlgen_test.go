@@ -8,7 +8,6 @@ import (
 
 	_ "modernc.org/sqlite"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/exporttest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/sqlgen"
@@ -24,7 +23,7 @@ func ask(t *testing.T, c exporttest.Case, query string) (answers []value.Value) 
 	for _, row := range c.Rows {
 		var cells []string
 		for _, cell := range row {
-			cells = append(cells, sqltext.Literal(cell))
+			cells = append(cells, sqlgen.Literal(cell))
 		}
 		rows = append(rows, "("+strings.Join(cells, ", ")+")")
 	}

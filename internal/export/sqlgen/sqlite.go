@@ -1,8 +1,10 @@
 package sqlgen
 
 import (
+	"fmt"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -36,13 +38,13 @@ func isPlainDay(f *schema.Feature) bool {
 
 func (plainSQLite) threshold(f *schema.Feature, t float64) string {
 	if f.Kind == schema.Date && isPlainDay(f) {
-		return sqltext.Literal(f.Decode(t))
+		return Literal(f.Decode(t))
 	}
 	return exactSQLite{}.threshold(f, t)
 }
 
 func (plainSQLite) category(f *schema.Feature, code int) []string {
-	return []string{sqltext.Literal(f.Categories[code])}
+	return []string{Literal(f.Categories[code])}
 }
 
 func (plainSQLite) nulls(f *schema.Feature) []string {
@@ -52,7 +54,7 @@ func (plainSQLite) nulls(f *schema.Feature) []string {
 	return literals(f.NullSpellings())
 }
 
-func (plainSQLite) literal(_ *schema.Feature, v value.Value) string { return sqltext.Literal(v) }
+func (plainSQLite) literal(_ *schema.Feature, v value.Value) string { return Literal(v) }
 
 // exactSQLite reads a value as tree_predict does, whatever the type, affinity
 // and collation of the column that holds it.
@@ -91,7 +93,7 @@ func (exactSQLite) category(f *schema.Feature, code int) []string {
 func literals(values []value.Value) []string {
 	list := make([]string, len(values))
 	for i, v := range values {
-		list[i] = sqltext.Literal(v)
+		list[i] = Literal(v)
 	}
 	return list
 }
@@ -114,9 +116,9 @@ func unlessMissing(f *schema.Feature, name, result string) string {
 	texts, numbers := []string{"''"}, []string{}
 	for _, v := range f.NullSpellings() {
 		if value.IsNumber(v) {
-			numbers = append(numbers, sqltext.Literal(v))
+			numbers = append(numbers, Literal(v))
 		} else {
-			texts = append(texts, sqltext.Literal(v))
+			texts = append(texts, Literal(v))
 		}
 	}
 	missing := name + " COLLATE RTRIM IN (" + strings.Join(texts, ", ") + ")"
@@ -126,4 +128,16 @@ func unlessMissing(f *schema.Feature, name, result string) string {
 		missing += " OR " + name + " IN (" + strings.Join(numbers, ", ") + ")"
 	}
 	return "CASE WHEN " + missing + " THEN NULL ELSE " + result + " END"
+}
+
+// Literal spells a value as an expression on one line.
+func Literal(v value.Value) string {
+	text := v.String()
+	switch {
+	case v.Type() != value.TextType:
+		return text
+	case !utf8.ValidString(text):
+		return fmt.Sprintf("(CAST(x'%x' AS TEXT) || '')", text) // the || sheds the cast's affinity
+	}
+	return sqltext.Spliced(text, "char")
 }

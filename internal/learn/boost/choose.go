@@ -228,7 +228,7 @@ func (c *chooser) branchOut(o *grow.Open, h histogram) binned.Route {
 	case best.last == bins.Count-1:
 		when[0] = model.Between(math.Inf(-1), math.Inf(1))
 	default:
-		when[0], when[1] = bins.Cut(column, best.last)
+		when[0], when[1] = model.Sides(bins.Cut(column, best.last))
 	}
 	when[nullBranch].Null = true
 

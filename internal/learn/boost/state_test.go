@@ -62,3 +62,45 @@ func TestMultinomialCurveBoundsAWholeRound(t *testing.T) {
 		}
 	}
 }
+
+func TestDerivativesAreTheSlopeAndCurveOfTheLoss(t *testing.T) {
+	row := &targets{labels: []float64{3}, classes: []uint16{1}}
+	for _, loss := range []Loss{Squared{}, Logistic{}, Multinomial{}, Poisson{Event: 1}, Tweedie{Poisson{Event: 1}, 1.3}} {
+		at := func(step float64) *state {
+			scores := []float64{0.4 + step}
+			if loss.Link() == model.Softmax {
+				scores = append(scores, -0.3, 1)
+			}
+			s := oneRow(loss.Link(), scores)
+			if _, err := s.startRound(t.Context(), 1); err != nil {
+				t.Fatal(err)
+			}
+			return s
+		}
+		const h = 1e-4
+		below, here, above := loss.rowLoss(row, at(-h), 0), loss.rowLoss(row, at(0), 0), loss.rowLoss(row, at(h), 0)
+		got, want := make([]derivatives, 1), derivatives{(above - below) / (2 * h), (above - 2*here + below) / (h * h)}
+		if loss.derive(row, at(0), 0, []int32{0}, got); math.Abs(got[0].gradient-want.gradient) > 1e-5 || math.Abs(got[0].hessian-want.hessian) > 1e-5 {
+			t.Errorf("%T has the derivatives %v; want %v", loss, got[0], want)
+		}
+	}
+}
+
+func TestANewCategoryGetsTheMeanOfTheKnownOnesOverManyTrees(t *testing.T) {
+	// Each tree gives 1 to one known category and 0 to the other. No one tree can give a half.
+	r, drift, sum := router{feature: 0, known: []int32{0, 1}}, 0.0, 0.0
+	for range 10 {
+		tree := model.Tree{
+			{Parent: model.None, Support: 2},
+			{Feature: model.None, When: model.Condition{Codes: []int32{0}}, Value: 1, Support: 1},
+			{Feature: model.None, When: model.Condition{Codes: []int32{1, 2}, Null: true}, Support: 1},
+		}
+		tree.Link()
+		if r.route(tree, []int32{2}, &drift); tree[1].When.Holds(2) {
+			sum++
+		}
+	}
+	if sum != 5 {
+		t.Errorf("it gets %v of 10", sum)
+	}
+}

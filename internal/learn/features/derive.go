@@ -121,7 +121,7 @@ func (d *deriving) deriveFrom(ctx context.Context, column int, w columnPlan) (is
 	if w.codes != nil && err == nil {
 		isReplaced, err = d.deriveFromCodes(ctx, column, *w.codes)
 	}
-	if w.IsFeature && !isReplaced && d.options.Algorithm == options.Boost && d.Features[column].Kind == schema.Categorical && err == nil {
+	if w.IsFeature && !isReplaced && d.options.Kind().SplitsInTwo && d.Features[column].Kind == schema.Categorical && err == nil {
 		err = d.giveOther(column)
 	}
 	if w.dates.Parts != nil && err == nil {
@@ -145,7 +145,7 @@ func (d *deriving) deriveFromDate(ctx context.Context, column int, w columnPlan)
 
 func (d *deriving) deriveFromCodes(ctx context.Context, column int, codes derive.Codes) (isReplaced bool, err error) {
 	isLarge := func() bool { return len(d.offer.features[column].Named()) >= d.mostCategories() }
-	if d.options.Algorithm == options.Boost && d.Features[column].Kind == schema.Categorical && !isLarge() {
+	if d.options.Kind().SplitsInTwo && d.Features[column].Kind == schema.Categorical && !isLarge() {
 		if err := d.giveOther(column); err != nil { // now, as the statistics must list it
 			return false, err
 		}

@@ -73,7 +73,7 @@ func New(ctx context.Context, read *ingest.Result, o *options.Options, s Setting
 	if len(t.plans) == 0 {
 		return nil, ingest.ErrNoFeatures
 	}
-	if o.Algorithm == options.Boost && o.HoldsOut() && o.Group == "" && o.Time == "" && !o.NoGroup {
+	if o.Kind().StopsEarly && o.HoldsOut() && o.Group == "" && o.Time == "" && !o.NoGroup {
 		if err := t.groupByDay(); err != nil {
 			return nil, err
 		}

@@ -67,7 +67,7 @@ func isRefusal(err error) bool {
 func (d *deriving) isTelling(ctx context.Context, column *dataset.Column) (bool, error) {
 	work.Phase(ctx, "trying the words of "+suggest.Quote(column.Name))
 	hasWord, err := derive.HasTellingWord(d.labels, &column.Feature, &column.Values)
-	if hasWord || err != nil || !d.options.IsEnsemble() {
+	if hasWord || err != nil || !d.options.Kind().IsEnsemble {
 		return hasWord, err
 	}
 	_, scores, err := derive.FitScores(ctx, d.labels, &column.Feature, &column.Values)
@@ -78,14 +78,14 @@ func (d *deriving) deriveFromText(ctx context.Context, column int) error {
 	plain := d.Features[column]
 	work.Phase(ctx, "learning the words of "+suggest.Quote(plain.Name))
 	most := wordsInATree
-	if d.options.IsEnsemble() {
+	if d.options.Kind().IsEnsemble {
 		most = wordsInAnEnsemble
 	}
 	words, err := derive.FitWords(ctx, d.labels, &plain.Feature, &plain.Values, most)
 	if err == nil {
 		err = d.apply(ctx, column, words)
 	}
-	if err != nil || !d.options.IsEnsemble() {
+	if err != nil || !d.options.Kind().IsEnsemble {
 		return err
 	}
 	d.makeRoom(8 * d.labels.Targets())

@@ -1,181 +1,123 @@
 package options
 
 import (
-	"cmp"
-	"errors"
-	"fmt"
-	"math"
+	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // The values of the option "algorithm".
 const Auto, ID3, C45, CART, Optimal, Forest, Boost = "auto", "id3", "c45", "cart", "optimal", "forest", "boost"
 
-// The values of "criterion", "split", "prune", "nulls" and "loss".
+// An Algorithm states its defaults and its needs, so that nothing else asks for its name.
+// Package learn pairs it with its learner.
+type Algorithm struct {
+	Name string
+	Bins Binning
+
+	// IsEnsemble says that its model has many trees. A single tree must stay readable, so it gets no statistics or scores.
+	IsEnsemble bool
+	// TunesItself says that it chooses its smoothing, and for a number its pruning and the size of its leaves.
+	TunesItself bool
+	// Searches says that it weighs whole trees, and not one split at a time. Its "alpha" is then a price in that search.
+	Searches bool
+	// StopsEarly says that held-out rows decide how long it learns, so that it is misled where those are like the others.
+	StopsEarly bool
+	// SplitsInTwo says that every split has two branches, which between them take any value, also a new category.
+	SplitsInTwo bool
+	// IgnoresGroups says that it never holds rows out, and so need not find out which belong together.
+	IgnoresGroups bool
+
+	takes        family // the options
+	isForClasses bool
+	tree         treeDefaults
+	fillDefaults func(*Options, *dataset.Facts) error
+	isTextbook   func(*Options) bool
+	holdsOut     func(*Options) bool
+}
+
+// A Binning says whether an algorithm learns from bins.
+type Binning uint8
+
 const (
-	Entropy, GainRatio, Gini, NetGain, Variance = "entropy", "gain_ratio", "gini", "net_gain", "variance"
-	Multiway, Binary                            = "multiway", "binary"
-	Unpruned, Pessimistic, CostComplexity       = "none", "pessimistic", "cost_complexity"
-	BranchNulls, ShareNulls                     = "branch", "share"
-	Squared, Absolute, Poisson, Quantile        = "squared", "absolute", "poisson", "quantile"
-	Tweedie                                     = "tweedie"
+	MayBin Binning = iota // if the option "bins" or a lack of memory says so
+	NeverBins
+	AlwaysBins
 )
 
-// An algorithm is a set of defaults.
-type algorithm struct {
-	criterion, split, prune string
-	minLeaf, confidence     float64
-	merge                   bool
+// algorithms starts with the default. It is filled by init, as its functions look into it.
+var algorithms []Algorithm
+
+func init() {
+	always, never := func(*Options) bool { return true }, func(*Options) bool { return false }
+	ofTree, choosesAlpha := (*Options).fillTreeDefaults, (*Options).ChoosesAlpha
+	algorithms = []Algorithm{
+		{
+			Name: Auto, TunesItself: true, takes: greedy,
+			tree: treeDefaults{NetGain, Binary, Pessimistic, 1, 0.02, false}, fillDefaults: ofTree, isTextbook: never, holdsOut: choosesAlpha,
+		}, {
+			Name: ID3, IgnoresGroups: true, takes: greedy,
+			tree: treeDefaults{Entropy, Multiway, Unpruned, 1, 0.25, true}, fillDefaults: ofTree, isTextbook: always, holdsOut: choosesAlpha,
+		}, {
+			Name: C45, IgnoresGroups: true, takes: greedy, isForClasses: true,
+			tree: treeDefaults{GainRatio, Multiway, Pessimistic, 2, 0.25, true}, fillDefaults: ofTree, isTextbook: always, holdsOut: choosesAlpha,
+		}, {
+			Name: CART, takes: greedy,
+			tree: treeDefaults{Gini, Binary, CostComplexity, 1, 0.25, false}, fillDefaults: ofTree, isTextbook: always, holdsOut: choosesAlpha,
+		}, {
+			Name: Optimal, Bins: NeverBins, Searches: true, IgnoresGroups: true, takes: optimal, isForClasses: true,
+			tree: treeDefaults{Entropy, Multiway, Unpruned, 1, 0, true}, fillDefaults: ofTree, isTextbook: always, holdsOut: never,
+		}, {
+			Name: Forest, IsEnsemble: true, takes: forest,
+			tree: treeDefaults{Gini, Binary, Unpruned, 1, 0.25, false}, fillDefaults: (*Options).fillForestDefaults, isTextbook: never, holdsOut: always,
+		}, {
+			Name: Boost, Bins: AlwaysBins, IsEnsemble: true, StopsEarly: true, SplitsInTwo: true, takes: boosted,
+			fillDefaults: (*Options).fillBoostDefaults, isTextbook: (*Options).IsTextbookBoosting, holdsOut: (*Options).boostingHoldsOut,
+		},
+	}
 }
 
-var algorithms = map[string]algorithm{
-	ID3:     {Entropy, Multiway, Unpruned, 1, 0.25, true},
-	C45:     {GainRatio, Multiway, Pessimistic, 2, 0.25, true},
-	CART:    {Gini, Binary, CostComplexity, 1, 0.25, false},
-	Forest:  {Gini, Binary, Unpruned, 1, 0.25, false},
-	Auto:    {NetGain, Binary, Pessimistic, 1, 0.02, false},
-	Optimal: {Entropy, Multiway, Unpruned, 1, 0, true},
+// AlgorithmNames lists the values of the option "algorithm".
+func AlgorithmNames() (names []string) {
+	for _, a := range algorithms {
+		names = append(names, a.Name)
+	}
+	return names
 }
+
+func algorithmNamed(name string) *Algorithm {
+	return &algorithms[max(0, slices.IndexFunc(algorithms, func(a Algorithm) bool { return a.Name == name }))]
+}
+
+// Kind is the algorithm that the options name, or else the default.
+func (o *Options) Kind() *Algorithm { return algorithmNamed(o.Algorithm) }
 
 // TextbookRows is the size under which auto is plain ID3: so few rows cannot
 // pay for any split, and are mostly a teaching table.
 const TextbookRows = 50
 
 // runsAs is the algorithm, once the size of the table is known.
-func (o *Options) runsAs(rows *dataset.Facts) string {
-	tunesAuto := o.Prune == "" && (o.Confidence != nil || o.Alpha != nil)
-	if cmp.Or(o.Algorithm, Auto) == Auto && (rows.Evidence() < TextbookRows && !tunesAuto || o.Order != nil) {
-		return ID3
+func (o *Options) runsAs(rows *dataset.Facts) *Algorithm {
+	isTuned := o.Prune == "" && (o.Confidence != nil || o.Alpha != nil)
+	if o.Kind().TunesItself && (rows.Evidence() < TextbookRows && !isTuned || o.Order != nil) {
+		return algorithmNamed(ID3)
 	}
-	return cmp.Or(o.Algorithm, Auto)
+	return o.Kind()
 }
 
-// fillDefaults completes the options from their algorithm and the table. It
-// leaves unset what cross-validation is to choose.
-func (o *Options) fillDefaults(rows *dataset.Facts) error {
-	regression := rows.IsRegression()
-	o.Task = rows.Task()
-	if o.Algorithm == Boost {
-		return o.fillBoostDefaults(rows)
-	}
-	o.Algorithm = o.runsAs(rows)
-	defaults := algorithms[o.Algorithm]
-	if regression {
-		defaults.criterion, defaults.merge = Variance, false
-	}
-	if regression && o.Algorithm == Auto {
-		defaults.criterion, defaults.prune = NetGain, CostComplexity
-	}
+// IsTextbook reports whether the algorithm does as the textbook says, and no more, so that its answers never change.
+func (o *Options) IsTextbook(rows *dataset.Facts) bool { return o.runsAs(rows).isTextbook(o) }
 
-	o.Criterion = cmp.Or(o.Criterion, defaults.criterion)
-	o.Split = cmp.Or(o.Split, defaults.split)
-	o.Prune = cmp.Or(o.Prune, defaults.prune)
-	o.Merge = cmp.Or(o.Merge, &defaults.merge)
-	if o.Prune == Pessimistic {
-		o.Confidence = cmp.Or(o.Confidence, &defaults.confidence)
-	}
-	if tuned := regression && o.Algorithm == Auto && o.Prune == CostComplexity && o.Alpha == nil; !tuned {
-		o.MinLeaf = cmp.Or(o.MinLeaf, new(rows.SupportOf(defaults.minLeaf)))
-	}
-	if features := len(rows.Features); o.Algorithm == Forest {
-		tried := int(math.Sqrt(float64(features)))
-		if regression {
-			tried = max(1, features/3)
-		}
-		o.Trees, o.MaxFeatures = cmp.Or(o.Trees, new(100)), cmp.Or(o.MaxFeatures, &tried)
-	}
-	return o.checkFit()
+// HoldsOut reports whether training judges by rows that it holds out at random.
+func (o *Options) HoldsOut() bool { return o.Kind().holdsOut(o) }
+
+// boostingHoldsOut reports whether boosting is to choose its rounds, or to calibrate a quantile.
+func (o *Options) boostingHoldsOut() bool {
+	return o.Trees == nil || o.Loss == Quantile && !o.IsTextbookBoosting()
 }
 
-// rule is how the options choose a split.
-func (o *Options) rule() split.Rule {
-	rule := split.Rule{Criterion: split.Entropy{}, Choice: split.MostGain}
-	switch {
-	case o.Task == schema.Regression:
-		rule.Criterion = split.Variance{}
-	case o.Criterion == Gini:
-		rule.Criterion = split.Gini{}
-	}
-	switch {
-	case o.Order != nil:
-	case o.Criterion == GainRatio:
-		rule.Choice = split.GainRatio
-	case o.Criterion == NetGain && (o.Task == schema.Regression || o.MaxDepth != nil || o.MaxLeaves != nil):
-		// The ratio favours splitting off a few rows at a time, which wastes a limit on size.
-		rule.Choice = split.MostNetGain
-	case o.Criterion == NetGain:
-		rule.Choice = split.NetGainRatio
-	}
-	return rule
-}
-
-// UsualBins is as many as a byte can number, beside NULL.
-const UsualBins = 255
-
-// fillBoostDefaults fills only what is the same for any table, so that the
-// summary's options train the same model again.
-func (o *Options) fillBoostDefaults(rows *dataset.Facts) error {
-	o.Bins = cmp.Or(o.Bins, new(UsualBins))
-	if o.IsTextbookBoosting() {
-		o.MinLeaf, o.L2 = cmp.Or(o.MinLeaf, new(rows.SupportOf(20))), cmp.Or(o.L2, new(0.0))
-		if o.MaxDepth == nil {
-			o.MaxLeaves = cmp.Or(o.MaxLeaves, new(31))
-		}
-	}
-	if !rows.IsRegression() {
-		return nil
-	}
-	o.Loss = cmp.Or(o.Loss, Squared)
-	if o.WeighsClasses() {
-		return errors.New(`option "class_weight" is for classes, and this is a regression; use "weight", or set "task" to "classification"`)
-	}
-	least, most, name := rows.LeastLabel, rows.MostLabel, suggest.Quote(rows.Label.Name)
-	if o.Loss == Tweedie {
-		o.Power = cmp.Or(o.Power, new(1.5))
-	}
-	switch isLogarithmic := o.Loss == Poisson || o.Loss == Tweedie; {
-	case isLogarithmic && least < 0:
-		return fmt.Errorf(`the loss %q is for counts and amounts, and %s holds the negative number %v; use another loss`, o.Loss, name, least)
-	case isLogarithmic && most == 0:
-		return fmt.Errorf(`the loss %q needs a label above 0, and %s is always 0`, o.Loss, name)
-	case Or(o.Power, 0) == 2 && least == 0:
-		return fmt.Errorf(`"power": 2 is for amounts above 0, and %s holds 0; use a lower power, such as 1.5`, name)
-	case isLogarithmic && most > 1e50 || max(-least, most) > 1e280:
-		return fmt.Errorf("%s holds numbers too large to boost; divide it by a constant", name)
-	}
-	return nil
-}
-
-// IsTextbookBoosting reports whether boosting is to do exactly as it is told, and no more.
-func (o *Options) IsTextbookBoosting() bool { return o.Trees != nil && o.LearningRate != nil }
-
-// WeighsClasses reports whether "class_weight" is given.
-func (o *Options) WeighsClasses() bool { return o.BalanceClasses || o.ClassWeight != nil }
-
-// ChoosesAlpha reports whether cost-complexity pruning is to find its price by cross-validation.
-// Before the options are complete, it does not know of the default tree for a number.
-func (o *Options) ChoosesAlpha() bool {
-	return cmp.Or(o.Prune, algorithms[o.Algorithm].prune) == CostComplexity && o.Alpha == nil
-}
-
-// HoldsOut reports whether training judges by rows that it holds out at random. Boosting
-// does so to choose its rounds, or to calibrate a quantile.
-func (o *Options) HoldsOut() bool {
-	if o.Algorithm == Boost {
-		return o.Trees == nil || o.Loss == Quantile && !o.IsTextbookBoosting()
-	}
-	return o.Algorithm == Forest || o.ChoosesAlpha()
-}
-
-// AllowsNoSplit reports whether a limit keeps every tree to one leaf.
-func (o *Options) AllowsNoSplit() bool { return Or(o.MaxDepth, 1) == 0 || Or(o.MaxLeaves, 2) == 1 }
-
-// IsEnsemble reports whether the model has many trees. A single tree must stay readable, so it gets no statistics or scores.
-func (o *Options) IsEnsemble() bool { return o.Algorithm == Forest || o.Algorithm == Boost }
+// IsBinned reports whether the rows are binned however much memory there is.
+func (o *Options) IsBinned() bool { return o.Bins != nil || o.Kind().Bins == AlwaysBins }
 
 // IsGreedyTree reports whether the model is one tree, grown a split at a time.
-func (o *Options) IsGreedyTree() bool { return o.family() == greedy }
+func (o *Options) IsGreedyTree() bool { return o.Kind().takes == greedy }

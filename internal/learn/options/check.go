@@ -23,10 +23,10 @@ func (o *Options) Check() error {
 		return err
 	}
 	// The summary of an optimal tree shows entropy and no pruning, and must train it again.
-	if o.Algorithm == Optimal && o.Criterion == Entropy {
+	if o.Kind().Searches && o.Criterion == Entropy {
 		delete(set, "criterion")
 	}
-	if o.Algorithm == Optimal && o.Prune == Unpruned {
+	if o.Kind().Searches && o.Prune == Unpruned {
 		delete(set, "prune")
 	}
 	table := o.table()
@@ -37,8 +37,8 @@ func (o *Options) Check() error {
 	}
 	err = cmp.Or(err, o.checkLists())
 	for _, entry := range table {
-		if set[entry.Key] != nil && entry.fits&o.family() == 0 {
-			err = cmp.Or(err, entry.misfit(o.family()))
+		if set[entry.Key] != nil && entry.fits&o.Kind().takes == 0 {
+			err = cmp.Or(err, entry.misfit(o.Kind().takes))
 		}
 	}
 	return cmp.Or(err, o.checkPairs())
@@ -119,7 +119,7 @@ func (o *Options) checkPairs() error {
 		{o.Loss != "" && o.Task == schema.Classification, `option "loss" is for a number, and "task" is "classification"; leave one out`},
 		{(o.Loss == Quantile) != (o.Quantile != nil), `the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`},
 		{o.Power != nil && o.Loss != Tweedie, `option "power" is for "loss": "tweedie"; add that, or leave it out`},
-		{sharesNulls && o.family() != greedy, `option "nulls": "share" is for single greedy trees, not "` + o.Algorithm + `"; leave one out`},
+		{sharesNulls && !o.IsGreedyTree(), `option "nulls": "share" is for single greedy trees, not "` + o.Algorithm + `"; leave one out`},
 		{sharesNulls && (o.Bins != nil || o.Monotone != nil), `option "nulls": "share" cannot go with "bins" or "monotone"; leave one out`},
 	})
 }
@@ -127,21 +127,19 @@ func (o *Options) checkPairs() error {
 // checkFit checks the options against each other and the task, once the
 // algorithm's defaults are in.
 func (o *Options) checkFit() error {
-	regression, isForest := o.Task == schema.Regression, o.Algorithm == Forest
+	regression := o.Task == schema.Regression
 	const forClasses = ` is for classes, and this is a regression; `
 	const orClasses = `, or set "task" to "classification"`
 	return firstConflict([]conflict{
-		{regression && o.Algorithm == C45, `algorithm "c45"` + forClasses + `use "auto" or "cart"` + orClasses},
+		{regression && o.Kind().isForClasses, `algorithm "` + o.Algorithm + `"` + forClasses + `use "auto" or "cart"` + orClasses},
 		{regression && o.Prune == Pessimistic, `pessimistic pruning` + forClasses + `use "cost_complexity"` + orClasses},
 		{regression && o.Criterion != Variance && o.Criterion != NetGain, `criterion "` + o.Criterion + `"` + forClasses + `use "variance" or "net_gain"` + orClasses},
 		{regression && o.WeighsClasses(), `option "class_weight"` + forClasses + `use "weight"` + orClasses},
 		{regression && *o.Merge, `option "merge"` + forClasses + `leave it out` + orClasses},
 		{!regression && o.Criterion == Variance, `criterion "variance" is for regression, and the label has classes; use "entropy" or "gini", or set "task" to "regression"`},
-		{regression && o.Algorithm == Optimal, `algorithm "optimal"` + forClasses + `use "auto" or "cart"` + orClasses},
-		{o.Alpha != nil && o.Prune != CostComplexity && o.Algorithm != Optimal, `option "alpha" is for cost-complexity pruning, and "prune" is "` + o.Prune + `"; add "prune": "cost_complexity"`},
+		{o.Alpha != nil && o.Prune != CostComplexity && !o.Kind().Searches, `option "alpha" is for cost-complexity pruning, and "prune" is "` + o.Prune + `"; add "prune": "cost_complexity"`},
 		{o.Confidence != nil && o.Prune != Pessimistic, `option "confidence" is for pessimistic pruning, and "prune" is "` + o.Prune + `"; add "prune": "pessimistic"`},
 		{o.Order != nil && o.Monotone != nil, `option "order" splits on features whatever that does to the answer, so it cannot go with "monotone"; leave one out`},
 		{o.Order != nil && o.Criterion == NetGain, `option "order" tests features whatever they gain, so it cannot go with criterion "net_gain"; leave one out`},
-		{isForest && o.Prune == CostComplexity && o.Alpha == nil, `a forest cannot choose "alpha" by cross-validation; give "alpha", or leave out "prune"`},
 	})
 }

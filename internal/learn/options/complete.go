@@ -83,7 +83,7 @@ func (c *Complete) Growing() grow.Settings {
 			s.ClassWeights = nil
 		}
 	}
-	s.Rule.OneAgainstRest = c.Algorithm == Optimal
+	s.Rule.OneAgainstRest = c.Kind().Searches
 	s.Rule.MinGain = Or(c.MinGain, 0) / c.Scale / c.Scale
 	// Pessimistic pruning finds the best subtree of that size, so it needs the whole tree.
 	if c.MaxLeaves != nil && c.Prune != Pessimistic {
@@ -133,7 +133,7 @@ func (c *Complete) findMonotone() error {
 			return fmt.Errorf(`option "monotone" gives %s %d; use 1 for rising, or -1 for falling`, suggest.Quote(name), direction)
 		case f.Kind == schema.Categorical:
 			return fmt.Errorf(`option "monotone" names %s, whose categories have no order; it is for numbers and dates`, suggest.Quote(name))
-		case f.Cuts != nil && c.Algorithm != Boost:
+		case f.Cuts != nil && !c.Kind().SplitsInTwo:
 			return fmt.Errorf(`option "monotone" names %s, which "cuts" splits many ways at once; leave one out`, suggest.Quote(name))
 		}
 		c.monotone[feature] = int8(direction)

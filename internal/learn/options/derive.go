@@ -17,12 +17,6 @@ func (o *Options) DerivesDates() bool { return slices.Contains(o.Derive, "dates"
 // DerivesCategories reports whether "derive" has the statistics of codes.
 func (o *Options) DerivesCategories() bool { return slices.Contains(o.Derive, "categories") }
 
-// IsTextbook reports whether the algorithm does as the textbook says, and no more, so that its answers never change.
-func (o *Options) IsTextbook(rows *dataset.Facts) bool {
-	algorithm := o.runsAs(rows)
-	return algorithm != Auto && algorithm != Forest && (algorithm != Boost || o.IsTextbookBoosting())
-}
-
 // WithDerive fills in "derive". The textbook's learners derive nothing.
 func (o Options) WithDerive(rows *dataset.Facts) Options {
 	if o.Derive == nil && !o.IsTextbook(rows) {

@@ -26,7 +26,7 @@ func (o *Options) table() []Option {
 	atLeastOne, notNegative, positive := within(1, math.MaxInt, "1 or more"), within(0, huge, "0 or more"), within(tiny, huge, "above 0")
 	share := within(tiny, 1, "above 0 and at most 1")
 	return []Option{
-		{"algorithm", &o.Algorithm, oneOf(Auto, ID3, C45, CART, Optimal, Forest, Boost), all, "auto, id3, c45, cart, optimal, forest or boost: defaults for the other options"},
+		{"algorithm", &o.Algorithm, oneOf(AlgorithmNames()...), all, "auto, id3, c45, cart, optimal, forest or boost: defaults for the other options"},
 		{"task", &o.Task, oneOf(schema.Classification, schema.Regression), all | reading, "classification or regression, in place of the guess"},
 		{"features", &o.Features, nil, all | reading, "a list of the columns to learn from"},
 		{"exclude", &o.Exclude, nil, all | reading, "a list of columns to leave out"},
@@ -111,18 +111,6 @@ const (
 
 	all = greedy | optimal | forest | boosted
 )
-
-func (o *Options) family() family {
-	switch o.Algorithm {
-	case Optimal:
-		return optimal
-	case Forest:
-		return forest
-	case Boost:
-		return boosted
-	}
-	return greedy
-}
 
 // misfit says which algorithms an option is for if they are few, and else why it is not for this one.
 func (e *Option) misfit(f family) error {

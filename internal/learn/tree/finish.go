@@ -14,7 +14,7 @@ import (
 
 // choosesSmoothing reports whether the option "smooth" is left to auto.
 func (s Recipe) choosesSmoothing() bool {
-	return s.options.Smooth == nil && s.options.Algorithm == options.Auto && s.options.Rows.Evidence() >= options.TextbookRows
+	return s.options.Smooth == nil && s.options.Kind().TunesItself && s.options.Rows.Evidence() >= options.TextbookRows
 }
 
 // chosen is the options that give this recipe again without cross-validation.

@@ -61,7 +61,7 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 		return best, nil
 	}
 	trials, leafPrice := folds, 0.0
-	if o.Algorithm == options.Auto && o.Rows.IsRegression() {
+	if o.Kind().TunesItself && o.Rows.IsRegression() {
 		// It has more to choose than cart, which on few rows takes more folds.
 		for trials < 5*folds && trials*rows < 30_000 && !all.IsSlow() && o.Time == "" {
 			trials += folds

@@ -9,7 +9,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/drift"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
@@ -18,6 +17,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/study/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )

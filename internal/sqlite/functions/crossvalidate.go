@@ -9,11 +9,11 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/study/crossvalidate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )

@@ -6,9 +6,9 @@ import (
 	"math"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/worksheet"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/study/worksheet"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )

@@ -3,10 +3,10 @@ package functions
 import (
 	"encoding/json"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/worksheet"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/nodes"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/study/worksheet"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 

@@ -6,7 +6,6 @@ import (
 	"sync/atomic"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
@@ -16,20 +15,19 @@ type Bins struct {
 	Count     int
 	Low, High []float64 // the least and the greatest number that the table has in each
 
-	tops []float64                            // a number lies in the first bin whose top it does not exceed; the last has none
-	cuts []atomic.Pointer[[2]model.Condition] // those that Cut has made
+	tops []float64                    // a number lies in the first bin whose top it does not exceed; the last has none
+	cuts []atomic.Pointer[schema.Cut] // those that Cut has made
 }
 
-// Cut is the two conditions of the threshold after a bin, which is not the last.
-func (b *Bins) Cut(column *schema.Feature, bin int) (left, right model.Condition) {
+// Cut is the threshold after a bin, which is not the last.
+func (b *Bins) Cut(column *schema.Feature, bin int) schema.Cut {
 	if column.Cuts != nil {
-		return model.Between(math.Inf(-1), column.Cuts[bin]), model.Between(column.Cuts[bin], math.Inf(1))
+		return schema.Cut{At: column.Cuts[bin]}
 	}
 	if b.cuts[bin].Load() == nil { // finding its digits is slow, and boosting asks often
-		left, right = model.Cut(column, b.High[bin], b.Low[bin+1])
-		b.cuts[bin].Store(&[2]model.Condition{left, right})
+		b.cuts[bin].Store(new(column.CutBetween(b.High[bin], b.Low[bin+1])))
 	}
-	return b.cuts[bin].Load()[0], b.cuts[bin].Load()[1]
+	return *b.cuts[bin].Load()
 }
 
 // Value stands for the values of a bin.
@@ -56,7 +54,7 @@ func newBins(column *Column, most int, sample func() (values []float64, counts [
 		values, counts := sample()
 		b.tops = equalTops(values, counts, most)
 	}
-	b.Count, b.cuts = len(b.tops)+1, make([]atomic.Pointer[[2]model.Condition], len(b.tops))
+	b.Count, b.cuts = len(b.tops)+1, make([]atomic.Pointer[schema.Cut], len(b.tops))
 	b.Low, b.High = slices.Repeat([]float64{math.Inf(1)}, b.Count), slices.Repeat([]float64{math.Inf(-1)}, b.Count)
 	return b
 }

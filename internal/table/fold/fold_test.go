@@ -109,3 +109,11 @@ func TestCopiesStayTogetherAndEachRunIsDealtAnew(t *testing.T) {
 		}
 	}
 }
+
+func TestEqualRowsWithOtherLabelsAreNoCopies(t *testing.T) {
+	space := tabletest.Space(t)
+	d := rowsOf(t, space, 60, ingest.Choices{Group: "g"}, func(i int) (int, int) { return i / 10, 0 })
+	if plan := tabletest.Must(fold.ByCopies{Classes: 6}.Clusters(t.Context(), space, d)); plan.Folds != 6 {
+		t.Errorf("there are %d sets of copies", plan.Folds)
+	}
+}

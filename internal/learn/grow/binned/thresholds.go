@@ -18,8 +18,8 @@ func CutBetweenBins(t model.Tree, rows *dataset.Binned) {
 		}
 		for _, bound := range []*float64{&when.Low, &when.High} {
 			if bin := bins.Of(*bound); bins.Low[bin] <= *bound && *bound < bins.High[bin] {
-				left, _ := bins.Cut(f, bin)
-				*bound, when.Digits = left.High, left.Digits
+				cut := bins.Cut(f, bin)
+				*bound, when.Digits = cut.At, cut.Digits
 			}
 		}
 	}

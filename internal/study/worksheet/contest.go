@@ -2,7 +2,6 @@ package worksheet
 
 import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 )
 
@@ -55,7 +54,7 @@ func (c *contest) note(worked *working) string {
 		return ""
 	case o.Order != nil:
 		return `the option "order" decides the feature`
-	case o.Algorithm == options.Optimal:
+	case o.Kind().Searches:
 		return "the optimal tree is chosen as a whole, by its errors and leaves"
 	case limit != "":
 		return limit
