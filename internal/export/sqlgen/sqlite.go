@@ -25,6 +25,8 @@ func (plainSQLite) operand(f *schema.Feature, _ *model.Condition) string {
 		return plainJulianDay(f)
 	case f.Kind == schema.Date && f.Traits.Has(schema.FromText):
 		return unlessMissing(f, name, name)
+	case f.TakesNumbers() && len(f.Remarks) > 0: // which a cast would make 0
+		return asNumber(f, name)
 	case f.TakesNumbers() && untidy:
 		return "CAST(" + unlessMissing(f, name, name) + " AS NUMERIC)"
 	}
@@ -33,7 +35,7 @@ func (plainSQLite) operand(f *schema.Feature, _ *model.Condition) string {
 
 // isPlainDay reports whether a column's dates compare as the texts that they are.
 func isPlainDay(f *schema.Feature) bool {
-	return f.Notation == schema.Plain && !f.Traits.Has(schema.HasTime)
+	return f.Notation == schema.Plain && !f.Traits.Has(schema.HasTime) && len(f.Remarks) == 0
 }
 
 func (plainSQLite) threshold(f *schema.Feature, t float64) string {

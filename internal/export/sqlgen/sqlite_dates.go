@@ -56,7 +56,7 @@ func julianDayOfText(f *schema.Feature, name string, otherZone bool) string {
 
 // timeOfDay is a text such as '09:05:00', which sorts as the times do.
 func timeOfDay(f *schema.Feature, name string) string {
-	return unlessListed(f, name, fmt.Sprintf("CASE WHEN %[1]s GLOB '[0-9]:*' THEN substr('0' || %[1]s || ':00', 1, 8) WHEN %[1]s GLOB '[0-9][0-9]:*' THEN substr(%[1]s || ':00', 1, 8) END", name))
+	return unlessListed(f, name, fmt.Sprintf("CASE WHEN %[1]s GLOB '*[^0-9:.]*' THEN NULL WHEN %[1]s GLOB '[0-9]:*' THEN substr('0' || %[1]s || ':00', 1, 8) WHEN %[1]s GLOB '[0-9][0-9]:*' THEN substr(%[1]s || ':00', 1, 8) END", name))
 }
 
 // unlessListed is unlessMissing for a result that is NULL for a blank anyway.

@@ -171,3 +171,11 @@ SELECT tree_train('m', 'SELECT code AS caller, y FROM u', 'y');
 --! naming people
 SELECT tree_train('m', 'SELECT ''Ann '' || char(65 + i % 8, 97 + i % 11) AS tenant_name, r % 2 AS y FROM n', 'y');
 --! naming people
+
+-- case: a rule takes a remark for NULL, as the model does
+CREATE TABLE kinds AS SELECT column1 AS cell, column2 AS remark FROM (VALUES
+    ('i / 7.0', 'not measured'), ('date(''2020-01-01'', i || '' days'')', 'to be set'), ('time(60 * i, ''unixepoch'')', '16:30 or so'));
+CREATE VIEW tried AS SELECT cell, format('SELECT iif(i = 9, %Q, %s) AS x, i BETWEEN 200 AND 700 OR i = 9 AS y FROM n', remark, cell) AS source FROM kinds;
+SELECT count(tree_train(cell, source, 'y', '{"algorithm": "cart", "prune": "none"}')) FROM tried;
+SELECT count(*), sum(s.prediction = r.prediction) FROM tried, tree_rules(cell) r, tree_score(cell, 'SELECT * FROM (' || source || ') WHERE ' || rule) s;
+--> 3000|3000

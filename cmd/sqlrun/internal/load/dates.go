@@ -36,7 +36,7 @@ type spelledDate struct {
 
 func spellingOf(text []byte) (d spelledDate, ok bool) {
 	m := dateParts.FindStringSubmatch(strings.ReplaceAll(string(text), "\u202f", " "))
-	if m == nil || m[9] == "" && m[14] != "" && m[13][0] == '-' { // 09:00-10:00 is a span, and no offset
+	if m == nil || m[9] == "" && m[14] != "" && m[13][0] == '-' && m[13][1:]+m[14] > fmt.Sprintf("%02s%s", m[7], m[8]) { // 09:00-10:00 is a span, and no offset
 		return d, false
 	}
 	d = spelledDate{fields: [3]string{m[1] + m[4], m[3] + m[5], m[6]}, mark: m[2], zoneName: m[12]}

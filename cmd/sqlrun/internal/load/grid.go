@@ -99,7 +99,7 @@ func (g *grid) header() []string { return g.names }
 func (g *grid) style() style     { return g.format }
 
 func (g *grid) each(visit func(line int, row []value.Value) error) error {
-	var short, repeats tally
+	var short, repeats, inner tally
 	var held []gridRow // a row that may be a total, and any footnotes below it
 	release := func() (err error) {
 		for ; len(held) > 0 && err == nil; held = held[1:] {
@@ -129,8 +129,12 @@ func (g *grid) each(visit func(line int, row []value.Value) error) error {
 			g.names = append(g.names, "")
 		}
 		const mostFootnotes = 10
-		isFootnote := len(held) > 0 && len(held) <= mostFootnotes && filled(row) == 1 && bytes.ContainsAny(firstCell(row).Bytes(), " :：")
+		isFootnote := len(held) > 0 && len(held) <= mostFootnotes && filled(row) == 1 && countNumbers(row) == 0 &&
+			(len(row) == 1 || bytes.ContainsAny(firstCell(row).Bytes(), " :："))
 		if !isFootnote {
+			if len(held) > 0 && hasTotalLabel(held[0].cells) {
+				inner.add(held[0].line)
+			}
 			if err := release(); err != nil {
 				return err
 			}
@@ -146,6 +150,9 @@ func (g *grid) each(visit func(line int, row []value.Value) error) error {
 	}
 	if short.rows > 0 {
 		g.said.add("Cells are missing from %s, the first on line %d; they are NULL.", count(short.rows, "row"), short.firstLine)
+	}
+	if inner.rows > 0 {
+		g.said.add("Rows called a total are imported as data where others follow: %s, the first in %s %d.", count(inner.rows, "row"), g.format.unit, inner.firstLine)
 	}
 	if repeats.rows > 0 {
 		g.said.add("Repeats of the header are skipped: %s, the first in %s %d.", count(repeats.rows, "row"), g.format.unit, repeats.firstLine)

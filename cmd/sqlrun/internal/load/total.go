@@ -65,7 +65,7 @@ func (g *grid) isTotal(last gridRow) bool {
 		g.said.add("The rows from %s %d on are skipped, as it is the total of the others; --keep-total keeps them.", g.format.unit, last.line)
 		return true
 	} else if isLabelled {
-		g.said.add("The last row, in %s %d, is called a total but is no sum of the others, so it is imported as data.", g.format.unit, last.line)
+		g.said.add("The last row, in %s %d, is called a total but is not plainly the sum of the others, so it is imported as data.", g.format.unit, last.line)
 	}
 	return false
 }
