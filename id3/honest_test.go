@@ -58,6 +58,7 @@ func copied(s *rowSource, times func(row []id3.Value) int) *rowSource {
 
 // The labels are coin flips, so any score well above a half is flattery.
 func TestCopiesNeverRaiseAScore(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	const rows, chance = 600, 0.58 // nearly four standard errors above a half
 	for seed := range testenv.Seeds(3) {

@@ -45,6 +45,7 @@ func (level series) errorAhead(t *testing.T, days int, noise float64, options st
 var seriesLearners = []string{`"algorithm": "auto"`, `"algorithm": "forest", "trees": 20`, `"algorithm": "boost"`}
 
 func TestPartsOfADateNeverAbsorbATrend(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	for name, level := range map[string]series{
 		"rising":    func(day float64) float64 { return day },
@@ -72,6 +73,7 @@ func TestPartsOfADateNeverAbsorbATrend(t *testing.T) {
 }
 
 func TestTrueSeasonsAreStillLearnt(t *testing.T) {
+	testenv.Slow(t)
 	t.Parallel()
 	summers := func(day float64) float64 { return 300 * math.Sin(2*math.Pi*day/365.25) }
 	for name, level := range map[string]series{
