@@ -14,7 +14,7 @@ SELECT tree_train(column1, 'SELECT *, ' || column2 || ' AS z FROM training', 'z'
     ('too many categories to be compact', 'y', '{"algorithm": "boost", "trees": 3, "learning_rate": 0.5, "min_leaf": 1, "bins": 300, "features": ["kind", "x"]}'));
 SELECT tree_save('imported', tree_import(replace('tree;num_tree_per_iteration=1;max_feature_idx=1;objective=binary sigmoid:1;feature_names=x c;'
     || 'feature_infos=[0:9] -1:0:1:2;Tree=0;num_leaves=3;split_feature=0 1;split_gain=9 4;threshold=5 0;decision_type=2 1;left_child=-1 -2;'
-    || 'right_child=1 -3;leaf_value=-1 0 2;leaf_count=4 3 3;cat_boundaries=0 1;cat_threshold=5;end of trees', ';', char(10))));
+    || 'right_child=1 -3;leaf_value=-1 0 2;leaf_count=4 3 3;cat_boundaries=0 1;cat_threshold=5;end of trees;pandas_categorical:null', ';', char(10))));
 CREATE TABLE answers AS SELECT name, s.* FROM models, tree_score(model, 'sample') AS s;
 CREATE TABLE drifts AS SELECT name, feature, round(drift, 9) AS drift, nulls_then, unseen FROM (SELECT * FROM models WHERE name <> 'imported'), tree_drift(model, 'sample');
 DROP TABLE n;
