@@ -7,32 +7,34 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // constantWarning says if a model is no better than a constant, and the likely cause. A
 // tree or a forest that was bound to be a constant gets none.
-func (t *Training) constantWarning(ctx context.Context, f *learner.Fitted) []string {
-	o := t.Options
+func (s summary) constantWarning(ctx context.Context, f *learner.Fitted, verdict evaluate.Verdict) []string {
+	o := s.options
 	if isBound := o.AllowsNoSplit() || o.Rows.LeastLabel == o.Rows.MostLabel; isBound && !o.Kind().StopsEarly {
 		return nil
 	}
 	switch {
 	case !slices.ContainsFunc(f.Trees, f.Kind.TellsRowsApart):
-		return []string{"The model is a constant: it gives every row the same answer. " + t.whyConstant(ctx, f.MinLeaf) + "."}
-	case f.LosesWhenHeldOut:
-		return []string{"On rows that it held out, the model is no better than a constant, beyond what chance gives. " + t.whyConstant(ctx, f.MinLeaf) + "."}
+		return []string{"The model is a constant: it gives every row the same answer. " + s.whyConstant(ctx, f.MinLeaf) + "."}
+	case verdict.LosesToConstant:
+		return []string{"On rows that it held out, the model is no better than a constant, beyond what chance gives. " + s.whyConstant(ctx, f.MinLeaf) + "."}
 	}
 	return nil
 }
 
-func (t *Training) whyConstant(ctx context.Context, minLeaf float64) string {
+func (s summary) whyConstant(ctx context.Context, minLeaf float64) string {
 	const fewOfAClass = 10
-	o, rows := t.Options, t.Options.Rows
+	o, rows := s.options, s.options.Rows
 	label := suggest.Quote(rows.Label.Name)
-	weightShare, varianceShare := t.largestShares(ctx)
+	weightShare, varianceShare := s.largestShares(ctx)
 	switch {
 	case rows.LeastLabel == rows.MostLabel:
 		return fmt.Sprintf("The label %s has only one value", label)
@@ -43,7 +45,7 @@ func (t *Training) whyConstant(ctx context.Context, minLeaf float64) string {
 	case rows.Rows < options.TextbookRows:
 		return "The likely cause is that there are too few rows"
 	case weightShare > 0.25:
-		return fmt.Sprintf("One row has %.0f%% of the weight in %s; cap the weights", 100*weightShare, suggest.Quote(o.Weight))
+		return fmt.Sprintf("One row has %s of the weight in %s; cap the weights", value.Percent(weightShare), suggest.Quote(o.Weight))
 	case varianceShare > 0.25 && o.Loss != options.Absolute && o.Loss != options.Quantile:
 		return fmt.Sprintf(`A few extreme values of %s outweigh all others; mend them, or boost with "loss": "absolute"`, label)
 	case len(rows.Support) == 2 && slices.Min(rows.Support) < fewOfAClass*rows.Unit():
@@ -58,13 +60,13 @@ func (t *Training) whyConstant(ctx context.Context, minLeaf float64) string {
 }
 
 // largestShares is the most that one row has of the weight, and of a number's variance.
-func (t *Training) largestShares(ctx context.Context) (weight, variance float64) {
-	if t.Rows == nil {
+func (s summary) largestShares(ctx context.Context) (weight, variance float64) {
+	if s.rows == nil {
 		return 0, 0
 	}
-	rows, scale := t.Options.Rows, t.Options.Scale
+	rows, scale := s.options.Rows, s.options.Scale
 	total, mean := rows.Evidence()*rows.Unit(), 0.0
-	for o := range dataset.Outcomes(ctx, t.Rows) {
+	for o := range dataset.Outcomes(ctx, s.rows) {
 		weight = max(weight, o.Weight/total)
 		mean += o.Weight / total * (o.Actual / scale)
 	}
@@ -72,7 +74,7 @@ func (t *Training) largestShares(ctx context.Context) (weight, variance float64)
 		return weight, 0
 	}
 	squares := math.SmallestNonzeroFloat64
-	for o := range dataset.Outcomes(ctx, t.Rows) {
+	for o := range dataset.Outcomes(ctx, s.rows) {
 		deviation := o.Actual/scale - mean
 		square := o.Weight / total * deviation * deviation
 		squares += square

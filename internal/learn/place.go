@@ -67,17 +67,17 @@ func SharesNulls(o *options.Options, t *dataset.Table) bool {
 	return o.Nulls == options.ShareNulls && slices.ContainsFunc(t.Columns, func(c *dataset.Column) bool { return c.Nulls() > 0 })
 }
 
-// PlaceWarning says that a tree was grown from bins for want of memory, which changes it.
-func (t *Training) PlaceWarning() []string {
-	if !t.place.isForced || t.Options.Kind().Bins == options.AlwaysBins {
+// placeWarning says that a tree was grown from bins for want of memory, which changes it.
+func (t *training) placeWarning() []string {
+	if !t.place.isForced || t.options.Kind().Bins == options.AlwaysBins {
 		return nil
 	}
-	return []string{fmt.Sprintf(`The exact tree does not fit in memory, so numbers were cut into at most %d intervals. "bins": %[1]d gives this tree on any machine, without this warning.`, *t.Options.Bins)}
+	return []string{fmt.Sprintf(`The exact tree does not fit in memory, so numbers were cut into at most %d intervals. "bins": %[1]d gives this tree on any machine, without this warning.`, *t.options.Bins)}
 }
 
 // placeNote says that boosting was slowed for want of memory.
-func (t *Training) placeNote() []string {
-	if !t.place.isForced || t.Options.Kind().Bins != options.AlwaysBins {
+func (t *training) placeNote() []string {
+	if !t.place.isForced || t.options.Kind().Bins != options.AlwaysBins {
 		return nil
 	}
 	return []string{`The table does not fit in memory, so boosting worked from a temporary file. The model is the same, but with more "max_memory_mb" it would be quicker.`}

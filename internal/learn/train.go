@@ -1,15 +1,19 @@
 // Package learn turns a source and options into a model.
 //
-// prepare.go reads the rows, has package features derive from them, and completes the options.
-// place.go puts the dataset in memory or on file. A learner then fits a model: algorithms.go picks one of the packages tree,
-// optimal, forest and boost. summary.go judges it. remote.go leaves the rows with their engine.
+// The rows pass through a type for each stage. A reading (read.go) has their columns. Package features derives
+// an Offer from those. A training (training.go) has that offer in memory or on file, as place.go decides, and the
+// learner that algorithms.go lists. A summary (summary.go) then says how the model did.
+//
+// folds.go does the same for parts of the rows, and remote.go leaves the rows with their engine.
 package learn
 
 import (
 	"context"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/profiler"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -17,20 +21,37 @@ import (
 
 // Train learns to predict the column label from the source's other columns.
 func Train(ctx context.Context, source stream.Source, label string, o options.Options) (*model.Model, error) {
-	purpose := OneModel
+	purpose := oneModel
 	if _, isGroup := source.(*ingest.Records); isGroup {
-		purpose = OneGroup
+		purpose = oneGroup
 	}
-	t, err := Prepare(ctx, source, label, o, purpose)
+	r, err := read(ctx, source, label, o, purpose)
 	if err != nil {
 		return nil, err
 	}
-	defer t.Space.Close()
-	return work.Supervise(ctx, func(ctx context.Context) (*model.Model, error) {
-		fitted, err := t.Learner.Fit(ctx, t.Space, t.Rows)
-		if err != nil {
-			return nil, err
-		}
-		return t.summarise(ctx, fitted)
-	})
+	defer r.space.Close()
+	return work.Supervise(ctx, r.train)
+}
+
+func (r *reading) train(ctx context.Context) (*model.Model, error) {
+	draft, err := profiler.NewDraft(ctx, r.table.Columns)
+	if err != nil {
+		return nil, err
+	}
+	t, err := r.prepare(ctx, nil)
+	if err != nil {
+		return nil, err
+	}
+	fitted, err := t.Fit(ctx, r.space, t.rows)
+	if err != nil {
+		return nil, err
+	}
+	verdict, err := t.judge(ctx, r.space, fitted)
+	if err != nil {
+		return nil, err
+	}
+	summary{t.options, t.rows, r.skipped, r.allWarnings(t.options, t.offer.Warnings)}.write(ctx, fitted, verdict)
+	fitted.Report.Warnings, fitted.Report.Notes = slices.Concat(fitted.Report.Warnings, t.placeWarning()), t.placeNote()
+	fitted.Profile = draft.Keep(fitted.Features, fitted.TestedColumns())
+	return fitted.Model, nil
 }

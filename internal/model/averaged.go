@@ -33,5 +33,5 @@ func (averaged) gain(h *Header, t Tree, node int) float64 {
 	return t[node].Gain * (t[node].Weight(h.ClassWeights) / t[0].Weight(h.ClassWeights))
 }
 
-// say is the same for every tree.
-func (averaged) say(treeGain float64) (say, divisor float64) { return 1, treeGain }
+// importanceWeight is the same for every tree.
+func (averaged) importanceWeight(treeGain float64) (weight, divisor float64) { return 1, treeGain }

@@ -76,5 +76,5 @@ func (Boosted) gain(h *Header, t Tree, node int) float64 {
 	return t[node].Gain * (t[node].Support / t[0].Support)
 }
 
-// say is what the tree gains.
-func (Boosted) say(treeGain float64) (say, divisor float64) { return treeGain, 1 }
+// importanceWeight is what the tree gains.
+func (Boosted) importanceWeight(treeGain float64) (weight, divisor float64) { return treeGain, 1 }

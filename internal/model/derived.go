@@ -105,6 +105,6 @@ func (r *reader) scores(plain *schema.Feature) schema.Deriver {
 // checkReadable refuses a single tree with a feature that no rule could spell.
 func (r *reader) checkReadable(h *Header) {
 	for _, f := range h.Features[len(h.Columns()):] {
-		r.require(derive.IsSpelled(&f), "a single tree has statistics or scores")
+		r.require(derive.IsExpression(&f), "a single tree has statistics or scores")
 	}
 }

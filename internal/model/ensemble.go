@@ -27,8 +27,8 @@ type Kind interface {
 	shown(m *Model, number int) (*Model, Tree)
 	// gain is a split's gain for each row of its whole tree.
 	gain(h *Header, t Tree, node int) float64
-	// say is how much a tree with that total gain counts in Importance, and what its gains are divided by there.
-	say(treeGain float64) (say, divisor float64)
+	// importanceWeight is how much a tree with that total gain counts in Importance, and what its gains are divided by there.
+	importanceWeight(treeGain float64) (weight, divisor float64)
 	describe(s *Summary)
 	code() int // as it is stored
 }

@@ -16,7 +16,7 @@ func (m *Model) ForgetUntested() {
 	for _, t := range m.Trees {
 		for _, feature := range t.Tested() {
 			isKept[feature] = true
-			if statistic, _ := derive.StatisticOf(&m.Features[feature]); statistic != nil {
+			if _, isLookup := derive.FormOf(&m.Features[feature]).(derive.Lookup); isLookup {
 				isKept[m.ColumnOf(feature)] = true
 			}
 		}
@@ -30,7 +30,7 @@ func (m *Model) ForgetUntested() {
 	}
 	for _, d := range schema.Derivations(m.Features, numbers) {
 		var outputs []int
-		_, areParts := d.Deriver.(derive.Dates)
+		_, areParts := d.Form(0).(derive.Part)
 		for output := range d.Size {
 			if isKept[d.First+output] || areParts || m.IsSingle() {
 				numbers[d.First+output], outputs = len(kept)+len(outputs), append(outputs, output)

@@ -1,9 +1,9 @@
 package model
 
 // Importance is each plain or derived feature's share of the total gain, weighted by support.
-// Every tree of a forest has the same say; a boosted tree's is what it gains.
+// Every tree of a forest has the same weight; a boosted tree's is what it gains.
 func (m *Model) Importance() []float64 {
-	shares, says := make([]float64, len(m.Features)), 0.0
+	shares, weights := make([]float64, len(m.Features)), 0.0
 	for _, t := range m.Trees {
 		total := 0.0
 		for i := range t {
@@ -12,16 +12,16 @@ func (m *Model) Importance() []float64 {
 		if !(total > 0) {
 			continue
 		}
-		say, divisor := m.Kind.say(total)
-		says += say
+		weight, divisor := m.Kind.importanceWeight(total)
+		weights += weight
 		for i := range t {
 			if !t[i].IsLeaf() {
 				shares[t[i].Feature] += m.Kind.gain(m.Header, t, i) / divisor
 			}
 		}
 	}
-	for i := 0; i < len(shares) && says > 0; i++ {
-		shares[i] /= says
+	for i := 0; i < len(shares) && weights > 0; i++ {
+		shares[i] /= weights
 	}
 	return shares
 }

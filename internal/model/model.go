@@ -199,12 +199,13 @@ func (h *Header) OneClass(class value.Value) (int, error) {
 	return index, err
 }
 
-// An Aim is the training options that say how a model is to be judged.
+// An Aim is the training options that are read back from the report, to judge a model or to word it. No prediction depends on them.
 type Aim struct {
 	Weight   string   `json:"weight,omitempty"`
 	Loss     string   `json:"loss,omitempty"`
 	Quantile *float64 `json:"quantile,omitempty"`
 	Power    float64  `json:"power,omitempty"`
+	Nulls    string   `json:"nulls,omitempty"`
 }
 
 // Aim must not be called before the report has its options.

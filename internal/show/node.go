@@ -30,7 +30,7 @@ func Stddev(m *model.Model, n *model.Node) float64 { return math.Sqrt(n.Impurity
 // bound is a threshold, exactly if it is short. A long one is rounded as far as still parts the
 // training rows, but never upwards: the model must send the shown number the way that the rule says.
 func bound(f *schema.Feature, t float64, digits uint8) string {
-	if _, isPart := derive.PartOf(f); isPart && !f.IsClock() {
+	if _, isPart := derive.FormOf(f).(derive.Part); isPart && !f.IsClock() {
 		return value.FormatNumber(math.Floor(t)) // as there is no year 2011.5
 	}
 	if f.Kind == schema.Date || f.IsClock() {
@@ -63,7 +63,7 @@ func roundDown(x float64, digits int) float64 {
 func Outcome(f *schema.Feature, c *model.Condition, most int) (relation string, values []string) {
 	relation = "="
 	switch {
-	case f.Denial != "" && c.Holds(0) != c.Holds(1):
+	case f.NegatedName != "" && c.Holds(0) != c.Holds(1):
 		return "=", []string{map[bool]string{true: "yes", false: "no"}[c.Holds(1)]}
 	case f.Traits.Has(schema.ZeroOne) && c.Holds(0) != c.Holds(1):
 		return "=", []string{value.Bool(c.Holds(1)).String()}
@@ -101,17 +101,17 @@ func OrNull(c *model.Condition) string {
 // Statement says a condition on a feature that holds or does not, such as that a text contains a word. It is "" for any other.
 func Statement(f *schema.Feature, c *model.Condition) string {
 	switch {
-	case f.Denial == "" || c.Holds(0) == c.Holds(1):
+	case f.NegatedName == "" || c.Holds(0) == c.Holds(1):
 		return ""
 	case c.Holds(1):
 		return sqltext.Visible(f.Name)
 	}
-	return sqltext.Visible(f.Denial)
+	return sqltext.Visible(f.NegatedName)
 }
 
 // Subject is the name of a feature in a condition. Whether a statement is NULL is a matter of its column.
 func Subject(f *schema.Feature) string {
-	if f.Denial != "" {
+	if f.NegatedName != "" {
 		return sqltext.Visible(f.Derivation.Plain.Name)
 	}
 	return sqltext.Visible(f.Name)

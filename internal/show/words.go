@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/dustin/go-humanize"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -46,22 +47,6 @@ func Size(h *model.Header, support float64) string {
 		return "1 row"
 	}
 	return Brief(support) + " rows"
-}
-
-// Percent says 0% or 100% only if that is exact.
-func Percent(share float64) string {
-	if share > 0 && share < 1 {
-		share = max(0.01, min(share, 0.99))
-	}
-	return strconv.Itoa(int(math.Round(100*share))) + "%"
-}
-
-// FinePercent keeps two digits of a small share, too.
-func FinePercent(share float64) string {
-	if share > 0 && share < 0.095 {
-		return value.FormatNumber(value.Round(100*share, 2)) + "%"
-	}
-	return Percent(share)
 }
 
 // Plural is a count with its noun.

@@ -9,8 +9,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/google/go-cmp/cmp"
-
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/testenv"
 	"github.com/sqlite-dtree/sqlite-dtree/sqlext/remote/spark"
 )
@@ -29,13 +27,6 @@ func TestSpark(t *testing.T) {
 	check(t, spark.Register("spark", url))
 	c.testEngine("spark", fmt.Sprintf(sparkQuery, rows))
 
-	c.run("small nodes are fetched", func(c client) {
-		const large = "spark:SELECT abs(hash(id)) % 40 AS k, 'c' || (id % 300) AS c, abs(hash(id)) % 40 + id % 300 / 10 + id % 7 > 35 AS y FROM range(200000)"
-		want := c.tree(large, "y", `"bins": 50, "min_leaf": 200`, `, "fetch": "all"`)
-		if diff := cmp.Diff(want, c.tree(large, "y", `"bins": 50, "min_leaf": 200`, `, "max_memory_mb": 10`)); diff != "" {
-			c.Errorf("(-all +auto):\n%s", diff)
-		}
-	})
 	c.run("a result past the driver's limit comes in slices", func(c client) {
 		const query = "spark:SELECT id AS x, repeat('word ', CAST(id % 9 AS INT)) AS text, id % 9 > 3 AS y FROM range(300000)"
 		c.tree(query, "y", `"fetch": "all"`, "")

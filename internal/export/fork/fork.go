@@ -38,6 +38,16 @@ func OfNumber(t model.Tree, node int) (spans []Span, null int) {
 	return spans, null
 }
 
+// Search lays out a binary search among spans. exit makes what follows a span, and test makes
+// a comparison with a threshold, given the functions that make its two sides.
+func Search[T any](spans []Span, exit func(node int) T, test func(threshold float64, atMost, above func() T) T) T {
+	if len(spans) == 1 {
+		return exit(spans[0].To)
+	}
+	half := len(spans) / 2
+	return test(spans[half-1].High, func() T { return Search(spans[:half], exit, test) }, func() T { return Search(spans[half:], exit, test) })
+}
+
 // Null is the code that follows a feature's categories.
 func Null(f *schema.Feature) int { return len(f.Categories) }
 

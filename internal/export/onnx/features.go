@@ -31,13 +31,6 @@ func (w *writer) addFeatures() (err error) {
 	if len(tested) == 0 { // a constant still needs to know how many rows there are
 		tested = []int{0}
 	}
-	for _, feature := range tested {
-		f := &w.Features[feature]
-		_, isPart := derive.PartOf(f)
-		if statistic, _ := derive.StatisticOf(f); f.Derivation != nil && !isPart && statistic == nil {
-			return fmt.Errorf(`the model reads the words of %s, which ONNX cannot cut apart as it does; use tree_score, or train with "text": false`, suggest.Quote(w.ColumnName(feature)))
-		}
-	}
 	inputs := map[int]string{}
 	for _, feature := range tested {
 		inputs[w.ColumnOf(feature)] = ""
@@ -50,7 +43,11 @@ func (w *writer) addFeatures() (err error) {
 	var columns []string
 	for place, feature := range tested {
 		w.places[feature] = place
-		columns = append(columns, w.reshape(w.feature(&w.Features[feature], inputs[w.ColumnOf(feature)]), 1))
+		x, err := w.feature(&w.Features[feature], inputs[w.ColumnOf(feature)])
+		if err != nil {
+			return err
+		}
+		columns = append(columns, w.reshape(x, 1))
 	}
 	w.matrix = w.sideBySide(columns)
 	return nil
@@ -124,23 +121,27 @@ func describe(category value.Value) string {
 }
 
 // feature is a column of the matrix, given its input.
-func (w *writer) feature(f *schema.Feature, x string) string {
-	if statistic, numbers := derive.StatisticOf(f); statistic != nil {
-		if numbers != nil {
-			x = w.encodeNumbers(x, numbers, len(numbers))
+func (w *writer) feature(f *schema.Feature, x string) (string, error) {
+	switch form := derive.FormOf(f).(type) {
+	case nil:
+	case derive.Lookup:
+		if form.Numbers != nil {
+			x = w.encodeNumbers(x, form.Numbers, len(form.Numbers))
 		}
-		return w.lookUp(slices.Concat(statistic.Values, []float64{math.NaN(), statistic.Unknown}), x)
-	}
-	if part, isPart := derive.PartOf(f); isPart {
-		x = w.datePart(x, part)
-		if f.Kind == schema.Categorical {
+		x = w.lookUp(slices.Concat(form.Values, []float64{math.NaN(), form.Unknown}), x)
+	case derive.Part:
+		if x = w.datePart(x, form); f.Kind == schema.Categorical {
 			x = w.op("Where", w.op("IsNaN", x), w.number(float64(fork.Null(f))), x)
 		}
+	case derive.Opaque:
+		return "", fmt.Errorf(form.Why, suggest.Quote(f.Derivation.Plain.Name))
+	default:
+		return "", fmt.Errorf(`the model reads the words of %s, which ONNX cannot cut apart as it does; use tree_score, or train with "text": false`, suggest.Quote(f.Derivation.Plain.Name))
 	}
 	if f.Kind == schema.Categorical {
-		return w.op("Add", w.cast(x, doubles), w.number(firstCode))
+		x = w.op("Add", w.cast(x, doubles), w.number(firstCode))
 	}
-	return x
+	return x, nil
 }
 
 // encodeNumbers gives the place of each among some whole numbers. Any other comes after NULL's.

@@ -24,7 +24,10 @@ func (g *graph) newName() string {
 
 // node adds an operator, which is spelt "domain:name" unless it is a standard one.
 func (g *graph) node(output, operator string, inputs []string, attributes ...message) string {
-	var m message
+	return g.nodeFrom(nil, output, operator, inputs, attributes...)
+}
+
+func (g *graph) nodeFrom(m message, output, operator string, inputs []string, attributes ...message) string {
 	for _, input := range inputs {
 		m = m.text(1, input)
 	}
@@ -45,13 +48,7 @@ func (g *graph) op(operator string, inputs ...string) string {
 
 // named is op for a node whose name a runtime will show in an error.
 func (g *graph) named(name, operator string, inputs ...string) string {
-	output := g.newName()
-	var m message
-	for _, input := range inputs {
-		m = m.text(1, input)
-	}
-	g.body = g.body.bytes(nodeField, m.text(2, output).text(3, name).text(4, operator))
-	return output
+	return g.nodeFrom(message{}.text(3, name), g.newName(), operator, inputs)
 }
 
 // with is op for one input and some attributes.

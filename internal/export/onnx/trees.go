@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/export/fork"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // The operator TreeEnsembleRegressor compares doubles, but answers in 4-byte floats. So each tree
@@ -89,7 +90,14 @@ func (e *ensemble) addSubtree(node int) int64 {
 	if nullSpan < 0 { // no comparison holds for NaN, so it passes the last number
 		spans, nullSpan = append(spans, fork.Span{High: math.NaN(), To: null}), len(spans)
 	}
-	return e.addSearch(node, spans, nullSpan)
+	exit := func(to int) int64 { return e.addExit(node, to) }
+	return fork.Search(spans, exit, func(threshold float64, atMost, above func() int64) int64 {
+		at := e.addNode("BRANCH_LEQ", e.places[int(n.Feature)], threshold)
+		e.nanIsTrue[at] = value.Bool(spans[nullSpan].High <= threshold).Int()
+		falseID, trueID := above(), atMost()
+		e.trueIDs[at], e.falseIDs[at] = trueID, falseID
+		return e.nodeIDs[at]
+	})
 }
 
 // addExit is what lies behind a split, for the rows that go to some node.
@@ -98,22 +106,6 @@ func (e *ensemble) addExit(split, to int) int64 {
 		return e.addLeaf(split)
 	}
 	return e.addSubtree(to)
-}
-
-// addSearch is a binary search among spans, which sends NaN towards one of them.
-func (e *ensemble) addSearch(node int, spans []fork.Span, nullSpan int) int64 {
-	if len(spans) == 1 {
-		return e.addExit(node, spans[0].To)
-	}
-	half := len(spans) / 2
-	at := e.addNode("BRANCH_LEQ", e.places[int(e.tree[node].Feature)], spans[half-1].High)
-	if nullSpan < half {
-		e.nanIsTrue[at] = 1
-	}
-	above := e.addSearch(node, spans[half:], nullSpan-half)
-	below := e.addSearch(node, spans[:half], nullSpan)
-	e.trueIDs[at], e.falseIDs[at] = below, above
-	return e.nodeIDs[at]
 }
 
 // addGroups is a chain of tests for one code each. The codes of the commonest branch pass them all.

@@ -31,17 +31,17 @@ func NewBranches() *Branches { return &Branches{map[*derive.Statistic]*codeList{
 // SQL is [Branch], also for a statistic. For a score of words it is NULL.
 func (b *Branches) SQL(m *model.Model, t model.Tree, node int) value.Value {
 	f, when := &m.Features[t[t[node].Parent].Feature], &t[node].When
-	statistic, numbers := derive.StatisticOf(f)
-	if derive.IsSpelled(f) {
+	statistic, isLookup := derive.FormOf(f).(derive.Lookup)
+	if derive.IsExpression(f) {
 		return value.Text(Condition(f, when))
-	} else if statistic == nil {
+	} else if !isLookup {
 		return value.Value{}
 	}
 	plain, d := f.Derivation.Plain, plainSQLite{}
-	if b.lists[statistic] == nil {
-		b.lists[statistic] = newCodeList(plain, statistic, numbers)
+	if b.lists[statistic.Statistic] == nil {
+		b.lists[statistic.Statistic] = newCodeList(plain, statistic)
 	}
-	list := b.lists[statistic]
+	list := b.lists[statistic.Statistic]
 	start, end := list.after(when.Low), max(list.after(when.Low), list.after(when.High))
 	// A new code is in the branch, or not, without being listed.
 	listed, operator, listsNulls := list.text[start:end], " IN (", when.Null
@@ -63,11 +63,11 @@ func (b *Branches) SQL(m *model.Model, t model.Tree, node int) value.Value {
 	return value.Text(anyOf(choices))
 }
 
-func newCodeList(column *schema.Feature, statistic *derive.Statistic, numbers []float64) *codeList {
+func newCodeList(column *schema.Feature, statistic derive.Lookup) *codeList {
 	codes, list := ints.UpTo(int32(len(statistic.Values))), &codeList{starts: []int{0}}
 	slices.SortStableFunc(codes, func(a, b int32) int { return cmp.Compare(statistic.Values[a], statistic.Values[b]) })
 	var text strings.Builder
-	for i, spelled := range spellCodes(plainSQLite{}, column, numbers, codes) {
+	for i, spelled := range spellCodes(plainSQLite{}, column, statistic.Numbers, codes) {
 		text.WriteString(", " + spelled)
 		list.values, list.starts = append(list.values, statistic.Values[codes[i]]), append(list.starts, text.Len())
 	}

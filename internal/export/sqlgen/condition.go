@@ -14,8 +14,11 @@ import (
 
 // A dialect is a way to write SQL about a feature.
 type dialect interface {
-	derive.Dialect
-	// part spells a value of DatePart.
+	// These spell the forms of derived features. position is above 0 if the text contains the word.
+	datePart(column *schema.Feature, part derive.Part) string
+	position(column *schema.Feature, word string) string
+	length(column *schema.Feature) string
+	// part spells a value of datePart.
 	part(part derive.Part, x int) string
 	// operand is the expression whose value is compared, and is NULL when the feature is.
 	// It is to be compared with the values in c.

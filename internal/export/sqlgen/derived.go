@@ -19,30 +19,35 @@ import (
 type derived struct{ dialect }
 
 func (d derived) operand(f *schema.Feature, _ *model.Condition) string {
-	if speller, isSpelled := f.Derivation.Deriver.(derive.Speller); isSpelled {
-		return speller.SQL(d.dialect, f.Derivation.Plain, f.Output)
+	switch form := derive.FormOf(f).(type) {
+	case derive.Part:
+		return d.datePart(f.Derivation.Plain, form)
+	case derive.Contains:
+		return d.position(f.Derivation.Plain, form.Word)
+	case derive.Length:
+		return d.length(f.Derivation.Plain)
 	}
 	return statisticName(f)
 }
 
 // threshold rounds down for the features that are whole numbers.
 func (d derived) threshold(f *schema.Feature, t float64) string {
-	if part, isPart := derive.PartOf(f); isPart {
+	if part, isPart := derive.FormOf(f).(derive.Part); isPart {
 		return d.part(part, int(math.Floor(t)))
-	} else if derive.IsSpelled(f) {
+	} else if derive.IsExpression(f) {
 		return value.FormatNumber(math.Floor(t))
 	}
 	return d.literal(f, value.Float(t))
 }
 
 func (d derived) category(f *schema.Feature, code int) []string {
-	part, _ := derive.PartOf(f)
+	part, _ := derive.FormOf(f).(derive.Part)
 	return []string{d.part(part, code)}
 }
 
 func (derived) nulls(*schema.Feature) []string { return nil }
 
-func (plainSQLite) DatePart(column *schema.Feature, part derive.Part) string {
+func (plainSQLite) datePart(column *schema.Feature, part derive.Part) string {
 	date := sqltext.Name(column.Name)
 	if column.Traits.Has(schema.AsWritten) {
 		date = asWritten(column, date)
@@ -52,7 +57,7 @@ func (plainSQLite) DatePart(column *schema.Feature, part derive.Part) string {
 	return sqlitePart(date, part)
 }
 
-func (d exactSQLite) DatePart(column *schema.Feature, part derive.Part) string {
+func (d exactSQLite) datePart(column *schema.Feature, part derive.Part) string {
 	if column.Traits.Has(schema.AsWritten) {
 		return sqlitePart(asWritten(column, sqltext.StrictName(column.Name)), part)
 	}
@@ -88,8 +93,8 @@ func sqliteText(d dialect, column *schema.Feature, name string) string {
 	return name
 }
 
-// Position uses lower only for a word of A to Z, as most builds of SQLite know no other letters.
-func (d plainSQLite) Position(column *schema.Feature, word string) string {
+// position uses lower only for a word of A to Z, as most builds of SQLite know no other letters.
+func (d plainSQLite) position(column *schema.Feature, word string) string {
 	text, letters := sqliteText(d, column, sqltext.Name(column.Name)), derive.CaseOf(column)
 	if hasOtherLetters(letters, word) {
 		return glob(text, letters, word)
@@ -97,8 +102,8 @@ func (d plainSQLite) Position(column *schema.Feature, word string) string {
 	return "instr(lower(" + text + "), " + sqltext.String(word) + ")"
 }
 
-// Position also allows for a SQLite with ICU, whose lower makes k of the sign for kelvin, and i and a dot of İ.
-func (d exactSQLite) Position(column *schema.Feature, word string) string {
+// position also allows for a SQLite with ICU, whose lower makes k of the sign for kelvin, and i and a dot of İ.
+func (d exactSQLite) position(column *schema.Feature, word string) string {
 	text, letters := sqliteText(d, column, sqltext.StrictName(column.Name)), derive.CaseOf(column)
 	if hasOtherLetters(letters, word) || strings.Contains(word, "k") || strings.HasSuffix(word, "i") {
 		return glob("CAST("+text+" AS TEXT)", letters, word)
@@ -137,15 +142,15 @@ func otherCases(letters derive.Case, word string) (others, own string) {
 	return others, own
 }
 
-func (d plainSQLite) Length(column *schema.Feature) string {
+func (d plainSQLite) length(column *schema.Feature) string {
 	return "length(" + sqliteText(d, column, sqltext.Name(column.Name)) + ")"
 }
 
-func (d exactSQLite) Length(column *schema.Feature) string {
+func (d exactSQLite) length(column *schema.Feature) string {
 	return "length(CAST(" + sqliteText(d, column, sqltext.StrictName(column.Name)) + " AS TEXT))"
 }
 
-func (w *warehouse) DatePart(column *schema.Feature, part derive.Part) string {
+func (w *warehouse) datePart(column *schema.Feature, part derive.Part) string {
 	timestamp := w.operand(column, &model.Condition{})
 	if column.Traits.Has(schema.AsWritten) {
 		timestamp = "CASE WHEN " + timestamp + " IS NOT NULL THEN " + w.clock.asWritten(w.printed(column)) + " END"
@@ -173,8 +178,8 @@ func (w *warehouse) asText(column *schema.Feature) string {
 	return text
 }
 
-// Position cannot use lower, which goes by each engine's locale.
-func (w *warehouse) Position(column *schema.Feature, word string) string {
+// position cannot use lower, which goes by each engine's locale.
+func (w *warehouse) position(column *schema.Feature, word string) string {
 	text := w.asText(column)
 	if others, own := otherCases(derive.CaseOf(column), word); others != "" {
 		text = fmt.Sprintf("translate(%s, %s, %s)", text, w.text(others), w.text(own))
@@ -182,4 +187,4 @@ func (w *warehouse) Position(column *schema.Feature, word string) string {
 	return fmt.Sprintf("position(%s IN %s)", w.literal(column, value.Text(word)), text)
 }
 
-func (w *warehouse) Length(column *schema.Feature) string { return "length(" + w.asText(column) + ")" }
+func (w *warehouse) length(column *schema.Feature) string { return "length(" + w.asText(column) + ")" }

@@ -20,13 +20,11 @@ func statisticName(f *schema.Feature) string {
 	return fmt.Sprint("tree_statistic_", f.Derivation.First+f.Output)
 }
 
-// checkExportable refuses a model that scores words.
+// checkExportable refuses a model with a feature that SQL cannot work out.
 func checkExportable(m *model.Model) error {
 	for i := range m.Features {
-		f := &m.Features[i]
-		if statistic, _ := derive.StatisticOf(f); statistic == nil && !derive.IsSpelled(f) {
-			return fmt.Errorf(`the model scores all the words of %s, which plain SQL cannot do; use tree_score, a single tree, or train with "text": false`,
-				suggest.Quote(m.ColumnName(i)))
+		if opaque, isOpaque := derive.FormOf(&m.Features[i]).(derive.Opaque); isOpaque {
+			return fmt.Errorf(opaque.Why, suggest.Quote(m.ColumnName(i)))
 		}
 	}
 	return nil
@@ -50,7 +48,7 @@ func (w *writer) lookups() map[int]string {
 	thresholds := map[int][]float64{}
 	for _, t := range w.Trees {
 		for i := 1; i < len(t); i++ {
-			if feature := int(t[t[i].Parent].Feature); !derive.IsSpelled(&w.Features[feature]) {
+			if feature := int(t[t[i].Parent].Feature); !derive.IsExpression(&w.Features[feature]) {
 				thresholds[feature] = append(thresholds[feature], t[i].When.High)
 			}
 		}
@@ -64,7 +62,7 @@ func (w *writer) lookups() map[int]string {
 
 // lookup is a CASE of a statistic. Codes that no threshold tells apart share one of their values.
 func (w *writer) lookup(f *schema.Feature, thresholds []float64) string {
-	statistic, numbers := derive.StatisticOf(f)
+	statistic := derive.FormOf(f).(derive.Lookup)
 	plain, alike := f.Derivation.Plain, make([][]int32, len(thresholds)+1)
 	for code, x := range statistic.Values {
 		interval, _ := slices.BinarySearch(thresholds, x)
@@ -74,7 +72,7 @@ func (w *writer) lookup(f *schema.Feature, thresholds []float64) string {
 	sql := "CASE " + w.when([]string{condition(w.dialect, plain, &model.Condition{Null: true})}) + "CAST(NULL AS " + w.arithmetic.double + ")"
 	for interval, codes := range alike {
 		if codes != nil && interval != unknown {
-			values := strings.Join(spellCodes(w.dialect, plain, numbers, codes), ", ")
+			values := strings.Join(spellCodes(w.dialect, plain, statistic.Numbers, codes), ", ")
 			sql += "\n  " + w.when([]string{w.dialect.operand(plain, &model.Condition{}) + " IN (" + values + ")"}) + w.number(statistic.Values[codes[0]])
 		}
 	}

@@ -106,11 +106,9 @@ func (ts *tables) addStep(of slot, s step, first, second walk) walk {
 
 // addSearch is a binary search among spans.
 func (ts *tables) addSearch(of slot, spans []fork.Span, exit func(int) walk) walk {
-	if len(spans) == 1 {
-		return exit(spans[0].To)
-	}
-	half := len(spans) / 2
-	return ts.addStep(of, step{threshold: spans[half-1].High}, ts.addSearch(of, spans[:half], exit), ts.addSearch(of, spans[half:], exit))
+	return fork.Search(spans, exit, func(threshold float64, atMost, above func() walk) walk {
+		return ts.addStep(of, step{threshold: threshold}, atMost(), above())
+	})
 }
 
 // addGroups tests sets of codes if the branches are few, and else searches among the runs of codes that go alike.

@@ -1,7 +1,6 @@
 package sqlgen
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"slices"
@@ -143,12 +142,10 @@ func (w *warehouse) mayBeNaN(f *schema.Feature, c *model.Condition) bool {
 
 // featuresWithNulls are those for which a split has met NULL.
 func featuresWithNulls(m *model.Model) map[*schema.Feature]bool {
-	var options struct{ Nulls string }
-	json.Unmarshal(m.Report.Options, &options) // a model without a report has none
 	found := map[*schema.Feature]bool{}
 	for _, t := range m.Trees {
 		for i := 1; i < len(t); i++ {
-			if t[i].When.Null || options.Nulls == "share" {
+			if t[i].When.Null || m.Aim().Nulls == "share" {
 				f := &m.Features[t[t[i].Parent].Feature]
 				if f.Derivation != nil {
 					f = f.Derivation.Plain

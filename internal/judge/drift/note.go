@@ -44,13 +44,7 @@ type part struct{ some, all int }
 
 func (p part) share() float64 { return float64(p.some) / float64(p.all) }
 
-func (p part) String() string {
-	share := p.share()
-	if share < 1 {
-		share = min(share, 0.99)
-	}
-	return value.FormatNumber(value.Round(100*share, 2)) + "%"
-}
+func (p part) String() string { return value.FinePercent(p.share()) }
 
 func (p part) differsFrom(then part) bool {
 	return p.all > 0 && then.all > 0 && math.Abs(p.share()-then.share()) >= leastShare &&

@@ -47,11 +47,11 @@ func newTally(h *model.Header, then *profile.Column, tested []int) *tally {
 		if h.ColumnOf(feature) != then.Feature {
 			continue
 		}
-		if part, isPart := derive.PartOf(&h.Features[feature]); isPart && part == derive.Time {
+		if part, isPart := derive.FormOf(&h.Features[feature]).(derive.Part); isPart && part == derive.Time {
 			t.testsTime = true
-		} else if _, numbers := derive.StatisticOf(&h.Features[feature]); numbers != nil && t.codes == nil {
+		} else if lookup, _ := derive.FormOf(&h.Features[feature]).(derive.Lookup); lookup.Numbers != nil && t.codes == nil {
 			t.codes = map[float64]bool{}
-			for _, x := range numbers {
+			for _, x := range lookup.Numbers {
 				t.codes[x] = true
 			}
 		}

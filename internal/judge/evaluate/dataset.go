@@ -51,12 +51,20 @@ func Drawn(ctx context.Context, m *predict.Model, rows dataset.Dataset, draw dat
 	}
 }
 
-// Trained is how a model does on the rows that it was trained on.
-type Trained struct {
-	All *metrics.Tally
-	// OutOfBag has each row by the trees of a forest that did not draw it.
-	OutOfBag       *metrics.Tally
-	weight, missed float64 // of those rows; and their shares' squared errors, weighted
+// A Verdict is how a model does on the rows that it learnt from.
+type Verdict struct {
+	// Training is the score on all those rows. A learner that would have to predict them again leaves it nil.
+	Training *metrics.Score
+	// HeldOut has the answers for rows that some trees did not see. It is nil if the learner held out none.
+	HeldOut *metrics.Tally
+	// LosesToConstant says that a constant does as well on those.
+	LosesToConstant bool
+}
+
+// Training predicts all rows, and scores the answers.
+func Training(ctx context.Context, space *spill.Space, m *model.Model, rows dataset.Dataset) (*metrics.Score, error) {
+	verdict, err := OutOfBag(ctx, space, m, rows, nil, nil)
+	return verdict.Training, err
 }
 
 // judged is the answers for one row.
@@ -66,10 +74,12 @@ type judged struct {
 	miss            float64 // the squared error of the shares, out of bag
 }
 
-// Training predicts all rows. bags are those that each tree of a forest was grown on, or nil.
-func Training(ctx context.Context, space *spill.Space, m *model.Model, rows dataset.Dataset, bags []dataset.Draw) (*Trained, error) {
+// OutOfBag predicts all rows, and each also by the trees of a forest that did not draw it. bags are the rows
+// that each tree was grown on, and supports those of each class.
+func OutOfBag(ctx context.Context, space *spill.Space, m *model.Model, rows dataset.Dataset, bags []dataset.Draw, supports []float64) (Verdict, error) {
 	const mostRows, mostBagBytes = 1 << 14, 1 << 21
-	compact, result := predict.Compile(m), &Trained{All: metrics.NewTally(m.Header), OutOfBag: metrics.NewTally(m.Header)}
+	compact, all, heldOut := predict.Compile(m), metrics.NewTally(m.Header), metrics.NewTally(m.Header)
+	var weight, missed float64 // of the held-out rows; and their shares' squared errors, weighted
 	answers := make([]judged, max(1, min(rows.Len(), mostRows, mostBagBytes/max(1, len(bags)))))
 	times := slices.Collect(slices.Chunk(make([]uint8, len(bags)*len(answers)), len(answers)))
 	for batch := range rows.Batches(ctx, dataset.WholeRows) {
@@ -91,14 +101,26 @@ func Training(ctx context.Context, space *spill.Space, m *model.Model, rows data
 				}
 			})
 			if err != nil {
-				return nil, err
+				return Verdict{}, err
 			}
 			for i, answer := range answers[:n] {
-				result.add(answer, batch.Outcome(start+i))
+				o := batch.Outcome(start + i)
+				all.Add(o.Actual, answer.byAll, o.Weight)
+				if answer.isOutOfBag {
+					heldOut.Add(o.Actual, answer.outOfBag, o.Weight)
+					weight, missed = weight+o.Weight, missed+o.Weight*answer.miss
+				}
 			}
 		}
 	}
-	return result, nil
+	if heldOut.IsEmpty() {
+		return Verdict{Training: all.Summary()}, nil
+	}
+	loses := heldOut.Score() <= 0
+	if len(supports) > 0 { // a constant must do as well both in accuracy and in its shares
+		loses = heldOut.Score() <= slices.Max(supports)/info.Total(supports) && missed/weight >= info.Gini(supports)
+	}
+	return Verdict{all.Summary(), heldOut, loses}, nil
 }
 
 func (j *judged) noteOutOfBag(vote *predict.Vote, actual float64, classes int) {
@@ -110,23 +132,4 @@ func (j *judged) noteOutOfBag(vote *predict.Vote, actual float64, classes int) {
 		miss := vote.Share(class) - value.Bool(int(actual) == class).Float()
 		j.miss += miss * miss
 	}
-}
-
-func (t *Trained) add(j judged, o schema.Outcome) {
-	t.All.Add(o.Actual, j.byAll, o.Weight)
-	if j.isOutOfBag {
-		t.OutOfBag.Add(o.Actual, j.outOfBag, o.Weight)
-		t.weight += o.Weight
-		t.missed += o.Weight * j.miss
-	}
-}
-
-// LosesOutOfBag reports whether a constant does as well there. For classes of those
-// supports, it must do so both in accuracy and in its shares.
-func (t *Trained) LosesOutOfBag(supports []float64) bool {
-	score := t.OutOfBag.Score()
-	if len(supports) == 0 {
-		return score <= 0
-	}
-	return score <= slices.Max(supports)/info.Total(supports) && t.missed/t.weight >= info.Gini(supports)
 }

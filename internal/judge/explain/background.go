@@ -60,7 +60,7 @@ func (r *Background) fill(i int, row []float64) {
 func ReadBackground(m *predict.Model, source stream.Source, feature int, limits budget.Limits) (*Background, error) {
 	r, names := NewBackground(m), stream.NamesOf(source)
 	f := &m.Features[feature]
-	if _, isPart := derive.PartOf(f); f.Derivation != nil && !isPart {
+	if _, isPart := derive.FormOf(f).(derive.Part); f.Derivation != nil && !isPart {
 		return nil, fmt.Errorf("%s cannot change while the rest of its column stays; ask for %s", suggest.Quote(f.Name), suggest.Quote(m.ColumnName(feature)))
 	}
 	r.features = slices.Compact(slices.Sorted(slices.Values(append(r.features, feature, m.ColumnOf(feature)))))

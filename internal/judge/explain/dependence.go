@@ -53,7 +53,7 @@ func (r *Background) dependence(ctx context.Context, threads, feature int, follo
 		}
 	}
 	f := &r.model.Features[feature]
-	part, isPart := derive.PartOf(f)
+	part, isPart := derive.FormOf(f).(derive.Part)
 	// What moves with a part of a date differs from row to row, and so does whether the date is NULL.
 	dependsOnRow := isPart && (!part.IsFree() || slices.ContainsFunc(points, func(p Point) bool { return math.IsNaN(p.Encoded) }))
 	if !dependsOnRow {

@@ -16,8 +16,8 @@ type heldOut struct {
 	folds   [][]int32 // the places of the rows that each booster of a team holds out
 	targets targets   // of those rows, fold by fold
 	rows    int
-	// isIndispensable says that a model must not do without those rows: the latest, or some of a few groups.
-	isIndispensable bool
+	// needsRefit says that the model must be fitted again, as it must not do without those rows: the latest, or some of a few groups.
+	needsRefit bool
 
 	teams  []*team
 	shares []float64 // of each team in the blend
@@ -70,7 +70,7 @@ func (f *fitting) holdOut(ctx context.Context, r recipe) (*heldOut, error) {
 	}
 	const manyGroups = 100
 	h, numbers := &heldOut{loss: f.loss}, ints.UpTo(plan.Folds)
-	h.isIndispensable = plan.IsInTime() || r.boosters == 1 && 0 < plan.Clusters && plan.Clusters < manyGroups
+	h.needsRefit = plan.IsInTime() || r.boosters == 1 && 0 < plan.Clusters && plan.Clusters < manyGroups
 	if plan.Clusters > 0 { // the last fold has the latest rows, or the smallest of the large groups
 		slices.Reverse(numbers)
 	}

@@ -131,7 +131,7 @@ func (b *booster) grow(ctx context.Context, score int, seed uint64) (*tree, erro
 	t := newTree(grown, b.store.root, score)
 	if refitter, ok := b.loss.(refitter); ok {
 		for i, n := range t.nodes {
-			t.Tree[i].Value = refitter.refit(b.store.table, b.store.errors(ctx, n))
+			t.Tree[i].Value = refitter.refit(b.store.table, b.store.residuals(ctx, n))
 		}
 		t.restoreOrder(&b.settings.Rule)
 	}

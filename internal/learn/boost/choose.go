@@ -27,16 +27,16 @@ type chooser struct {
 	*counter
 
 	// These are of the node being split.
-	total      sums
-	unsplit    float64 // its worth
-	bounds     split.Bounds
-	leastUnits int
-	random     *rand.Rand
-	best       cut
-	firstGroup []int     // the bins of the best cut's first branch, if it is of categories
-	promises   []float64 // of each feature that isAsked
-	isAsked    []bool
-	promised   [][]int // the features whose promises are found with each tile
+	total       sums
+	unsplit     float64 // its worth
+	bounds      split.Bounds
+	leastUnits  int
+	random      *rand.Rand
+	best        cut
+	firstGroup  []int     // the bins of the best cut's first branch, if it is of categories
+	gainBounds  []float64 // of each feature that isAsked
+	isAsked     []bool
+	boundedWith [][]int // the features whose gain bounds are found with each tile
 }
 
 // A cut puts a feature's first bins in the first branch.
@@ -49,7 +49,7 @@ type cut struct {
 }
 
 func newChooser(c *counter) *chooser {
-	return &chooser{counter: c, promises: make([]float64, len(c.Bins)), isAsked: make([]bool, len(c.Bins)), promised: sharePromises(c)}
+	return &chooser{counter: c, gainBounds: make([]float64, len(c.Bins)), isAsked: make([]bool, len(c.Bins)), boundedWith: shareGainBounds(c)}
 }
 
 func (c *chooser) Cells(*grow.Open) int      { return c.cells }
@@ -94,7 +94,7 @@ func (c *chooser) binsOf(h histogram, feature int) (bins []sums, null sums) {
 
 func (c *chooser) tryFeatures(ctx context.Context, features []int, h histogram) error {
 	if !c.settings.RandomCuts {
-		return c.tryPromising(ctx, features, h)
+		return c.tryBounded(ctx, features, h)
 	}
 	for _, feature := range features {
 		c.tryFeature(feature, h)

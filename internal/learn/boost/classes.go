@@ -64,7 +64,7 @@ func logLoss(logOdds float64, isSo bool) float64 {
 	return max(0, logOdds) + math.Log1p(info.Exp(-math.Abs(logOdds)))
 }
 
-func (Logistic) derive(t *targets, s *state, _ int, rows []int32, out []derivatives) {
+func (Logistic) gradients(t *targets, s *state, _ int, rows []int32, out []derivatives) {
 	odds := s.scores[0]
 	for i, row := range rows {
 		first := 1 / (1 + odds[row])
@@ -113,7 +113,7 @@ func (Multinomial) change(t *targets, s *state, score int, row int32, step float
 	return logLoss(logOdds+step, isSo) - logLoss(logOdds, isSo)
 }
 
-func (Multinomial) derive(t *targets, s *state, score int, rows []int32, out []derivatives) {
+func (Multinomial) gradients(t *targets, s *state, score int, rows []int32, out []derivatives) {
 	exps, perTotal, classes := s.scores[score], s.perTotal, t.classes
 	for i, row := range rows {
 		p, actual := exps[row]*perTotal[row], 0

@@ -111,14 +111,14 @@ func (c *counter) bounds(ctx context.Context, loss Loss, b *block) (most derivat
 }
 
 // derive notes the gradients of a block's picked rows by one score, and adds them to the root.
-func (c *counter) derive(ctx context.Context, loss Loss, b *block, score int, into []sums) error {
+func (c *counter) gradients(ctx context.Context, loss Loss, b *block, score int, into []sums) error {
 	t, s, rows := &b.targets, &b.state, b.picked
 	totals := make([]sums, c.threadsFor(len(rows)))
 	err := c.inBlocks(ctx, len(totals), rows, func(thread int, rows []int32) {
 		room, total := &c.threads[thread].exact, totals[thread]
 		for rows := range slices.Chunk(rows, len(room)) {
 			exact := room[:len(rows)]
-			loss.derive(t, s, score, rows, exact)
+			loss.gradients(t, s, score, rows, exact)
 			total.add(c.round(t, rows, exact, into))
 			if c.needsChance {
 				addSquares(&c.threads[thread].squares, into, rows)

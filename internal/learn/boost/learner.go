@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -47,11 +48,11 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 	r := f.chooseRecipe(rows.Len())
 	fitted = &learner.Fitted{Model: &model.Model{Header: l.Header()}, MinLeaf: r.kinds[0].Rule.MinLeaf}
 	s := &sum{Boosted: model.Boosted{Link: f.loss.Link(), Start: make([]float64, f.scores())}}
+	fit := f.fitValidated
 	if r.folds == 0 {
-		err = f.fitAll(ctx, r, s, fitted)
-	} else {
-		err = f.fitValidated(ctx, r, s, fitted)
+		fit = f.fitAll
 	}
+	verdict, err := fit(ctx, r, s, &fitted.Report)
 	if err != nil {
 		return nil, err
 	}
@@ -62,8 +63,9 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 		return nil, err
 	}
 	if placeOthers(ctx, rows.(*dataset.Binned), fitted.Model, f.scores()) {
-		fitted.KnownScore = nil
+		verdict.Training = nil
 	}
+	fitted.Judge = func(context.Context) (evaluate.Verdict, error) { return verdict, nil }
 	return fitted, nil
 }
 
@@ -131,37 +133,34 @@ func (f *fitting) refit(ctx context.Context, h *heldOut, s *sum) error {
 }
 
 // fitAll holds no rows out. The model is one booster, which has the scores of its rows.
-func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, fitted *learner.Fitted) error {
+func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, _ *model.Report) (evaluate.Verdict, error) {
 	b, err := f.boostAll(ctx, r.kinds[0], r.stopping.most)
 	if err != nil {
-		return err
+		return evaluate.Verdict{}, err
 	}
 	s.add(b, 1)
-	fitted.KnownScore = func(ctx context.Context) *metrics.Score {
-		tally := metrics.NewTally(f.Header())
-		var scores []float64
-		for block := range b.store.scored(ctx) {
-			for _, row := range block.picked {
-				scores = block.state.appendScores(scores[:0], row)
-				f.count(tally, f.table.outcome(&block.targets, row), scores)
-			}
+	tally := metrics.NewTally(f.Header())
+	var scores []float64
+	for block := range b.store.scored(ctx) {
+		for _, row := range block.picked {
+			scores = block.state.appendScores(scores[:0], row)
+			f.count(tally, f.table.outcome(&block.targets, row), scores)
 		}
-		return tally.Summary()
 	}
-	return nil
+	return evaluate.Verdict{Training: tally.Summary()}, nil
 }
 
 // fitValidated blends boosters that held rows out. They only judge, and the model is fitted again to all rows,
 // if the rounds are given, or if it would otherwise lack the latest rows or whole groups.
-func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, fitted *learner.Fitted) error {
+func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, report *model.Report) (evaluate.Verdict, error) {
 	h, err := f.validate(ctx, r)
 	if err != nil {
-		return err
+		return evaluate.Verdict{}, err
 	}
-	if f.Trees == nil && !h.isIndispensable {
+	if f.Trees == nil && !h.needsRefit {
 		h.addTo(s)
 	} else if err := f.refit(ctx, h, s); err != nil {
-		return err
+		return evaluate.Verdict{}, err
 	}
 	if q, ok := f.loss.(Quantile); ok && f.Loss == options.Quantile {
 		h.calibrate(q, f.table, s)
@@ -173,9 +172,8 @@ func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, fitted *le
 		loss += o.Weight * f.reportedLoss(o.Actual, h.blended(row))
 		weight += o.Weight
 	}
-	fitted.Report.ValidationScore, fitted.Report.ValidationLoss = new(tally.Score()), new(min(loss/weight, math.MaxFloat64))
-	fitted.LosesWhenHeldOut = !h.beatsConstant()
-	return nil
+	report.ValidationScore, report.ValidationLoss = new(tally.Score()), new(min(loss/weight, math.MaxFloat64))
+	return evaluate.Verdict{HeldOut: tally, LosesToConstant: !h.beatsConstant()}, nil
 }
 
 // reportedLoss is a row's loss as users know it, in the label's units and without class weights.

@@ -63,8 +63,8 @@ func TestAPromiseIsTheWorthOfTheBestCut(t *testing.T) {
 				want = max(want, worth(first)+worth(second))
 			}
 		}
-		if got := c.promiseOf(bins[0], bins[1:], l2); got < want || got > want*(1+2*roundingMargin) {
-			t.Fatalf("%d bins promise %v; want %v", len(bins), got, want)
+		if got := c.gainBoundOf(bins[0], bins[1:], l2); got < want || got > want*(1+2*roundingMargin) {
+			t.Fatalf("%d bins bound %v; want %v", len(bins), got, want)
 		}
 	}
 }

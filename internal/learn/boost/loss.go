@@ -15,8 +15,8 @@ type Loss interface {
 	start(t *table, fitted parts) []float64
 	// rowLoss is a row's loss, without its weight. It may leave out a term that no score changes.
 	rowLoss(t *targets, s *state, row int32) float64
-	// derive gives the rows' derivatives by one score.
-	derive(t *targets, s *state, score int, rows []int32, out []derivatives)
+	// gradients gives the rows' derivatives by one score.
+	gradients(t *targets, s *state, score int, rows []int32, out []derivatives)
 	// bounds are at least the size of any of the rows' derivatives.
 	bounds(t *targets, s *state, rows []int32) (gradient, hessian float64)
 }
@@ -74,7 +74,7 @@ func (Squared) rowLoss(t *targets, s *state, row int32) float64 {
 	return miss * miss / 2
 }
 
-func (Squared) derive(t *targets, s *state, _ int, rows []int32, out []derivatives) {
+func (Squared) gradients(t *targets, s *state, _ int, rows []int32, out []derivatives) {
 	for i, row := range rows {
 		out[i] = derivatives{s.scores[0][row] - t.labels[row], 1}
 	}

@@ -58,7 +58,7 @@ func (p Poisson) change(t *targets, s *state, _ int, row int32, step float64) fl
 	return s.encode(s.decode(0, row)+step) - s.scores[0][row] - p.count(t, row)*step
 }
 
-func (p Poisson) derive(t *targets, s *state, _ int, rows []int32, out []derivatives) {
+func (p Poisson) gradients(t *targets, s *state, _ int, rows []int32, out []derivatives) {
 	for i, row := range rows {
 		out[i] = derivatives{s.scores[0][row] - p.count(t, row), s.scores[0][row]}
 	}

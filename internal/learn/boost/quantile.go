@@ -66,9 +66,9 @@ func typicalError(ctx context.Context, t *table, constant float64) float64 {
 	distances := t.rank(func(yield func([]weighed) bool) {
 		for list := range errorsFrom(constant, t.all(ctx)) {
 			for i := range list {
-				list[i].x = math.Abs(list[i].x)
+				list[i].X = math.Abs(list[i].X)
 			}
-			if !yield(slices.DeleteFunc(list, func(e weighed) bool { return e.x == 0 })) {
+			if !yield(slices.DeleteFunc(list, func(e weighed) bool { return e.X == 0 })) {
 				return
 			}
 		}
@@ -103,7 +103,7 @@ func (q Quantile) centreLoss(t *targets) (loss float64) {
 
 func (q Quantile) pinball(miss float64) float64 { return max(q.share*miss, (q.share-1)*miss) }
 
-func (q Quantile) derive(t *targets, s *state, _ int, rows []int32, out []derivatives) {
+func (q Quantile) gradients(t *targets, s *state, _ int, rows []int32, out []derivatives) {
 	for i, row := range rows {
 		miss, gradient := t.labels[row]-s.scores[0][row], -q.share
 		if miss < 0 {

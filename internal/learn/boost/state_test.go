@@ -80,7 +80,7 @@ func TestDerivativesAreTheSlopeAndCurveOfTheLoss(t *testing.T) {
 		const h = 1e-4
 		below, here, above := loss.rowLoss(row, at(-h), 0), loss.rowLoss(row, at(0), 0), loss.rowLoss(row, at(h), 0)
 		got, want := make([]derivatives, 1), derivatives{(above - below) / (2 * h), (above - 2*here + below) / (h * h)}
-		if loss.derive(row, at(0), 0, []int32{0}, got); math.Abs(got[0].gradient-want.gradient) > 1e-5 || math.Abs(got[0].hessian-want.hessian) > 1e-5 {
+		if loss.gradients(row, at(0), 0, []int32{0}, got); math.Abs(got[0].gradient-want.gradient) > 1e-5 || math.Abs(got[0].hessian-want.hessian) > 1e-5 {
 			t.Errorf("%T has the derivatives %v; want %v", loss, got[0], want)
 		}
 	}

@@ -160,7 +160,7 @@ func (s *store) startTree(ctx context.Context, growing *grow.Settings, score int
 	}
 	s.counter.start(growing, rows, most)
 	for b := range s.blocks(ctx, s.seen, columnsOf(score)...) {
-		if err := s.derive(ctx, s.loss, b, score, spill.Column[sums](&b.Block, gradientsColumn)); err != nil {
+		if err := s.gradients(ctx, s.loss, b, score, spill.Column[sums](&b.Block, gradientsColumn)); err != nil {
 			return err
 		}
 		errors := spill.Column[weighed](&b.Block, errorsColumn)
@@ -197,8 +197,8 @@ func (s *store) Divide(ctx context.Context, nodes []*grow.Open, routes []binned.
 	return nil
 }
 
-// errors are those of a node's rows. Only its leaves still have them.
-func (s *store) errors(ctx context.Context, top *node) residuals {
+// residuals yields a node's residuals, from its leaves, as only they still have the rows.
+func (s *store) residuals(ctx context.Context, top *node) residuals {
 	return func(yield func([]weighed) bool) {
 		var list []weighed
 		for _, n := range top.preorder() {

@@ -55,7 +55,7 @@ func (l Tweedie) change(t *targets, s *state, _ int, row int32, step float64) fl
 	return metrics.Deviance(l.Power, l.count(t, row), s.encode(s.decode(0, row)+step))/2 - l.rowLoss(t, s, row)
 }
 
-func (l Tweedie) derive(t *targets, s *state, _ int, rows []int32, out []derivatives) {
+func (l Tweedie) gradients(t *targets, s *state, _ int, rows []int32, out []derivatives) {
 	for i, row := range rows {
 		out[i] = l.derivatives(l.count(t, row), s.scores[0][row])
 	}

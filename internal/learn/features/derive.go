@@ -137,7 +137,7 @@ func (d *deriving) deriveFromDate(ctx context.Context, column int, w columnPlan)
 	first := len(d.offer.features)
 	err := d.apply(ctx, column, w.dates)
 	for i := first; i < len(d.offer.features); i++ {
-		part, _ := derive.PartOf(&d.offer.features[i])
+		part, _ := derive.FormOf(&d.offer.features[i]).(derive.Part)
 		d.offer.features[i].IsWithheld = slices.Contains(w.trendParts, part)
 	}
 	return err

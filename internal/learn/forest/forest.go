@@ -15,6 +15,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -33,41 +34,55 @@ type Learner struct {
 }
 
 func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
-	fitted, err := l.grow(ctx, space, rows)
-	if err == nil && l.Time != "" && rows.Len() > 1 {
-		fitted.StandIn = func(ctx context.Context) (*learner.Fitted, error) { return l.growOnEarlierRows(ctx, space, rows) }
+	fitted, bags, err := l.grow(ctx, space, rows)
+	if err != nil {
+		return nil, err
 	}
-	return fitted, err
+	fitted.Judge = func(ctx context.Context) (verdict evaluate.Verdict, err error) {
+		if l.Time != "" && rows.Len() > 1 {
+			verdict, err = l.judgeOnLaterRows(ctx, space, rows)
+		} else {
+			verdict, err = evaluate.OutOfBag(ctx, space, fitted.Model, rows, bags, l.Rows.Support)
+		}
+		if verdict.HeldOut != nil {
+			fitted.Report.OOBScore = new(verdict.HeldOut.Score())
+		}
+		return verdict, err
+	}
+	return fitted, nil
 }
 
-// growOnEarlierRows is a smaller forest, for which only the latest fifth of the rows is out of bag. The real one's
+// judgeOnLaterRows grows a smaller forest, for which only the latest fifth of the rows is out of bag. The real one's
 // trees have seen rows on both sides of each period that they left out, which says nothing of what comes next.
-func (l Learner) growOnEarlierRows(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
+func (l Learner) judgeOnLaterRows(ctx context.Context, space *spill.Space, rows dataset.Dataset) (verdict evaluate.Verdict, err error) {
 	const laterFifths, fewTrees = 4, 10
 	plan, err := l.Folding.Plan(ctx, space, rows, min(laterFifths, rows.Len()), fold.Shuffle{})
 	if err != nil {
-		return nil, err
+		return verdict, err
 	}
 	isEarlier := plan.Training(plan.Folds - 1)
 	earlier, err := rows.Draw(ctx, space, isEarlier)
 	if err != nil {
-		return nil, err
+		return verdict, err
 	}
 	l.Complete = new(*l.Complete)
 	l.Trees = new(max(min(*l.Trees, fewTrees), *l.Trees/4))
-	fitted, err := l.grow(ctx, space, earlier)
-	if err == nil {
-		fitted.Bags = slices.Repeat([]dataset.Draw{isEarlier}, *l.Trees)
+	fitted, _, err := l.grow(ctx, space, earlier)
+	if err != nil {
+		return verdict, err
 	}
-	return fitted, err
+	verdict, err = evaluate.OutOfBag(ctx, space, fitted.Model, rows, slices.Repeat([]dataset.Draw{isEarlier}, *l.Trees), l.Rows.Support)
+	verdict.Training = nil // which would be the smaller forest's
+	return verdict, err
 }
 
-func (l Learner) grow(ctx context.Context, space *spill.Space, rows dataset.Dataset) (*learner.Fitted, error) {
+// grow also returns the rows that each tree drew.
+func (l Learner) grow(ctx context.Context, space *spill.Space, rows dataset.Dataset) (fitted *learner.Fitted, draws []dataset.Draw, err error) {
 	recipe, trees := tree.NewRecipe(l.Complete), make([]model.Tree, *l.Trees)
 	bags := space.NewTable(rows.Len(), slices.Repeat([]int{1}, len(trees))...) // how often each tree drew each row
 	clusters, err := l.Folding.Clusters(ctx, space, rows)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	err = work.Each(ctx, l.AtOnce, len(trees), func(_, i int) (err error) {
 		work.Phase(ctx, fmt.Sprintf("growing tree %d of %d", i+1, len(trees)))
@@ -87,13 +102,13 @@ func (l Learner) grow(ctx context.Context, space *spill.Space, rows dataset.Data
 		return cmp.Or(err, space.Memory.Grow(trees[i].Bytes()))
 	})
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	fitted, err := recipe.Finish(space, model.Ensemble[model.Tree]{Trees: trees, Kind: model.Forest{}})
-	for i := 0; err == nil && i < len(trees); i++ {
-		fitted.Bags = append(fitted.Bags, drawOf(bags.Only(i)))
+	for i := range trees {
+		draws = append(draws, drawOf(bags.Only(i)))
 	}
-	return fitted, err
+	fitted, err = recipe.Finish(space, model.Ensemble[model.Tree]{Trees: trees, Kind: model.Forest{}})
+	return fitted, draws, err
 }
 
 func (l Learner) growTree(ctx context.Context, space *spill.Space, recipe tree.Recipe, rows dataset.Dataset, bag *spill.Table) (model.Tree, error) {

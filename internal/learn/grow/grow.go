@@ -47,14 +47,6 @@ type Forker interface {
 	Forks() []Splitter
 }
 
-// A Fetcher is a Splitter whose rows are on another server. A node is better grown in memory once it fits.
-type Fetcher interface {
-	// Room is how many rows fit.
-	Room() int
-	// Fetch gives a Splitter that has the rows of those nodes.
-	Fetch(ctx context.Context, nodes []*Open) (Splitter, error)
-}
-
 // Settings say how a tree is grown.
 type Settings struct {
 	Rule      split.Rule
@@ -115,14 +107,11 @@ func Tree(ctx context.Context, splitter Splitter, settings *Settings) (model.Tre
 	g.nodes.Store(1)
 	top := root.growing
 	forker, forks := splitter.(Forker)
-	fetcher, fetches := splitter.(Fetcher)
 	switch {
 	case settings.MaxLeaves > 0:
 		err = g.bestFirst(ctx, splitter, root)
 	case forks:
 		err = g.bySubtree(ctx, splitter, forker, root)
-	case fetches:
-		err = g.byFetching(ctx, splitter, fetcher, root)
 	default:
 		_, err = g.byLevel(ctx, splitter, []*Open{root}, nil)
 	}
@@ -173,25 +162,6 @@ func (g *grower) bySubtree(ctx context.Context, splitter Splitter, forker Forker
 		_, err := g.byLevel(ctx, forks[thread], small[i:i+1], nil)
 		return err
 	})
-}
-
-// byFetching grows the large nodes where their rows are, and the others in memory,
-// as many at a time as fit. A node's last split is not worth fetching it for.
-func (g *grower) byFetching(ctx context.Context, splitter Splitter, fetcher Fetcher, root *Open) error {
-	room := fetcher.Room()
-	small, err := g.byLevel(ctx, splitter, []*Open{root}, func(o *Open) bool { return o.Rows.Len() <= room && o.Depth+1 != g.MaxDepth })
-	for err == nil && len(small) > 0 {
-		n := 0
-		for rows := 0; n < len(small) && rows+small[n].Rows.Len() <= room; n++ {
-			rows += small[n].Rows.Len()
-		}
-		var inMemory Splitter
-		if inMemory, err = fetcher.Fetch(ctx, small[:n]); err == nil {
-			_, err = g.byLevel(ctx, inMemory, small[:n], nil)
-		}
-		small = small[n:]
-	}
-	return err
 }
 
 // bestFirst always divides the leaf whose split gains most; the older wins a tie.

@@ -4,7 +4,7 @@ package learner
 import (
 	"context"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -24,12 +24,6 @@ type Fitted struct {
 	*model.Model
 	MinLeaf float64 // that the trees were grown with
 
-	// KnownScore, if set, scores the model on its rows without predicting them again.
-	KnownScore func(context.Context) *metrics.Score
-	// Bags, if set, are the rows that each tree was grown on.
-	Bags []dataset.Draw
-	// StandIn, if set, fits another model, whose bags give a fairer score than this one's.
-	StandIn func(context.Context) (*Fitted, error)
-	// LosesWhenHeldOut says that the learner held rows out, and that a constant did as well on them.
-	LosesWhenHeldOut bool
+	// Judge says how the model does on its rows, and on those that the learner held out. Folds spare themselves that work.
+	Judge func(context.Context) (evaluate.Verdict, error)
 }

@@ -95,7 +95,7 @@ func (c *Complete) Growing() grow.Settings {
 // words counts the features that say whether a text contains a word.
 func (c *Complete) words() (count int) {
 	for i := range c.Rows.Features {
-		if c.Rows.Features[i].Denial != "" {
+		if c.Rows.Features[i].NegatedName != "" {
 			count++
 		}
 	}

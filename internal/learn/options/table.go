@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -26,7 +27,7 @@ func (o *Options) table() []Option {
 	atLeastOne, notNegative, positive := within(1, math.MaxInt, "1 or more"), within(0, huge, "0 or more"), within(tiny, huge, "above 0")
 	share := within(tiny, 1, "above 0 and at most 1")
 	return []Option{
-		{"algorithm", &o.Algorithm, oneOf(AlgorithmNames()...), all, "auto, id3, c45, cart, optimal, forest or boost: defaults for the other options"},
+		{"algorithm", &o.Algorithm, oneOf(AlgorithmNames()...), all, strings.Join(AlgorithmNames(), ", ") + ": defaults for the other options"},
 		{"task", &o.Task, oneOf(schema.Classification, schema.Regression), all | reading, "classification or regression, in place of the guess"},
 		{"features", &o.Features, nil, all | reading, "a list of the columns to learn from"},
 		{"exclude", &o.Exclude, nil, all | reading, "a list of columns to leave out"},

@@ -97,7 +97,7 @@ func (c *draftColumn) profileNumbers(cells *spill.Numbers, sample []weighted) {
 	const quantiles = 20
 	fromAllRows := []weighted{{c.Low, 0}}
 	for i := 1.0; i <= quantiles; i++ {
-		fromAllRows = append(fromAllRows, weighted{quantileOf(cells, i/quantiles), 1})
+		fromAllRows = append(fromAllRows, weighted{quantileOf(cells, i/quantiles, cells.Len()-c.Nulls), 1})
 	}
 	c.cutAtDeciles(fromAllRows)
 	c.countNumbers(cells)
@@ -119,14 +119,20 @@ func (c *draftColumn) agreesWith(sample []weighted, rows int) bool {
 }
 
 func (c *draftColumn) countNumbers(cells *spill.Numbers) {
-	h := newHistogram(c.Tops)
+	low, high, nulls := math.Inf(1), math.Inf(-1), 0
 	for _, numbers := range cells.All() {
-		h.add(numbers)
+		for _, x := range numbers {
+			if x != x {
+				nulls++
+				continue
+			} else if x < low || x > high {
+				low, high = min(low, x), max(high, x)
+			}
+			c.Counts[c.Bin(x)]++
+		}
 	}
-	copy(c.Counts, h.counts[:])
-	c.Nulls = h.nulls
-	if h.low <= h.high {
-		c.Low, c.High, c.Novel = h.low, h.high, 2 // the least and the greatest
+	if c.Nulls = nulls; low <= high {
+		c.Low, c.High, c.Novel = low, high, 2 // the least and the greatest
 	}
 }
 
@@ -153,9 +159,9 @@ func (d *Draft) Keep(features []schema.Feature, tested []int) *profile.Profile {
 		} else if f.Kind == schema.Categorical {
 			c.byCategory(f)
 		}
-		for _, d := range schema.Derivations(features, ints.UpTo(len(features))) {
-			if statistics, ok := d.Deriver.(*derive.Statistics); ok && d.Column == i {
-				c.Novel = max(c.Novel, statistics.RareRows)
+		for feature := range features {
+			if lookup, ok := derive.FormOf(&features[feature]).(derive.Lookup); ok && schema.ColumnOf(features, feature) == i {
+				c.Novel = max(c.Novel, lookup.RareRows)
 			}
 		}
 		c.Feature = i

@@ -51,72 +51,20 @@ func cutPoints(values []weighted, parts int) []float64 {
 	return found
 }
 
-// quantileOf is the least number at which a share of the cells is reached. They may be
-// on file, so each pass over them learns one more byte of it.
-func quantileOf(cells *spill.Numbers, share float64) (found float64) {
-	prefix, left := uint64(0), 0.0
-	for shift := 56; shift >= 0; shift -= 8 {
-		var counts, example [256]float64
+// quantileOf returns the least number at which a share of a column's numbers, which are that many, is reached.
+func quantileOf(cells *spill.Numbers, share float64, count int) float64 {
+	return info.SelectAmong(func(yield func([]info.Weighted) bool) {
+		var list []info.Weighted
 		for _, numbers := range cells.All() {
+			list = list[:0]
 			for _, x := range numbers {
-				if key := ints.OrderedBits(x) >> shift; key>>8 == prefix && x == x {
-					counts[uint8(key)]++
-					example[uint8(key)] = x
+				if !math.IsNaN(x) {
+					list = append(list, info.Weighted{X: x, Units: 1})
 				}
 			}
-		}
-		if shift == 56 {
-			left = share * info.Total(counts[:])
-		}
-		var digit int
-		digit, left = digitAt(&counts, left)
-		prefix, found = prefix<<8|uint64(digit), example[digit]
-	}
-	return found
-}
-
-// digitAt finds the digit at which a number of cells is reached, and how far into that digit's own.
-func digitAt(counts *[256]float64, cells float64) (digit int, within float64) {
-	for next, count := range counts {
-		if count > 0 {
-			digit, within = next, cells
-			if cells -= count; cells <= 0 {
-				break
+			if !yield(list) {
+				return
 			}
 		}
-	}
-	return digit, within
-}
-
-// A histogram has sixteen bins, so that a number finds its own in four steps, without a jump.
-type histogram struct {
-	tops      [16]float64
-	counts    [16]int
-	nulls     int
-	low, high float64
-}
-
-func newHistogram(tops []float64) *histogram {
-	h := &histogram{low: math.Inf(1), high: math.Inf(-1)}
-	for i := copy(h.tops[:], tops); i < len(h.tops); i++ {
-		h.tops[i] = math.Inf(1)
-	}
-	return h
-}
-
-func (h *histogram) add(numbers []float64) {
-	for _, x := range numbers {
-		if !(h.low <= x && x <= h.high) {
-			if x != x {
-				h.nulls++
-				continue
-			}
-			h.low, h.high = min(h.low, x), max(h.high, x)
-		}
-		exceeds := func(top uint64) uint64 { return math.Float64bits(h.tops[top%16]-x) >> 63 }
-		bin := exceeds(7) * 8
-		bin += exceeds(bin+3) * 4
-		bin += exceeds(bin+1) * 2
-		h.counts[(bin+exceeds(bin))%16]++
-	}
+	}, int64(math.Ceil(share*float64(count)))-1)
 }

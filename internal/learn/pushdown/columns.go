@@ -37,7 +37,7 @@ func (s *survey) typeColumns(t *RemoteRows, leastRows func(*dataset.Facts) int) 
 	if !t.IsRegression() {
 		y = s.label.binning("y", typed.Label, &dataset.Bins{Count: len(t.Label.Categories)})
 	} else if s.label.number == "" {
-		return nil, Uncountable(fmt.Sprintf("the label %s holds numbers as text; cast it in the source's query", suggest.Quote(s.label.Name)))
+		return nil, fmt.Errorf("the label %s holds numbers as text; cast it in the source's query", suggest.Quote(s.label.Name))
 	}
 	binnings = append(binnings, y)
 	if s.Weight >= 0 {
@@ -90,9 +90,9 @@ func (s *survey) checkListed(c *column) error {
 	case c.distinct <= s.mostListed(c), c.number != "" && !c.isCategorical:
 		return nil
 	case c.looksOrdered:
-		return Uncountable(fmt.Sprintf("%s holds many numbers or dates as text, which the engine cannot put in order; cast it in the source's query", name))
+		return fmt.Errorf("%s holds many numbers or dates as text, which the engine cannot put in order; cast it in the source's query", name)
 	default:
-		return Uncountable(fmt.Sprintf(`%s has %d categories, which is too many for the engine to count by; list it in "exclude", or group its values in the source's query`, name, c.distinct))
+		return fmt.Errorf(`%s has %d categories, which is too many for the engine to count by; list it in "exclude", or group its values in the source's query`, name, c.distinct)
 	}
 }
 

@@ -15,7 +15,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -27,7 +26,6 @@ type counter struct {
 	worker   *partition.Worker
 	paths    map[*grow.Open]*path
 	pairs    pairs
-	fetched  *spill.Space // of the rows that were last fetched
 }
 
 func (c *counter) Root(ctx context.Context) (*grow.Open, error) {

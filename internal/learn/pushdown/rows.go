@@ -27,8 +27,6 @@ type RemoteRows struct {
 	*dataset.Facts
 	Skipped  int
 	Warnings []string
-	// MayFetch lets the rows of small nodes come here, as bins.
-	MayFetch bool
 
 	source *remote.Source
 	bins   []dataset.Bins
@@ -37,11 +35,6 @@ type RemoteRows struct {
 	relation string
 	isPart   bool // of the rows that were surveyed
 }
-
-// An Uncountable is why an engine cannot count a table, whose rows could still be read.
-type Uncountable string
-
-func (u Uncountable) Error() string { return string(u) }
 
 // Open surveys a source, and has its features cut into at most that many bins.
 func Open(ctx context.Context, source *remote.Source, choices ingest.Choices, bins int, leastRows func(*dataset.Facts) int) (*RemoteRows, error) {
@@ -136,14 +129,7 @@ func (t *RemoteRows) Splitter(_ context.Context, settings *grow.Settings) (grow.
 	room := binned.RoomIn(settings.Space.Memory)
 	room.Counted = room.Kept
 	c := &counter{RemoteRows: t, settings: settings, worker: partition.NewWorker(t.Schema), paths: map[*grow.Open]*path{}, room: room}
-	splitter, err := binned.NewLabelSplitter(c, binned.Labels{Schema: t.Schema, Bins: t.bins, Rows: t.Rows, IsRemote: true}, settings, room)
-	if !t.MayFetch {
-		return splitter, err
-	}
-	return struct {
-		grow.Splitter
-		grow.Fetcher
-	}{splitter, c}, err
+	return binned.NewLabelSplitter(c, binned.Labels{Schema: t.Schema, Bins: t.bins, Rows: t.Rows, IsRemote: true}, settings, room)
 }
 
 func (t *RemoteRows) Len() int     { return t.Rows }

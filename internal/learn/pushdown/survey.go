@@ -60,7 +60,7 @@ func newSurvey(source *remote.Source, choices ingest.Choices, bins int) (s *surv
 		return nil, err
 	}
 	if len(s.Features) > mostFeatures {
-		return nil, Uncountable(fmt.Sprintf(`an engine can count %d features, and there are %d; choose some with "features"`, mostFeatures, len(s.Features)))
+		return nil, fmt.Errorf(`an engine can count %d features, and there are %d; choose some with "features"`, mostFeatures, len(s.Features))
 	}
 	s.label = s.newColumn(s.Label)
 	s.label.isListed, s.label.isCategorical = true, choices.Task == schema.Classification
@@ -70,7 +70,7 @@ func newSurvey(source *remote.Source, choices ingest.Choices, bins int) (s *surv
 		s.features = append(s.features, c)
 	}
 	if s.Weight >= 0 && s.weight().Type != remote.Integer && s.weight().Type != remote.Float {
-		return nil, Uncountable(fmt.Sprintf("the engine can only weigh rows by a number, and %s is none; cast it in the source's query", suggest.Quote(s.weight().Name)))
+		return nil, fmt.Errorf("the engine can only weigh rows by a number, and %s is none; cast it in the source's query", suggest.Quote(s.weight().Name))
 	}
 	return s, nil
 }

@@ -3,6 +3,8 @@ package split
 import (
 	"math"
 	"sort"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
 )
 
 // A List is a node's rows in the order of one feature's values. In the exact
@@ -31,11 +33,8 @@ func (l List) RowsBefore(entry int) int {
 	return int(l.Cumulative[entry] - l.Cumulative[0])
 }
 
-// An Entry is one item of a List.
-type Entry struct {
-	Row  uint32 // its index in the Targets
-	Rank uint32 // ascending with the value; equal for equal values
-}
+// An Entry is one item of a List. Its Row is an index into the Targets.
+type Entry = radix.Entry
 
 // NullRank puts NULL at the end of a list.
 const NullRank = math.MaxUint32

@@ -34,7 +34,7 @@ func noise(n int) (*Totals, List) {
 	node, entries := &Totals{Stats: make(Stats, 3), Weight: float64(n)}, make([]Entry, n)
 	targets := &Targets{}
 	for i, row := range random.Perm(n) {
-		entries[i], targets.Slot = Entry{uint32(row), uint32(i)}, append(targets.Slot, uint16(random.IntN(3)))
+		entries[i], targets.Slot = Entry{Row: uint32(row), Rank: uint32(i)}, append(targets.Slot, uint16(random.IntN(3)))
 		node.Stats[targets.Slot[i]]++
 	}
 	node.Impurity = Entropy{}.Cost(node.Stats)
@@ -88,7 +88,7 @@ func TestManyClassesGiveTheSameSplits(t *testing.T) {
 		node, targets := &Totals{Stats: make(Stats, 40)}, &Targets{}
 		var entries []Entry
 		for row := range uint32(200) {
-			e := Entry{row, row / uint32(1+seed%30)}
+			e := Entry{Row: row, Rank: row / uint32(1+seed%30)}
 			if row > 170 && seed%3 == 0 {
 				e.Rank = NullRank
 			}

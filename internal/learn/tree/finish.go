@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -35,8 +36,14 @@ func (s Recipe) Single(space *spill.Space, t model.Tree) (*learner.Fitted, error
 		rawMeans = append(rawMeans, t[i].Value)
 	}
 	fitted, err := s.Finish(space, model.Ensemble[model.Tree]{Trees: []model.Tree{t}, Kind: model.OneTree{}})
-	if err == nil && s.options.Nulls != options.ShareNulls { // or else rows may stop short of the leaves
-		fitted.KnownScore = func(context.Context) *metrics.Score { return metrics.OfLeaves(fitted.Model, rawMeans) }
+	if err != nil {
+		return nil, err
+	}
+	fitted.Judge = func(context.Context) (verdict evaluate.Verdict, _ error) {
+		if s.options.Nulls != options.ShareNulls { // or else rows may stop short of the leaves
+			verdict.Training = metrics.OfLeaves(fitted.Model, rawMeans)
+		}
+		return verdict, nil
 	}
 	return fitted, err
 }

@@ -38,22 +38,45 @@ func (e *boosted) bytes() (bytes int) {
 	return bytes
 }
 
-// hasEarnedMasks reports whether enough rows have been scored, counting these. Making the masks costs about as much as walking the trees with them.
-func (e *boosted) hasEarnedMasks(rows int) bool {
-	const manyRows = 128
-	return e.walked.Load() >= manyRows || e.walked.Add(int64(rows)) >= manyRows
+// A scorer adds all trees to the scores of one row, or of a batch. Each adds them in their order, so the sums are the same to the last bit.
+type scorer interface {
+	addRow(v *Vote, row []float64)
+	addBatch(b *Batch)
 }
+
+// scorerFor walks the trees until enough rows have been scored, counting these. Making the masks costs about as much as that.
+func (e *boosted) scorerFor(rows int) scorer {
+	const manyRows = 128
+	if e.walked.Load() >= manyRows || e.walked.Add(int64(rows)) >= manyRows {
+		return byMasks{e}
+	}
+	return byWalking{e}
+}
+
+type (
+	byWalking struct{ *boosted }
+	byMasks   struct{ *boosted }
+)
+
+func (e byWalking) addRow(v *Vote, row []float64) {
+	for i, t := range e.Trees {
+		v.sums[i%len(v.sums)] += t.valueOf(row)
+	}
+}
+
+func (e byWalking) addBatch(b *Batch) {
+	b.findKeys()
+	for i := range e.Trees {
+		e.walk(b, i)
+	}
+}
+
+func (e byMasks) addRow(v *Vote, row []float64) { e.rowMasks().add(v, e.Trees, row) }
 
 func (e *boosted) predict(v *Vote, row []float64) {
 	e.ReadUnknowns(e.Header, e.Tested, row)
 	copy(v.sums, e.Start)
-	if e.hasEarnedMasks(1) {
-		e.rowMasks().add(v, e.Trees, row)
-	} else {
-		for i, t := range e.Trees {
-			v.sums[i%len(v.sums)] += t.valueOf(row)
-		}
-	}
+	e.scorerFor(1).addRow(v, row)
 	e.link(v)
 }
 
@@ -65,19 +88,15 @@ func (e *boosted) link(v *Vote) {
 	e.Link.Apply(v.sums, v.linked)
 }
 
-// route adds the trees in their order, with masks or without, so the sums are the same to the last bit.
 func (e *boosted) route(b *Batch) {
 	for row := range b.rows {
 		e.ReadUnknowns(e.Header, e.Tested, b.Row(row))
 		copy(b.sums[row*len(e.Start):], e.Start)
 	}
-	if !e.hasEarnedMasks(b.rows) {
-		b.findKeys()
-		for i := range e.Trees {
-			e.walk(b, i)
-		}
-		return
-	}
+	e.scorerFor(b.rows).addBatch(b)
+}
+
+func (e byMasks) addBatch(b *Batch) {
 	ms := e.masks()
 	if ms.hasLargeTrees {
 		b.findKeys()

@@ -10,7 +10,7 @@ import (
 
 // This file scores rows by the masks of masks.go.
 
-// bins are those of some rows, a feature at a time.
+// bins holds each row's bin for each feature, a feature at a time.
 type bins struct {
 	codes []uint16
 	rows  int

@@ -100,8 +100,8 @@ func (m *Model) newMasks(scores int) *masks {
 	return ms
 }
 
-// A ruling is a split, and the leaves of its first branch.
-type ruling struct {
+// A splitMask is a split, and the leaves of its first branch.
+type splitMask struct {
 	tree   *Tree
 	split  *split
 	word   uint8
@@ -110,7 +110,7 @@ type ruling struct {
 
 func (m *Model) fill(b *block, thresholds [][]uint64) {
 	b.values = new(leafValues)
-	byFeature := map[int][]ruling{}
+	byFeature := map[int][]splitMask{}
 	for i, p := range b.trees {
 		t, next := m.Trees[b.first+i], p.shift
 		var number func(at Place) (leaves uint64)
@@ -122,7 +122,7 @@ func (m *Model) fill(b *block, thresholds [][]uint64) {
 			}
 			s := &t.splits[at]
 			first := number(s.next[0])
-			byFeature[int(s.feature)] = append(byFeature[int(s.feature)], ruling{t, s, p.word, first})
+			byFeature[int(s.feature)] = append(byFeature[int(s.feature)], splitMask{t, s, p.word, first})
 			return first | number(s.next[1])
 		}
 		number(t.root())
@@ -154,9 +154,9 @@ func (b *block) keep(mask words) uint16 {
 }
 
 // maskOf is the leaves that a row with this value can still reach.
-func maskOf(rulings []ruling, x float64) words {
+func maskOf(splitMasks []splitMask, x float64) words {
 	mask := allLeaves
-	for _, r := range rulings {
+	for _, r := range splitMasks {
 		if next, _ := r.tree.follow(r.split, x); next != r.split.next[0] {
 			mask[r.word] &^= r.leaves
 		}
@@ -165,14 +165,14 @@ func maskOf(rulings []ruling, x float64) words {
 }
 
 // fillThresholds starts below all of a number's thresholds, and rules out more leaves at each that it passes.
-func (b *block) fillThresholds(ofBin []uint16, rulings []ruling, keys []uint64) {
-	mask := maskOf(rulings, -math.MaxFloat64)
-	rulings = slices.DeleteFunc(slices.Clone(rulings), func(r ruling) bool { return r.split.kind != byThreshold })
-	slices.SortFunc(rulings, func(a, b ruling) int { return cmp.Compare(a.split.test, b.split.test) })
+func (b *block) fillThresholds(ofBin []uint16, splitMasks []splitMask, keys []uint64) {
+	mask := maskOf(splitMasks, -math.MaxFloat64)
+	splitMasks = slices.DeleteFunc(slices.Clone(splitMasks), func(r splitMask) bool { return r.split.kind != byThreshold })
+	slices.SortFunc(splitMasks, func(a, b splitMask) int { return cmp.Compare(a.split.test, b.split.test) })
 	place := b.keep(mask)
 	for bin := range ofBin {
-		for ; bin > 0 && len(rulings) > 0 && rulings[0].split.test == keys[bin-1]; rulings = rulings[1:] {
-			mask[rulings[0].word] &^= rulings[0].leaves
+		for ; bin > 0 && len(splitMasks) > 0 && splitMasks[0].split.test == keys[bin-1]; splitMasks = splitMasks[1:] {
+			mask[splitMasks[0].word] &^= splitMasks[0].leaves
 			place = b.keep(mask)
 		}
 		ofBin[bin] = place

@@ -71,7 +71,7 @@ func ByClass(keys [][]byte, counts []model.Count) []byte {
 
 // briefCondition is SQL, or words for a statistic or a score, whose SQL is long or cannot be written.
 func briefCondition(m *model.Model, t model.Tree, node int) value.Value {
-	if derive.IsSpelled(&m.Features[t[t[node].Parent].Feature]) {
+	if derive.IsExpression(&m.Features[t[t[node].Parent].Feature]) {
 		return value.Text(sqlgen.Branch(m, t, node))
 	}
 	return value.Text(show.BranchText(m, t, node, 0))

@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A diagram is the content of a picture of a tree, for SVG and DOT alike.
@@ -78,7 +79,7 @@ func newDiagram(v show.View) diagram {
 		b.heading, b.details = d.boxText(m, t, node, b.isAnswer)
 		b.number, b.isLit, b.isShaded = fmt.Sprint("#", node), v.IsLit(node), b.isAnswer || v.Class != model.None
 		if v.Class != model.None {
-			b.details = []string{show.Size(m.Header, n.Support), show.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
+			b.details = []string{show.Size(m.Header, n.Support), value.FinePercent(n.RawShare(v.Class)) + " are " + colours.className(v.Class)}
 		}
 		b.isFolded = b.isAnswer && !n.IsLeaf()
 		if b.isFolded {
@@ -140,9 +141,9 @@ func (d *diagram) boxText(m *model.Model, t model.Tree, node int, isAnswer bool)
 	case isAnswer && m.IsRegression():
 		detail += ", sd " + show.Brief(show.Stddev(m, n))
 	case isAnswer && n.Shares != nil:
-		detail = show.Percent(m.Confidence(n)) + " likely, " + detail
+		detail = value.Percent(m.Confidence(n)) + " likely, " + detail
 	case isAnswer && len(n.Counts) > 1:
-		detail = show.Percent(m.Confidence(n)) + " of " + detail
+		detail = value.Percent(m.Confidence(n)) + " of " + detail
 	}
 	if isAnswer && m.Label.Traits.Has(schema.ByNumber) { // a bare 0 or 1 would say nothing
 		return shorten(sqltext.Visible(m.Label.Name), widestLabel) + " = " + show.Answer(m, t, node), []string{detail}
@@ -162,7 +163,7 @@ func (d *diagram) edgeText(m *model.Model, t model.Tree, node int) []string {
 	when := &t[node].When
 	relation, values := show.Outcome(&m.Features[t[t[node].Parent].Feature], when, valuesOnEdge)
 	lines := []string{relation + " " + values[0]}
-	if !when.HasLow() && !when.HasHigh() || m.Features[t[t[node].Parent].Feature].Denial != "" {
+	if !when.HasLow() && !when.HasHigh() || m.Features[t[t[node].Parent].Feature].NegatedName != "" {
 		feature := t[t[node].Parent].Feature
 		if d.categories[feature] == nil {
 			d.categories[feature] = shortCategories(&m.Features[feature], widestName)

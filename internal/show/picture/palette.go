@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 type colour [3]float64
@@ -168,7 +169,7 @@ type key struct {
 func (p palette) legend() (keys []key) {
 	if p.rated != model.None {
 		for _, place := range []float64{0, 0.25, 0.5, 0.75, 1} {
-			keys = append(keys, key{show.FinePercent(place * p.high), ofRate(place)})
+			keys = append(keys, key{value.FinePercent(place * p.high), ofRate(place)})
 		}
 		return keys
 	}

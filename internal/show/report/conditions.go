@@ -98,7 +98,7 @@ func (w *wording) rule(m *model.Model, region model.Region) string {
 		f := &m.Features[bound.Feature]
 		text, subject := w.condition(f, &bound.Condition), show.Subject(f)+" does not contain"
 		word, isLacking := strings.CutPrefix(text, subject)
-		isLacking = isLacking && f.Denial != "" && !bound.Null
+		isLacking = isLacking && f.NegatedName != "" && !bound.Null
 		if i, isListed := lacking[subject]; isLacking && isListed {
 			parts[i] += " or" + word
 			continue

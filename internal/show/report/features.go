@@ -41,11 +41,11 @@ func (j *judgement) followed() []int {
 	m, importance := j.Model, j.Model.Importance()
 	var order []int
 	for _, feature := range j.Compact.Tested {
-		if statistic, _ := derive.StatisticOf(&m.Features[feature]); statistic != nil {
+		if _, isLookup := derive.FormOf(&m.Features[feature]).(derive.Lookup); isLookup {
 			importance[m.ColumnOf(feature)] += importance[feature]
 			feature = m.ColumnOf(feature)
 		}
-		if derive.IsSpelled(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) && !m.Features[feature].NamesPeople() {
+		if derive.IsExpression(&m.Features[feature]) && !slices.Contains(order, feature) && !j.isOvershadowed(feature) && !m.Features[feature].NamesPeople() {
 			order = append(order, feature)
 		}
 	}
@@ -58,8 +58,10 @@ func (j *judgement) followed() []int {
 func (j *judgement) isOvershadowed(feature int) bool {
 	m := j.Model
 	isWord := func(feature int) bool {
-		d := m.Features[feature].Derivation
-		return d != nil && d.Plain.Kind == schema.Categorical && derive.IsSpelled(&m.Features[feature])
+		form := derive.FormOf(&m.Features[feature])
+		_, isContains := form.(derive.Contains)
+		_, isLength := form.(derive.Length)
+		return isContains || isLength
 	}
 	return isWord(feature) && slices.ContainsFunc(j.Compact.Tested, func(other int) bool { return m.ColumnOf(other) == m.ColumnOf(feature) && !isWord(other) })
 }
@@ -169,7 +171,7 @@ func (j *judgement) drawEffect(e effect, low, high float64) figure {
 }
 
 func (e *effect) name(p explain.Point) string {
-	if e.feature.Denial != "" && !value.IsNull(p.Value) {
+	if e.feature.NegatedName != "" && !value.IsNull(p.Value) {
 		return []string{"no", "yes"}[int(p.Encoded)]
 	}
 	return word(p.Value)

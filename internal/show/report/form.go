@@ -71,7 +71,9 @@ func (d *describer) form() *form {
 		told := node{Way: d.way(i), Answer: d.answer(i), End: n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
 		if !n.IsLeaf() {
 			told.Feature = int32(d.Model.ColumnOf(int(n.Feature)))
-			told.Derive, told.Letters = derivationOf(&d.Model.Features[n.Feature])
+			if !told.deriveIn(&d.Model.Features[n.Feature]) {
+				return nil
+			}
 		}
 		if when.HasLow() {
 			told.Low = &when.Low
@@ -90,21 +92,20 @@ func (d *describer) isText(column int) bool {
 		slices.ContainsFunc(d.Compact.Tested, func(feature int) bool { return feature != column && d.Model.ColumnOf(feature) == column })
 }
 
-// derivationOf tells the script how to derive a feature.
-func derivationOf(f *schema.Feature) (how string, letters []string) {
-	if f.Derivation == nil {
-		return "", nil
-	} else if part, isPart := derive.PartOf(f); isPart {
-		return part.String(), nil
+// deriveIn tells the script how to derive a feature. It reports false for a form that the script does not know.
+func (n *node) deriveIn(f *schema.Feature) bool {
+	switch form := derive.FormOf(f).(type) {
+	case derive.Part:
+		n.Derive = form.String()
+	case derive.Length:
+		n.Derive = "length"
+	case derive.Contains:
+		n.Derive = "contains"
+		for _, letter := range form.Word {
+			n.Letters = append(n.Letters, string(form.Case.Spellings(letter)))
+		}
 	}
-	words := f.Derivation.Deriver.(derive.Words)
-	if f.Output == len(words.List) {
-		return "length", nil
-	}
-	for _, letter := range words.List[f.Output] {
-		letters = append(letters, string(words.Case.Spellings(letter)))
-	}
-	return "contains", letters
+	return f.Derivation == nil || n.Derive != ""
 }
 
 func (d *describer) answer(node int) string {

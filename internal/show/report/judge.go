@@ -13,7 +13,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/explain"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
@@ -133,7 +132,7 @@ func (j *judgement) crossValidate(ctx context.Context, source stream.Source) err
 	if o.Derive == nil { // so its training derived nothing, as that of an earlier release
 		o.Derive = []string{}
 	}
-	run, err := crossvalidate.New(ctx, source, j.Model.Label.Name, o, j.folds, learn.Folds)
+	run, err := crossvalidate.New(ctx, source, j.Model.Label.Name, o, j.folds, false)
 	if err != nil {
 		return err
 	}

@@ -56,7 +56,7 @@ func upToOne(score float64) string {
 // percent spells every share on the page. It has one decimal, as a model may beat guessing by little, and two digits of a small share.
 func percent(share float64) string {
 	if share > 0 && share < 0.01 {
-		return value.FormatNumber(value.Round(100*share, 2)) + "%"
+		return value.FinePercent(share)
 	} else if share < 1 {
 		share = min(share, 0.999)
 	}

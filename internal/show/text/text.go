@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 const (
@@ -46,7 +47,7 @@ func Tree(v show.View) string {
 		if n.IsLeaf() || folded {
 			out.WriteString(" → " + show.Answer(m, t, i))
 			if rare != model.None {
-				out.WriteString(", " + show.FinePercent(n.Share(rare)) + " " + show.Word(m.Label.Categories[rare]))
+				out.WriteString(", " + value.FinePercent(n.Share(rare)) + " " + show.Word(m.Label.Categories[rare]))
 			}
 		}
 		out.WriteString(" (" + show.StatsText(m, t, i) + ")")

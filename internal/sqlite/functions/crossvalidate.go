@@ -10,7 +10,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/study/crossvalidate"
@@ -108,7 +107,7 @@ type heldOutRows struct {
 }
 
 func (r *heldOutRows) start(ctx context.Context, label string, o options.Options, folds int, className value.Value) (err error) {
-	if r.run, err = crossvalidate.New(ctx, r.keys, label, o, folds, learn.FoldsWithOrigins); err != nil {
+	if r.run, err = crossvalidate.New(ctx, r.keys, label, o, folds, true); err != nil {
 		return err
 	}
 	class, err := r.run.Header.RankedClass(className)

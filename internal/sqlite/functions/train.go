@@ -61,8 +61,8 @@ func treeTrain(s *session, args []value.Value) (value.Value, error) {
 		return value.Value{}, err
 	}
 	trained, err := withSource(s, args[1], func(src *source) (*model.Model, error) {
-		if src.remote != nil {
-			return learn.TrainRemote(s.context(), src.remote, t.label, t.options, t.fetch)
+		if src.remote != nil && t.fetch == learn.FetchNone {
+			return learn.TrainOnEngine(s.context(), src.remote, t.label, t.options)
 		}
 		return learn.Train(s.context(), src, t.label, t.options)
 	})

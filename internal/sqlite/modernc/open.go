@@ -28,7 +28,6 @@ func Open(name string) (*Conn, error) {
 	err := c.own.check(code)
 	if err == nil {
 		c.functions = conns.Get(sqlite3.Xsqlite3_get_clientdata(tls, c.own.db, key))
-		c.own.cacheOverflowPages()
 	}
 	sqlite3.Xsqlite3_free(tls, path)
 	sqlite3.Xsqlite3_free(tls, key)

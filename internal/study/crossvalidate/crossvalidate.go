@@ -24,7 +24,7 @@ const DefaultFolds = 5
 // A Run is a table that has been read to be cross-validated. Columns are typed once, from all
 // the rows, and so are their bins unless each fold derives features of its own. No label informs that.
 type Run struct {
-	*learn.Training
+	*learn.Folds
 	Header *model.Header // for the label, which is that of every fold's model
 	Leaves float64       // of those models, on average, once Each is done
 
@@ -32,17 +32,16 @@ type Run struct {
 	hasOrigins bool
 }
 
-// New reads a source, for the purpose learn.Folds or learn.FoldsWithOrigins. The caller must close the run's Space.
-func New(ctx context.Context, source stream.Source, label string, o options.Options, folds int, purpose learn.Purpose) (*Run, error) {
+// New reads a source, with the rows' origins if [Run.Answers] is to be called. The caller must close the run's Space.
+func New(ctx context.Context, source stream.Source, label string, o options.Options, folds int, keepsOrigins bool) (*Run, error) {
 	if folds < 2 {
 		return nil, fmt.Errorf(`option "folds" must be 2 or more, not %d`, folds)
 	}
-	t, err := learn.Prepare(ctx, source, label, o, purpose)
+	t, err := learn.ReadFolds(ctx, source, label, o, keepsOrigins)
 	if err != nil {
 		return nil, err
 	}
-	t.Warnings = append(t.Warnings, t.PlaceWarning()...)
-	r := &Run{Training: t, Header: t.Options.Header(), hasOrigins: purpose == learn.FoldsWithOrigins}
+	r := &Run{Folds: t, Header: t.Options.Header(), hasOrigins: keepsOrigins}
 	r.Header.Report.Options, _ = t.Options.Stored() // the metrics read the loss from these, and options that were parsed always encode
 	if err := work.Do(ctx, func(ctx context.Context) error { return r.makePlan(ctx, folds) }); err != nil {
 		t.Space.Close()
@@ -96,7 +95,7 @@ func (r *Run) Each(ctx context.Context, visit Visit) error {
 func (r *Run) fold(ctx context.Context, number int, visit Visit) error {
 	space := r.Space.Sub(r.Space.Threads)
 	defer space.Close()
-	fitted, rows, err := r.FitFold(ctx, space, r.plan.Training(number))
+	fitted, rows, err := r.Fit(ctx, space, r.plan.Training(number))
 	if err != nil {
 		return err
 	}
@@ -106,6 +105,6 @@ func (r *Run) fold(ctx context.Context, number int, visit Visit) error {
 		}
 	}
 	r.Leaves += float64(fitted.Summary().Leaves)
-	return evaluate.Drawn(ctx, predict.Compile(fitted.Model), rows, r.plan.HeldOut(number), r.hasOrigins,
+	return evaluate.Drawn(ctx, predict.Compile(fitted), rows, r.plan.HeldOut(number), r.hasOrigins,
 		func(vote *predict.Vote, row *evaluate.HeldRow) error { return visit(number, vote, row) })
 }

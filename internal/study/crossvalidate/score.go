@@ -8,7 +8,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
@@ -28,7 +27,7 @@ func Score(ctx context.Context, source stream.Source, label string, o options.Op
 	if err := metrics.CheckMetric(metricName); err != nil {
 		return Scores{}, err
 	}
-	r, err := New(ctx, source, label, o, folds, learn.Folds)
+	r, err := New(ctx, source, label, o, folds, false)
 	if err != nil {
 		return Scores{}, err
 	}

@@ -159,7 +159,7 @@ func (w *worksheet) gainRatio(worked *working) float64 {
 
 // threshold is the t of a split x ≤ t, or NULL.
 func (w *worksheet) threshold(trial *grow.Trial) value.Value {
-	if b := trial.Branches; len(b) == 2 && model.IsCut(&b[0], &b[1]) && w.Features[trial.Feature].Denial == "" {
+	if b := trial.Branches; len(b) == 2 && model.IsCut(&b[0], &b[1]) && w.Features[trial.Feature].NegatedName == "" {
 		return w.Table.Features[trial.Feature].Decode(b[0].High)
 	}
 	return value.Value{}

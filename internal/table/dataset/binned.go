@@ -31,11 +31,6 @@ const (
 	tagsColumn // the first of them
 )
 
-// NewBinned has room for that many rows of a schema, which are yet to be filled in by [Binned.Set].
-func NewBinned(space *spill.Space, s *schema.Schema, bins []Bins, rows int) *Binned {
-	return newBinned(space, s, bins, rows, [tags]*spill.Numbers{})
-}
-
 func newBinned(space *spill.Space, s *schema.Schema, bins []Bins, rows int, tags [tags]*spill.Numbers) *Binned {
 	widths := []int{CodeBytes(bins) * len(bins), 2, spill.WidthIf(s.IsWeighted, 8)}
 	if s.IsRegression() {
@@ -106,22 +101,6 @@ func (b *Binned) putLabels(first int, labels []float64) {
 		spill.Put(b.rows, labelsColumn, first, labels)
 	} else {
 		spill.Put(b.rows, labelsColumn, first, convert(labels, func(class float64) uint16 { return uint16(class) }))
-	}
-}
-
-// Set fills in the row at a place.
-func (b *Binned) Set(place int, o schema.Outcome, bins []uint32) {
-	b.putLabels(place, []float64{o.Actual})
-	if b.IsWeighted {
-		spill.Put(b.rows, weightsColumn, place, []float64{o.Weight})
-	}
-	switch CodeBytes(b.Bins) {
-	case 1:
-		spill.Put(b.rows, codesColumn, place, convert(bins, func(bin uint32) uint8 { return uint8(bin) }))
-	case 2:
-		spill.Put(b.rows, codesColumn, place, convert(bins, func(bin uint32) uint16 { return uint16(bin) }))
-	default:
-		spill.Put(b.rows, codesColumn, place, bins)
 	}
 }
 

@@ -2,20 +2,21 @@ package dataset
 
 import (
 	"math"
-	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
 // A sampler counts numbers. Small whole ones, which are most of those that
 // repeat, need no sorting.
 type sampler struct {
-	small          [1 << 10]int
-	waiting, spare []float64
-	values         []float64 // those that have been sorted
-	counts         []int
-	block          spill.Block
+	small   [1 << 10]int
+	waiting []float64
+	sorter  radix.Sorter
+	values  []float64 // those that have been sorted
+	counts  []int
+	block   spill.Block
 }
 
 // ValuesPerBin is how many distinct values a sample should show for each bin.
@@ -73,7 +74,10 @@ func (t *sampler) merge() {
 			t.waiting = append(t.waiting, float64(i))
 		}
 	}
-	t.sortWaiting()
+	t.sorter.Keys = t.sorter.Keys[:0]
+	for _, x := range t.waiting {
+		t.sorter.Keys = append(t.sorter.Keys, ints.OrderedBits(x))
+	}
 	values, counts := t.values, t.counts
 	t.values, t.counts = make([]float64, 0, len(values)+len(t.waiting)), make([]int, 0, len(values)+len(t.waiting))
 	put := func(x float64, count int) {
@@ -83,7 +87,8 @@ func (t *sampler) merge() {
 			t.values, t.counts = append(t.values, x), append(t.counts, count)
 		}
 	}
-	for _, x := range t.waiting {
+	for _, entry := range t.sorter.Sort() {
+		x := t.waiting[entry.Row]
 		for ; len(values) > 0 && values[0] <= x; values, counts = values[1:], counts[1:] {
 			put(values[0], counts[0])
 		}
@@ -97,40 +102,4 @@ func (t *sampler) merge() {
 		put(x, counts[i])
 	}
 	t.small, t.waiting = [len(t.small)]int{}, t.waiting[:0]
-}
-
-// sortWaiting is a radix sort by the leading half of each number, which seldom leaves two to be compared.
-func (t *sampler) sortWaiting() {
-	const digitBits, fewNumbers = 8, 1 << 9
-	list := t.waiting
-	if len(list) < fewNumbers {
-		slices.Sort(list)
-		return
-	}
-	t.spare = slices.Grow(t.spare[:0], len(list))[:len(list)]
-	from, to := list, t.spare
-	for shift := 32; shift < 64; shift += digitBits { // an even number of passes, so it ends in list
-		var next [1 << digitBits]int
-		for _, x := range from {
-			next[uint8(ints.OrderedBits(x)>>(shift%64))]++
-		}
-		start := 0
-		for digit, count := range next {
-			next[digit], start = start, start+count
-		}
-		for _, x := range from {
-			place := &next[uint8(ints.OrderedBits(x)>>(shift%64))]
-			to[*place] = x
-			*place++
-		}
-		from, to = to, from
-	}
-	for start, end := 0, 1; start < len(list); end++ {
-		if end == len(list) || math.Float64bits(list[end])>>32 != math.Float64bits(list[start])>>32 {
-			if end-start > 1 {
-				slices.Sort(list[start:end])
-			}
-			start = end
-		}
-	}
 }

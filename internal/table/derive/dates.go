@@ -100,21 +100,7 @@ func (d Dates) Only(features []int) schema.Deriver {
 
 func (Dates) Bytes() int64 { return 0 }
 
-func (d Dates) SQL(dialect Dialect, column *schema.Feature, feature int) string {
-	return dialect.DatePart(column, d.Parts[feature])
-}
-
-// PartOf says which part of a date a feature is, if it is one.
-func PartOf(f *schema.Feature) (part Part, isPart bool) {
-	if f.Derivation == nil {
-		return 0, false
-	}
-	dates, isPart := f.Derivation.Deriver.(Dates)
-	if isPart {
-		part = dates.Parts[f.Output]
-	}
-	return part, isPart
-}
+func (d Dates) Form(feature int) schema.Form { return d.Parts[feature] }
 
 // IsFree reports whether a part can change alone. The day, month and year depend on each other.
 func (p Part) IsFree() bool { return p == Time || p == Weekday }

@@ -120,3 +120,7 @@ func (s *Scores) Only(features []int) schema.Deriver {
 }
 
 func (s *Scores) Bytes() int64 { return int64(len(s.Terms) * (80 + 4*len(s.List))) }
+
+func (*Scores) Form(int) schema.Form {
+	return Opaque{`the model scores all the words of %s, which no other program can do; use tree_score, a single tree, or train with "text": false`}
+}

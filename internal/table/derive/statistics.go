@@ -81,13 +81,6 @@ func (s *Statistics) Bytes() int64 {
 	return int64(placeBytes*len(s.Numbers) + 8*len(s.List)*len(s.List[0].Values))
 }
 
-// StatisticOf is the statistic that a feature is, and the numbers that it is of; or nil.
-func StatisticOf(f *schema.Feature) (statistic *Statistic, numbers []float64) {
-	if f.Derivation == nil {
-		return nil, nil
-	}
-	if s, ok := f.Derivation.Deriver.(*Statistics); ok {
-		return &s.List[f.Output], s.Numbers
-	}
-	return nil, nil
+func (s *Statistics) Form(feature int) schema.Form {
+	return Lookup{&s.List[feature], s.Numbers, s.RareRows}
 }

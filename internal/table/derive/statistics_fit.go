@@ -158,12 +158,12 @@ func pairWeight(weight float64) float64 { return 1 / (weight + 5) }
 func (f *codeFit) compareFolds(sums []byFold, t *target) (between float64, isTelling bool) {
 	var products, squares, pairs float64
 	for code := range sums {
-		say := pairWeight(info.Total(f.weights[code][:]))
+		weighting := pairWeight(info.Total(f.weights[code][:]))
 		for a := range MostFolds {
 			for b := range a {
-				product := say * sums[code][a] * sums[code][b] / t.variance
+				product := weighting * sums[code][a] * sums[code][b] / t.variance
 				products, squares = products+product, squares+product*product
-				pairs += say * f.weights[code][a] * f.weights[code][b]
+				pairs += weighting * f.weights[code][a] * f.weights[code][b]
 			}
 		}
 	}
@@ -176,8 +176,8 @@ func (f *codeFit) betweenNeighbours(sums []byFold, t *target) float64 {
 	var products, pairs, lastSum, lastWeight float64
 	for code := range sums {
 		sum, weight := info.Total(sums[code][:]), info.Total(f.weights[code][:])
-		say := pairWeight(math.Sqrt(weight * lastWeight))
-		products, pairs = products+say*sum*lastSum/t.variance, pairs+say*weight*lastWeight
+		weighting := pairWeight(math.Sqrt(weight * lastWeight))
+		products, pairs = products+weighting*sum*lastSum/t.variance, pairs+weighting*weight*lastWeight
 		lastSum, lastWeight = sum, weight
 	}
 	return products / max(pairs, math.SmallestNonzeroFloat64)

@@ -65,14 +65,7 @@ func wordsOf(text []byte) iter.Seq[[]byte] {
 // ArePhrases reports whether some different values are many, and most have several words.
 func ArePhrases(values []value.Value) bool {
 	const fewValues, sampled = 20, 1000
-	phrases, tried := 0, 0
-	for i := 0; i < len(values); i += 1 + len(values)/sampled {
-		tried++
-		if isPhrase(values[i]) {
-			phrases++
-		}
-	}
-	return len(values) > fewValues && 2*phrases > tried
+	return len(values) > fewValues && value.ShareThat(values, sampled, isPhrase) > 0.5
 }
 
 func isPhrase(v value.Value) bool {

@@ -30,7 +30,7 @@ func (w Words) Apply(_ float64, cell *value.Value, features []float64) {
 
 func (w Words) Features(column string) (features []schema.Feature) {
 	for _, word := range w.List {
-		features = append(features, schema.Feature{Name: column + ` contains "` + word + `"`, Denial: column + ` does not contain "` + word + `"`})
+		features = append(features, schema.Feature{Name: column + ` contains "` + word + `"`, NegatedName: column + ` does not contain "` + word + `"`})
 	}
 	if w.HasLength {
 		features = append(features, schema.Feature{Name: "length(" + column + ")"})
@@ -45,9 +45,9 @@ func (w Words) Only(features []int) schema.Deriver {
 
 func (w Words) Bytes() int64 { return int64(len(w.List)) * mostWordBytes }
 
-func (w Words) SQL(d Dialect, column *schema.Feature, feature int) string {
+func (w Words) Form(feature int) schema.Form {
 	if feature == len(w.List) {
-		return d.Length(column)
+		return Length{}
 	}
-	return d.Position(column, w.List[feature])
+	return Contains{w.List[feature], w.Case}
 }

@@ -67,7 +67,9 @@ var eras = []era{
 // It also counts the rows of each number that stands in for no date, such as 0 or 99991231.
 func notationOf(numbers *spill.Numbers, mayBeExcel bool) (schema.Notation, map[float64]int) {
 	for _, e := range eras {
-		if standIns, fits := e.fit(numbers); fits && (mayBeExcel || e.notation != schema.ExcelDays) {
+		if e.notation == schema.ExcelDays && !mayBeExcel {
+			continue
+		} else if standIns, fits := e.fit(numbers); fits {
 			return e.notation, standIns
 		}
 	}
@@ -121,15 +123,14 @@ var otherDate = func() *regexp.Regexp {
 // otherDateIn is one of some categories, if most are dates in another spelling than ISO's; or else NULL.
 func otherDateIn(categories []value.Value) (example value.Value) {
 	const sampled, fewValues = 200, 12 // so few are fair categories, as a year's quarters would be
-	dates, tried := 0, 0
-	for i := 0; len(categories) > fewValues && i < len(categories); i += 1 + len(categories)/sampled {
-		if tried++; otherDate.Match(bytes.TrimSpace(categories[i].Bytes())) {
-			if dates++; !value.IsDate(categories[i]) {
-				example = categories[i]
-			}
+	isDate := func(v value.Value) bool {
+		matches := otherDate.Match(bytes.TrimSpace(v.Bytes()))
+		if matches && !value.IsDate(v) {
+			example = v
 		}
+		return matches
 	}
-	if 10*dates < 8*tried {
+	if len(categories) <= fewValues || value.ShareThat(categories, sampled, isDate) < 0.8 {
 		return value.Value{}
 	}
 	return example

@@ -39,7 +39,7 @@ func (e *Example) Pick(isHarmless func(value.Value) bool) value.Value {
 	var best counted
 	for _, c := range e.counts {
 		isBetter := c.rows > best.rows || c.rows == best.rows && value.Compare(c.Value, best.Value) < 0
-		if isBetter && (c.rows >= LeastRows || isHarmless != nil && isHarmless(c.Value)) && !HasContact(c.Value) && !isTelephone(c.Value) {
+		if isBetter && (c.rows >= LeastRows || isHarmless != nil && isHarmless(c.Value)) && !isOrHasContact(c.Value) {
 			best = *c
 		}
 	}

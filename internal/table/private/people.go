@@ -50,22 +50,15 @@ func NamesPeople(name string, values []value.Value) bool {
 	if len(values) <= ManyPeople {
 		return false
 	}
-	areMost := func(are func(value.Value) bool) bool {
-		found, tried := 0, 0
-		for i := 0; i < len(values); i += 1 + len(values)/sampled {
-			if tried++; are(values[i]) {
-				found++
-			}
-		}
-		return 2*found > tried
-	}
-	switch words := Words(name); {
+	areMost := func(are func(value.Value) bool) bool { return value.ShareThat(values, sampled, are) > 0.5 }
+	words := Words(name)
+	switch {
 	case personalName.MatchString(words):
 		return areMost(isText)
 	case contactName.MatchString(words) && areMost(hasManyDigits), person.MatchString(words) && areMost(isFullName):
 		return true
 	}
-	isOfThings := thingName.MatchString(Words(name))
+	isOfThings := thingName.MatchString(words)
 	return areMost(func(v value.Value) bool { return isAddress(v) || !isOfThings && isTelephone(v) })
 }
 
@@ -74,14 +67,16 @@ func ContactsIn(column string) func(value.Value) bool {
 	if thingName.MatchString(Words(column)) {
 		return hasAddress
 	}
-	return func(v value.Value) bool { return HasContact(v) || isTelephone(v) }
+	return isOrHasContact
 }
+
+func isOrHasContact(v value.Value) bool { return HasContact(v) || isTelephone(v) }
 
 // IsRemark reports whether a stray cell may be about someone: it has several words, an address or a telephone number.
 func IsRemark(v value.Value) bool {
 	text := bytes.TrimSpace(v.Bytes())
 	isPhrase := bytes.ContainsFunc(text, unicode.IsLetter) && bytes.ContainsFunc(text, func(r rune) bool { return r == ' ' || r == ',' || unicode.Is(unicode.Han, r) })
-	return isPhrase || HasContact(v) || isTelephone(v)
+	return isPhrase || isOrHasContact(v)
 }
 
 func isText(v value.Value) bool {

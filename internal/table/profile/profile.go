@@ -35,7 +35,7 @@ type Column struct {
 	Novel int
 }
 
-// Bin is the one of an encoded value, or of a length. It is not for NULL.
+// Bin returns the bin that holds an encoded value or a length, which must not be NULL.
 func (c *Column) Bin(x float64) (bin int) {
 	if c.Codes != nil {
 		if bin = slices.Index(c.Codes, int32(x)); bin < 0 {

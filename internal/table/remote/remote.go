@@ -29,8 +29,6 @@ type Session interface {
 	// Query shows each a row that is valid until it returns. It ends the query
 	// on the server if each fails or ctx ends, and the session is then of no more use.
 	Query(ctx context.Context, sql string, each func(row []value.Value) error) error
-	// CountsQuickly reports whether a table past memory is better counted there than fetched.
-	CountsQuickly() bool
 	// MostResultBytes is the size from which the engine refuses a query's result, or 0 for none.
 	MostResultBytes() int64
 	// Close may be called while a query runs, and ends it.

@@ -17,10 +17,18 @@ type Deriver interface {
 	Features(column string) []Feature
 	// Apply fills in those features, for a cell that is not NULL. x is the cell encoded.
 	Apply(x float64, cell *value.Value, features []float64)
-	// Only is a deriver of just some of the features.
+	// Form says how another program can work one of the features out.
+	Form(feature int) Form
+	// Only returns a deriver of just some of the features.
 	Only(features []int) Deriver
 	// Bytes estimates its memory.
 	Bytes() int64
+}
+
+// A Form describes a derived feature to SQL, ONNX and the report's form. Package derive has the kinds.
+type Form interface {
+	// IsExpression reports whether a short formula of the column gives the feature.
+	IsExpression() bool
 }
 
 // A Derivation is a deriver and its column. Its features lie side by side in a model's list.

@@ -71,9 +71,9 @@ type Feature struct {
 	IsWithheld bool
 
 	// These are only set for a derived feature.
-	Derivation *Derivation
-	Output     int    // its number among the derivation's features
-	Denial     string // if it is a statement that is 1 where it holds, the opposite one
+	Derivation  *Derivation
+	Output      int    // its number among the derivation's features
+	NegatedName string // if it is a statement that is 1 where it holds, the opposite one
 
 	codes     value.Dictionary
 	spellings []spelling

@@ -63,8 +63,8 @@ func (u *unknowns) warnings(usual func(feature int) float64) (warnings []string)
 		if near := f.spelledLike(example); near >= 0 {
 			advice = fmt.Sprintf("It knows %s; spell them as in training.", value.Describe(f.Categories[near]))
 		}
-		warnings = append(warnings, fmt.Sprintf("In %.0f%% of the rows, %s has a value that the model does not know%s. %s",
-			100*share, suggest.Quote(f.Name), private.SuchAs(example), advice))
+		warnings = append(warnings, fmt.Sprintf("In %s of the rows, %s has a value that the model does not know%s. %s",
+			value.Percent(share), suggest.Quote(f.Name), private.SuchAs(example), advice))
 	}
 	for _, feature := range u.allNull {
 		warnings = append(warnings, fmt.Sprintf("%s is NULL or absent in every row, though the model tests it and was trained with values in it. Fill it in, or train without it.",

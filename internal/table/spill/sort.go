@@ -3,9 +3,9 @@ package spill
 import (
 	"cmp"
 	"context"
-	"math/bits"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 )
 
@@ -15,7 +15,7 @@ import (
 func (s *Space) Sort(ctx context.Context, t *Table, keys ...int) {
 	scratch := s.Sub(s.Threads)
 	defer scratch.Close()
-	const placeBytes = 22 // a keyed, its place, and its part of a bucket
+	const placeBytes = 22 // two entries of the radix sort, and a place
 	work.Abort(cmp.Or(scratch.ReserveBlocks(2), scratch.Memory.Reserve(int64(t.BlockRows())*int64(placeBytes+slices.Max(t.Widths())))))
 	var spare *Table
 	if t.rows > t.BlockRows() {
@@ -31,13 +31,8 @@ type sorter struct {
 
 	block     Block
 	scatterer Scatterer
-	keyed     []keyed
+	radix     radix.Sorter
 	moved     []byte
-}
-
-type keyed struct {
-	key uint64
-	row int32
 }
 
 // sort is for rows whose keys agree in that many leading bits.
@@ -79,45 +74,18 @@ func (s *sorter) sort(from, spare *Table, start, end, agreed int) {
 	}
 }
 
-// intoBuckets lists the rows by the leading bits in which their keys differ, and gives the end of each
-// bucket. If the keys spread evenly, that leaves a few rows in each to be compared.
-func (s *sorter) intoBuckets(keys []uint64) (ends []int32) {
-	differing := uint64(0)
-	for _, key := range keys {
-		differing |= key ^ keys[0]
-	}
-	width := min(bits.Len64(differing), bits.Len(uint(len(keys)/4)))
-	shift, mask := bits.Len64(differing)-width, uint64(1)<<width-1
-	next := make([]int32, 1<<width+1)
-	for _, key := range keys {
-		next[key>>shift&mask+1]++
-	}
-	for bucket := range 1 << width {
-		next[bucket+1] += next[bucket]
-	}
-	s.keyed = slices.Grow(s.keyed[:0], len(keys))[:len(keys)]
-	for row, key := range keys {
-		place := &next[key>>shift&mask]
-		s.keyed[*place] = keyed{key, int32(row)}
-		*place++
-	}
-	return next[:1<<width]
-}
-
 func (s *sorter) sortBlock(b *Block) {
-	ties, start := Column[uint64](b, s.keys[len(s.keys)-1]), int32(0)
-	for _, end := range s.intoBuckets(Column[uint64](b, s.keys[0])) {
-		slices.SortFunc(s.keyed[start:end], func(a, b keyed) int {
-			if a.key != b.key {
-				return cmp.Compare(a.key, b.key)
-			}
-			return cmp.Or(cmp.Compare(ties[a.row], ties[b.row]), cmp.Compare(a.row, b.row))
-		})
-		start = end
+	s.radix.Keys = Column[uint64](b, s.keys[0])
+	sorted, places := s.radix.Sort(), make([]int32, b.Len)
+	s.radix.Keys = Column[uint64](b, s.keys[len(s.keys)-1])
+	for start, end := 0, 1; len(s.keys) > 1 && start < len(sorted); end++ {
+		if end == len(sorted) || sorted[end].Rank != sorted[start].Rank {
+			s.radix.Rank(sorted[start:end])
+			start = end
+		}
 	}
-	places := make([]int32, b.Len)
-	for place, k := range s.keyed {
-		places[k.row] = int32(place)
+	for place, entry := range sorted {
+		places[entry.Row] = int32(place)
 	}
 	for i, c := range s.result.columns {
 		bytes := b.Len * c.width

@@ -106,3 +106,19 @@ func CountDigits(text []byte) int {
 	}
 	return n
 }
+
+// Percent spells a share as a whole percentage. It says 0% or 100% only if that is exact.
+func Percent(share float64) string {
+	if share > 0 && share < 1 {
+		share = max(0.01, min(share, 0.99))
+	}
+	return strconv.Itoa(int(math.Round(100*share))) + "%"
+}
+
+// FinePercent keeps two digits of a small share, too.
+func FinePercent(share float64) string {
+	if share > 0 && share < 0.095 {
+		return FormatNumber(Round(100*share, 2)) + "%"
+	}
+	return Percent(share)
+}

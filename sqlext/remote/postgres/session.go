@@ -29,8 +29,6 @@ type session struct {
 func (s *session) Columns() []remote.Column { return s.columns }
 func (s *session) From() string             { return s.from }
 
-// CountsQuickly is false, as counting there takes ten times as long as fetching the rows.
-func (*session) CountsQuickly() bool    { return false }
 func (*session) MostResultBytes() int64 { return 0 }
 
 func (s *session) Close() { s.turns.Close(func(ctx context.Context) { s.conn.Close(ctx) }) }

@@ -32,7 +32,6 @@ type session struct {
 func (s *session) Columns() []remote.Column { return s.columns }
 func (s *session) From() string             { return s.from }
 
-func (*session) CountsQuickly() bool      { return true }
 func (s *session) MostResultBytes() int64 { return s.mostResultBytes }
 
 var byteSize = regexp.MustCompile(`^(\d{1,15})([kmgt]?)b?$`)

@@ -73,7 +73,7 @@ SELECT tree_train('m', 'weather', 'play', '{“max_depth”: 1}');
 SELECT instr(tree_train('m', 'SELECT ' || column1 || ' FROM n LIMIT ' || column2, 'y', column3) ->> 'warnings', column4) > 0 FROM (VALUES
     ('i AS x, i / 2.0 AS y', 39, '{"algorithm": "boost", "trees": 9, "learning_rate": 0.1}', 'same answer. The table is too small for two leaves of 20 rows'),
     ('i AS x, 0.5 AS y', 99, '{"algorithm": "boost"}', 'has only one value'),
-    ('i AS x, i / 2.0 AS y, iif(i = 5, 1e6, 0.5) AS w', 999, '{"algorithm": "boost", "trees": 9, "learning_rate": 0.1, "weight": "w"}', 'One row has 100% of the weight'),
+    ('i AS x, i / 2.0 AS y, iif(i = 5, 1e6, 0.5) AS w', 999, '{"algorithm": "boost", "trees": 9, "learning_rate": 0.1, "weight": "w"}', 'One row has 99% of the weight'),
     ('i AS x, iif(i = 500, 1e9, i / 2.0) AS y', 999, '{"algorithm": "boost"}', 'A few extreme values'),
     ('i % 7 AS x, r % 2 AS y', 999, '{}', 'same answer. The likely cause is that the features say too little'),
     ('i AS x, r % 10 < 3 AS y', 999, '{"algorithm": "forest", "trees": 20}', 'On rows that it held out'),

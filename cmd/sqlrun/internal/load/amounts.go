@@ -60,9 +60,15 @@ func isCode(unit string, text []byte) bool {
 	return isLetters && (err != nil || strings.Contains("ALL TOP CUP", unit) || !bytes.ContainsAny(text, " .,\u00a0"))
 }
 
+func (a *amountReading) seeBare(number []byte) {
+	a.hasBareNumber = a.hasBareNumber || len(bytes.Trim(number, "0.,")) > 0
+}
+
 // see notes a cell that holds a number, which was bare in the file unless it differs from text.
 func (a *amountReading) see(text, number []byte, unit string) {
-	a.hasBareNumber = a.hasBareNumber || unit == "" && len(bytes.Trim(number, "0.,")) > 0
+	if unit == "" {
+		a.seeBare(number)
+	}
 	if a.example == "" && !bytes.Equal(text, number) {
 		a.example = string(text)
 	}

@@ -108,7 +108,7 @@ func (c *column) see(v value.Value, line int) error {
 		c.comma.count(v)
 	case c.seePlainNumber(text):
 		c.numbers++
-		c.amounts.hasBareNumber = c.amounts.hasBareNumber || len(bytes.Trim(text, "0.")) > 0
+		c.amounts.seeBare(text)
 	case meansNull(text):
 		if c.wordsForNull++; isError(text) {
 			c.errors.add(text)

@@ -31,7 +31,7 @@ func newParquet(in *input, options Options, said *notes) (reader, error) {
 	if err != nil {
 		return nil, fmt.Errorf("the Parquet file is damaged: %w", err)
 	}
-	r, durations := &parquetReader{file: file, rounded: map[string]bool{}}, durationUnits(file)
+	r := &parquetReader{file: file, rounded: map[string]bool{}}
 	for _, path := range file.Schema().Columns() {
 		leaf, _ := file.Schema().Lookup(path...)
 		name := strings.NewReplacer(".list.element", "", ".list.item", "", ".key_value", "").Replace(strings.Join(path, "."))
@@ -43,8 +43,7 @@ func newParquet(in *input, options Options, said *notes) (reader, error) {
 		}
 		if converted := leaf.Node.Type().ConvertedType(); converted != nil && *converted == deprecated.Interval {
 			said.add("Column %s holds intervals, which are kept as raw bytes; save them as numbers of days or seconds.", suggest.Quote(name))
-		} else if unit := durations[name]; unit != "" {
-			said.add("Column %s holds durations, which are kept as numbers of %s.", suggest.Quote(name), unit)
+
 		}
 		l, column := parquetLeaf{convert: converter(leaf.Node.Type(), hasName(options.Texts, name), rounded)}, file.Root()
 		for _, name := range path {

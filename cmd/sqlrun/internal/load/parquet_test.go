@@ -72,7 +72,7 @@ func TestParquetInDoubt(t *testing.T) {
 		{name: "bytes as text", file: bytes, options: text, columns: "a TEXT", rows: "'é'"},
 		{name: "binary as text", file: parquetOf(t, raw{[]byte{255}}), options: text, err: "not UTF-8"},
 		{name: "interval", file: parquetOf(t, span{[12]byte{4: 1}}), columns: "a BLOB", rows: "x'000000000100000000000000'", notes: say("intervals")},
-		{name: "duration and half float", file: string(arrow), columns: "wait INTEGER, half REAL", rows: "90,1.5", notes: say(`"wait" holds durations, which are kept as numbers of seconds`)},
+		{name: "duration and half float", file: string(arrow), columns: "wait INTEGER, half REAL", rows: "90,1.5"},
 	})
 }
 

@@ -43,9 +43,8 @@ const (
 // batchRows is how many rows' labels are gathered at a time.
 const batchRows = 1 << 12
 
-// NewDatasetSplitter makes the Splitter of a dataset's labels. If some nodes are given, their
-// rows lie side by side in a dataset in memory, and it goes on from them.
-func NewDatasetSplitter(ctx context.Context, rows *dataset.Binned, settings *grow.Settings, nodes ...*grow.Open) (_ grow.Splitter, err error) {
+// NewDatasetSplitter makes the Splitter of a dataset's labels.
+func NewDatasetSplitter(ctx context.Context, rows *dataset.Binned, settings *grow.Settings) (_ grow.Splitter, err error) {
 	c := &datasetCounter{rows: rows, settings: settings}
 	if c.partition, err = rows.Partition(settings.Space, rows.Outcomes()); err != nil {
 		return nil, err
@@ -53,12 +52,6 @@ func NewDatasetSplitter(ctx context.Context, rows *dataset.Binned, settings *gro
 	c.partition.Start(rows.Len(), nil)
 	for thread := range settings.Space.Threads {
 		c.workers = append(c.workers, &worker{Worker: partition.NewWorker(rows.Schema), thread: thread, byBin: make([]uint32, dataset.MostBins(rows.Bins)+1)})
-	}
-	start := 0
-	for _, o := range nodes {
-		o.Rows = dataset.Range{Start: start, End: start + o.Rows.Len()}
-		c.summarise(ctx, c.workers[0], o)
-		start = o.Rows.End
 	}
 	labels := Labels{Schema: rows.Schema, Bins: rows.Bins, Rows: rows.Len(), HasCounts: rows.HasCounts}
 	return NewLabelSplitter(c, labels, settings, RoomIn(settings.Space.Memory))

@@ -9,9 +9,9 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
-// Most features cannot win a node. A feature's promise is what its best cut would be worth
+// Most features cannot win a node. A feature's gain bound is what its best cut would be worth
 // if only min_leaf applied, which is quick to find and can only be too high. The chooser
-// then tries just the features that promise enough. So promises change no tree.
+// then tries just the features whose bound is high enough. So bounds change no tree.
 
 // A scan finds the most that a cut after one of some bins is worth, in the units of the sums.
 type scan struct {
@@ -43,8 +43,8 @@ func (s *scan) overPlainly(bins []sums) {
 	s.first, s.most = first, most
 }
 
-// promiseOf bounds the worth of a cut after any of some bins, when the first branch starts with the rows in first.
-func (c *chooser) promiseOf(first sums, bins []sums, l2 float64) float64 {
+// gainBoundOf bounds the worth of a cut after any of some bins, when the first branch starts with the rows in first.
+func (c *chooser) gainBoundOf(first sums, bins []sums, l2 float64) float64 {
 	s := c.newScan(first, l2)
 	s.over(bins)
 	return s.most * (c.gradientUnit / c.hessianUnit) * c.gradientUnit * (1 + roundingMargin)
@@ -53,23 +53,23 @@ func (c *chooser) promiseOf(first sums, bins []sums, l2 float64) float64 {
 // roundingMargin is far more than two ways of working out a cut's worth can differ by, and than a tie.
 const roundingMargin = 1e-8
 
-// findPromises fills in c.promises for some features.
-func (c *chooser) findPromises(ctx context.Context, features []int, h histogram) error {
+// findGainBounds fills in c.gainBounds for some features.
+func (c *chooser) findGainBounds(ctx context.Context, features []int, h histogram) error {
 	clear(c.isAsked)
 	for _, feature := range features {
 		c.isAsked[feature] = true
 	}
 	return c.inTiles(ctx, c.cells*len(features)/len(c.Bins), func(thread int, t tile) {
-		for _, feature := range c.promised[t.number] {
+		for _, feature := range c.boundedWith[t.number] {
 			if c.isAsked[feature] {
-				c.promises[feature] = c.promise(thread, feature, h)
+				c.gainBounds[feature] = c.gainBound(thread, feature, h)
 			}
 		}
 	})
 }
 
-// sharePromises lists whose promises are found with each tile. Those of categories take far longer, so they are dealt out in turn.
-func sharePromises(c *counter) [][]int {
+// shareGainBounds lists whose gain bounds are found with each tile. Those of categories take far longer, so they are dealt out in turn.
+func shareGainBounds(c *counter) [][]int {
 	shares, dealt := make([][]int, len(c.tiles)), 0
 	for _, t := range c.tiles {
 		for feature := t.first; feature < t.end; feature++ {
@@ -83,35 +83,35 @@ func sharePromises(c *counter) [][]int {
 	return shares
 }
 
-func (c *chooser) promise(thread, feature int, h histogram) float64 {
+func (c *chooser) gainBound(thread, feature int, h histogram) float64 {
 	if c.Features[feature].Kind == schema.Categorical {
 		g := &c.threads[thread].groups
 		l2 := c.order(g, c.cellsOf(h, tile{first: feature, end: feature + 1}))
-		return c.discounted(c.promiseOf(sums{}, g.sums, l2), len(g.keys))
+		return c.discounted(c.gainBoundOf(sums{}, g.sums, l2), len(g.keys))
 	}
 	bins, null := c.binsOf(h, feature)
-	promise := c.promiseOf(sums{}, bins, c.settings.L2)
+	bound := c.gainBoundOf(sums{}, bins, c.settings.L2)
 	if null.hessianAndCount != 0 {
-		promise = max(promise, c.promiseOf(null, bins, c.settings.L2))
+		bound = max(bound, c.gainBoundOf(null, bins, c.settings.L2))
 	}
-	return promise
+	return bound
 }
 
-// tryPromising finds the cut that trying every feature would. Mostly some cut is worth the highest promise, but for a wide
+// tryBounded finds the cut that trying every feature would. Mostly some cut is worth the highest bound, but for a wide
 // margin of rounding, and nothing less need be looked at. If none is, as under a bound on the step, the others get their turn.
-func (c *chooser) tryPromising(ctx context.Context, features []int, h histogram) error {
+func (c *chooser) tryBounded(ctx context.Context, features []int, h histogram) error {
 	if len(features) == 0 {
 		return nil
 	}
-	if err := c.findPromises(ctx, features, h); err != nil {
+	if err := c.findGainBounds(ctx, features, h); err != nil {
 		return err
 	}
-	highest := c.promises[slices.MaxFunc(features, func(a, b int) int { return cmp.Compare(c.promises[a], c.promises[b]) })]
+	highest := c.gainBounds[slices.MaxFunc(features, func(a, b int) int { return cmp.Compare(c.gainBounds[a], c.gainBounds[b]) })]
 	least := c.best.worth
 	for _, toBeat := range [...]float64{max(least, highest*(1-100*roundingMargin)), least} {
 		c.best.worth = toBeat
 		for _, feature := range features {
-			if c.promises[feature] > c.best.worth {
+			if c.gainBounds[feature] > c.best.worth {
 				c.tryFeature(feature, h)
 			}
 		}
