@@ -175,8 +175,7 @@ func (h *Header) FindClass(class value.Value) (int, error) {
 
 // RankedClass is FindClass, but for NULL it is the class of the option "positive", the later of two, or else None.
 func (h *Header) RankedClass(class value.Value) (int, error) {
-	switch {
-	case !value.IsNull(class):
+	if !value.IsNull(class) {
 		return h.FindClass(class)
 	}
 	return h.Positive(), nil

@@ -22,13 +22,6 @@ func (s *ExactSum) Add(x float64) {
 	digits[2] += sign * int64(whole>>(32-shift)>>32)
 }
 
-// Merge adds another sum.
-func (s *ExactSum) Merge(other *ExactSum) {
-	for i, digit := range other.digits {
-		s.digits[i] += digit
-	}
-}
-
 // Value is the sum, to the precision of a float.
 func (s *ExactSum) Value() (sum float64) {
 	const leastExponent = -1074

@@ -16,12 +16,11 @@ func TestExactSumIsTheSameInAnyOrder(t *testing.T) {
 			want.Add(want, big.NewFloat(terms[i]))
 		}
 		terms = append(terms, 1e308, -1e308)
-		var forwards, backwards, half ExactSum
+		var forwards, backwards ExactSum
 		for i, x := range terms {
 			forwards.Add(x)
-			[]*ExactSum{&backwards, &half}[i%2].Add(terms[len(terms)-1-i])
+			backwards.Add(terms[len(terms)-1-i])
 		}
-		backwards.Merge(&half)
 		if exact, _ := want.Float64(); forwards != backwards || math.Abs(forwards.Value()/exact-1) > 1e-14 {
 			t.Errorf("got %v and %v; want %v", forwards.Value(), backwards.Value(), exact)
 		}

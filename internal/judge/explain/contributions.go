@@ -108,8 +108,7 @@ func (e *Explainer) explainAlike(ctx context.Context, reasons []*Reason) error {
 	features := ints.UpTo(len(e.model.Features))
 	for _, r := range reasons {
 		e.model.Kind.ReadUnknowns(e.model.Header, features, r.Row)
-		r.Contributions = resized(r.Contributions, len(r.Row))
-		clear(r.Contributions)
+		r.Contributions = make([]float64, len(r.Row))
 		rows, contributions = append(rows, r.Row), append(contributions, r.Contributions)
 	}
 	w, term := newWalk(ctx, rows, contributions), e.term(reasons[0].Class)

@@ -16,7 +16,7 @@ import (
 type Evaluation struct {
 	*Tally
 	Probabilities     *Probabilities // nil unless asked for
-	Losses            *Losses        // nil for classes
+	*Losses                          // nil for classes
 	Rows, StoppedRows int
 	Classes           []value.Value
 	Warnings          []string
@@ -129,5 +129,5 @@ func (e *Evaluation) ShareOf(class value.Value) (share float64) {
 			share += cell.Count
 		}
 	}
-	return share / e.weight
+	return share / e.Tally.weight
 }

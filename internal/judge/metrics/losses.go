@@ -8,7 +8,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
-// Losses sums up numbers by the measures that suit a quantile or a count.
+// Losses sums up the errors of predicted numbers, by each measure that a model can be trained for.
 type Losses struct {
 	quantile, power                      float64
 	weight, covered                      float64
@@ -42,11 +42,11 @@ func (l *Losses) Add(actual, predicted, weight float64) {
 	}
 }
 
-// MeanError is the mean absolute error.
-func (l *Losses) MeanError() float64 { return l.absolute.Value() / l.weight * l.scale }
+// MAE is the mean absolute error.
+func (l *Losses) MAE() float64 { return l.absolute.Value() / l.weight * l.scale }
 
-// RootMeanSquare is that of the errors.
-func (l *Losses) RootMeanSquare() float64 { return math.Sqrt(l.squared.Value()/l.weight) * l.scale }
+// RMSE is the root of the mean squared error.
+func (l *Losses) RMSE() float64 { return math.Sqrt(l.squared.Value()/l.weight) * l.scale }
 
 // Pinball is the mean error, weighted so that the model's quantile has the least.
 func (l *Losses) Pinball() float64 { return l.pinball.Value() / l.weight * l.scale }

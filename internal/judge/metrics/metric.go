@@ -41,11 +41,8 @@ var metrics = map[string][]Metric{
 		{Name: "r2", Of: ifTwoRows((*Evaluation).Score), Lacking: "hold only one row"},
 		{Name: "rmse", Of: (*Evaluation).RMSE, IsLoss: true},
 		{Name: "mae", Of: (*Evaluation).MAE, IsLoss: true},
-		{Name: "pinball", Of: func(e *Evaluation) float64 { return e.Losses.Pinball() }, IsLoss: true, check: checkQuantile},
-		{
-			Name: "deviance", Of: func(e *Evaluation) float64 { return e.Losses.Deviance() },
-			Lacking: "have a negative label or a prediction that is not positive", IsLoss: true,
-		},
+		{Name: "pinball", Of: (*Evaluation).Pinball, IsLoss: true, check: checkQuantile},
+		{Name: "deviance", Of: (*Evaluation).Deviance, Lacking: "have a negative label or a prediction that is not positive", IsLoss: true},
 	},
 }
 

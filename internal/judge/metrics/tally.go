@@ -14,10 +14,10 @@ type Tally struct {
 	scale      float64
 	predicted  []bool // of each class
 
-	weight, right     float64
-	squared, absolute info.Sum
-	origin, mean      float64 // the truth's mean is their sum
-	spread            float64 // its squared deviations
+	weight, right float64
+	squared       info.Sum
+	origin, mean  float64 // the truth's mean is their sum
+	spread        float64 // its squared deviations
 }
 
 // NewTally starts a tally of a model's predictions.
@@ -40,7 +40,6 @@ func (t *Tally) Add(actual, predicted, weight float64) {
 	}
 	miss := actual/t.scale - predicted/t.scale
 	t.squared.Add(weight * miss * miss)
-	t.absolute.Add(weight * math.Abs(miss))
 
 	// Welford's update.
 	y := actual/t.scale - t.origin
@@ -79,12 +78,6 @@ func rSquared(squaredError, spread float64) float64 {
 	}
 	return max(-math.MaxFloat64, 1-squaredError/spread)
 }
-
-// RMSE is the root of the mean squared error.
-func (t *Tally) RMSE() float64 { return math.Sqrt(t.squared.Value()/t.weight) * t.scale }
-
-// MAE is the mean absolute error.
-func (t *Tally) MAE() float64 { return t.absolute.Value() / t.weight * t.scale }
 
 // OfLeaves is a single tree's score on its training rows, which its leaves know. In a
 // regression it needs each node's mean as it was before smoothing.

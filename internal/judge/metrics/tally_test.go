@@ -10,12 +10,15 @@ import (
 
 func TestFiguresFollowTheirDefinitions(t *testing.T) {
 	tally := NewTally(&model.Header{Scale: 4})
-	tally.Add(1, 2, 3) // the truth, the prediction and the weight
-	tally.Add(9, 5, 1)
+	losses := NewLosses(&model.Header{Scale: 4})
+	for _, add := range []func(actual, predicted, weight float64){tally.Add, losses.Add} {
+		add(1, 2, 3)
+		add(9, 5, 1)
+	}
 	mean, stddev := MeanAndStddev([]float64{1, 2, 6})
 	for name, figure := range map[string]struct{ got, want float64 }{
-		"MAE":                        {tally.MAE(), (3*1 + 4) / 4.0},
-		"RMSE":                       {tally.RMSE(), math.Sqrt((3*1 + 16) / 4.0)},
+		"MAE":                        {losses.MAE(), (3*1 + 4) / 4.0},
+		"RMSE":                       {losses.RMSE(), math.Sqrt((3*1 + 16) / 4.0)},
 		"R²":                         {tally.Score(), 1 - (3*1+16)/(3*4+36.0)},
 		"the mean":                   {mean, 3},
 		"the standard deviation":     {stddev, math.Sqrt((4 + 1 + 9) / 2.0)},

@@ -47,7 +47,8 @@ func NewDraft(ctx context.Context, rows *dataset.Columns) (*Draft, error) {
 	slices.SortFunc(sample, func(a, b pick) int { return a.row - b.row })
 	return d, work.Each(ctx, min(rows.Space.Threads, 1+rows.Len()/500), len(d.columns), func(_, i int) error {
 		if column := rows.Features[i]; column.Kind == schema.Categorical {
-			d.columns[i].countCategories(column)
+			c := &d.columns[i]
+			c.counts, c.values, c.Nulls = column.Counts(), column.Categories, column.Nulls()
 		} else {
 			d.columns[i].profileNumbers(&column.Values, valuesAt(sample, &column.Values))
 		}
@@ -133,19 +134,6 @@ func (c *draftColumn) countNumbers(cells *spill.Numbers) {
 	}
 	if c.Nulls = nulls; low <= high {
 		c.Low, c.High, c.Novel = low, high, 2 // the least and the greatest
-	}
-}
-
-func (c *draftColumn) countCategories(column *dataset.Column) {
-	c.counts, c.values = make([]int, len(column.Categories)), column.Categories
-	for _, codes := range column.Values.All() {
-		for _, code := range codes {
-			if code != code {
-				c.Nulls++
-			} else {
-				c.counts[int(code)]++
-			}
-		}
 	}
 }
 

@@ -5,31 +5,28 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
 
 // A weighted is a number, and how much of a column has it.
 type weighted struct{ x, weight float64 }
 
-// valuesAt returns a column's numbers in the sampled rows, ascending and without NULLs. It uses the
-// tree learner's radix sort, because on a wide, short table this sorting is much of the training time.
-func valuesAt(sample []pick, cells *spill.Numbers) []weighted {
-	picked := dataset.Column{Feature: schema.Feature{Kind: schema.Numeric}}
+// valuesAt returns a column's numbers in the sampled rows, ascending and without NULLs.
+// On a wide, short table this sorting is much of the training time.
+func valuesAt(sample []pick, cells *spill.Numbers) (sorted []weighted) {
+	var values []weighted
+	var sorter radix.Sorter
 	var cursor spill.Cursor
 	for _, p := range sample {
-		picked.Values.Append(cursor.At(cells, p.row))
-	}
-	values := make([]weighted, 0, len(sample))
-	for _, entry := range exact.SortColumn(&picked, ints.UpTo(int32(len(sample)))) {
-		i := int(entry.Row) // an index into sample, not a row of the table
-		if x := picked.Values.At(i); !math.IsNaN(x) {
-			values = append(values, weighted{x, float64(sample[i].times)})
+		if x := cursor.At(cells, p.row); !math.IsNaN(x) {
+			values, sorter.Keys = append(values, weighted{x, float64(p.times)}), append(sorter.Keys, ints.OrderedBits(x))
 		}
 	}
-	return values
+	for _, entry := range sorter.Sort() {
+		sorted = append(sorted, values[entry.Row])
+	}
+	return sorted
 }
 
 // cutPoints returns the quantiles that cut values into parts of equal weight: the median

@@ -94,7 +94,7 @@ func (j *judgement) openOnNumbers(o *opening) {
 		o.Figures = append(o.Figures, headline{upToOne(j.Score()), "R²: 1 is perfect, 0 is as good as these rows' average"})
 		return
 	}
-	share, covered := value.FormatNumber(value.Round(100**aim.Quantile, 12))+"%", percent(j.Losses.Coverage())
+	share, covered := value.FormatNumber(value.Round(100**aim.Quantile, 12))+"%", percent(j.Coverage())
 	o.Verdict = fmt.Sprintf("It gives a bound that %s of %s should stay at or below, and here %s do. %s", share, j.whole(), covered, o.Verdict)
 	o.Figures = slices.Insert(o.Figures, 0, headline{covered, "at or below the bound; the aim is " + share})
 }
@@ -115,13 +115,13 @@ func (j *judgement) ownMeasure() measure {
 	quantile := func(share float64) float64 { return j.quantiles(func(a answer) float64 { return a.actual }, share)[0] }
 	switch aim := j.Model.Aim(); {
 	case aim.Quantile != nil:
-		return measure{"weighted error (pinball loss)", j.Losses.Pinball(), quantile(*aim.Quantile), (*metrics.Losses).Pinball}
+		return measure{"weighted error (pinball loss)", j.Pinball(), quantile(*aim.Quantile), (*metrics.Losses).Pinball}
 	case aim.Loss == "absolute":
-		return measure{"average error", j.MAE(), quantile(0.5), (*metrics.Losses).MeanError}
-	case (aim.Loss == "poisson" || aim.Loss == "tweedie") && !math.IsNaN(j.Losses.Deviance()):
-		return measure{"error (mean deviance)", j.Losses.Deviance(), mean, (*metrics.Losses).Deviance}
+		return measure{"average error", j.MAE(), quantile(0.5), (*metrics.Losses).MAE}
+	case (aim.Loss == "poisson" || aim.Loss == "tweedie") && !math.IsNaN(j.Deviance()):
+		return measure{"error (mean deviance)", j.Deviance(), mean, (*metrics.Losses).Deviance}
 	}
-	return measure{"typical error (root mean square)", j.RMSE(), mean, (*metrics.Losses).RootMeanSquare}
+	return measure{"typical error (root mean square)", j.RMSE(), mean, (*metrics.Losses).RMSE}
 }
 
 func (j *judgement) errorsOf(guess float64) *metrics.Losses {

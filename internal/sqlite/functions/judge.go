@@ -59,8 +59,8 @@ func treeEvaluate(s *session, m *predict.Model, args []value.Value) (value.Value
 			Warnings    []string     `json:"warnings"`
 		}{
 			e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()),
-			figureIf(aim.Quantile != nil, e.Losses.Pinball), figureIf(aim.Quantile != nil, e.Losses.Coverage),
-			figureIf(aim.Loss == options.Poisson || aim.Loss == options.Tweedie, e.Losses.Deviance), e.Warnings,
+			figureIf(aim.Quantile != nil, e.Pinball), figureIf(aim.Quantile != nil, e.Coverage),
+			figureIf(aim.Loss == options.Poisson || aim.Loss == options.Tweedie, e.Deviance), e.Warnings,
 		})
 	}
 	type class struct {

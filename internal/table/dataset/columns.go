@@ -49,12 +49,11 @@ func (c *Column) Distinct() int {
 	if c.Kind == schema.Categorical {
 		return len(c.Categories)
 	}
-	values := make([]float64, 0, c.Values.Len())
-	for row := range c.Values.Len() {
-		if x := c.Values.At(row); x == x {
-			values = append(values, x)
-		}
+	var values []float64
+	for _, cells := range c.Values.All() {
+		values = append(values, cells...)
 	}
+	values = slices.DeleteFunc(values, math.IsNaN)
 	slices.Sort(values)
 	return len(slices.Compact(values))
 }

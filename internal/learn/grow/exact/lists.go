@@ -37,7 +37,7 @@ func (s *splitter) divide(ctx context.Context, team []*worker, o *grow.Open) err
 	}
 	return work.Each(ctx, len(team), len(o.Features), func(thread, i int) error {
 		w, entries := team[thread], s.entries(o, o.Features[i])
-		w.entries = resize(w.entries, len(entries))
+		w.entries = slices.Grow(w.entries[:0], len(entries))[:len(entries)]
 		if len(o.Branches) == 2 {
 			partitionInTwo(entries, w.entries, places)
 		} else {

@@ -22,7 +22,7 @@ func SortColumn(column *dataset.Column, rows []int32) []split.Entry {
 
 func (s *sorter) sort(column *dataset.Column, rows []int32) []split.Entry {
 	list := make([]split.Entry, len(rows))
-	s.Keys = resize(s.Keys, len(rows))
+	s.Keys = slices.Grow(s.Keys[:0], len(rows))[:len(rows)]
 	keys, present, nulls, whole := s.Keys, 0, 0, true
 	for i, row := range rows {
 		keys[i] = math.Float64bits(column.Values.At(int(row)))
@@ -62,12 +62,4 @@ func orderedKey(floatBits uint64, whole bool) uint64 {
 		return uint64(int64(math.Float64frombits(floatBits)) - math.MinInt32)
 	}
 	return ints.OrderedBits(math.Float64frombits(floatBits))
-}
-
-// resize returns scratch space of length n, whatever it holds.
-func resize[T any](scratch []T, n int) []T {
-	if n > cap(scratch) {
-		return make([]T, n)
-	}
-	return scratch[:n]
 }
