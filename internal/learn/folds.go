@@ -32,18 +32,18 @@ func ReadFolds(ctx context.Context, source stream.Source, label string, o option
 	if err != nil {
 		return nil, err
 	}
-	part := r.foldsOfOneDataset
+	makeFolds := r.foldsOfOneDataset
 	if r.table.NeedsLabels() {
-		part = r.foldsThatDerive
+		makeFolds = r.foldsThatDerive
 	}
-	f, err := work.Supervise(ctx, part)
+	f, err := work.Supervise(ctx, makeFolds)
 	if err != nil {
 		r.space.Close()
 	}
 	return f, err
 }
 
-// foldsOfOneDataset derives and places the rows once, as no label informs that.
+// foldsOfOneDataset derives and places the rows once, because no derived feature uses the labels.
 func (r *reading) foldsOfOneDataset(ctx context.Context) (*Folds, error) {
 	t, err := r.prepare(ctx, nil)
 	if err != nil {

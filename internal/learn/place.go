@@ -80,7 +80,7 @@ func (t *training) placeNote() []string {
 	if !t.place.isForced || t.options.Kind().Bins != options.AlwaysBins {
 		return nil
 	}
-	return []string{`The table does not fit in memory, so boosting worked from a temporary file. The model is the same, but with more "max_memory_mb" it would be quicker.`}
+	return []string{`The table does not fit in memory, so training worked from a temporary file. The model is the same, but with more "max_memory_mb" it would be quicker.`}
 }
 
 // needs estimates the memory of learning from a table, beyond what its columns have now.

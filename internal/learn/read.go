@@ -26,8 +26,8 @@ type reading struct {
 	mayBin   bool
 	skipped  int
 	warnings []string
-	// doubts are warnings that are listed after those of the later stages.
-	doubts []string
+	// lateWarnings are warnings that are listed after those of the later stages.
+	lateWarnings []string
 }
 
 // A purpose says what rows are read for.
@@ -83,7 +83,7 @@ func (r *reading) examine(ctx context.Context, columns *ingest.Result, seeksGrou
 		return err
 	}
 	r.skipped, r.warnings = columns.Skipped, slices.Concat(columns.Warnings, r.table.Warnings)
-	r.doubts = slices.Concat(loneGroupWarning(r.table.Columns, &o), leakWarning(leaks))
+	r.lateWarnings = slices.Concat(loneGroupWarning(r.table.Columns, &o), leakWarning(leaks))
 	if r.table.NeedsLabels() {
 		return r.table.Sort(ctx, max(dataset.ByContent, OrderFor(columns.Columns, &o, false)))
 	}
@@ -92,7 +92,7 @@ func (r *reading) examine(ctx context.Context, columns *ingest.Result, seeksGrou
 
 // allWarnings lists what can be said before any tree is grown, given the warnings about derived features.
 func (r *reading) allWarnings(o *options.Complete, ofDerived []string) []string {
-	return slices.Concat(r.warnings, ofDerived, optionWarnings(o, r.purpose.isValidated()), r.doubts)
+	return slices.Concat(r.warnings, ofDerived, optionWarnings(o, r.purpose.isValidated()), r.lateWarnings)
 }
 
 // NewSpace checks the options, before any row is read, and gives a space with their threads and memory.

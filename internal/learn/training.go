@@ -24,7 +24,7 @@ type training struct {
 }
 
 // prepare derives the features and puts the rows in their place. It uses up the table. For a fold, it is given the facts of all rows.
-func (r *reading) prepare(ctx context.Context, all *dataset.Facts) (t *training, err error) {
+func (r *reading) prepare(ctx context.Context, ofAllRows *dataset.Facts) (t *training, err error) {
 	table, o := r.table, r.options
 	t, r.table = new(training), nil
 	if t.offer, err = table.Derive(ctx); err != nil {
@@ -41,12 +41,12 @@ func (r *reading) prepare(ctx context.Context, all *dataset.Facts) (t *training,
 	if t.rows, err = t.place.put(ctx, r.space, columns, &o, order); err != nil {
 		return nil, err
 	}
-	if all == nil {
-		all = dataset.Measure(ctx, s, t.rows)
+	if ofAllRows == nil {
+		ofAllRows = dataset.Measure(ctx, s, t.rows)
 	} else if options.Or(o.MaxFeatures, 0) > len(s.Features) { // as the fold has kept fewer derived ones
 		o.MaxFeatures = new(len(s.Features))
 	}
-	facts := *all
+	facts := *ofAllRows
 	facts.Schema, facts.Copies = s, copies
 	if t.options, err = o.CompleteFor(&facts, r.purpose == oneGroup); err != nil {
 		return nil, err
@@ -56,18 +56,18 @@ func (r *reading) prepare(ctx context.Context, all *dataset.Facts) (t *training,
 	return t, nil
 }
 
-// judge has a model take the plain columns, and scores it on its rows as it will then read them.
+// judge attaches the derivers to a model, and scores it on its rows.
 func (t *training) judge(ctx context.Context, space *spill.Space, f *learner.Fitted) (verdict evaluate.Verdict, err error) {
 	work.Phase(ctx, "scoring")
 	if verdict, err = f.Judge(ctx); err != nil {
 		return verdict, err
 	}
-	asStored := t.offer.TrainingRows()
-	if asStored == nil && verdict.Training == nil {
+	rowsAsPredicted := t.offer.TrainingRows()
+	if rowsAsPredicted == nil && verdict.Training == nil {
 		verdict.Training, err = evaluate.Training(ctx, space, f.Model, t.rows)
 	}
-	if t.offer.Adopt(f.Model); asStored != nil {
-		verdict.Training, err = evaluate.Training(ctx, space, f.Model, asStored)
+	if t.offer.Adopt(f.Model); rowsAsPredicted != nil {
+		verdict.Training, err = evaluate.Training(ctx, space, f.Model, rowsAsPredicted)
 	}
 	return verdict, err
 }

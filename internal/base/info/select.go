@@ -12,9 +12,9 @@ type Weighted struct {
 	Units int64
 }
 
-// SelectAmong is Select for numbers that need not fit in memory. Each pass learns
+// SelectStreaming is Select for numbers that need not fit in memory. Each pass learns
 // more of the answer's leading bits, until the numbers that have those are few.
-func SelectAmong(lists iter.Seq[[]Weighted], units int64) float64 {
+func SelectStreaming(lists iter.Seq[[]Weighted], units int64) float64 {
 	const mostKept, digitBits = 1 << 15, 8
 	prefix, known := uint64(0), 0
 	for {

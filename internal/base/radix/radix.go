@@ -28,14 +28,14 @@ func (s *Sorter) Sort() []Entry {
 	for row := range s.entries {
 		s.entries[row].Row = uint32(row)
 	}
-	s.Rank(s.entries)
+	s.SortAndRank(s.entries)
 	return s.entries
 }
 
-// Rank sorts some entries by the Keys of their rows, and gives them their ranks.
-func (s *Sorter) Rank(entries []Entry) { s.rank(entries, 0) }
+// SortAndRank sorts some entries by the Keys of their rows, and gives them their ranks.
+func (s *Sorter) SortAndRank(entries []Entry) { s.rank(entries, 0) }
 
-// rank is Rank, with ranks from first up.
+// rank is SortAndRank, with ranks from first up.
 func (s *Sorter) rank(entries []Entry, first uint32) {
 	const fewEntries = 40
 	if len(entries) <= fewEntries {
@@ -52,7 +52,7 @@ func (s *Sorter) rank(entries []Entry, first uint32) {
 	for i, e := range entries {
 		entries[i].Rank = uint32((s.Keys[e.Row] - low) >> cutOff)
 	}
-	s.ByRank(entries, width)
+	s.SortByRank(entries, width)
 
 	for start := 0; start < len(entries); {
 		end := start + 1
@@ -85,8 +85,8 @@ func (s *Sorter) rankByInsertion(entries []Entry, first uint32) {
 	}
 }
 
-// ByRank sorts by the low width bits of Rank, least significant digit first.
-func (s *Sorter) ByRank(entries []Entry, width int) {
+// SortByRank sorts by the low width bits of Rank, least significant digit first.
+func (s *Sorter) SortByRank(entries []Entry, width int) {
 	const widestDigit = 11
 	if width == 0 || len(entries) == 0 {
 		return

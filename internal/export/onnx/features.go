@@ -135,8 +135,10 @@ func (w *writer) feature(f *schema.Feature, x string) (string, error) {
 		}
 	case derive.Opaque:
 		return "", fmt.Errorf(form.Why, suggest.Quote(f.Derivation.Plain.Name))
-	default:
+	case derive.Contains, derive.Length:
 		return "", fmt.Errorf(`the model reads the words of %s, which ONNX cannot cut apart as it does; use tree_score, or train with "text": false`, suggest.Quote(f.Derivation.Plain.Name))
+	default:
+		return "", fmt.Errorf("ONNX cannot work out %s; use tree_score", suggest.Quote(f.Name))
 	}
 	if f.Kind == schema.Categorical {
 		x = w.op("Add", w.cast(x, doubles), w.number(firstCode))

@@ -26,8 +26,10 @@ func (d derived) operand(f *schema.Feature, _ *model.Condition) string {
 		return d.position(f.Derivation.Plain, form.Word)
 	case derive.Length:
 		return d.length(f.Derivation.Plain)
+	case derive.Lookup:
+		return statisticName(f)
 	}
-	return statisticName(f)
+	panic("SQL has no spelling of " + f.Name)
 }
 
 // threshold rounds down for the features that are whole numbers.

@@ -27,16 +27,16 @@ type chooser struct {
 	*counter
 
 	// These are of the node being split.
-	total       sums
-	unsplit     float64 // its worth
-	bounds      split.Bounds
-	leastUnits  int
-	random      *rand.Rand
-	best        cut
-	firstGroup  []int     // the bins of the best cut's first branch, if it is of categories
-	gainBounds  []float64 // of each feature that isAsked
-	isAsked     []bool
-	boundedWith [][]int // the features whose gain bounds are found with each tile
+	total          sums
+	unsplit        float64 // its worth
+	bounds         split.Bounds
+	leastUnits     int
+	random         *rand.Rand
+	best           cut
+	firstGroup     []int     // the bins of the best cut's first branch, if it is of categories
+	gainBounds     []float64 // of each feature that isAsked
+	isAsked        []bool
+	featuresOfTile [][]int // the features whose gain bounds are found with each tile
 }
 
 // A cut puts a feature's first bins in the first branch.
@@ -49,7 +49,7 @@ type cut struct {
 }
 
 func newChooser(c *counter) *chooser {
-	return &chooser{counter: c, gainBounds: make([]float64, len(c.Bins)), isAsked: make([]bool, len(c.Bins)), boundedWith: shareGainBounds(c)}
+	return &chooser{counter: c, gainBounds: make([]float64, len(c.Bins)), isAsked: make([]bool, len(c.Bins)), featuresOfTile: shareGainBounds(c)}
 }
 
 func (c *chooser) Cells(*grow.Open) int      { return c.cells }

@@ -110,7 +110,7 @@ func (c *counter) bounds(ctx context.Context, loss Loss, b *block) (most derivat
 	return most, err
 }
 
-// derive notes the gradients of a block's picked rows by one score, and adds them to the root.
+// gradients notes the gradients of a block's picked rows by one score, and adds them to the root.
 func (c *counter) gradients(ctx context.Context, loss Loss, b *block, score int, into []sums) error {
 	t, s, rows := &b.targets, &b.state, b.picked
 	totals := make([]sums, c.threadsFor(len(rows)))

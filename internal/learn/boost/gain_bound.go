@@ -60,7 +60,7 @@ func (c *chooser) findGainBounds(ctx context.Context, features []int, h histogra
 		c.isAsked[feature] = true
 	}
 	return c.inTiles(ctx, c.cells*len(features)/len(c.Bins), func(thread int, t tile) {
-		for _, feature := range c.boundedWith[t.number] {
+		for _, feature := range c.featuresOfTile[t.number] {
 			if c.isAsked[feature] {
 				c.gainBounds[feature] = c.gainBound(thread, feature, h)
 			}

@@ -52,7 +52,7 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 	if r.folds == 0 {
 		fit = f.fitAll
 	}
-	verdict, err := fit(ctx, r, s, &fitted.Report)
+	judge, err := fit(ctx, r, s, &fitted.Report)
 	if err != nil {
 		return nil, err
 	}
@@ -62,10 +62,14 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 	if err := f.finish(s, fitted.Model); err != nil {
 		return nil, err
 	}
-	if placeOthers(ctx, rows.(*dataset.Binned), fitted.Model, f.scores()) {
-		verdict.Training = nil
+	hasMoved := placeOthers(ctx, rows.(*dataset.Binned), fitted.Model, f.scores())
+	fitted.Judge = func(ctx context.Context) (evaluate.Verdict, error) {
+		verdict := judge(ctx)
+		if hasMoved { // so the rows' scores are no longer the model's
+			verdict.Training = nil
+		}
+		return verdict, nil
 	}
-	fitted.Judge = func(context.Context) (evaluate.Verdict, error) { return verdict, nil }
 	return fitted, nil
 }
 
@@ -132,35 +136,40 @@ func (f *fitting) refit(ctx context.Context, h *heldOut, s *sum) error {
 	return nil
 }
 
+// A judging works out the verdict on a fitted model.
+type judging func(context.Context) evaluate.Verdict
+
 // fitAll holds no rows out. The model is one booster, which has the scores of its rows.
-func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, _ *model.Report) (evaluate.Verdict, error) {
+func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, _ *model.Report) (judging, error) {
 	b, err := f.boostAll(ctx, r.kinds[0], r.stopping.most)
 	if err != nil {
-		return evaluate.Verdict{}, err
+		return nil, err
 	}
 	s.add(b, 1)
-	tally := metrics.NewTally(f.Header())
-	var scores []float64
-	for block := range b.store.scored(ctx) {
-		for _, row := range block.picked {
-			scores = block.state.appendScores(scores[:0], row)
-			f.count(tally, f.table.outcome(&block.targets, row), scores)
+	return func(ctx context.Context) evaluate.Verdict {
+		tally := metrics.NewTally(f.Header())
+		var scores []float64
+		for block := range b.store.scored(ctx) {
+			for _, row := range block.picked {
+				scores = block.state.appendScores(scores[:0], row)
+				f.count(tally, f.table.outcome(&block.targets, row), scores)
+			}
 		}
-	}
-	return evaluate.Verdict{Training: tally.Summary()}, nil
+		return evaluate.Verdict{Training: tally.Summary()}
+	}, nil
 }
 
 // fitValidated blends boosters that held rows out. They only judge, and the model is fitted again to all rows,
 // if the rounds are given, or if it would otherwise lack the latest rows or whole groups.
-func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, report *model.Report) (evaluate.Verdict, error) {
+func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, report *model.Report) (judging, error) {
 	h, err := f.validate(ctx, r)
 	if err != nil {
-		return evaluate.Verdict{}, err
+		return nil, err
 	}
 	if f.Trees == nil && !h.needsRefit {
 		h.addTo(s)
 	} else if err := f.refit(ctx, h, s); err != nil {
-		return evaluate.Verdict{}, err
+		return nil, err
 	}
 	if q, ok := f.loss.(Quantile); ok && f.Loss == options.Quantile {
 		h.calibrate(q, f.table, s)
@@ -173,7 +182,9 @@ func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, report *mo
 		weight += o.Weight
 	}
 	report.ValidationScore, report.ValidationLoss = new(tally.Score()), new(min(loss/weight, math.MaxFloat64))
-	return evaluate.Verdict{HeldOut: tally, LosesToConstant: !h.beatsConstant()}, nil
+	return func(context.Context) evaluate.Verdict {
+		return evaluate.Verdict{HeldOut: tally, LosesToConstant: !h.beatsConstant()}
+	}, nil
 }
 
 // reportedLoss is a row's loss as users know it, in the label's units and without class weights.

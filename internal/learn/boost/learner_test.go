@@ -164,7 +164,7 @@ func TestASmallTableCanPartItsLongTail(t *testing.T) {
 	}
 }
 
-func TestTheHighestPromiseYieldsIfItsCutIsForbidden(t *testing.T) {
+func TestTheHighestGainBoundYieldsIfItsCutIsForbidden(t *testing.T) {
 	source := tabletest.Numbers("y a b", 400, func(i int) []float64 {
 		return []float64{float64(i%2)*-9 + float64(i/200), float64(i % 2), float64(i / 200)}
 	})

@@ -44,7 +44,7 @@ func TestAssemblyCountsAsThePlainLoopDoes(t *testing.T) {
 	}
 }
 
-func TestAPromiseIsTheWorthOfTheBestCut(t *testing.T) {
+func TestAGainBoundIsTheWorthOfTheBestCut(t *testing.T) {
 	random := rand.New(rand.NewPCG(0, 0))
 	for trial := range 500 {
 		c := &chooser{counter: &counter{table: &table{unitBits: 12}, gradientUnit: 0x1p-30, hessianUnit: 0x1p-20}, leastUnits: 1 + random.IntN(9)}

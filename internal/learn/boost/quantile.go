@@ -64,7 +64,7 @@ func newQuantile(ctx context.Context, t *table, share float64) Quantile {
 // typicalError is the median distance from a constant, of the labels that differ from it.
 func typicalError(ctx context.Context, t *table, constant float64) float64 {
 	distances := t.rank(func(yield func([]weighed) bool) {
-		for list := range errorsFrom(constant, t.all(ctx)) {
+		for list := range residualsFrom(constant, t.all(ctx)) {
 			for i := range list {
 				list[i].X = math.Abs(list[i].X)
 			}
@@ -83,7 +83,7 @@ func (Quantile) Link() model.Link                                             { 
 func (Quantile) bounds(*targets, *state, []int32) (gradient, hessian float64) { return 1, 1 }
 
 func (q Quantile) start(t *table, fitted parts) []float64 {
-	return []float64{t.rank(errorsFrom(0, fitted)).quantile(q.share)}
+	return []float64{t.rank(residualsFrom(0, fitted)).quantile(q.share)}
 }
 
 // rowLoss leaves out the centre's loss, beside which an outlier would drown all changes.
@@ -131,7 +131,7 @@ func (q Quantile) refit(t *table, errors residuals) float64 {
 func (q Quantile) shift(t *table, rows *targets, scores []float64) float64 {
 	errors := make([]weighed, len(scores))
 	for row, score := range scores {
-		errors[row] = rows.errorOf(int32(row), score)
+		errors[row] = rows.residualOf(int32(row), score)
 	}
 	return t.rank(slices.Values([][]weighed{errors})).quantile(q.share)
 }

@@ -14,18 +14,18 @@ type weighed = info.Weighted
 
 const weighedBytes = 16
 
-func (t *targets) errorOf(row int32, score float64) weighed {
+func (t *targets) residualOf(row int32, score float64) weighed {
 	return weighed{X: t.labels[row] - score, Units: int64(atOr1(t.units, row))}
 }
 
-// errorsFrom are the labels of some rows, less a constant.
-func errorsFrom(constant float64, all parts) residuals {
+// residualsFrom are the labels of some rows, less a constant.
+func residualsFrom(constant float64, all parts) residuals {
 	return func(yield func([]weighed) bool) {
 		var list []weighed
 		for t, rows := range all {
 			list = list[:0]
 			for _, row := range rows {
-				list = append(list, t.errorOf(row, constant))
+				list = append(list, t.residualOf(row, constant))
 			}
 			if !yield(list) {
 				return
@@ -56,7 +56,7 @@ func (t *table) rank(errors residuals) ranking {
 	}
 	r.find = func(units int64) float64 { return info.Select(kept, units) + 0 }
 	if count > t.mostRanked {
-		r.find = func(units int64) float64 { return info.SelectAmong(errors, units) }
+		r.find = func(units int64) float64 { return info.SelectStreaming(errors, units) }
 	}
 	return r
 }

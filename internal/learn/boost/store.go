@@ -33,7 +33,7 @@ type store struct {
 const (
 	codesColumn = iota
 	gradientsColumn
-	errorsColumn // only for a refitter
+	residualsColumn // only for a refitter
 	firstTarget
 	perTotalColumn = firstTarget + targetColumns
 	firstScore     = perTotalColumn + 1
@@ -163,11 +163,11 @@ func (s *store) startTree(ctx context.Context, growing *grow.Settings, score int
 		if err := s.gradients(ctx, s.loss, b, score, spill.Column[sums](&b.Block, gradientsColumn)); err != nil {
 			return err
 		}
-		errors := spill.Column[weighed](&b.Block, errorsColumn)
+		errors := spill.Column[weighed](&b.Block, residualsColumn)
 		for row := range errors {
-			errors[row] = b.targets.errorOf(int32(row), b.state.scores[score][row])
+			errors[row] = b.targets.residualOf(int32(row), b.state.scores[score][row])
 		}
-		s.rows.Write(&b.Block, gradientsColumn, errorsColumn)
+		s.rows.Write(&b.Block, gradientsColumn, residualsColumn)
 	}
 	s.partition.Start(rows, s.seen.pick)
 	return nil
@@ -205,9 +205,9 @@ func (s *store) residuals(ctx context.Context, top *node) residuals {
 			if n.children != nil {
 				continue
 			}
-			for b := range s.partition.Blocks(ctx, 0, n.Node, errorsColumn) {
+			for b := range s.partition.Blocks(ctx, 0, n.Node, residualsColumn) {
 				for rows := range slices.Chunk(b.Rows, blockRows) {
-					list = appendAt(list[:0], spill.Column[weighed](b.Block, errorsColumn), rows)
+					list = appendAt(list[:0], spill.Column[weighed](b.Block, residualsColumn), rows)
 					if !yield(list) {
 						return
 					}

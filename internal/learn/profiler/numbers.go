@@ -14,9 +14,9 @@ type weighted struct{ x, weight float64 }
 
 // valuesAt returns a column's numbers in the sampled rows, ascending and without NULLs.
 // On a wide, short table this sorting is much of the training time.
-func valuesAt(sample []pick, cells *spill.Numbers) (sorted []weighted) {
-	var values []weighted
-	var sorter radix.Sorter
+func valuesAt(sample []pick, cells *spill.Numbers) []weighted {
+	values, sorted := make([]weighted, 0, len(sample)), make([]weighted, 0, len(sample))
+	sorter := radix.Sorter{Keys: make([]uint64, 0, len(sample))}
 	var cursor spill.Cursor
 	for _, p := range sample {
 		if x := cursor.At(cells, p.row); !math.IsNaN(x) {
@@ -50,7 +50,7 @@ func cutPoints(values []weighted, parts int) []float64 {
 
 // quantileOf returns the least number at which a share of a column's numbers, which are that many, is reached.
 func quantileOf(cells *spill.Numbers, share float64, count int) float64 {
-	return info.SelectAmong(func(yield func([]info.Weighted) bool) {
+	return info.SelectStreaming(func(yield func([]info.Weighted) bool) {
 		var list []info.Weighted
 		for _, numbers := range cells.All() {
 			list = list[:0]

@@ -71,7 +71,7 @@ func (d *describer) form() *form {
 		told := node{Way: d.way(i), Answer: d.answer(i), End: n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
 		if !n.IsLeaf() {
 			told.Feature = int32(d.Model.ColumnOf(int(n.Feature)))
-			if !told.deriveIn(&d.Model.Features[n.Feature]) {
+			if !told.setDerivation(&d.Model.Features[n.Feature]) {
 				return nil
 			}
 		}
@@ -92,8 +92,8 @@ func (d *describer) isText(column int) bool {
 		slices.ContainsFunc(d.Compact.Tested, func(feature int) bool { return feature != column && d.Model.ColumnOf(feature) == column })
 }
 
-// deriveIn tells the script how to derive a feature. It reports false for a form that the script does not know.
-func (n *node) deriveIn(f *schema.Feature) bool {
+// setDerivation tells the script how to derive a feature. It reports false for a form that the script does not know.
+func (n *node) setDerivation(f *schema.Feature) bool {
 	switch form := derive.FormOf(f).(type) {
 	case derive.Part:
 		n.Derive = form.String()

@@ -49,7 +49,7 @@ func (c *Column) Distinct() int {
 	if c.Kind == schema.Categorical {
 		return len(c.Categories)
 	}
-	var values []float64
+	values := make([]float64, 0, c.Values.Len())
 	for _, cells := range c.Values.All() {
 		values = append(values, cells...)
 	}

@@ -17,7 +17,7 @@ type (
 		Numbers  []float64 // the codes of a numeric column
 		RareRows int
 	}
-	// An Opaque feature cannot be exported. Why is an error's text, with a verb for the name of the column.
+	// An Opaque feature cannot be exported. Why is the format of an error, in which %s is the column's name.
 	Opaque struct{ Why string }
 )
 

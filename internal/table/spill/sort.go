@@ -15,7 +15,7 @@ import (
 func (s *Space) Sort(ctx context.Context, t *Table, keys ...int) {
 	scratch := s.Sub(s.Threads)
 	defer scratch.Close()
-	const placeBytes = 22 // two entries of the radix sort, and a place
+	const placeBytes = 20 // two entries of the radix sort, and a place
 	work.Abort(cmp.Or(scratch.ReserveBlocks(2), scratch.Memory.Reserve(int64(t.BlockRows())*int64(placeBytes+slices.Max(t.Widths())))))
 	var spare *Table
 	if t.rows > t.BlockRows() {
@@ -80,7 +80,7 @@ func (s *sorter) sortBlock(b *Block) {
 	s.radix.Keys = Column[uint64](b, s.keys[len(s.keys)-1])
 	for start, end := 0, 1; len(s.keys) > 1 && start < len(sorted); end++ {
 		if end == len(sorted) || sorted[end].Rank != sorted[start].Rank {
-			s.radix.Rank(sorted[start:end])
+			s.radix.SortAndRank(sorted[start:end])
 			start = end
 		}
 	}

@@ -43,7 +43,6 @@ func newParquet(in *input, options Options, said *notes) (reader, error) {
 		}
 		if converted := leaf.Node.Type().ConvertedType(); converted != nil && *converted == deprecated.Interval {
 			said.add("Column %s holds intervals, which are kept as raw bytes; save them as numbers of days or seconds.", suggest.Quote(name))
-
 		}
 		l, column := parquetLeaf{convert: converter(leaf.Node.Type(), hasName(options.Texts, name), rounded)}, file.Root()
 		for _, name := range path {

@@ -20,7 +20,7 @@ func allFunctions() []sqlext.Function { return append(sqlext.Functions(), readFi
 
 // allOptions are those of every learner, and the one that only tree_train has.
 func allOptions() []options.Option {
-	return append(options.Table(), options.Option{Key: "fetch", Help: "what may come from a remote source: all rows, none (only counts), or auto"})
+	return append(options.Table(), options.Option{Key: "fetch", Help: "what may come from a remote source: the rows (auto or all), or none (only counts)"})
 }
 
 func functionNames() (names []string) {

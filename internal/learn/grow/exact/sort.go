@@ -12,15 +12,12 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
-// A sorter lists rows by value.
-type sorter struct{ radix.Sorter }
-
 // SortColumn lists rows by their values in one column.
 func SortColumn(column *dataset.Column, rows []int32) []split.Entry {
-	return new(sorter).sort(column, rows)
+	return sortColumn(new(radix.Sorter), column, rows)
 }
 
-func (s *sorter) sort(column *dataset.Column, rows []int32) []split.Entry {
+func sortColumn(s *radix.Sorter, column *dataset.Column, rows []int32) []split.Entry {
 	list := make([]split.Entry, len(rows))
 	s.Keys = slices.Grow(s.Keys[:0], len(rows))[:len(rows)]
 	keys, present, nulls, whole := s.Keys, 0, 0, true
@@ -45,13 +42,13 @@ func (s *sorter) sort(column *dataset.Column, rows []int32) []split.Entry {
 	}
 	slices.Reverse(list[present:])
 	if column.Kind == schema.Categorical {
-		s.ByRank(list[:present], bits.Len(uint(len(column.Categories))))
+		s.SortByRank(list[:present], bits.Len(uint(len(column.Categories))))
 		return list
 	}
 	for i, key := range keys {
 		keys[i] = orderedKey(key, whole)
 	}
-	s.Rank(list[:present])
+	s.SortAndRank(list[:present])
 	return list
 }
 

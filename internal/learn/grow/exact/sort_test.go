@@ -7,6 +7,7 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 )
@@ -35,7 +36,7 @@ func TestSortRanksByValueAndKeepsTheOrderOfTies(t *testing.T) {
 	} {
 		for _, n := range []int{1, 39, 41, 20_000} {
 			c, rows := column(n, value)
-			list := new(sorter).sort(c, rows)
+			list := SortColumn(c, rows)
 			order := func(a, b int32) int { return cmp.Compare(-c.Values.At(int(b)), -c.Values.At(int(a))) } // NaN last
 			slices.SortStableFunc(rows, order)
 			for i, e := range list {
@@ -50,8 +51,8 @@ func TestSortRanksByValueAndKeepsTheOrderOfTies(t *testing.T) {
 func BenchmarkSort(b *testing.B) {
 	c, rows := column(1<<20, rand.New(rand.NewPCG(0, 0)).NormFloat64)
 	b.Run("radix", func(b *testing.B) {
-		for s := new(sorter); b.Loop(); {
-			s.sort(c, rows)
+		for s := new(radix.Sorter); b.Loop(); {
+			sortColumn(s, c, rows)
 		}
 	})
 	b.Run("plain", func(b *testing.B) {

@@ -5,6 +5,7 @@ import (
 	"sync"
 	"unsafe"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
@@ -28,14 +29,14 @@ func RowBytes(features int) int64 { return int64(features) * int64(unsafe.Sizeof
 func Sort(ctx context.Context, space *spill.Space, sample *dataset.Sample) (*Sorted, error) {
 	const sorterRowBytes = 16
 	s, rows := &Sorted{sample, make([][]split.Entry, len(sample.Columns)), new(sync.Pool)}, int64(sample.Len())
-	sorters := make([]sorter, grow.ThreadsFor(sample.Len()*len(s.lists), space.Threads))
+	sorters := make([]radix.Sorter, grow.ThreadsFor(sample.Len()*len(s.lists), space.Threads))
 	scratch := sorterRowBytes * rows * int64(min(len(sorters), len(s.lists)))
 	if err := space.Memory.Reserve(rows*RowBytes(len(s.lists)) + scratch); err != nil {
 		return nil, err
 	}
 	defer space.Memory.Release(scratch)
 	return s, work.Each(ctx, len(sorters), len(s.lists), func(thread, feature int) error {
-		s.lists[feature] = sorters[thread].sort(sample.Columns[feature], sample.Rows)
+		s.lists[feature] = sortColumn(&sorters[thread], sample.Columns[feature], sample.Rows)
 		return nil
 	})
 }
