@@ -41,6 +41,8 @@ type columnPlan struct {
 	codes      *derive.Codes
 }
 
+func (w *columnPlan) isUsed() bool { return w.IsFeature || w.IsText }
+
 // Settings say what a caller can use.
 type Settings struct {
 	WantsStatistics bool // which a single tree could not show as rules
@@ -69,7 +71,7 @@ func New(ctx context.Context, read *ingest.Result, o *options.Options, s Setting
 		return nil, err
 	}
 	t.hasCodes = slices.ContainsFunc(t.Features, func(c *dataset.Column) bool { return c.Traits.Has(schema.Numbered) })
-	t.keep(func(w *columnPlan) bool { return w.IsFeature || w.IsText })
+	t.keep((*columnPlan).isUsed)
 	if len(t.plans) == 0 {
 		return nil, ingest.ErrNoFeatures
 	}

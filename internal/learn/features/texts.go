@@ -32,6 +32,7 @@ func (t *Table) screenTexts(ctx context.Context) error {
 		return err
 	}
 	var leftOut []string
+	dropped := 0
 	for i := range t.plans {
 		w, column := &t.plans[i], t.Features[i]
 		if !w.IsTextUnasked {
@@ -44,17 +45,19 @@ func (t *Table) screenTexts(ctx context.Context) error {
 			return err
 		}
 		if w.IsFeature = w.IsFeature || !w.IsText && w.IsListed; !w.IsText && !w.IsFeature {
-			leftOut = append(leftOut, column.Name)
+			if dropped++; err == nil {
+				leftOut = append(leftOut, column.Name)
+			}
 		}
 	}
-	if len(leftOut) == len(t.plans) { // so nothing else is left to learn from
+	if dropped == len(t.plans) { // so nothing else is left to learn from
 		for i := range t.plans {
 			t.plans[i].IsFeature = true
 		}
 	} else if leftOut != nil {
 		t.Warnings = append(t.Warnings, fmt.Sprintf("Left out, as their words tell no more than luck would: %s.", suggest.List(leftOut)))
-		t.keep(func(w *columnPlan) bool { return w.IsFeature || w.IsText })
 	}
+	t.keep((*columnPlan).isUsed)
 	return nil
 }
 
