@@ -21,7 +21,7 @@ type summary struct {
 // write fills in a model's report, and has the model forget what it does not test.
 func (s summary) write(ctx context.Context, f *learner.Fitted, verdict evaluate.Verdict) {
 	rows, report := s.options.Rows, &f.Report
-	report.Algorithm, report.TrainingScore = s.options.Algorithm, verdict.Training.Value
+	report.Algorithm, report.TrainingScore, report.OOBScore = s.options.Algorithm, verdict.Training.Value, verdict.OOBScore
 	report.Rows, report.SkippedRows = int64(rows.Rows), int64(s.skipped)
 	if !rows.IsRegression() {
 		report.Commonest = slices.Index(rows.Support, slices.Max(rows.Support))

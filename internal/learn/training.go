@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/ranges"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -56,12 +57,13 @@ func (r *reading) prepare(ctx context.Context, ofAllRows *dataset.Facts) (t *tra
 	return t, nil
 }
 
-// judge attaches the derivers to a model, and scores it on its rows.
+// judge attaches the ranges and the derivers to a model, and scores it on its rows.
 func (t *training) judge(ctx context.Context, space *spill.Space, f *learner.Fitted) (verdict evaluate.Verdict, err error) {
 	work.Phase(ctx, "scoring")
 	if verdict, err = f.Judge(ctx); err != nil {
 		return verdict, err
 	}
+	f.Ranges = ranges.Fit(verdict.HeldOut, ranges.SettingsFor(f.Model, t.options.Rows))
 	rowsAsPredicted := t.offer.TrainingRows()
 	if rowsAsPredicted == nil && verdict.Training == nil {
 		verdict.Training, err = evaluate.Training(ctx, space, f.Model, t.rows)

@@ -65,6 +65,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 		case (tag == profileSection || tag == exactProfileSection) && expected == treeSection:
 			h.Profile = body.profile(h)
 			h.Profile.IsExact = tag == exactProfileSection
+		case tag == rangesSection && expected == treeSection:
+			h.Ranges = body.ranges(h)
 		case tag == reportSection:
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':

@@ -36,6 +36,7 @@ const (
 	profileSection      = 'q'
 	exactProfileSection = 'p' // whose fingerprint hashes every digit of a number
 	withheldSection     = 'w'
+	rangesSection       = 'n'
 	reportSection       = 'r'
 )
 
@@ -95,6 +96,9 @@ func (m *Model) Encode() ([]byte, error) {
 		for i := 0; i < len(m.Trees) && len(out) <= MaxSize; i++ {
 			out.section(treeSection, func() { out.tree(m.Trees[i], m.Kind.HasValues(m.Header)) })
 		}
+	}
+	if m.Ranges != nil {
+		out.section(rangesSection, func() { out.ranges(m.Ranges) })
 	}
 	if m.Profile != nil && m.Profile.IsExact {
 		out.section(exactProfileSection, func() { out.profile(m.Profile) })

@@ -9,7 +9,7 @@ import (
 )
 
 // ForgetUntested drops what no answer needs, as it may be the private texts of the training rows: the
-// categories of a column that no split tests, and an ensemble's unused words, statistics and scores.
+// categories of a column that no split or range tests, and an ensemble's unused words, statistics and scores.
 // A single tree keeps its few words, to show what it chose among.
 func (m *Model) ForgetUntested() {
 	isKept := make([]bool, len(m.Features))
@@ -20,6 +20,9 @@ func (m *Model) ForgetUntested() {
 				isKept[m.ColumnOf(feature)] = true
 			}
 		}
+	}
+	for _, feature := range m.Ranges.Tested() {
+		isKept[feature] = true
 	}
 	kept, numbers := slices.Clone(m.Columns()), ints.UpTo(len(m.Features))
 	for i := range kept {

@@ -44,6 +44,9 @@ func (h *Header) Bytes() int {
 
 // Renumber gives each split the new number of its feature.
 func (m *Model) Renumber(numbers []int) {
+	for step := range m.Ranges.steps() {
+		step.Feature = numbers[step.Feature]
+	}
 	for _, t := range m.Trees {
 		for i := range t {
 			if !t[i].IsLeaf() {
@@ -73,6 +76,7 @@ type Header struct {
 	ClassWeights []float64        // nil unless class_weight was given
 	Scale        float64          // a power of two near the largest label, or 1
 	Smooth       float64          // how much the shares of classes are smoothed
+	Ranges       *Ranges          // nil unless the model is of a number, and training held rows out
 	Report       Report
 	Profile      *profile.Profile // nil if an engine counted the rows, and in models of version 1.1
 

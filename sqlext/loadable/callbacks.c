@@ -185,7 +185,7 @@ static int best_index(sqlite3_vtab *t, sqlite3_index_info *info) {
     list[i].may_be_list = sqlite3_libversion_number() < 3038000 || sqlite3_vtab_in(info, i, -1);
   }
   plan p;
-  int usable = goPlan(((table *)t)->function->handle, list, info->nConstraint, &p);
+  int usable = goPlan(((table *)t)->function->handle, list, info->nConstraint, info->colUsed, &p);
   for (int i = 0; i < info->nConstraint; i++) {
     info->aConstraintUsage[i].argvIndex = list[i].argument;
     info->aConstraintUsage[i].omit = list[i].omit;

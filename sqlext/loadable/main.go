@@ -106,13 +106,13 @@ func goValue(group handle, final C.int, out *C.reply) {
 func goSchema(function handle) *C.char { return C.CString(registered.Get(uintptr(function)).Schema()) }
 
 //export goPlan
-func goPlan(function handle, list *C.constraint, n C.int, out *C.plan) C.int {
+func goPlan(function handle, list *C.constraint, n C.int, columnsRead C.ulonglong, out *C.plan) C.int {
 	offered := unsafe.Slice(list, n)
 	constraints := make([]host.Constraint, n)
 	for i, c := range offered {
 		constraints[i] = host.Constraint{Column: int(c.column), IsEqual: c.is_equal != 0, Usable: c.usable != 0, IsBinary: c.is_binary != 0, MayBeList: c.may_be_list != 0}
 	}
-	number, cost, rows, usable := registered.Get(uintptr(function)).Plan(constraints)
+	number, cost, rows, usable := registered.Get(uintptr(function)).Plan(constraints, uint64(columnsRead))
 	for i, c := range constraints {
 		offered[i].argument, offered[i].omit = C.int(c.Argument), C.int(value.Bool(c.Omit).Int())
 	}

@@ -55,9 +55,11 @@ func Drawn(ctx context.Context, m *predict.Model, rows dataset.Dataset, draw dat
 type Verdict struct {
 	// Training is the score on all those rows. A learner that would have to predict them again leaves it nil.
 	Training *metrics.Score
-	// HeldOut has the answers for rows that some trees did not see. It is nil if the learner held out none.
-	HeldOut *metrics.Tally
-	// LosesToConstant says that a constant does as well on those.
+	// HeldOut is a sample of the answers for rows that the learner held out, in a regression.
+	HeldOut []Answer
+	// OOBScore is a forest's score on the rows that were out of bag, if any were.
+	OOBScore *float64
+	// LosesToConstant says that a constant does as well on the held-out rows.
 	LosesToConstant bool
 }
 
@@ -79,6 +81,8 @@ type judged struct {
 func OutOfBag(ctx context.Context, space *spill.Space, m *model.Model, rows dataset.Dataset, bags []dataset.Draw, supports []float64) (Verdict, error) {
 	const mostRows, mostBagBytes = 1 << 14, 1 << 21
 	compact, all, heldOut := predict.Compile(m), metrics.NewTally(m.Header), metrics.NewTally(m.Header)
+	var kept []Answer
+	sampler := NewSampler(m.Header, rows.Len())
 	var weight, missed float64 // of the held-out rows; and their shares' squared errors, weighted
 	answers := make([]judged, max(1, min(rows.Len(), mostRows, mostBagBytes/max(1, len(bags)))))
 	times := slices.Collect(slices.Chunk(make([]uint8, len(bags)*len(answers)), len(answers)))
@@ -109,6 +113,9 @@ func OutOfBag(ctx context.Context, space *spill.Space, m *model.Model, rows data
 				if answer.isOutOfBag {
 					heldOut.Add(o.Actual, answer.outOfBag, o.Weight)
 					weight, missed = weight+o.Weight, missed+o.Weight*answer.miss
+					if sampler.Picks() {
+						kept = append(kept, AnswerFor(batch, start+i, len(m.Features), answer.outOfBag))
+					}
 				}
 			}
 		}
@@ -120,7 +127,7 @@ func OutOfBag(ctx context.Context, space *spill.Space, m *model.Model, rows data
 	if len(supports) > 0 { // a constant must do as well both in accuracy and in its shares
 		loses = heldOut.Score() <= slices.Max(supports)/info.Total(supports) && missed/weight >= info.Gini(supports)
 	}
-	return Verdict{all.Summary(), heldOut, loses}, nil
+	return Verdict{all.Summary(), kept, new(heldOut.Score()), loses}, nil
 }
 
 func (j *judged) noteOutOfBag(vote *predict.Vote, actual float64, classes int) {

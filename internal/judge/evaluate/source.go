@@ -16,7 +16,7 @@ var errNoRows = errors.New("no rows to judge by: the source is empty, or every l
 
 // labelled starts reading a source as a model needs it.
 func labelled(m *predict.Model, source stream.Source, further []int) (*schema.Labelled, error) {
-	binding, err := m.Bind(stream.NamesOf(source))
+	binding, err := m.BindForRanges(stream.NamesOf(source))
 	if err != nil {
 		return nil, err
 	}

@@ -18,19 +18,21 @@ type Evaluation struct {
 	Probabilities     *Probabilities // nil unless asked for
 	*Losses                          // nil for classes
 	Rows, StoppedRows int
+	inRange           float64 // the weight of the rows whose label lay in their range
 	Classes           []value.Value
 	Warnings          []string
 
+	isFull    bool
 	commonest int
 	confusion map[[2]int]float64
 }
 
-// NewEvaluation starts one. Judging probabilities takes memory for each that is distinct.
-func NewEvaluation(h *model.Header, withProbabilities bool) *Evaluation {
-	e := &Evaluation{Tally: NewTally(h), Classes: h.Label.Categories, commonest: h.Report.Commonest, confusion: map[[2]int]float64{}}
+// NewEvaluation starts one. A full one also judges ranges, or probabilities, which takes memory for each that is distinct.
+func NewEvaluation(h *model.Header, isFull bool) *Evaluation {
+	e := &Evaluation{Tally: NewTally(h), isFull: isFull, Classes: h.Label.Categories, commonest: h.Report.Commonest, confusion: map[[2]int]float64{}}
 	if h.IsRegression() {
 		e.Losses = NewLosses(h)
-	} else if withProbabilities {
+	} else if isFull {
 		e.Probabilities = newProbabilities(len(e.Classes))
 	}
 	return e
@@ -45,6 +47,9 @@ func (e *Evaluation) Add(vote *predict.Vote, o schema.Outcome) {
 	}
 	if e.regression {
 		e.Losses.Add(o.Actual, vote.Encoded(), o.Weight)
+		if e.isFull && vote.Quantile(model.LowChance) <= o.Actual && o.Actual <= vote.Quantile(model.HighChance) {
+			e.inRange += o.Weight
+		}
 	} else {
 		e.confusion[[2]int{int(o.Actual), vote.Class()}] += o.Weight
 	}
@@ -52,6 +57,9 @@ func (e *Evaluation) Add(vote *predict.Vote, o schema.Outcome) {
 		e.Probabilities.add(vote, int(o.Actual), o.Weight)
 	}
 }
+
+// InRange returns the share of the rows whose label lay in their range.
+func (e *Evaluation) InRange() float64 { return e.inRange / e.Tally.weight }
 
 // Bytes estimates the memory of what has been counted, and of working out the figures.
 func (e *Evaluation) Bytes() int64 {

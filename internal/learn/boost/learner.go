@@ -182,9 +182,39 @@ func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, report *mo
 		weight += o.Weight
 	}
 	report.ValidationScore, report.ValidationLoss = new(tally.Score()), new(min(loss/weight, math.MaxFloat64))
-	return func(context.Context) evaluate.Verdict {
-		return evaluate.Verdict{HeldOut: tally, LosesToConstant: !h.beatsConstant()}
+	return func(ctx context.Context) evaluate.Verdict {
+		return evaluate.Verdict{HeldOut: f.answersOf(ctx, h), LosesToConstant: !h.beatsConstant()}
 	}, nil
+}
+
+// answersOf returns a sample of the held-out rows, with the blend's numbers for them.
+func (f *fitting) answersOf(ctx context.Context, h *heldOut) (answers []evaluate.Answer) {
+	sampler, predictions := evaluate.NewSampler(f.Header(), h.rows), map[int]float64{}
+	for row, place := range slices.Concat(h.folds...) {
+		if sampler.Picks() {
+			predictions[int(place)] = f.number(h.blended(row)[0])
+		}
+	}
+	if len(predictions) == 0 {
+		return nil
+	}
+	for batch := range f.table.Batches(ctx, dataset.WholeRows) {
+		first, rows := batch.Span()
+		for i := range rows {
+			if prediction, isPicked := predictions[first+i]; isPicked {
+				answers = append(answers, evaluate.AnswerFor(batch, i, len(f.table.Features), prediction))
+			}
+		}
+	}
+	return answers
+}
+
+// number is what a score predicts in a regression.
+func (f *fitting) number(score float64) float64 {
+	if f.loss.Link() == model.Log {
+		return info.Exp(score) * f.event
+	}
+	return score * f.Scale
 }
 
 // reportedLoss is a row's loss as users know it, in the label's units and without class weights.
@@ -197,7 +227,7 @@ func (f *fitting) reportedLoss(label float64, scores []float64) float64 {
 	case options.Quantile:
 		return f.loss.(Quantile).pinball(miss)
 	case options.Poisson, options.Tweedie:
-		return metrics.Deviance(f.power(), label, info.Exp(scores[0])*f.event)
+		return metrics.Deviance(f.power(), label, f.number(scores[0]))
 	}
 	if f.loss.Link() == model.Logit {
 		scores = []float64{0, scores[0]}
@@ -220,10 +250,8 @@ func (f *fitting) reportedLoss(label float64, scores []float64) float64 {
 // count adds the class or the number that a row's scores give. Class weights are in them already.
 func (f *fitting) count(tally *metrics.Tally, o schema.Outcome, scores []float64) {
 	switch link := f.loss.Link(); link {
-	case model.Identity:
-		tally.Add(o.Actual, scores[0]*f.Scale, o.Weight)
-	case model.Log:
-		tally.Add(o.Actual, info.Exp(scores[0])*f.event, o.Weight)
+	case model.Identity, model.Log:
+		tally.Add(o.Actual, f.number(scores[0]), o.Weight)
 	default:
 		shares := make([]float64, len(f.table.Label.Categories))
 		link.Apply(scores, shares)

@@ -38,16 +38,11 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 	if err != nil {
 		return nil, err
 	}
-	fitted.Judge = func(ctx context.Context) (verdict evaluate.Verdict, err error) {
+	fitted.Judge = func(ctx context.Context) (evaluate.Verdict, error) {
 		if l.Time != "" && rows.Len() > 1 {
-			verdict, err = l.judgeOnLaterRows(ctx, space, rows)
-		} else {
-			verdict, err = evaluate.OutOfBag(ctx, space, fitted.Model, rows, bags, l.Rows.Support)
+			return l.judgeOnLaterRows(ctx, space, rows)
 		}
-		if verdict.HeldOut != nil {
-			fitted.Report.OOBScore = new(verdict.HeldOut.Score())
-		}
-		return verdict, err
+		return evaluate.OutOfBag(ctx, space, fitted.Model, rows, bags, l.Rows.Support)
 	}
 	return fitted, nil
 }

@@ -40,6 +40,7 @@ func (s Recipe) Single(space *spill.Space, t model.Tree) (*learner.Fitted, error
 		return nil, err
 	}
 	fitted.Judge = func(context.Context) (verdict evaluate.Verdict, _ error) {
+		verdict.HeldOut = s.heldOut
 		if s.options.Nulls != options.ShareNulls { // or else rows may stop short of the leaves
 			verdict.Training = metrics.OfLeaves(fitted.Model, rawMeans)
 		}

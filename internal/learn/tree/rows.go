@@ -38,7 +38,8 @@ type Fold struct {
 type Arrival struct {
 	Node int
 	schema.Outcome
-	Spread float64 // of their scaled numbers: the weighted squares around that mean
+	Row    []float64 // encoded, if it is one row that is at hand
+	Spread float64   // of their scaled numbers: the weighted squares around that mean
 }
 
 // RowsOf makes Rows of a dataset that the options were completed for.
@@ -76,7 +77,7 @@ func (r datasetRows) EachFold(ctx context.Context, space *spill.Space, folds int
 				compact, x := predict.CompileTree(header, t), make([]float64, len(header.Features))
 				for batch, i := range dataset.Drawn(ctx, r, plan.HeldOut(number)) {
 					batch.Values(i, x)
-					visit(Arrival{Node: compact.Node(compact.Reach(x)), Outcome: batch.Outcome(i)})
+					visit(Arrival{Node: compact.Node(compact.Reach(x)), Outcome: batch.Outcome(i), Row: x})
 				}
 				return nil
 			}})

@@ -7,6 +7,7 @@ import (
 	"context"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
@@ -45,11 +46,12 @@ type Recipe struct {
 	options *options.Complete
 	alpha   float64 // in the grower's units
 	smooth  *float64
+	heldOut []evaluate.Answer // of the folds that it was tuned on
 }
 
 // NewRecipe follows the options.
 func NewRecipe(o *options.Complete) Recipe {
-	return Recipe{o.Growing(), o, options.Or(o.Alpha, 0) / o.Scale / o.Scale, o.Smooth}
+	return Recipe{Settings: o.Growing(), options: o, alpha: options.Or(o.Alpha, 0) / o.Scale / o.Scale, smooth: o.Smooth}
 }
 
 // unpruned grows a tree on rows, which it may use up. The tree's memory stays reserved in the space.

@@ -113,7 +113,7 @@ func (b *Batch) route(t *Tree, places []Place) {
 
 // Vote fills v with the answer for a row that has been routed.
 func (b *Batch) Vote(v *Vote, row int) {
-	v.voters, v.stops, v.class = 0, 0, model.None
+	v.row, v.voters, v.stops, v.class = b.Row(row), 0, 0, model.None
 	b.model.voting.fill(v, b, row)
 }
 

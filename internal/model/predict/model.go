@@ -88,6 +88,15 @@ func (m *Model) Bind(columns stream.Names) (*schema.Binding, error) {
 	return b, nil
 }
 
+// BindForRanges is Bind, and also takes any column that only the ranges test.
+func (m *Model) BindForRanges(columns stream.Names) (*schema.Binding, error) {
+	b, err := m.Bind(columns)
+	if err == nil {
+		b.AddHints(columns, m.Ranges.Tested())
+	}
+	return b, err
+}
+
 // Bytes estimates the memory that the model takes.
 func (m *Model) Bytes() (bytes int) {
 	bytes = m.Header.Bytes()

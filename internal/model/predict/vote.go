@@ -1,6 +1,8 @@
 package predict
 
 import (
+	"math"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -9,6 +11,7 @@ import (
 // tree. It is reused from row to row.
 type Vote struct {
 	model  *Model
+	row    []float64
 	voters int // the trees counted
 	stops  int // those in which the row ended at a split
 
@@ -54,6 +57,7 @@ func (m *Model) NewVote() *Vote {
 // Predict takes an encoded row, which it may change, down every tree.
 func (v *Vote) Predict(row []float64) {
 	v.reset()
+	v.row = row
 	v.model.voting.predict(v, row)
 }
 
@@ -95,6 +99,18 @@ func (v *Vote) Encoded() float64 {
 		return v.model.voting.number(v)
 	}
 	return float64(v.Class())
+}
+
+// Row returns the encoded row. It lasts as long as the vote's answer does.
+func (v *Vote) Row() []float64 { return v.row }
+
+// Quantile returns the value that the label stays at or below with some chance, or NaN if the model has no
+// ranges. The row must have been bound by [Model.BindForRanges].
+func (v *Vote) Quantile(chance float64) float64 {
+	if v.model.Ranges == nil {
+		return math.NaN()
+	}
+	return v.model.Quantile(v.row, v.Encoded(), chance)
 }
 
 // Class is the index of the predicted class.

@@ -28,6 +28,14 @@ func textArg(arg value.Value, what string) (string, error) {
 	return arg.String(), nil
 }
 
+// chanceArg reads a number between 0 and 1.
+func chanceArg(arg value.Value, what, example string) (float64, error) {
+	if n, isNumber := value.AsNumber(arg); isNumber && 0 < n.Float() && n.Float() < 1 {
+		return n.Float(), nil
+	}
+	return 0, fmt.Errorf("%s must be a number between 0 and 1, such as %s, but got %s", what, example, value.Describe(arg))
+}
+
 // optionsText is the JSON of an options argument; NULL is no options.
 func optionsText(arg value.Value) ([]byte, error) {
 	if value.IsNumber(arg) || arg.Type() == value.BlobType && row.IsJSONB(arg.Bytes()) {

@@ -105,6 +105,12 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     `SELECT tree_proba('passing', '{"attendance": "medium"}')`,
 	Safety:      host.Harmless, scalar: ofRow(store.Compact, treeProba),
 }, {
+	Name: "tree_quantile", Args: []string{"model", "row", "q"},
+	Description: "The value that the row's label stays at or below with the chance q, for a model of a number.",
+	Example: "WITH RECURSIVE n (x) AS (SELECT 1 UNION ALL SELECT x + 1 FROM n WHERE x < 200) " +
+		`SELECT round(tree_quantile(tree_fit(x / 100 * 20 + x % 7 * 1.5, tree_row('x', x)), '{"x": 150}', 0.9)) FROM n`,
+	Safety: host.Harmless, scalar: ofRowWithRanges(treeQuantile),
+}, {
 	Name: "tree_explain", Args: []string{"model", "row"},
 	Description: "Why the row gets its answer, as JSON: the rule and each test on its path, or for an ensemble each feature's contribution.",
 	Example:     `SELECT tree_explain('passing', '{"attendance": "low"}')`,
@@ -115,6 +121,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     "SELECT key, prediction, probability FROM tree_score('passing', 'grades') WHERE key BETWEEN 6 AND 8",
 	Columns:     []string{"key", "prediction", "confidence", "probability", "node", "stopped_at"},
 	Safety:      host.Direct, table: rowsOfModel(compact, treeScore), key: "key",
+	Hidden: []string{"low", "high"}, withHidden: rowsOfModel(compact, treeScoreWithRanges),
 }}}, {"See", []Entry{{
 	Name: "tree_info", Args: []string{"model"},
 	Description: "The model's summary, as JSON.",

@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/option"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/picture"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show/text"
@@ -93,7 +94,7 @@ func (p *predictor) nodeOf(object json.RawMessage, tree int) (node int, err erro
 	if p.fields, err = new(row.Parser).Parse(value.TextBytes(object)); err != nil {
 		return 0, err
 	}
-	if err := p.predict(); err != nil {
+	if err := p.predict((*predict.Model).Bind); err != nil {
 		return 0, err
 	}
 	return p.Trees[tree].Node(p.Trees[tree].Reach(p.encoded)), nil

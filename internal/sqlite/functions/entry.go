@@ -43,6 +43,7 @@ type Entry struct {
 	window    aggregate
 	table     table
 
+	withHidden   table  // if set, it serves the queries that read a hidden column
 	key          string // see host.Table
 	harmlessWith int    // if set, a number of arguments that leaves out the source
 }
@@ -107,6 +108,9 @@ func (e *Entry) bind(s *session) host.Function {
 		f.Table = &host.Table{
 			Columns: e.Columns, Hidden: e.Hidden, Key: e.key, Cursors: &s.cursors, Changes: &s.changes,
 			Open: func(args []value.Value) (host.Rows, error) { return e.table(s, args) },
+		}
+		if e.withHidden != nil {
+			f.Table.OpenWithHidden = func(args []value.Value) (host.Rows, error) { return e.withHidden(s, args) }
 		}
 	}
 	return f

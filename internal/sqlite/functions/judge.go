@@ -53,12 +53,13 @@ func treeEvaluate(s *session, m *predict.Model, args []value.Value) (value.Value
 			R2          value.Value  `json:"r2"`
 			RMSE        value.Value  `json:"rmse"`
 			MAE         value.Value  `json:"mae"`
+			InRange     *value.Value `json:"in_range,omitempty"`
 			Pinball     *value.Value `json:"pinball,omitempty"`
 			Coverage    *value.Value `json:"coverage,omitempty"`
 			Deviance    *value.Value `json:"deviance,omitempty"`
 			Warnings    []string     `json:"warnings"`
 		}{
-			e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()),
+			e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()), figureIf(m.Ranges != nil, e.InRange),
 			figureIf(aim.Quantile != nil, e.Pinball), figureIf(aim.Quantile != nil, e.Coverage),
 			figureIf(aim.Loss == options.Poisson || aim.Loss == options.Tweedie, e.Deviance), e.Warnings,
 		})

@@ -33,6 +33,17 @@ func treeProba(p *predictor, args []value.Value) (value.Value, error) {
 	return value.Float(p.vote.Share(class)), nil
 }
 
+func treeQuantile(p *predictor, args []value.Value) (value.Value, error) {
+	if err := p.CheckRanges(); err != nil || value.IsNull(args[0]) {
+		return value.Value{}, err
+	}
+	chance, err := chanceArg(args[0], "q", "0.9")
+	if err != nil {
+		return value.Value{}, err
+	}
+	return value.Float(p.vote.Quantile(chance)), nil
+}
+
 func treeRow(*session) host.Scalar {
 	var packed []byte
 	return func(args []value.Value) (result value.Value, err error) {

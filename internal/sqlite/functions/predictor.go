@@ -33,7 +33,21 @@ func (s *session) newPredictor(m *store.Model) *predictor {
 
 // ofRow makes a scalar whose first arguments are a model and a row, and which
 // gives NULL if either is NULL. Its body finds the row already predicted.
-func ofRow(forms store.Form, body func(p *predictor, args []value.Value) (value.Value, error)) scalar {
+func ofRow(forms store.Form, body rowBody) scalar {
+	return ofBoundRow(forms, (*predict.Model).Bind, body)
+}
+
+// ofRowWithRanges is ofRow for a body that asks for quantiles.
+func ofRowWithRanges(body rowBody) scalar {
+	return ofBoundRow(store.Compact, (*predict.Model).BindForRanges, body)
+}
+
+type (
+	rowBody func(p *predictor, args []value.Value) (value.Value, error)
+	binder  func(*predict.Model, stream.Names) (*schema.Binding, error)
+)
+
+func ofBoundRow(forms store.Form, bind binder, body rowBody) scalar {
 	return func(s *session) host.Scalar {
 		known := predictors{session: s, forms: forms}
 		var parser row.Parser
@@ -48,7 +62,7 @@ func ofRow(forms store.Form, body func(p *predictor, args []value.Value) (value.
 			if p.fields, err = parser.Parse(args[1]); err != nil {
 				return value.Value{}, err
 			}
-			if err := p.predict(); err != nil {
+			if err := p.predict(bind); err != nil {
 				return value.Value{}, err
 			}
 			return body(p, args[2:])
@@ -56,14 +70,14 @@ func ofRow(forms store.Form, body func(p *predictor, args []value.Value) (value.
 	}
 }
 
-func (p *predictor) predict() (err error) {
+func (p *predictor) predict(bind binder) (err error) {
 	if !p.hasSameKeys() {
 		p.keys = p.keys[:0]
 		for _, field := range p.fields {
 			p.keys = append(p.keys, string(field.Name))
 		}
 		p.names = stream.NewNames("the row", p.keys)
-		if p.binding, err = p.Bind(p.names); err != nil {
+		if p.binding, err = bind(p.Model, p.names); err != nil {
 			p.binding = nil
 			return err
 		}
@@ -76,7 +90,10 @@ func (p *predictor) predict() (err error) {
 		case row.Bool:
 			p.values = append(p.values, p.Features[p.binding.Features[i]].Bool(field.Value.Int() == 1))
 		case row.Nested:
-			return errNested(field.Name)
+			if !p.binding.IsHint(i) {
+				return errNested(field.Name)
+			}
+			p.values = append(p.values, value.Value{})
 		}
 	}
 	if err := p.binding.Encode(p.values, p.encoded); err != nil {

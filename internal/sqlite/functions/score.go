@@ -12,15 +12,24 @@ import (
 // scores are the rows of tree_score, predicted as the source is read.
 type scores struct {
 	*keyedSource
-	model   *predict.Model
-	binding *schema.Binding
-	stream  *predict.Stream[key]
-	class   int // whose share is the probability, or model.None
-	result  [6]value.Value
+	model     *predict.Model
+	binding   *schema.Binding
+	stream    *predict.Stream[key]
+	class     int // whose share is the probability, or model.None
+	hasRanges bool
+	result    [8]value.Value
 }
 
 func treeScore(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
-	class, err := m.RankedClass(args[2])
+	return openScores(s, &scores{model: m}, m.Bind, args)
+}
+
+func treeScoreWithRanges(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
+	return openScores(s, &scores{model: m, hasRanges: true}, m.BindForRanges, args)
+}
+
+func openScores(s *session, rows *scores, bind func(stream.Names) (*schema.Binding, error), args []value.Value) (host.Rows, error) {
+	class, err := rows.model.RankedClass(args[2])
 	if err != nil {
 		return nil, err
 	}
@@ -28,9 +37,8 @@ func treeScore(s *session, m *predict.Model, args []value.Value) (host.Rows, err
 	if err != nil {
 		return nil, err
 	}
-	rows := &scores{keyedSource: src, model: m, class: class}
-	rows.stream = predict.NewStream(m, rows.read)
-	if rows.binding, err = m.Bind(stream.NamesOf(src)); err == nil {
+	rows.keyedSource, rows.class, rows.stream = src, class, predict.NewStream(rows.model, rows.read)
+	if rows.binding, err = bind(stream.NamesOf(src)); err == nil {
 		err = src.Select(rows.binding.Columns)
 	}
 	if err != nil {
@@ -60,7 +68,7 @@ func (r *scores) Next() ([]value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	const prediction, confidence, probability, node, stoppedAt = 1, 2, 3, 4, 5
+	const prediction, confidence, probability, node, stoppedAt, low, high = 1, 2, 3, 4, 5, 6, 7
 	result := &r.result
 	result[0] = k.value
 	if r.model.IsRegression() {
@@ -78,6 +86,9 @@ func (r *scores) Next() ([]value.Value, error) {
 		if vote.StoppedAt() != model.None {
 			result[stoppedAt] = value.Text(r.model.ColumnName(vote.StoppedAt()))
 		}
+	}
+	if r.hasRanges {
+		result[low], result[high] = value.Float(vote.Quantile(model.LowChance)), value.Float(vote.Quantile(model.HighChance))
 	}
 	return result[:], nil
 }

@@ -16,11 +16,12 @@ type Cursor struct {
 	Row   []value.Value // nil after the last
 	RowID int64
 
-	function *Function
-	args     []value.Value
-	rows     Rows
-	changes  int    // of the Table, when args were given
-	onKey    func() // see CountedRows
+	function    *Function
+	args        []value.Value
+	rows        Rows
+	readsHidden bool
+	changes     int    // of the Table, when args were given
+	onKey       func() // see CountedRows
 	keying
 	firstKey value.Value // that it was searched for
 
@@ -49,7 +50,7 @@ func (c *Cursor) Close() {
 		c.function.Table.unfiltered = nil
 	} else if heir != nil {
 		heir.args, heir.changes, heir.kept, heir.byKey = c.args, c.changes, c.kept, c.byKey
-		heir.keying, heir.firstKey = c.keying, c.firstKey
+		heir.keying, heir.firstKey, heir.readsHidden = c.keying, c.firstKey, c.readsHidden
 	}
 }
 
@@ -69,10 +70,10 @@ func (c *Cursor) Filter(plan int, values []value.Value) (err error) {
 		}
 	}
 	same := func(a, b value.Value) bool { return a.Type() == b.Type() && value.Compare(a, b) == 0 }
-	if plan&byKey == 0 || !slices.EqualFunc(args, c.args, same) || c.changes != *c.function.Table.Changes {
-		c.changes = *c.function.Table.Changes
+	if plan&byKey == 0 || !slices.EqualFunc(args, c.args, same) || c.changes != *c.function.Table.Changes || c.readsHidden != (plan&readsHidden != 0) {
+		c.changes, c.readsHidden = *c.function.Table.Changes, plan&readsHidden != 0
 		c.args, c.kept, c.byKey, c.RowID = value.CloneAll(args), nil, nil, 0
-		if c.rows, err = c.function.Table.Open(c.args); err != nil {
+		if c.rows, err = c.open(); err != nil {
 			return err
 		}
 		c.keying = keying{hasStarted: true, isOuter: plan&isJoined != 0}
@@ -99,8 +100,15 @@ func (c *Cursor) Filter(plan int, values []value.Value) (err error) {
 	return c.Next()
 }
 
+func (c *Cursor) open() (Rows, error) {
+	if c.readsHidden {
+		return c.function.Table.OpenWithHidden(c.args)
+	}
+	return c.function.Table.Open(c.args)
+}
+
 func (c *Cursor) keep() error {
-	rows, err := c.function.Table.Open(c.args)
+	rows, err := c.open()
 	if err != nil {
 		return err
 	}

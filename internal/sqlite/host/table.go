@@ -23,6 +23,9 @@ type Table struct {
 	// Open starts the rows. It may keep args, of which those left out are NULL.
 	Open func(args []value.Value) (Rows, error)
 
+	// OpenWithHidden, if set, is Open for a query that reads a hidden column, which Open may then leave out.
+	OpenWithHidden func(args []value.Value) (Rows, error)
+
 	unfiltered *Cursor // opened, and not yet given its arguments
 }
 
@@ -55,15 +58,19 @@ type Constraint struct {
 
 // In a plan, bit i says that argument i is given.
 const (
-	byKey    = 1 << (16 + iota) // a key follows the arguments
-	isListed                    // which is one of an IN
-	isJoined                    // the key must equal something from a table that comes later
-	ofArgs   = byKey - 1
+	byKey       = 1 << (16 + iota) // a key follows the arguments
+	isListed                       // which is one of an IN
+	isJoined                       // the key must equal something from a table that comes later
+	readsHidden                    // the query reads one of the table's Hidden columns
+	ofArgs      = byKey - 1
 )
 
-// Plan chooses the constraints to pass to Filter. It reports false if an
+// Plan chooses the constraints to pass to Filter, given a bit for each column that the query reads. It reports false if an
 // argument is not known yet, so that SQLite tries another order of tables.
-func (f *Function) Plan(constraints []Constraint) (plan int, cost, rows float64, ok bool) {
+func (f *Function) Plan(constraints []Constraint, columnsRead uint64) (plan int, cost, rows float64, ok bool) {
+	if f.Table.OpenWithHidden != nil && columnsRead>>(len(f.Table.Columns)+f.MaxArgs+1) != 0 {
+		plan = readsHidden
+	}
 	var wanted int
 	chosen := map[int]*Constraint{}
 	for i := range constraints {

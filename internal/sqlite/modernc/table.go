@@ -75,7 +75,7 @@ func bestIndex(tls *libc.TLS, table, address uintptr) int32 {
 			MayBeList: equal && sqlite3.Xsqlite3_vtab_in(tls, address, int32(i), -1) != 0,
 		})
 	}
-	plan, cost, rows, ok := bindings.Get(at[virtualTable](table).binding).Plan(constraints)
+	plan, cost, rows, ok := bindings.Get(at[virtualTable](table).binding).Plan(constraints, uint64(info.FcolUsed))
 	if !ok {
 		return sqlite3.SQLITE_CONSTRAINT
 	}

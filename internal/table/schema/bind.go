@@ -15,7 +15,9 @@ type Binding struct {
 	Features []int // what each of them is
 
 	specs       []Feature
+	hints       int   // how many of the last Columns are only hints
 	absent      []int // optional features that the source lacks
+	absentHints []int
 	derivations []*Derivation
 	cells       []int // for each of those, its column's place in Columns; −1 if that is absent
 }
@@ -44,12 +46,34 @@ func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, err
 	return b, nil
 }
 
+// AddHints also binds some plain columns that a row may do without. One that is absent, or cannot be read, is NULL.
+func (b *Binding) AddHints(columns stream.Names, features []int) {
+	for _, feature := range features {
+		switch column := columns.IndexOfFeature(b.specs[feature].Name); {
+		case b.specs[feature].Derivation != nil || slices.Contains(b.Features, feature):
+		case column >= 0:
+			b.Columns, b.Features, b.hints = append(b.Columns, column), append(b.Features, feature), b.hints+1
+		default:
+			b.absentHints = append(b.absentHints, feature)
+		}
+	}
+}
+
+// IsHint reports whether the i-th of Columns is one.
+func (b *Binding) IsHint(i int) bool { return i >= len(b.Columns)-b.hints }
+
 // Encode reads the values, which start with those of Columns, into their places in row, and derives features from them.
 func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
 	for i, feature := range b.Features {
 		if row[feature], err = b.specs[feature].EncodeAt(&values[i]); err != nil {
-			return err
+			if !b.IsHint(i) {
+				return err
+			}
+			row[feature] = math.NaN()
 		}
+	}
+	for _, feature := range b.absentHints {
+		row[feature] = math.NaN()
 	}
 	for _, feature := range b.absent {
 		row[feature] = math.NaN()

@@ -27,8 +27,9 @@ type unseen struct {
 }
 
 func newUnknowns(b *Binding) *unknowns {
-	u := &unknowns{binding: b, allNull: slices.Concat(b.Features, b.absent)}
-	for column, feature := range b.Features {
+	needed := b.Features[:len(b.Features)-b.hints]
+	u := &unknowns{binding: b, allNull: slices.Concat(needed, b.absent)}
+	for column, feature := range needed {
 		if len(b.specs[feature].Categories) > 0 {
 			u.unseen = append(u.unseen, &unseen{feature: feature, column: column})
 		}
