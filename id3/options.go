@@ -66,6 +66,9 @@ type Options struct {
 	NoText   bool  // learn no words, where they would be learnt unasked
 	NoGroup  bool  // hold out each row alone, even where rows are copies or seem to come in groups
 	Positive Value // the class of interest, which then comes last among the classes
+
+	Series   []string // the columns that name a time series; empty, and not nil, if the table is one
+	NoSeries bool     // take the rows for independent ones, even where they form series
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

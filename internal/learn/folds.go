@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -28,19 +29,22 @@ func ReadFolds(ctx context.Context, source stream.Source, label string, o option
 	if keepsOrigins {
 		purpose = foldsWithOrigins
 	}
-	r, err := read(ctx, source, label, o, purpose)
+	t, space, err := read(ctx, source, label, o, purpose)
 	if err != nil {
 		return nil, err
 	}
-	makeFolds := r.foldsOfOneDataset
-	if r.table.NeedsLabels() {
-		makeFolds = r.foldsThatDerive
-	}
-	f, err := work.Supervise(ctx, makeFolds)
+	f, err := work.Supervise(ctx, t.folds)
 	if err != nil {
-		r.space.Close()
+		space.Close()
 	}
 	return f, err
+}
+
+func (r *reading) folds(ctx context.Context) (*Folds, error) {
+	if r.table.NeedsLabels() {
+		return r.foldsThatDerive(ctx)
+	}
+	return r.foldsOfOneDataset(ctx)
 }
 
 // foldsOfOneDataset derives and places the rows once, because no derived feature uses the labels.
@@ -89,7 +93,7 @@ func (r *reading) foldsThatDerive(ctx context.Context) (*Folds, error) {
 		}
 		t.offer.Adopt(fitted.Model)
 		fitted.Report.Warnings = slices.Concat(t.offer.Warnings, fitted.Report.Warnings, t.placeWarning())
-		return fitted.Model, t.offer.Read(r.table.Columns), nil
+		return fitted.Model, features.Read(fitted.Features, r.table.Columns), nil
 	}
 	return f, nil
 }

@@ -8,7 +8,6 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/exact"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
@@ -28,7 +27,7 @@ const mostLeakRows = 1 << 16
 
 // findLeaks names the leaks. A few rows clear nearly every feature, so only the
 // suspects are tried on more rows, and at last on all, or where memory may be short on about mostLeakRows.
-func findLeaks(ctx context.Context, table *features.Table, isBinned bool) (names []string, err error) {
+func findLeaks(ctx context.Context, table *dataset.Columns, suspects []*dataset.Column, copies dataset.Copies, isBinned bool) (names []string, err error) {
 	const rowBytes = 80 // of each thread: a copy of a feature, and its sorted list
 	n, most, threads := table.Len(), math.MaxInt, table.Space.Threads
 	if isBinned || table.IsOnFile() || !table.Space.Memory.Fits(rowBytes*int64(threads)*int64(n)) {
@@ -37,13 +36,13 @@ func findLeaks(ctx context.Context, table *features.Table, isBinned bool) (names
 	if n < leakRows {
 		return nil, nil
 	}
-	suspects, random := table.Plain(), rand.New(rand.NewPCG(0, 0))
+	random := rand.New(rand.NewPCG(0, 0))
 	// Among this many rows, a feature with n/10 values repeats one but for a chance of e⁻⁴⁵.
 	for size := 50 + 3*int(math.Sqrt(float64(n))); len(suspects) > 0; size *= 8 {
 		rows := someRows(random, n, min(size, most))
 		labels, isLast := table.Label.At(rows), len(rows) == n || size >= most
 		err := work.Each(ctx, grow.ThreadsFor(len(rows)*len(suspects), threads), len(suspects), func(_, i int) error {
-			if !mayDecide(labels, suspects[i].At(rows), max(1, table.Copies.Times), isLast) {
+			if !mayDecide(labels, suspects[i].At(rows), max(1, copies.Times), isLast) {
 				suspects[i] = nil
 			}
 			return nil

@@ -9,17 +9,18 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/forecast"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )
 
 // A reading is the first stage of training: a source's columns, typed, and what may be derived from each.
 type reading struct {
-	space    *spill.Space // which the caller must close
+	space    *spill.Space
 	table    *features.Table
 	options  options.Options // as they were given, with "derive" and any "group" that was found
 	purpose  purpose
@@ -42,10 +43,17 @@ const (
 
 func (p purpose) isValidated() bool { return p >= folds }
 
-func read(ctx context.Context, source stream.Source, label string, o options.Options, purpose purpose) (_ *reading, err error) {
+// A table has been read: as independent rows, or as time series.
+type table interface {
+	train(context.Context) (*model.Model, error)
+	folds(context.Context) (*Folds, error)
+}
+
+// read also returns the table's space, which the caller must close.
+func read(ctx context.Context, source stream.Source, label string, o options.Options, purpose purpose) (t table, _ *spill.Space, err error) {
 	space, err := NewSpace(&o)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
 	defer func() {
 		if err != nil {
@@ -59,9 +67,15 @@ func read(ctx context.Context, source stream.Source, label string, o options.Opt
 	choices.SeeksGroups = o.Group == "" && o.Time == "" && !o.NoGroup && (purpose.isValidated() || !o.Kind().IgnoresGroups)
 	columns, err := ingest.Read(ctx, space, source, choices)
 	if err != nil {
-		return nil, err
+		return nil, nil, err
 	}
-	return r, work.Do(ctx, func(ctx context.Context) error { return r.examine(ctx, columns, choices.SeeksGroups) })
+	t, err = work.Supervise(ctx, func(ctx context.Context) (table, error) {
+		if panel, err := forecast.Find(ctx, space, columns, &o); panel != nil || err != nil {
+			return &seriesReading{space, panel, o}, err
+		}
+		return r, r.examine(ctx, columns, choices.SeeksGroups)
+	})
+	return t, space, err
 }
 
 // examine decides what to make of each column, and what to warn of.
@@ -78,7 +92,7 @@ func (r *reading) examine(ctx context.Context, columns *ingest.Result, seeksGrou
 	if r.options = o; !r.table.MayDerive() { // so the summary names only what had an effect
 		r.options.Derive = asked
 	}
-	leaks, err := findLeaks(ctx, r.table, o.IsBinned())
+	leaks, err := findLeaks(ctx, r.table.Columns, r.table.Plain(), r.table.Copies, o.IsBinned())
 	if err != nil {
 		return err
 	}
@@ -97,9 +111,7 @@ func (r *reading) allWarnings(o *options.Complete, ofDerived []string) []string 
 
 // NewSpace checks the options, before any row is read, and gives a space with their threads and memory.
 func NewSpace(o *options.Options) (*spill.Space, error) {
-	if o.Loss != "" && o.Task == "" {
-		o.Task = schema.Regression
-	}
+	o.Imply()
 	limits := budget.Limits{Threads: runtime.GOMAXPROCS(0), Memory: budget.New(o.MaxMemoryMB)}
 	if o.Threads > 0 {
 		limits.Threads = min(o.Threads, 4*runtime.NumCPU())
@@ -114,6 +126,6 @@ func Choices(label string, o *options.Options) ingest.Choices {
 		Label: label, Weight: o.Weight, Task: o.Task, Features: o.Features, Exclude: o.Exclude,
 		Categorical: o.Categorical, Numeric: o.Numeric, Order: o.Order, Missing: o.Missing, Cuts: o.Cuts,
 		Monotone: slices.Sorted(maps.Keys(o.Monotone)), Text: o.Text, AllText: o.AllText, Group: o.Group, Time: o.Time,
-		TriesWords: o.TriesWords, Positive: o.Positive,
+		TriesWords: o.TriesWords, Positive: o.Positive, Series: o.Series, SeeksSeries: o.SeeksSeries(),
 	}
 }

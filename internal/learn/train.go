@@ -4,7 +4,7 @@
 // an Offer from those. A training (training.go) has that offer in memory or on file, as place.go decides, and the
 // learner that algorithms.go lists. A summary (summary.go) then says how the model did.
 //
-// folds.go does the same for parts of the rows, and remote.go leaves the rows with their engine.
+// folds.go does the same for parts of the rows, series.go for time series, and remote.go leaves the rows with their engine.
 package learn
 
 import (
@@ -25,12 +25,12 @@ func Train(ctx context.Context, source stream.Source, label string, o options.Op
 	if _, isGroup := source.(*ingest.Records); isGroup {
 		purpose = oneGroup
 	}
-	r, err := read(ctx, source, label, o, purpose)
+	t, space, err := read(ctx, source, label, o, purpose)
 	if err != nil {
 		return nil, err
 	}
-	defer r.space.Close()
-	return work.Supervise(ctx, r.train)
+	defer space.Close()
+	return work.Supervise(ctx, t.train)
 }
 
 func (r *reading) train(ctx context.Context) (*model.Model, error) {

@@ -58,6 +58,9 @@ func (Boosted) TellsRowsApart(t Tree) bool {
 // shown is a regression on the tree's score, whatever the label is.
 func (b Boosted) shown(m *Model, number int) (*Model, Tree) {
 	name := m.Label.Name
+	if m.Forecast != nil {
+		name += " beside its series' past, in units of the series' scale"
+	}
 	switch b.Link {
 	case Log:
 		name = "log of " + name

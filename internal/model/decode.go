@@ -46,6 +46,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			body.withheld(h)
 		case tag == derivedSection && expected == combineSection && len(h.Features) == len(h.Columns()):
 			body.derivations(h)
+		case tag == forecastSection && expected == combineSection && h.Forecast == nil:
+			body.forecast(h)
 		case tag == boostSection && expected == combineSection && boosted.Start == nil:
 			boosted = body.boost(h)
 		case tag == smoothSection && expected == combineSection && h.Smooth == 0:
@@ -71,7 +73,7 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case slices.Contains([]byte{specSection, readingSection, derivedSection, boostSection, smoothSection, combineSection, treeSection, compactSection}, tag):
+		case slices.Contains([]byte{specSection, readingSection, derivedSection, forecastSection, boostSection, smoothSection, combineSection, treeSection, compactSection}, tag):
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))
@@ -160,6 +162,7 @@ func (r *reader) combination(h *Header, boosted Boosted) Kind {
 	kinds := []Kind{OneTree{}, Forest{}, boosted} // by their codes
 	kind := kinds[r.below(len(kinds))]
 	r.require((kind.code() == boosted.code()) == (boosted.Start != nil), "it is not clear whether it is boosted")
+	r.require(h.Forecast == nil || boosted.Start != nil && boosted.Link == Identity, "its series lack their boosted trees")
 	r.require(h.Smooth == 0 || !kind.HasValues(h), "it has no shares to smooth")
 	if kind.code() == (OneTree{}).code() {
 		r.checkReadable(h)

@@ -1,7 +1,6 @@
 package model
 
 import (
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
@@ -14,8 +13,7 @@ const (
 	storedScores
 )
 
-func (w *writer) derivations(h *Header) {
-	list := schema.Derivations(h.Features, ints.UpTo(len(h.Features)))
+func (w *writer) derivations(h *Header, list []*schema.Derivation) {
 	w.count(len(list))
 	for _, d := range list {
 		w.count(d.Column)

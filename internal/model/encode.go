@@ -7,6 +7,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -28,6 +29,7 @@ const (
 	specSection         = 'S'
 	readingSection      = 'R'
 	derivedSection      = 'D'
+	forecastSection     = 'F'
 	boostSection        = 'B'
 	smoothSection       = 'H'
 	combineSection      = 'C'
@@ -70,8 +72,15 @@ func (m *Model) Encode() ([]byte, error) {
 	if m.needsReadings() {
 		out.section(readingSection, func() { out.readings(m.Header) })
 	}
-	if len(m.Features) > len(m.Columns()) {
-		out.section(derivedSection, func() { out.derivations(m.Header) })
+	derivations := schema.Derivations(m.Features, ints.UpTo(len(m.Features)))
+	if m.Forecast != nil {
+		derivations = derivations[:len(derivations)-1]
+	}
+	if len(derivations) > 0 {
+		out.section(derivedSection, func() { out.derivations(m.Header, derivations) })
+	}
+	if m.Forecast != nil {
+		out.section(forecastSection, func() { out.forecast(m.Forecast) })
 	}
 	if withheld := m.withheldParts(); len(withheld) > 0 {
 		out.section(withheldSection, func() { writeList(&out, withheld, out.count) })

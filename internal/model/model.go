@@ -56,9 +56,12 @@ func (m *Model) Renumber(numbers []int) {
 	}
 }
 
-// TestedColumns lists, in order, the plain columns that some split needs.
+// TestedColumns lists, in order, the plain columns that a prediction needs.
 func (m *Model) TestedColumns() (columns []int) {
 	isTested := make([]bool, len(m.Columns()))
+	for _, feature := range m.Forecast.Needs() {
+		isTested[m.ColumnOf(feature)] = true
+	}
 	for _, t := range m.Trees {
 		for i := range t {
 			if !t[i].IsLeaf() {
@@ -76,6 +79,7 @@ type Header struct {
 	ClassWeights []float64        // nil unless class_weight was given
 	Scale        float64          // a power of two near the largest label, or 1
 	Smooth       float64          // how much the shares of classes are smoothed
+	Forecast     *Forecast        // nil unless the model is of time series
 	Ranges       *Ranges          // nil unless the model is of a number, and training held rows out
 	Report       Report
 	Profile      *profile.Profile // nil if an engine counted the rows, and in models of version 1.1
@@ -208,6 +212,7 @@ type Aim struct {
 	Loss     string   `json:"loss,omitempty"`
 	Quantile *float64 `json:"quantile,omitempty"`
 	Power    float64  `json:"power,omitempty"`
+	Series   []string `json:"series,omitzero"`
 	Nulls    string   `json:"nulls,omitempty"`
 }
 

@@ -5,12 +5,14 @@ import (
 	"iter"
 	"math"
 	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/series"
 )
 
 // Ranges say how far a row's label may lie from its prediction. They come from the errors on rows that training held out.
 //
 // Each row has a scale, which is larger where the model is less sure. An error divided by that scale
-// has about the same distribution in every row, whose quantiles are kept.
+// has about the same distribution in every row, whose quantiles are kept. In a forecast, the scale is also multiplied by the series' spread.
 type Ranges struct {
 	Errors []float32 // ascending, at each of the RangeChances
 	Unit   float64   // the scale before any step
@@ -78,6 +80,9 @@ func (h *Header) Quantile(row []float64, prediction, chance float64) float64 {
 	i := min(int(place), RangeChances-2)
 	low, high := float64(r.Errors[i]), float64(r.Errors[i+1])
 	miss := min(high, low+(high-low)*(place-float64(i)))
+	if h.Forecast != nil {
+		miss *= row[h.Forecast.Feature(series.Spread)]
+	}
 	x := prediction + miss*r.Scale(row, prediction, miss < 0)
 	if r.IsNeverNegative {
 		x = max(0, x)

@@ -10,22 +10,23 @@ import (
 
 // A Summary describes a model to users. Its keys are public for good.
 type Summary struct {
-	Task            string        `json:"task"`
-	Algorithm       string        `json:"algorithm"`
-	Label           string        `json:"label"`
-	Rows            int64         `json:"rows"`
-	SkippedRows     int64         `json:"skipped_rows"`
-	Features        []string      `json:"features"`
-	Derived         []string      `json:"derived"`
-	Classes         []value.Value `json:"classes"`
-	Trees           int           `json:"trees"`
-	Rounds          int           `json:"rounds,omitempty"`
-	Leaves          int           `json:"leaves"`
-	Depth           int           `json:"depth"`
-	TrainingScore   value.Value   `json:"training_score"`
-	OOBScore        *value.Value  `json:"oob_score,omitempty"`
-	ValidationScore *value.Value  `json:"validation_score,omitempty"`
-	ValidationLoss  *float64      `json:"validation_loss,omitempty"`
+	Task            string         `json:"task"`
+	Algorithm       string         `json:"algorithm"`
+	Label           string         `json:"label"`
+	Rows            int64          `json:"rows"`
+	SkippedRows     int64          `json:"skipped_rows"`
+	Features        []string       `json:"features"`
+	Derived         []string       `json:"derived"`
+	Series          *SeriesSummary `json:"series,omitempty"`
+	Classes         []value.Value  `json:"classes"`
+	Trees           int            `json:"trees"`
+	Rounds          int            `json:"rounds,omitempty"`
+	Leaves          int            `json:"leaves"`
+	Depth           int            `json:"depth"`
+	TrainingScore   value.Value    `json:"training_score"`
+	OOBScore        *value.Value   `json:"oob_score,omitempty"`
+	ValidationScore *value.Value   `json:"validation_score,omitempty"`
+	ValidationLoss  *float64       `json:"validation_loss,omitempty"`
 	*Proof
 	Warnings []string        `json:"warnings"`
 	Options  json.RawMessage `json:"options"`
@@ -79,6 +80,12 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 	for _, size := range sizes.Trees {
 		s.Leaves += size.leaves
 		s.Depth = max(s.Depth, size.depth)
+	}
+	if h.Forecast != nil {
+		s.Series = h.summariseSeries(sizes.Trees[0].tested)
+	}
+	for _, feature := range h.Forecast.Needs() {
+		sizes.Trees[0].tested[feature] = true
 	}
 	for i := range h.Features {
 		if f := &h.Features[h.ColumnOf(i)]; sizes.Trees[0].tested[i] && !f.Traits.Has(schema.Optional) && !slices.Contains(s.Needed, f.Name) {

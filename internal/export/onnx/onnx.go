@@ -5,6 +5,7 @@
 package onnx
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -26,6 +27,9 @@ type writer struct {
 
 // Model writes a ModelProto. version is the product's.
 func Model(m *model.Model, version string) ([]byte, error) {
+	if m.Forecast != nil {
+		return nil, errors.New(`a forecast keeps each series' past, which is not written as ONNX; use tree_sql or tree_score, or train with "series": false`)
+	}
 	w := &writer{Model: m, graph: graph{prefix: "_", body: message{}.text(nameField, "trees")}}
 	for slices.ContainsFunc(m.ColumnNames(), func(name string) bool { return strings.HasPrefix(name, w.prefix) }) {
 		w.prefix += "_"

@@ -9,6 +9,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/series"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -18,6 +19,8 @@ type dialect interface {
 	datePart(column *schema.Feature, part derive.Part) string
 	position(column *schema.Feature, word string) string
 	length(column *schema.Feature) string
+	// count spells the time of a series in its calendar's unit.
+	count(column *schema.Feature, unit series.Unit) string
 	// part spells a value of datePart.
 	part(part derive.Part, x int) string
 	// operand is the expression whose value is compared, and is NULL when the feature is.

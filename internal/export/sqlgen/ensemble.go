@@ -18,9 +18,10 @@ type arithmetic struct {
 	highest, candidate string
 	// let takes an expression, and a list of named ones that it refers to, and works each of those out once.
 	let, double string
+	greatest    string // the function
 }
 
-var sqliteArithmetic = arithmetic{"exp(max(-700, min(690, %s)))", "(SELECT column2 FROM (VALUES %s) ORDER BY column1 DESC, column2 DESC LIMIT 1)", "(%s, %d)", usualLet, "REAL"}
+var sqliteArithmetic = arithmetic{"exp(max(-700, min(690, %s)))", "(SELECT column2 FROM (VALUES %s) ORDER BY column1 DESC, column2 DESC LIMIT 1)", "(%s, %d)", usualLet, "REAL", "max"}
 
 const usualLet = "(SELECT %s\nFROM (SELECT %s) AS tree_statistics)"
 
@@ -96,6 +97,8 @@ func (b boosted) score(i int) string {
 func (b boosted) number() string {
 	if b.Link == model.Log {
 		return b.w.exp(b.score(0))
+	} else if b.w.Forecast != nil {
+		return b.w.forecast(b.score(0))
 	}
 	return b.score(0)
 }

@@ -30,15 +30,19 @@ func checkExportable(m *model.Model) error {
 	return nil
 }
 
-// withStatistics gives an expression the statistics that it tests.
+// withStatistics gives an expression the statistics that it tests, and a forecast its series.
 func (w *writer) withStatistics(sql string) string {
-	lookups := w.lookups()
-	if len(lookups) == 0 {
-		return sql
-	}
-	var columns []string
+	lookups, columns := w.lookups(), w.forecastColumns()
 	for _, feature := range slices.Sorted(maps.Keys(lookups)) {
 		columns = append(columns, lookups[feature]+" AS "+statisticName(&w.Features[feature]))
+	}
+	return w.let(sql, columns)
+}
+
+// let gives an expression the named ones that it refers to.
+func (w *writer) let(sql string, columns []string) string {
+	if len(columns) == 0 {
+		return sql
 	}
 	return fmt.Sprintf(w.arithmetic.let, sql, strings.Join(columns, ",\n"))
 }

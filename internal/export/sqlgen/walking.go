@@ -53,6 +53,7 @@ func (w *writer) selectByWalking(engine *warehouse, o SQLOptions, table string) 
 	if f.Result, err = w.output(o); err != nil {
 		return "", err
 	}
+	f.Result = w.let(f.Result, w.forecastColumns())
 	f.addSlots()
 	f.addSteps()
 	var out strings.Builder

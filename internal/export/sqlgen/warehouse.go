@@ -31,11 +31,11 @@ type engine struct {
 var engines = map[string]engine{
 	"postgres": {sqltext.Quoted, PostgresText, "decode('%x', 'hex')", "DOUBLE PRECISION", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS FLOAT8))",
 		arithmetic{"exp(greatest(-700, least(690, CAST(%s AS DOUBLE PRECISION))))", "(greatest(%s))[2]", "ARRAY[%s, %d]",
-			"(SELECT %s\nFROM (SELECT %s OFFSET 0) AS tree_statistics)", "DOUBLE PRECISION"}, postgresClock, postgresWalker},
+			"(SELECT %s\nFROM (SELECT %s OFFSET 0) AS tree_statistics)", "DOUBLE PRECISION", "greatest"}, postgresClock, postgresWalker},
 	"duckdb": {sqltext.Quoted, func(s string) string { return sqltext.Spliced(s, "chr") }, "unhex('%x')", "DOUBLE", "TEXT", ` COLLATE "C"`, "NULLIF(%s, CAST('NaN' AS DOUBLE))",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]", usualLet, "DOUBLE"}, duckDBClock, duckDBWalker},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[2]", "[%s, %d]", usualLet, "DOUBLE", "greatest"}, duckDBClock, duckDBWalker},
 	"spark": {sqltext.Backticked, SparkText, "X'%x'", "DOUBLE", "STRING", "", "nanvl(CAST(%s AS DOUBLE), NULL)",
-		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)", usualLet, "DOUBLE"}, sparkClock, sparkWalker},
+		arithmetic{"exp(greatest(-700, least(690, %s)))", "greatest(%s)[1]", "array(%s, %d)", usualLet, "DOUBLE", "greatest"}, sparkClock, sparkWalker},
 }
 
 // PostgresText means the same whatever standard_conforming_strings is.

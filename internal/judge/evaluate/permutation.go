@@ -132,6 +132,7 @@ func (r *Permuter) evaluate(ctx context.Context, metric metrics.Metric, column i
 				row[feature] = r.rows[from[i]][j]
 			}
 		}
+		r.model.RefillForecast(row)
 	}, func(b *predict.Batch, first, rows int) {
 		for i, kept := range r.rows[first:][:rows] {
 			b.Vote(vote, i)

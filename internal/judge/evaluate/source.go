@@ -4,8 +4,11 @@ package evaluate
 
 import (
 	"errors"
+	"fmt"
 	"io"
+	"math"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -42,6 +45,9 @@ func Each(m *predict.Model, source stream.Source, w Watchers, visit func(*predic
 	answers := predict.NewStream(m, func(row []float64, o *schema.Outcome) error {
 		if err := rows.Read(row, o); err != nil {
 			return err
+		}
+		if f := m.Forecast; f != nil && math.IsNaN(row[f.Derivation.Column]) {
+			return fmt.Errorf("%s is NULL in a row, which so has no forecast to judge; leave such rows out of the source", suggest.Quote(f.TimeColumn().Name))
 		}
 		if w.See != nil {
 			w.See(row, o.Weight)

@@ -5,9 +5,11 @@ import (
 	"context"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/series"
 )
 
 // An Explainer shares a model's answers out among its features. What it shares
@@ -57,7 +59,15 @@ func (e *Explainer) term(class int) term {
 }
 
 // Baseline is the answer when no feature is known. The class of a regression is model.None.
+// That of a forecast is 0, as the contribution of the series' past holds all that its columns do not.
 func (e *Explainer) Baseline(class int) float64 {
+	if e.model.Forecast != nil {
+		return 0
+	}
+	return e.baselineOfTrees(class)
+}
+
+func (e *Explainer) baselineOfTrees(class int) float64 {
 	if baseline, found := e.baselines[class]; found {
 		return baseline
 	}
@@ -85,7 +95,7 @@ func (e *Explainer) Baseline(class int) float64 {
 type Reason struct {
 	Row           []float64 // encoded; Explain may change it
 	Class         int
-	Contributions []float64 // of each plain column, with what is derived from it
+	Contributions []float64 // of each of the model's Contributors. A column's include what is derived from it.
 }
 
 // Explain sets the contributions of each reason.
@@ -99,7 +109,21 @@ func (e *Explainer) Explain(ctx context.Context, threads int, reasons []*Reason)
 			groups, start = append(groups, reasons[start:end]), end
 		}
 	}
-	return work.Each(ctx, threads, len(groups), func(_, i int) error { return e.explainAlike(ctx, groups[i]) })
+	err := work.Each(ctx, threads, len(groups), func(_, i int) error { return e.explainAlike(ctx, groups[i]) })
+	for i := 0; err == nil && e.model.Forecast != nil && i < len(reasons); i++ {
+		e.addPast(reasons[i])
+	}
+	return err
+}
+
+// addPast puts the trees' contributions in the label's units, and gives the rest of the prediction to the series' past.
+func (e *Explainer) addPast(r *Reason) {
+	f := e.model.Forecast
+	prediction := f.Number(r.Row, e.baselineOfTrees(model.None)+info.Total(r.Contributions))
+	for i := range r.Contributions {
+		r.Contributions[i] = r.Contributions[i]*r.Row[f.Feature(series.Scale)] + 0
+	}
+	r.Contributions = append(r.Contributions, prediction-info.Total(r.Contributions))
 }
 
 // explainAlike is for reasons of one class.

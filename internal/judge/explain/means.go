@@ -62,6 +62,7 @@ func (r *Background) meanAnswers(ctx context.Context, threads int, change func(r
 	return all.values, m.InBatches(ctx, threads, r.Len(), func(i int, row []float64) {
 		r.fill(i, row)
 		change(row)
+		m.RefillForecast(row)
 	}, func(b *predict.Batch, first, rows int) {
 		vote, own := m.NewVote(), &batchSum{first: first, rows: rows, sums: make([]float64, r.answers())}
 		for i := range rows {

@@ -15,8 +15,9 @@ import (
 // An Evaluation is how a model did on some rows.
 type Evaluation struct {
 	*Tally
-	Probabilities     *Probabilities // nil unless asked for
-	*Losses                          // nil for classes
+	Probabilities *Probabilities // nil unless asked for
+	*Losses                      // nil for classes
+	Forecasts
 	Rows, StoppedRows int
 	inRange           float64 // the weight of the rows whose label lay in their range
 	Classes           []value.Value
@@ -47,6 +48,7 @@ func (e *Evaluation) Add(vote *predict.Vote, o schema.Outcome) {
 	}
 	if e.regression {
 		e.Losses.Add(o.Actual, vote.Encoded(), o.Weight)
+		e.Forecasts.add(vote, o)
 		if e.isFull && vote.Quantile(model.LowChance) <= o.Actual && o.Actual <= vote.Quantile(model.HighChance) {
 			e.inRange += o.Weight
 		}

@@ -41,6 +41,7 @@ var metrics = map[string][]Metric{
 		{Name: "r2", Of: ifTwoRows((*Evaluation).Score), Lacking: "hold only one row"},
 		{Name: "rmse", Of: (*Evaluation).RMSE, IsLoss: true},
 		{Name: "mae", Of: (*Evaluation).MAE, IsLoss: true},
+		{Name: "mase", Of: (*Evaluation).MASE, Lacking: "have no series that changed", IsLoss: true, check: checkSeries},
 		{Name: "pinball", Of: (*Evaluation).Pinball, IsLoss: true, check: checkQuantile},
 		{Name: "deviance", Of: (*Evaluation).Deviance, Lacking: "have a negative label or a prediction that is not positive", IsLoss: true},
 	},
@@ -49,6 +50,13 @@ var metrics = map[string][]Metric{
 func checkTwoClasses(h *model.Header) error {
 	if classes := len(h.Label.Categories); classes != 2 {
 		return fmt.Errorf(`the metric "average_precision" is for two classes, and there are %d; use "auc", or a label such as y = 'rare'`, classes)
+	}
+	return nil
+}
+
+func checkSeries(h *model.Header) error {
+	if h.Aim().Series == nil {
+		return errors.New(`the metric "mase" is for a forecast; give the options "time" and "series"`)
 	}
 	return nil
 }

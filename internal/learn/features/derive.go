@@ -33,7 +33,7 @@ type deriving struct {
 }
 
 func (t *Table) newDeriving(space *spill.Space) *deriving {
-	d := &deriving{Table: t, offer: &Offer{features: t.Schema().Features, recoded: map[int][]float64{}}, space: space, pooled: map[int]*spill.Numbers{}}
+	d := &deriving{Table: t, offer: &Offer{features: t.Schema().Features}, space: space, pooled: map[int]*spill.Numbers{}}
 	if t.IsOnFile() {
 		d.file = d.space.NewFile()
 	}
@@ -115,7 +115,7 @@ func (d *deriving) readLabels(ctx context.Context, scratch *spill.Space) error {
 
 // deriveFrom also reports whether the column has too many categories to be of use beside its statistics.
 func (d *deriving) deriveFrom(ctx context.Context, column int, w columnPlan) (isReplaced bool, err error) {
-	if w.IsFeature && d.Features[column].Kind == schema.Categorical {
+	if w.IsFeature && !w.OfSeries && d.Features[column].Kind == schema.Categorical {
 		err = d.pool(column, schema.Pooling{LeastRows: d.leastRows})
 	}
 	if w.codes != nil && err == nil {
@@ -124,7 +124,7 @@ func (d *deriving) deriveFrom(ctx context.Context, column int, w columnPlan) (is
 	if w.IsFeature && !isReplaced && d.options.Kind().SplitsInTwo && d.Features[column].Kind == schema.Categorical && err == nil {
 		err = d.giveOther(column)
 	}
-	if w.dates.Parts != nil && err == nil {
+	if len(w.dates.Parts) > 0 && err == nil {
 		err = d.deriveFromDate(ctx, column, w)
 	}
 	if w.IsText && err == nil {
@@ -187,7 +187,6 @@ func (d *deriving) pool(column int, p schema.Pooling) error {
 			`No value of %s is learnt, as each has under %d rows, or holds an address or a long number. Cut the values down to their common part in the source's query.`, suggest.Quote(plain.Name), private.LeastRows))
 	}
 	d.makeRoom(8)
-	d.offer.recoded[column] = recoded
 	d.pooled[column] = plain.Values.Map(d.newColumn(), func(code float64) float64 { return schema.Recode(recoded, code) })
 	return d.space.Memory.Reserve(d.pooled[column].Bytes())
 }

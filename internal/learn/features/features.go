@@ -41,7 +41,7 @@ type columnPlan struct {
 	codes      *derive.Codes
 }
 
-func (w *columnPlan) isUsed() bool { return w.IsFeature || w.IsText }
+func (w *columnPlan) isUsed() bool { return w.IsFeature || w.IsText || w.OfSeries }
 
 // Settings say what a caller can use.
 type Settings struct {
@@ -86,7 +86,9 @@ func New(ctx context.Context, read *ingest.Result, o *options.Options, s Setting
 // plan decides what to make of one column.
 func (t *Table) plan(i int, facts *dataset.Facts, s Settings) error {
 	o, column, w := t.options, t.Features[i], &t.plans[i]
-	if w.HasParts && o.DerivesDates() {
+	if w.HasParts && o.DerivesDates() && w.OfSeries {
+		w.dates = repeatingParts(column)
+	} else if w.HasParts && o.DerivesDates() {
 		w.dates = derive.FitDates(&column.Feature, column.WallClock())
 		w.trendParts = t.partsOfATrend(column, w.dates.Parts, facts)
 		w.IsFeature = w.IsFeature || w.dates.Parts != nil // even the "time", or its parts would stand in for it

@@ -1,8 +1,6 @@
 package features
 
 import (
-	"context"
-	"iter"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -17,7 +15,6 @@ type Offer struct {
 
 	features    []schema.Feature // of the model: all plain columns, and then the derived ones
 	places      []int            // of each offered column among those
-	recoded     map[int][]float64
 	isOutOfFold bool
 	plain       *dataset.Columns
 }
@@ -37,55 +34,5 @@ func (o *Offer) TrainingRows() dataset.Dataset {
 	if o.plain == nil {
 		return nil
 	}
-	return o.Read(o.plain)
-}
-
-// Read is any rows of the plain columns, as an adopted model reads them. They cannot be drawn from.
-func (o *Offer) Read(plain *dataset.Columns) dataset.Dataset {
-	return &derivedRows{plain, o, schema.Derivations(o.features, o.places)}
-}
-
-type derivedRows struct {
-	*dataset.Columns
-	offer       *Offer
-	derivations []*schema.Derivation
-}
-
-func (r *derivedRows) Batches(ctx context.Context, reading dataset.Reading) iter.Seq[dataset.Batch] {
-	return func(yield func(dataset.Batch) bool) {
-		chunk, local, scratch := 0, make([][]float64, len(r.Features)), make([][]float64, len(r.Features))
-		for batch := range r.Columns.Batches(ctx, reading) {
-			for i, column := range r.Features {
-				if column.Local != nil {
-					_, local[i] = column.Local.Chunk(chunk, &scratch[i])
-				}
-			}
-			if chunk++; !yield(derivedBatch{batch, r, local}) {
-				return
-			}
-		}
-	}
-}
-
-type derivedBatch struct {
-	dataset.Batch
-	rows  *derivedRows
-	local [][]float64 // of each column that has dates as written
-}
-
-func (b derivedBatch) Values(i int, x []float64) {
-	b.Batch.Values(i, x)
-	for _, d := range b.rows.derivations {
-		read := x[d.Column]
-		cell := cellOf(&b.rows.Features[d.Column].Feature, read)
-		if recoded := b.rows.offer.recoded[d.Column]; recoded != nil {
-			read = schema.Recode(recoded, read)
-		} else if local := b.local[d.Column]; local != nil {
-			read = local[i]
-		}
-		schema.Apply(d.Deriver, read, cell, x[d.First:][:d.Size])
-	}
-	for column, recoded := range b.rows.offer.recoded {
-		x[column] = schema.Recode(recoded, x[column])
-	}
+	return Read(o.features, o.plain)
 }

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // The values of the option "algorithm".
@@ -25,6 +26,8 @@ type Algorithm struct {
 	StopsEarly bool
 	// SplitsInTwo says that every split has two branches, which between them take any value, also a new category.
 	SplitsInTwo bool
+	// Forecasts says that it can learn what departs from the past of time series.
+	Forecasts bool
 	// IgnoresGroups says that it never holds rows out, and so need not find out which belong together.
 	IgnoresGroups bool
 
@@ -71,7 +74,7 @@ func init() {
 			Name: Forest, IsEnsemble: true, takes: forest,
 			tree: treeDefaults{Gini, Binary, Unpruned, 1, 0.25, false}, fillDefaults: (*Options).fillForestDefaults, isTextbook: never, holdsOut: always,
 		}, {
-			Name: Boost, Bins: AlwaysBins, IsEnsemble: true, StopsEarly: true, SplitsInTwo: true, takes: boosted,
+			Name: Boost, Bins: AlwaysBins, IsEnsemble: true, StopsEarly: true, SplitsInTwo: true, Forecasts: true, takes: boosted,
 			fillDefaults: (*Options).fillBoostDefaults, isTextbook: (*Options).IsTextbookBoosting, holdsOut: (*Options).boostingHoldsOut,
 		},
 	}
@@ -114,6 +117,22 @@ func (o *Options) HoldsOut() bool { return o.Kind().holdsOut(o) }
 // boostingHoldsOut reports whether boosting is to choose its rounds, or to calibrate a quantile.
 func (o *Options) boostingHoldsOut() bool {
 	return o.Trees == nil || o.Loss == Quantile && !o.IsTextbookBoosting()
+}
+
+// Imply sets the options that others imply.
+func (o *Options) Imply() {
+	if o.Task == "" && (o.Loss != "" || o.Series != nil) {
+		o.Task = schema.Regression
+	}
+	if o.Series != nil && (o.Algorithm == "" || o.Algorithm == Auto) {
+		o.Algorithm = Boost
+	}
+}
+
+// SeeksSeries reports whether training is to find out by itself if a table of numbers holds time series.
+func (o *Options) SeeksSeries() bool {
+	isDefault := o.Kind().Forecasts && !o.IsTextbookBoosting() && o.Loss != Quantile && o.Task != schema.Classification
+	return isDefault && o.Time != "" && o.Group == "" && o.Series == nil && !o.NoSeries
 }
 
 // IsBinned reports whether the rows are binned however much memory there is.

@@ -76,6 +76,9 @@ func (o *Options) checkLists() error {
 	if o.NoGroup && o.Group != "" {
 		return errors.New("set Group or NoGroup, not both")
 	}
+	if o.NoSeries && o.Series != nil {
+		return errors.New("set Series or NoSeries, not both")
+	}
 	if o.BalanceClasses && o.ClassWeight != nil {
 		return errors.New("set ClassWeight or BalanceClasses, not both")
 	}
@@ -113,11 +116,16 @@ func firstConflict(conflicts []conflict) error {
 }
 
 func (o *Options) checkPairs() error {
-	sharesNulls := o.Nulls == ShareNulls
+	sharesNulls, hasSeries := o.Nulls == ShareNulls, o.Series != nil
 	return firstConflict([]conflict{
 		{o.Group != "" && stream.Fold(o.Group) == stream.Fold(o.Time), `the options "group" and "time" name one column; leave one out`},
 		{o.Loss != "" && o.Task == schema.Classification, `option "loss" is for a number, and "task" is "classification"; leave one out`},
 		{(o.Loss == Quantile) != (o.Quantile != nil), `the options "loss": "quantile" and "quantile", such as 0.9, go together; give both`},
+		{hasSeries && o.Time == "", `option "series" needs "time", the column that has each row's date; add that`},
+		{hasSeries && !o.Kind().Forecasts, `option "series" is for boosting, not "` + o.Algorithm + `"; leave one out`},
+		{hasSeries && o.Task == schema.Classification, `option "series" is for a number, and "task" is "classification"; leave one out`},
+		{hasSeries && o.Group != "", `option "series" cannot go with "group", as a forecast holds out the latest rows of every series; leave "group" out`},
+		{hasSeries && o.Loss == Quantile, `option "series" cannot go with "loss": "quantile"; leave the loss out, and ask tree_quantile for any quantile`},
 		{o.Power != nil && o.Loss != Tweedie, `option "power" is for "loss": "tweedie"; add that, or leave it out`},
 		{sharesNulls && !o.IsGreedyTree(), `option "nulls": "share" is for single greedy trees, not "` + o.Algorithm + `"; leave one out`},
 		{sharesNulls && (o.Bins != nil || o.Monotone != nil), `option "nulls": "share" cannot go with "bins" or "monotone"; leave one out`},

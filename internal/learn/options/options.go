@@ -56,10 +56,13 @@ type Options struct {
 
 	NoText, NoGroup bool
 	Positive        value.Value
+
+	Series   []string
+	NoSeries bool
 }
 
 // unions are the options that JSON can give in more than one form, as they are written there.
-type unions struct{ classWeight, derive, text, group json.RawMessage }
+type unions struct{ classWeight, derive, text, group, series json.RawMessage }
 
 // fields is each option under its JSON key.
 func (o *Options) fields(u *unions) option.Fields {
@@ -68,6 +71,7 @@ func (o *Options) fields(u *unions) option.Fields {
 		fields[entry.Key] = entry.field
 	}
 	fields["class_weight"], fields["derive"], fields["text"], fields["group"] = &u.classWeight, &u.derive, &u.text, &u.group
+	fields["series"] = &u.series
 	return fields
 }
 
@@ -108,6 +112,11 @@ func (o *Options) Parse(text []byte, extra option.Fields) error {
 		o.NoGroup = true
 	} else if u.group != nil && json.Unmarshal(u.group, &o.Group) != nil {
 		return errors.New(`option "group" must be the name of a column, or false`)
+	}
+	if isTrue, isBool := readBool(u.series); isBool && !isTrue {
+		o.NoSeries = true
+	} else if u.series != nil && json.Unmarshal(u.series, &o.Series) != nil {
+		return errors.New(`option "series" must be a list of columns such as ["store"], [] for one series, or false`)
 	}
 	return nil
 }
@@ -153,6 +162,11 @@ func (o Options) Given() (fields option.Fields, err error) {
 	} else if o.Group != "" {
 		u.group, _ = value.Marshal(o.Group)
 	}
+	if o.NoSeries {
+		u.series = json.RawMessage("false")
+	} else if o.Series != nil {
+		u.series, _ = value.Marshal(o.Series)
+	}
 	fields = o.fields(&u)
 	for key, field := range fields {
 		if reflect.ValueOf(field).Elem().IsZero() {
@@ -168,6 +182,7 @@ func Of(h *model.Header) (o Options, err error) {
 		return o, fmt.Errorf("the model's own options cannot be read: %w", err)
 	}
 	o.Features, o.Exclude, o.Task = h.ColumnNames(), nil, h.Task()
+	o.NoSeries = o.NoSeries || h.Forecast == nil && o.SeeksSeries()
 	features := stream.NewNames("", o.Features)
 	isLeftOut := func(name string) bool { return features.Index(name) < 0 }
 	o.Text = slices.DeleteFunc(o.Text, isLeftOut)

@@ -40,6 +40,7 @@ func (o *Options) table() []Option {
 		{"text", &o.Text, nil, all | reading, "a list of columns whose words are learnt, true for all columns of phrases, or false for none"},
 		{"group", &o.Group, nil, all, "a column whose equal values are held out together, such as a customer; false for each row alone"},
 		{"time", &o.Time, nil, all, "a column of times: the latest rows are those held out"},
+		{"series", &o.Series, nil, all, "the columns that name a time series, to forecast with boosting; [] for one series, or false for none"},
 		{"positive", &o.Positive, nil, all, "the class of interest, which probabilities, reasons and cut-offs are for"},
 		{"class_weight", &o.ClassWeight, nil, all, `"balanced", or weights such as {"fraud": 20}`},
 		{"criterion", &o.Criterion, oneOf(Entropy, GainRatio, Gini, NetGain, Variance), greedy | forest, "entropy, gain_ratio, gini, net_gain or variance"},

@@ -85,7 +85,9 @@ func (e *boosted) link(v *Vote) {
 		v.linked = make([]float64, max(1, len(e.Label.Categories)))
 	}
 	v.voters = len(e.Trees)
-	e.Link.Apply(v.sums, v.linked)
+	if e.Link.Apply(v.sums, v.linked); e.Forecast != nil {
+		v.linked[0] = e.Forecast.Number(v.row, v.sums[0])
+	}
 }
 
 func (e *boosted) route(b *Batch) {

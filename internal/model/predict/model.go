@@ -18,7 +18,7 @@ import (
 type Model struct {
 	*model.Header
 	model.Ensemble[*Tree]
-	Tested []int // the features that some split is on, in order
+	Tested []int // the features that some split is on, or that a forecast reads, in order
 
 	voting voting
 }
@@ -53,6 +53,9 @@ func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
 		for i := range t.splits {
 			isTested[t.splits[i].feature] = true
 		}
+	}
+	for _, feature := range h.Forecast.Needs() {
+		isTested[feature] = true
 	}
 	for feature, tested := range isTested {
 		if tested {

@@ -30,10 +30,10 @@ type run struct {
 	reachable uint64
 }
 
-// NewSweep is nil unless the model is boosted. It may change the settings.
+// NewSweep is nil unless the model is boosted, and its trees alone give its answers. It may change the settings.
 func (m *Model) NewSweep(varied []int, settings [][]float64) *Sweep {
 	e, isBoosted := m.voting.(*boosted)
-	if !isBoosted {
+	if !isBoosted || m.Forecast != nil {
 		return nil
 	}
 	s, ms := &Sweep{boosted: e, varied: varied, settings: settings}, e.masks()

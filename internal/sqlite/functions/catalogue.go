@@ -122,6 +122,13 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Columns:     []string{"key", "prediction", "confidence", "probability", "node", "stopped_at"},
 	Safety:      host.Direct, table: rowsOfModel(compact, treeScore), key: "key",
 	Hidden: []string{"low", "high"}, withHidden: rowsOfModel(compact, treeScoreWithRanges),
+}, {
+	Name: "tree_forecast", Args: []string{"model", "steps"}, Optional: []string{"coverage"},
+	Description: "The next steps of each time series that is still running, with a range that holds 80% unless coverage is given.",
+	Example: "SELECT time, round(prediction) FROM tree_forecast((SELECT tree_fit(value, tree_row('year', 2010 + key), " +
+		`'{"time": "year", "series": []}') FROM json_each('[20, 23, 24, 28, 29, 33, 34, 37, 40, 41, 45, 46]')), 2)`,
+	Columns: []string{"series", "time", "step", "prediction", "low", "high"},
+	Safety:  host.Harmless, table: rowsOfModel(compact, treeForecast),
 }}}, {"See", []Entry{{
 	Name: "tree_info", Args: []string{"model"},
 	Description: "The model's summary, as JSON.",

@@ -22,7 +22,7 @@ type contributions struct {
 	model     *predict.Model
 	binding   *schema.Binding
 	shown     []int         // the feature in each column that is read
-	names     []value.Value // of all plain columns
+	names     []value.Value // of all contributors
 	stream    *predict.Stream[explained]
 	explainer *explain.Explainer
 	class     int // or model.None for each row's own
@@ -74,8 +74,10 @@ func (c *contributions) selectColumns() (err error) {
 	}
 	columns, tested := slices.Clone(c.binding.Columns), c.model.TestedColumns()
 	c.shown = slices.Clone(c.binding.Features)
-	for feature, name := range c.model.ColumnNames() {
+	for _, name := range c.model.Contributors() {
 		c.names = append(c.names, value.Text(name))
+	}
+	for feature, name := range c.model.ColumnNames() {
 		_, isTested := slices.BinarySearch(tested, feature)
 		if column := names.Index(name); column >= 0 && !isTested {
 			columns, c.shown = append(columns, column), append(c.shown, feature)

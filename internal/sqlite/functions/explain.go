@@ -45,7 +45,7 @@ func (p *predictor) explainPath() (value.Value, error) {
 	e.Path = []test{}
 	for _, node := range t.Path(p.vote.Node()) {
 		feature := int(t[t[node].Parent].Feature)
-		step := test{Feature: p.ColumnName(feature), Value: p.valueOf(feature), Condition: sqlgen.Branch(p.held.Full, t, node)}
+		step := test{Feature: p.ColumnName(feature), Value: p.valueOf(p.ColumnName(feature)), Condition: sqlgen.Branch(p.held.Full, t, node)}
 		if p.Features[feature].Derivation != nil {
 			step.Derived = show.BranchText(p.held.Full, t, node, math.MaxInt)
 		}
@@ -87,8 +87,8 @@ func (p *predictor) explainContributions() (result value.Value, err error) {
 		return result, err
 	}
 	e.Prediction, e.Baseline = p.vote.Value(), value.Float(p.explainer.Baseline(reason.Class))
-	for feature, contribution := range reason.Contributions {
-		e.Contributions = append(e.Contributions, part{p.Features[feature].Name, p.valueOf(feature), value.Float(contribution)})
+	for i, name := range p.Contributors() {
+		e.Contributions = append(e.Contributions, part{name, p.valueOf(name), value.Float(reason.Contributions[i])})
 	}
 	slices.SortStableFunc(e.Contributions, func(a, b part) int {
 		return cmp.Compare(math.Abs(b.Contribution.Float()), math.Abs(a.Contribution.Float()))
@@ -96,9 +96,9 @@ func (p *predictor) explainContributions() (result value.Value, err error) {
 	return jsonResult(e)
 }
 
-// valueOf is what the last row gave for a feature.
-func (p *predictor) valueOf(feature int) value.Value {
-	if i := p.names.IndexOfFeature(p.ColumnName(feature)); i >= 0 && p.fields[i].Form != row.Nested {
+// valueOf is what the last row gave for a column.
+func (p *predictor) valueOf(column string) value.Value {
+	if i := p.names.IndexOfFeature(column); i >= 0 && p.fields[i].Form != row.Nested {
 		return p.fields[i].Value
 	}
 	return value.Value{}

@@ -54,12 +54,16 @@ func treeEvaluate(s *session, m *predict.Model, args []value.Value) (value.Value
 			RMSE        value.Value  `json:"rmse"`
 			MAE         value.Value  `json:"mae"`
 			InRange     *value.Value `json:"in_range,omitempty"`
+			MASE        *value.Value `json:"mase,omitempty"`
+			NaiveMASE   *value.Value `json:"naive_mase,omitempty"`
+			NaiveMAE    *value.Value `json:"naive_mae,omitempty"`
 			Pinball     *value.Value `json:"pinball,omitempty"`
 			Coverage    *value.Value `json:"coverage,omitempty"`
 			Deviance    *value.Value `json:"deviance,omitempty"`
 			Warnings    []string     `json:"warnings"`
 		}{
 			e.Rows, e.StoppedRows, value.Float(e.Score()), value.Float(e.RMSE()), value.Float(e.MAE()), figureIf(m.Ranges != nil, e.InRange),
+			figureIf(m.Forecast != nil, e.MASE), figureIf(m.Forecast != nil, e.NaiveMASE), figureIf(m.Forecast != nil, e.NaiveMAE),
 			figureIf(aim.Quantile != nil, e.Pinball), figureIf(aim.Quantile != nil, e.Coverage),
 			figureIf(aim.Loss == options.Poisson || aim.Loss == options.Tweedie, e.Deviance), e.Warnings,
 		})

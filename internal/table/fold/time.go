@@ -89,3 +89,21 @@ func runs(ctx context.Context, times *spill.Table) iter.Seq2[uint64, int] {
 		yield(last, rows)
 	}
 }
+
+// Latest is the Scheme of a backtest. Its folds are the last stretches of time, each of at most Horizon of the Times.
+type Latest struct {
+	ByTime
+	Times   []float64 // all that the rows have, ascending
+	Horizon int
+}
+
+// Plan leaves at least half of the times before the first fold.
+func (by Latest) Plan(ctx context.Context, space *spill.Space, d dataset.Dataset, folds int, _ Shuffle) (*Plan, error) {
+	width := max(1, min(by.Horizon, len(by.Times)/(2*folds)))
+	p := newPlan(ctx, space, d, folds, func(b dataset.Batch, i, _ int) int {
+		place, _ := slices.BinarySearch(by.Times, b.Tag(i, dataset.Group))
+		return max(-1, folds-1-(len(by.Times)-1-place)/width)
+	})
+	p.Clusters, p.isInTime = len(by.Times), true
+	return p, nil
+}

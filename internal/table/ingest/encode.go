@@ -31,7 +31,7 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 	if err != nil {
 		return nil, err
 	}
-	if (len(r.features) == 0 || r.features[0].isAside) && dates == nil {
+	if (len(r.features) == 0 || r.features[0].isAside) && dates == nil && result.Time == nil {
 		return nil, ErrNoFeatures
 	}
 	rows := t.rows() + t.skipped - result.Skipped
@@ -70,7 +70,7 @@ func (t *rawTable) encode(ctx context.Context, categories *budget.Account, r rol
 		return nil, err
 	}
 	labelStrays.markIn(columns[0].typed)
-	chosen, err := result.choose(columns[0].typed, columns[1:], r.repeated, dates != nil)
+	chosen, err := result.choose(columns[0].typed, columns[1:], r.repeated, dates != nil || result.Time != nil)
 	if err != nil {
 		return nil, err
 	}
@@ -118,15 +118,20 @@ func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, c
 	}
 	raw := t.columns[1+len(r.features)]
 	raw.keep(isKept)
+	if r.keepsTime {
+		result.TimeExample = raw.greatest()
+	}
 	groups, err := raw.asFolds(choices)
 	if err != nil {
 		return nil, err
 	}
-	result.Tags[dataset.Group] = &groups.Values
+	if result.Tags[dataset.Group] = &groups.Values; r.keepsTime {
+		result.Time = groups.Column
+	}
 	switch {
 	case r.time != nil && groups.Kind == schema.Date:
 		return &dataset.Column{Feature: groups.Feature, Values: *groups.Values.Map(groups.Values.NewSibling(), func(x float64) float64 { return x }), Local: groups.Local}, nil
-	case r.time != nil && r.time.listed:
+	case r.time != nil && r.time.listed && choices.Series == nil:
 		return nil, fmt.Errorf(`option "features" names %s, which is the "time", and so no feature; take it off the list`, suggest.Quote(raw.name))
 	}
 	return nil, nil

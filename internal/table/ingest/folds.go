@@ -44,6 +44,16 @@ func (c *rawColumn) asFolds(choices Choices) (*typed, error) {
 	return times, nil
 }
 
+// greatest returns a copy of the cell that sorts last. Of times that is the latest, or nearly so.
+func (c *rawColumn) greatest() (cell value.Value) {
+	for row := range c.cells.Len() {
+		if v := c.at(row); value.Compare(v, cell) > 0 {
+			cell = v
+		}
+	}
+	return value.Clone(cell)
+}
+
 // asGroups encodes each value as its hash, which takes no memory however many the groups are.
 // Among a million groups, two are joined by chance one time in ten thousand.
 func (c *rawColumn) asGroups(isNull func(value.Value) bool) *typed {

@@ -32,6 +32,10 @@ type Result struct {
 	Skipped  int   // rows without a label, or with a weight of 0
 	Warnings []string
 
+	// Time is the column of the option "time", if series are named or sought. Its cells are those of the tag dataset.Group.
+	Time        *dataset.Column
+	TimeExample value.Value // its latest cell, as it was read
+
 	// These are only found if Choices.SeeksGroups.
 	People      *dataset.Column   // the column that names people and repeats, as hashes; of several, that of fewest values
 	Aside       []*dataset.Column // other columns that are no features, and may name groups
@@ -45,6 +49,8 @@ type Use struct {
 	IsTextUnasked bool // so its words must first beat luck
 	IsListed      bool // by an option, so it is never taken for the group
 	HasParts      bool // of a date
+	// OfSeries says that the column names a time series, or has its times. The model keeps it whole, and of times the trees see only the parts that come round again.
+	OfSeries      bool
 	HasStatistics bool // if it turns out to hold codes
 }
 

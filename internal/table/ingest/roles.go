@@ -29,10 +29,12 @@ type Choices struct {
 	TriesWords func(rows int) bool
 	Positive   value.Value // a class, to come last
 
-	Group, Time  string // columns that are no features. The time decides the folds, or else the group.
-	SeeksGroups  bool   // asks for the columns that may name groups, even those that are no features
-	KeepsOrigins bool   // asks for the tag dataset.Origin
-	MaySpill     bool   // lets a table that outgrows its memory go to a file
+	Group, Time  string   // columns that are no features. The time decides the folds, or else the group.
+	Series       []string // columns that name a time series, and so are categories
+	SeeksSeries  bool     // asks for Result.Time, unless an option leaves that column out
+	SeeksGroups  bool     // asks for the columns that may name groups, even those that are no features
+	KeepsOrigins bool     // asks for the tag dataset.Origin
+	MaySpill     bool     // lets a table that outgrows its memory go to a file
 }
 
 // roles are Choices checked against a source. Columns are indexes into it.
@@ -41,6 +43,7 @@ type roles struct {
 	folds, weight int // −1 if there is none
 	features      []featureRole
 	time          *featureRole // of the column "time", if its parts may be features
+	keepsTime     bool         // as Result.Time
 	repeated      []string     // names of columns that an earlier one hides
 }
 
@@ -151,6 +154,14 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 		used[i] = false
 		return ""
 	})
+	each("series", c.Series, func(i int, name string) string {
+		if all[i].isFixed {
+			return "is on that list twice"
+		} else if c.Features != nil && i != r.weight {
+			used[i] = true
+		}
+		return ofFeature(func(f *featureRole, _ string) { f.listed, f.categorical, f.isFixed = true, true, true })(i, name)
+	})
 	each("categorical", c.Categorical, ofFeature(func(f *featureRole, _ string) { f.categorical = true }))
 	each("numeric", c.Numeric, ofFeature(func(f *featureRole, _ string) { f.numeric = true }))
 	each("order", c.Order, ofFeature(func(f *featureRole, _ string) { f.listed, f.isFixed = true, true }))
@@ -158,6 +169,12 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	each("cuts", slices.Sorted(maps.Keys(c.Cuts)), ofFeature(func(f *featureRole, name string) {
 		f.numeric, f.listed, f.isFixed, f.cuts = true, true, true, c.Cuts[name]
 	}))
+	each("monotone", c.Monotone, func(_ int, name string) string {
+		if stream.NewNames("", c.Series).Index(name) >= 0 {
+			return `is in "series"; take it off one list`
+		}
+		return ""
+	})
 	each("text", c.Text, func(i int, name string) string {
 		if all[i].isFixed || all[i].numeric {
 			return `is in "numeric", "cuts", "order" or "monotone"; take it off one list`
@@ -168,6 +185,7 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 		return r, err
 	}
 
+	r.keepsTime = c.Series != nil || c.SeeksSeries && used[time]
 	var aside []featureRole
 	for i, name := range names.All() {
 		const mostAside = 3

@@ -59,6 +59,20 @@ func (n Notation) Millis(x float64) (millis float64, ok bool) {
 	return millis + 0, earliest <= millis && millis <= latest
 }
 
+// Number is the reverse of Millis.
+func (n Notation) Number(millis float64) float64 {
+	switch n {
+	case UnixSeconds:
+		return millis / value.Second
+	case ExcelDays:
+		return millis/value.Day + ExcelEpoch
+	case DateDigits:
+		year, month, day := time.UnixMilli(int64(millis)).UTC().Date()
+		return float64(10000*year + 100*int(month) + day)
+	}
+	return millis
+}
+
 // readText reads a date or a time, and says what its spelling showed.
 func (n Notation) readText(text []byte) (x float64, traits Traits, ok bool) {
 	if n == TimeOfDay {

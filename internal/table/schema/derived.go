@@ -25,6 +25,13 @@ type Deriver interface {
 	Bytes() int64
 }
 
+// A RowDeriver also reads other plain columns than its own.
+type RowDeriver interface {
+	OtherColumns() []int
+	// ApplyToRow is Apply, given the encoded row too.
+	ApplyToRow(x float64, row, features []float64)
+}
+
 // A Form describes a derived feature to SQL, ONNX and the report's form. Package derive has the kinds.
 type Form interface {
 	// IsExpression reports whether a short formula of the column gives the feature.
@@ -53,7 +60,19 @@ func Derive(features []Feature, column int, deriver Deriver) []Feature {
 
 // Fill sets its features in a row whose plain column has been encoded. NULL gives NULL.
 func (d *Derivation) Fill(row []float64, cell *value.Value) {
+	if wider, readsRow := d.Deriver.(RowDeriver); readsRow && !math.IsNaN(row[d.Column]) {
+		wider.ApplyToRow(row[d.Column], row, row[d.First:][:d.Size])
+		return
+	}
 	Apply(d.Deriver, row[d.Column], cell, row[d.First:][:d.Size])
+}
+
+// Columns lists the plain columns that it reads.
+func (d *Derivation) Columns() []int {
+	if wider, readsRow := d.Deriver.(RowDeriver); readsRow {
+		return append([]int{d.Column}, wider.OtherColumns()...)
+	}
+	return []int{d.Column}
 }
 
 // Apply is Deriver.Apply for a cell that may be NULL.

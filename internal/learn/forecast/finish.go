@@ -1,0 +1,116 @@
+package forecast
+
+import (
+	"context"
+	"math"
+	"math/bits"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/ranges"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/series"
+)
+
+// finish makes the model of a forecaster and its trees, which may be nil. The backtest gives its ranges and its scores.
+func (f *fitting) finish(ctx context.Context, final *forecaster, m *model.Model, b *backtest) (*model.Model, error) {
+	if m == nil {
+		leaf := model.Tree{{Parent: model.None, End: 1, Feature: model.None, Support: float64(f.Len())}}
+		m = &model.Model{Header: &model.Header{Label: f.Label.Feature, Features: f.Schema().Features}}
+		m.Trees, m.Kind = []model.Tree{leaf}, model.Boosted{Start: []float64{0}}
+	}
+	m.ForgetUntested()
+	past, err := f.past(ctx, final)
+	if err != nil {
+		return nil, err
+	}
+	names := m.ColumnNames()
+	for _, key := range f.keys { // whose values are kept, whether or not the trees test them
+		column := slices.Index(names, f.Features[key].Name)
+		past.Keys, m.Features[column] = append(past.Keys, column), f.Features[key].Feature
+	}
+	m.AddForecast(past, slices.Index(names, f.Features[f.timeColumn].Name))
+	m.Scale = f.unit
+	f.addRanges(m.Header, b)
+	f.addScores(m.Header, final, b)
+	return m, nil
+}
+
+// addRanges finds how the backtest's errors grow with the steps ahead, and has package ranges describe what is left.
+func (f *fitting) addRanges(h *model.Header, b *backtest) {
+	growthAt := growth(b)
+	for _, knot := range h.Forecast.Knots {
+		h.Forecast.Growth = append(h.Forecast.Growth, growthAt(max(1, knot)))
+	}
+	const mostAnswers = 10_000
+	var answers []evaluate.Answer
+	cells, phase := map[cell]bool{}, h.Forecast.Feature(series.Phase)
+	for i := 0; i < len(b.trials); i += 1 + len(b.trials)/mostAnswers {
+		t := &b.trials[i]
+		prediction, row := b.predict(t), make([]float64, phase+1)
+		row[phase], cells[t.cell] = t.season[series.PhaseOf(t.position, f.season)], true
+		// The error is in units of its spread, so the prediction is left at 0, where no step can test it.
+		answers = append(answers, evaluate.Answer{Outcome: schema.Outcome{Actual: (t.actual - prediction) / t.spread / growthAt(t.ahead), Weight: 1}, Row: row})
+	}
+	// Forecasts of one row from several origins share most of their error, and so do those of neighbouring rows.
+	inflation := 2 * float64(len(answers)) / float64(max(1, len(cells)))
+	h.Ranges = ranges.Fit(answers, ranges.Settings{Features: h.Features, Testable: []int{phase}, Inflation: inflation, IsNeverNegative: f.isNeverNegative})
+}
+
+// growth returns a function that gives the usual size of the errors some steps ahead, in spreads. It never falls. Beyond the
+// backtest's horizon it rises as a random walk's does.
+func growth(b *backtest) func(ahead int) float64 {
+	logs, sizes, horizon := make([]float64, len(b.trials)), make([]float64, len(b.trials)), 1
+	for i := range b.trials {
+		t := &b.trials[i]
+		logs[i], sizes[i] = math.Log(float64(t.ahead)), math.Sqrt(min(wildest, math.Abs(t.actual-b.predict(t))/t.spread))
+		horizon = max(horizon, min(t.ahead, b.horizons[len(b.horizons)-1]))
+	}
+	var atDoublings []float64
+	for ahead, least := 1, 1e-9; ahead < 2*horizon; ahead *= 2 {
+		sum, weight := 0.0, tiny
+		for i, size := range sizes {
+			near := nearness(2*logs[i], 2*math.Log(float64(ahead)))
+			sum, weight = sum+near*size, weight+near
+		}
+		least = max(least, sum*sum/(weight*weight))
+		atDoublings = append(atDoublings, least)
+	}
+	return func(ahead int) float64 {
+		i, last := bits.Len(uint(ahead))-1, len(atDoublings)-1
+		if i >= last {
+			return atDoublings[last] * math.Sqrt(float64(ahead)/float64(int(1)<<last))
+		}
+		return atDoublings[i] + (atDoublings[i+1]-atDoublings[i])*(float64(ahead)/float64(int(1)<<i)-1)
+	}
+}
+
+// addScores sets those of the training rows, and of the backtest.
+func (f *fitting) addScores(h *model.Header, final *forecaster, b *backtest) {
+	fitted, outputs := metrics.NewTally(h), make([]float64, series.Outputs)
+	for number, history := range f.histories {
+		for i, x := range history.values {
+			if !isKnown(x) {
+				continue
+			}
+			trees := 0.0
+			if final.effects != nil {
+				trees = float64(final.effects[number][i])
+			}
+			h.Forecast.Fill(&h.Forecast.Series[number], history.first+i, outputs)
+			fitted.Add(x*f.unit, h.Forecast.Predict(outputs, trees), 1)
+		}
+	}
+	if h.Report.TrainingScore = fitted.Score(); len(b.trials) == 0 {
+		return
+	}
+	heldOut, losses := metrics.NewTally(h), metrics.NewLosses(&model.Header{Scale: f.unit})
+	for i := range b.trials {
+		actual, prediction := b.trials[i].actual*f.unit, b.predict(&b.trials[i])*f.unit
+		heldOut.Add(actual, prediction, 1)
+		losses.Add(actual, prediction, 1)
+	}
+	h.Report.ValidationScore, h.Report.ValidationLoss = new(heldOut.Score()), new(min(losses.RMSE()*losses.RMSE(), math.MaxFloat64))
+}

@@ -1,0 +1,166 @@
+// Package forecast is the learner of time series.
+//
+// Trees cannot leave the range that they saw, so each series gets a level and a season of its own (outlook.go).
+// How a level goes on is learnt from trials of all series together (weights.go). Boosted trees then explain what
+// departs from the series' own past, by the calendar and the columns that are known ahead (trees.go).
+//
+// A backtest chooses among a few shapes of this: it fits each to the earlier times, and forecasts
+// the later ones from many origins. Its errors also give the ranges. The winner is fitted again to all times.
+package forecast
+
+import (
+	"cmp"
+	"context"
+	"math"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
+)
+
+// A fitting is one call of Fit.
+type fitting struct {
+	*Panel
+	space *spill.Space
+	boost Booster
+	// tried are the series that weights are learnt from and backtests are run on: all, or a sample of many.
+	tried []int
+	// origin is the last position that a backtest may learn from.
+	origin int
+}
+
+// Fit returns a model without its profile, and without the parts of its report that any model has.
+func Fit(ctx context.Context, space *spill.Space, p *Panel, boost Booster) (*model.Model, error) {
+	const mostTried, laterShare = 1000, 5
+	f := &fitting{Panel: p, space: space, boost: boost}
+	f.origin = int(p.calendar.Position(p.times[max(0, len(p.times)-1-max(1, len(p.times)/laterShare))]))
+	for i := range min(mostTried, len(p.histories)) {
+		f.tried = append(f.tried, i*len(p.histories)/min(mostTried, len(p.histories)))
+	}
+	best, err := f.choose(ctx)
+	if err != nil {
+		return nil, err
+	}
+	work.Phase(ctx, "learning from all times")
+	final, trees, err := f.fit(ctx, space, best.shape, 0, ints.UpTo(len(p.histories)))
+	if err != nil {
+		return nil, err
+	}
+	return f.finish(ctx, final, trees, best)
+}
+
+// fit learns from the times up to a position. The forecaster can then be asked about some series.
+func (f *fitting) fit(ctx context.Context, space *spill.Space, sh shape, last int, asked []int) (_ *forecaster, trees *model.Model, err error) {
+	s := &smoother{shape: sh}
+	s.shared = f.sharedSeason(s, last)
+	if sh.window > 0 {
+		if trees, err = f.boostDepartures(ctx, space, s, last); err != nil {
+			return nil, nil, err
+		}
+	}
+	if trees != nil {
+		if s.effects, err = f.effectsOf(ctx, trees, asked); err != nil {
+			return nil, nil, err
+		}
+		s.shared = f.sharedSeason(s, last)
+	}
+	// The first origins have too little behind them to be like the last.
+	steps := f.steps() + last
+	skipped, horizon := max(min(2*f.season, steps*2/3), steps/3), max(1, min(f.horizon, steps/4))
+	trials, err := f.trials(ctx, s, last-steps+max(1, skipped), last, horizon)
+	return &forecaster{s, fitWeights(trials, sh.isProportional, horizon, len(f.tried)*max(1, steps-skipped)), f.isNeverNegative}, trees, err
+}
+
+func (f *fitting) sharedSeason(s *smoother, last int) []float64 {
+	var all []decomposition
+	for _, number := range f.tried {
+		if h := f.histories[number].upTo(last); len(h.values) > 0 && f.season > 1 {
+			var effects []float32
+			if s.effects != nil {
+				effects = s.effects[number]
+			}
+			all = append(all, decompose(s.withoutEffects(h, effects).latest(f.lookBack()), seasonWindow(f.season), s.isProportional))
+		}
+	}
+	return sharedSeason(all, f.season)
+}
+
+// A backtest is how one shape did on the later times.
+type backtest struct {
+	*forecaster
+	trials []trial
+}
+
+func (f *fitting) backtest(ctx context.Context, sh shape) (*backtest, error) {
+	work.Phase(ctx, "backtesting")
+	space := f.space.Sub(f.space.Threads)
+	defer space.Close()
+	fitted, _, err := f.fit(ctx, space, sh, f.origin, f.tried)
+	if err != nil {
+		return nil, err
+	}
+	trials, err := f.trials(ctx, fitted.smoother, f.origin, 0, min(f.horizon, -f.origin))
+	return &backtest{fitted, trials}, err
+}
+
+// loss adds the mean and the root mean square of the errors, each in units of its series' change from one season to
+// the next. The mean alone would not care for a rare promotion, and the squares would care for little else.
+func (f *fitting) loss(b *backtest) float64 {
+	changes := map[int]float64{}
+	var sizes, squares float64
+	for i := range b.trials {
+		t := &b.trials[i]
+		if changes[t.series] == 0 {
+			changes[t.series] = max(tiny, f.histories[t.series].seasonalChange(f.season))
+		}
+		size := min(wildest, math.Abs(t.actual-b.predict(t))/changes[t.series])
+		sizes, squares = sizes+size/float64(len(b.trials)), squares+size*size/float64(len(b.trials))
+	}
+	return sizes + math.Sqrt(squares)/2
+}
+
+// choose tries the simplest shape first. Each later one must do a little better than the best so far.
+func (f *fitting) choose(ctx context.Context) (best *backtest, err error) {
+	const margin = 0.99
+	least := math.Inf(1)
+	try := func(sh shape) {
+		var b *backtest
+		if err == nil {
+			b, err = f.backtest(ctx, sh)
+		}
+		if err != nil {
+			return
+		}
+		if loss := f.loss(b); best == nil || loss < margin*least {
+			best, least = b, loss
+		}
+	}
+	if try(shape{isProportional: f.isNeverNegative}); f.isNeverNegative {
+		try(shape{})
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Against a slow trend the trees can learn the year, and slow columns such as the weather. Against a fast one they see only sudden changes, but clearly.
+	slow, fast := max(f.year, f.season), max(f.season, 15)
+	if f.year < 2 || slow > f.steps() {
+		slow = max(fast, f.steps()/3)
+	}
+	isProportional := best.isProportional
+	try(shape{isProportional, slow})
+	if f.KnownAhead() != nil {
+		if fast = f.season * ((fast + f.season - 1) / f.season); fast < slow {
+			try(shape{isProportional, fast})
+		}
+		if f.isNeverNegative && err == nil {
+			try(shape{!isProportional, cmp.Or(best.window, slow)})
+		}
+	}
+	return best, err
+}
+
+// seasonalChange returns the mean size of the change from one season to the next, or 0 if there is none.
+func (h history) seasonalChange(season int) float64 {
+	return meanOf(h.values, func(i int, x float64) float64 { return math.Abs(x - h.at(h.first+i-season)) })
+}

@@ -1,0 +1,123 @@
+package forecast
+
+import (
+	"math"
+	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/series"
+)
+
+// A shape says how the series are taken apart.
+type shape struct {
+	isProportional bool
+	// window is that of the trend from which the trees learn the departures. It is 0 if there are no trees.
+	window int
+}
+
+// The rates at which levels are smoothed, and the decays of the seasons from one cycle to the next.
+var (
+	rates  = [...]float64{0.8, 0.4, 0.15, 0.05, 0.015}
+	decays = []float64{0.95, 0.7, 0.3}
+)
+
+// The terms that a level's forecast is made of: the levels at each rate, and then three slopes, the slowest first.
+const (
+	firstSlope = len(rates)
+	terms      = firstSlope + 3
+)
+
+// An outlook is what a series' history says of its future.
+type outlook struct {
+	adjusted          history // without its season and what the trees explain
+	level             float64 // a blend of those at each rate, by how well each has forecast this series
+	terms             [terms]float64
+	season            []float64
+	baseScale, spread float64
+}
+
+// A smoother takes the outlook of any series of one panel.
+type smoother struct {
+	shape
+	shared []float64 // the season
+	// effects has the trees' sum at each step of each series' history. It is nil for a series that they have not been asked about.
+	effects [][]float32
+}
+
+// withoutEffects returns a history without its spikes, and without what the trees explain.
+func (s *smoother) withoutEffects(h history, effects []float32) history {
+	if effects != nil {
+		d := decompose(history{first: h.first, values: withoutSpikes(h.values)}, s.window, s.isProportional)
+		for i, x := range h.values {
+			d.values[i] = x - d.scales[i]*float64(effects[i])
+		}
+		h.values = d.values
+	}
+	h.values = withoutSpikes(h.values)
+	return h
+}
+
+// seasonWindow is that of the trend that a season is measured from.
+func seasonWindow(season int) int { return max(season, 3) }
+
+// outlook is given a series' history, or the start of it. It looks back at most that many steps.
+func (s *smoother) outlook(number int, whole history, steps int) *outlook {
+	h, season := whole.latest(steps), len(s.shared)
+	var effects []float32
+	if s.effects != nil {
+		effects = s.effects[number][h.first-whole.first:]
+	}
+	d := decompose(s.withoutEffects(h, effects), seasonWindow(season), s.isProportional)
+	o := &outlook{adjusted: d.history, season: d.season(s.shared, decays), baseScale: d.baseScale}
+	if effects != nil && !s.isProportional { // the trees' sums are in units of the whole series' scale
+		o.rescale(decompose(history{values: withoutSpikes(h.values)}, 1, false).baseScale, d.scales)
+	}
+	for i := range d.values {
+		d.values[i] -= d.scales[i] * o.season[series.PhaseOf(d.first+i, season)]
+	}
+	const mostEvidence, evidencePerStep = 15, 0.25
+	var misses [len(rates)]float64
+	for i, rate := range rates {
+		o.terms[i], misses[i] = smoothLevel(d.values, d.scales, rate)
+	}
+	for i, weight := range blend(misses[:], min(mostEvidence, evidencePerStep*float64(len(d.values)))) {
+		o.level += weight * o.terms[i]
+	}
+	for i := range rates {
+		o.terms[i] -= o.level
+	}
+	for i, halfLife := range [...]int{len(d.values), max(8, 2*season), max(2, season/2)} {
+		o.terms[firstSlope+i] = slope(d.values, float64(halfLife))
+	}
+	// A young series has not yet shown its trend, or how far it strays.
+	const youth = 8
+	young := max(0, 1-float64(len(d.values))/youth)
+	for i := firstSlope; i < terms; i++ {
+		o.terms[i] *= 1 - young
+	}
+	o.spread = meanChange(d.values, float64(max(12, 2*season))) + young*math.Abs(o.level)/4
+	return o
+}
+
+// rescale changes the base scale of a series that is not proportional, and the season with it.
+func (o *outlook) rescale(baseScale float64, scales []float64) {
+	o.season = slices.Clone(o.season)
+	for phase := range o.season {
+		o.season[phase] *= o.baseScale / baseScale
+	}
+	o.baseScale = baseScale
+	for i := range scales {
+		scales[i] = baseScale
+	}
+}
+
+// termsAt returns what each term would add to the level, that many steps ahead. Beyond the reach, a slope adds ever less.
+func (o *outlook) termsAt(ahead, reach int) [terms]float64 {
+	at, steps := o.terms, float64(ahead)
+	if ahead > reach {
+		steps = float64(reach) * (1 + math.Log(steps/float64(reach)))
+	}
+	for i := firstSlope; i < terms; i++ {
+		at[i] *= steps
+	}
+	return at
+}
