@@ -2,6 +2,8 @@ package id3
 
 import (
 	"errors"
+	"fmt"
+	"io"
 	"maps"
 	"slices"
 
@@ -48,12 +50,55 @@ func (m *Model) Probability(row map[string]Value, class Value) (float64, error) 
 	return vote.Share(index), nil
 }
 
+// Quantile gives the value that the row's label stays at or below with the chance q, which lies between 0 and 1.
+// It is an error for a model that has no ranges: one of classes, or one whose training held out no rows.
+func (m *Model) Quantile(row map[string]Value, q float64) (float64, error) {
+	vote, err := m.vote(row)
+	if err != nil {
+		return 0, err
+	} else if !(0 < q && q < 1) {
+		return 0, fmt.Errorf("q must be a number between 0 and 1, such as 0.9, but got %v", q)
+	}
+	return vote.Quantile(q), m.full.CheckRanges()
+}
+
+// A Forecast is what a model of time series expects of one series at one time.
+type Forecast struct {
+	Series                map[string]Value // the columns that name it
+	Time                  Value            // spelled as in training
+	Step                  int              // from 1
+	Prediction, Low, High float64
+}
+
+// Forecast gives the next steps of each series that is still running, with a range that holds the share
+// coverage of the labels, such as 0.8. If the model tests a column that must be known ahead, use [Model.Predict].
+func (m *Model) Forecast(steps int, coverage float64) (forecasts []Forecast, err error) {
+	if m.full == nil {
+		return nil, errEmptyModel
+	}
+	next, err := m.compact.Forecasts(steps, coverage)
+	for err == nil {
+		var f predict.Forecast
+		if f, err = next(); err == nil {
+			key := map[string]Value{}
+			for i, cell := range m.full.KeyOf(f.Series) {
+				key[m.full.ColumnName(m.full.Forecast.Keys[i])] = value.Clone(cell)
+			}
+			forecasts = append(forecasts, Forecast{key, f.Time, f.Step, f.Prediction, f.Low, f.High})
+		}
+	}
+	if err != io.EOF {
+		return nil, err
+	}
+	return forecasts, nil
+}
+
 func (m *Model) vote(row map[string]Value) (*predict.Vote, error) {
 	if m.full == nil {
 		return nil, errEmptyModel
 	}
 	keys := slices.Sorted(maps.Keys(row))
-	binding, err := m.compact.Bind(stream.NewNames("the row", keys))
+	binding, err := m.compact.BindForRanges(stream.NewNames("the row", keys))
 	if err != nil {
 		return nil, err
 	}

@@ -25,9 +25,9 @@ type seriesReading struct {
 
 // complete returns the options that train the same model again.
 func (r *seriesReading) complete(ctx context.Context) *options.Complete {
-	o := r.options
-	o.Series, o.Task = r.panel.KeyNames(), schema.Regression
 	facts := dataset.Measure(ctx, r.panel.Schema(), r.panel.Columns)
+	o := r.options.WithDerive(facts)
+	o.Series, o.Task = r.panel.KeyNames(), schema.Regression
 	return &options.Complete{Options: o, Rows: facts, Folding: r.panel.Folding(), Scale: facts.Scale()}
 }
 
@@ -79,7 +79,7 @@ func (r *seriesReading) boost(ctx context.Context, space *spill.Space, rows *ing
 		o.Loss, o.Power = "", nil
 	}
 	if o.Trees == nil {
-		const rate = 0.12 // a faster one than usual, as a forecast boosts several times
+		const rate = 0.08 // a faster one than usual, as a forecast boosts several times
 		o.LearningRate = cmp.Or(o.LearningRate, new(rate))
 	}
 	departures := &reading{space: space, options: o, mayBin: true}

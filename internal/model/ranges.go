@@ -23,7 +23,7 @@ type Ranges struct {
 
 // A RangeStep is a test of one feature, and a factor for each outcome.
 type RangeStep struct {
-	Feature       int     // or None for the prediction
+	Feature       int     // or None for the prediction, or in a forecast for its series.Pattern
 	Limit         float64 // a number passes if it is less
 	Codes         []int32 // a category passes if it is one of these, which ascend
 	Yes, No, Null float32
@@ -80,10 +80,12 @@ func (h *Header) Quantile(row []float64, prediction, chance float64) float64 {
 	i := min(int(place), RangeChances-2)
 	low, high := float64(r.Errors[i]), float64(r.Errors[i+1])
 	miss := min(high, low+(high-low)*(place-float64(i)))
-	if h.Forecast != nil {
-		miss *= row[h.Forecast.Feature(series.Spread)]
+	tested := prediction
+	if f := h.Forecast; f != nil {
+		tested = series.Pattern(row[f.Derivation.First:], prediction)
+		miss *= row[f.Feature(series.Spread)] * series.Swell(tested, f.IsProportional)
 	}
-	x := prediction + miss*r.Scale(row, prediction, miss < 0)
+	x := prediction + miss*r.Scale(row, tested, miss < 0)
 	if r.IsNeverNegative {
 		x = max(0, x)
 	}

@@ -111,7 +111,7 @@ func (cycle) distances(levels []*level, least, most int) (sum lagged) {
 // repeatingParts returns the parts of a series' times whose cycle has come round often enough to be learnt.
 // The series' own past has the trend, so the year is not among them.
 func repeatingParts(column *dataset.Column) derive.Dates {
-	const leastCycles = 1.5
+	const leastCycles = 1.25
 	first, last := math.Inf(1), math.Inf(-1)
 	for _, times := range column.Values.All() {
 		first, last = min(first, slices.Min(times)), max(last, slices.Max(times))

@@ -38,25 +38,46 @@ func (f *fitting) finish(ctx context.Context, final *forecaster, m *model.Model,
 	return m, nil
 }
 
+// scaledError returns that of a trial, in the units that a stored model's ranges have.
+func (b *backtest) scaledError(t *trial) float64 {
+	return (t.actual - b.predict(t)) / t.spread / series.Swell(t.pattern, b.isProportional)
+}
+
 // addRanges finds how the backtest's errors grow with the steps ahead, and has package ranges describe what is left.
 func (f *fitting) addRanges(h *model.Header, b *backtest) {
-	growthAt := growth(b)
+	// A few stretches as long as the horizon may all have been calm ones, so the ranges are wider where there are few.
+	stretches := float64(len(f.tried)) * max(1, float64(-f.origin)/float64(f.horizon))
+	growthAt, caution := growth(b), 1+0.25/math.Sqrt(stretches)
 	for _, knot := range h.Forecast.Knots {
-		h.Forecast.Growth = append(h.Forecast.Growth, growthAt(max(1, knot)))
+		h.Forecast.Growth = append(h.Forecast.Growth, caution*growthAt(max(1, knot)))
 	}
 	const mostAnswers = 10_000
 	var answers []evaluate.Answer
-	cells, phase := map[cell]bool{}, h.Forecast.Feature(series.Phase)
+	cells := map[cell]bool{}
+	add := func(miss, pattern float64) { // the pattern stands where the ranges expect a prediction
+		answers = append(answers, evaluate.Answer{Outcome: schema.Outcome{Actual: pattern + miss, Weight: 1}, Prediction: pattern})
+	}
 	for i := 0; i < len(b.trials); i += 1 + len(b.trials)/mostAnswers {
 		t := &b.trials[i]
-		prediction, row := b.predict(t), make([]float64, phase+1)
-		row[phase], cells[t.cell] = t.season[series.PhaseOf(t.position, f.season)], true
-		// The error is in units of its spread, so the prediction is left at 0, where no step can test it.
-		answers = append(answers, evaluate.Answer{Outcome: schema.Outcome{Actual: (t.actual - prediction) / t.spread / growthAt(t.ahead), Weight: 1}, Row: row})
+		cells[t.cell] = true
+		add(b.scaledError(t)/growthAt(t.ahead), t.pattern)
+	}
+	// The backtest is one stretch of history. Where it ran high the future may as well run low, so each error also counts with the opposite bias.
+	bias := 0.0
+	for _, a := range answers {
+		bias += max(-wildest, min(a.Actual-a.Prediction, wildest)) / float64(len(answers))
+	}
+	for _, a := range answers {
+		add(a.Actual-a.Prediction-2*bias, a.Prediction)
+	}
+	// A few errors of the usual size give a range also to a backtest that has hardly any.
+	for _, miss := range [...]float64{0.2, 0.6, 1, 1.5, 2.3} {
+		add(miss, 0)
+		add(-miss, 0)
 	}
 	// Forecasts of one row from several origins share most of their error, and so do those of neighbouring rows.
 	inflation := 2 * float64(len(answers)) / float64(max(1, len(cells)))
-	h.Ranges = ranges.Fit(answers, ranges.Settings{Features: h.Features, Testable: []int{phase}, Inflation: inflation, IsNeverNegative: f.isNeverNegative})
+	h.Ranges = ranges.Fit(answers, ranges.Settings{Inflation: inflation, IsNeverNegative: f.isNeverNegative})
 }
 
 // growth returns a function that gives the usual size of the errors some steps ahead, in spreads. It never falls. Beyond the
@@ -65,12 +86,14 @@ func growth(b *backtest) func(ahead int) float64 {
 	logs, sizes, horizon := make([]float64, len(b.trials)), make([]float64, len(b.trials)), 1
 	for i := range b.trials {
 		t := &b.trials[i]
-		logs[i], sizes[i] = math.Log(float64(t.ahead)), math.Sqrt(min(wildest, math.Abs(t.actual-b.predict(t))/t.spread))
+		logs[i], sizes[i] = math.Log(float64(t.ahead)), math.Sqrt(min(wildest, math.Abs(b.scaledError(t))))
 		horizon = max(horizon, min(t.ahead, b.horizons[len(b.horizons)-1]))
 	}
 	var atDoublings []float64
 	for ahead, least := 1, 1e-9; ahead < 2*horizon; ahead *= 2 {
-		sum, weight := 0.0, tiny
+		// Without trials, the errors are taken to grow as a random walk's do.
+		const priorWeight = 0.1
+		sum, weight := priorWeight*math.Sqrt(math.Sqrt(float64(ahead))), priorWeight
 		for i, size := range sizes {
 			near := nearness(2*logs[i], 2*math.Log(float64(ahead)))
 			sum, weight = sum+near*size, weight+near

@@ -122,7 +122,7 @@ func (f *fitting) loss(b *backtest) float64 {
 
 // choose tries the simplest shape first. Each later one must do a little better than the best so far.
 func (f *fitting) choose(ctx context.Context) (best *backtest, err error) {
-	const margin = 0.99
+	const margin = 0.98
 	least := math.Inf(1)
 	try := func(sh shape) {
 		var b *backtest

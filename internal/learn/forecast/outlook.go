@@ -94,7 +94,7 @@ func (s *smoother) outlook(number int, whole history, steps int) *outlook {
 	for i := firstSlope; i < terms; i++ {
 		o.terms[i] *= 1 - young
 	}
-	o.spread = meanChange(d.values, float64(max(12, 2*season))) + young*math.Abs(o.level)/4
+	o.spread = meanChange(d.values, d.scales, float64(max(12, 2*season))) + young*math.Abs(o.level)/4
 	return o
 }
 

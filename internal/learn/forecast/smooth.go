@@ -29,7 +29,7 @@ func meanOf(values []float64, of func(i int, x float64) float64) float64 {
 }
 
 // movingAverage returns the mean of a window around each value. Near the ends, where the window does not
-// fit, it goes on as it has between the last two windows. So a trend is followed, and a season within the window is not.
+// fit, it goes on at the slope from the first window to the last. So a trend is followed, and a season within the window is not.
 func movingAverage(values []float64, window int) []float64 {
 	n := len(values)
 	window = min(window, n)
@@ -44,17 +44,17 @@ func movingAverage(values []float64, window int) []float64 {
 		return values[0] + (sums[start+window]-sums[start])/(counts[start+window]-counts[start])
 	}
 	last := n - window
-	var firstSlope, lastSlope float64
-	if span := min(window, last); 2*span >= window {
-		firstSlope, lastSlope = orZero(mean(span)-mean(0))/float64(span), orZero(mean(last)-mean(last-span))/float64(span)
+	slope := 0.0
+	if 2*last >= window {
+		slope = (mean(last) - mean(0)) / float64(last)
 	}
 	averages := make([]float64, n)
 	for i := range averages {
 		switch start := float64(i) - float64(window-1)/2; {
 		case start <= 0:
-			averages[i] = mean(0) + start*firstSlope
+			averages[i] = mean(0) + start*slope
 		case start >= float64(last):
-			averages[i] = mean(last) + (start-float64(last))*lastSlope
+			averages[i] = mean(last) + (start-float64(last))*slope
 		default:
 			averages[i] = (mean(int(start)) + mean(int(start+0.5))) / 2
 		}
@@ -116,11 +116,12 @@ func slope(values []float64, halfLife float64) float64 {
 }
 
 // meanChange returns the mean size of a step from one known value to the next, weighted as slope does.
-func meanChange(values []float64, halfLife float64) float64 {
+// It is for the last scale, and takes noise to grow with the root of the scale, as that of a count does.
+func meanChange(values, scales []float64, halfLife float64) float64 {
 	decay, last, sum, weight := info.Exp(-math.Ln2/halfLife), values[0], 0.0, tiny
-	for _, x := range values[1:] {
-		if isKnown(x) {
-			sum, weight, last = sum*decay+math.Abs(x-last), weight*decay+1, x
+	for i, x := range values {
+		if i > 0 && isKnown(x) {
+			sum, weight, last = sum*decay+math.Abs(x-last), weight*decay+math.Sqrt(scales[i]/scales[len(scales)-1]), x
 		}
 	}
 	return sum / weight

@@ -89,7 +89,7 @@ func nearness(logAhead, logHorizon float64) float64 {
 
 // regress is ridge regression with Huber's loss, on the equations near a horizon. They are worth that many independent ones.
 func regress(equations []equation, horizon int, evidence float64) [terms]float64 {
-	const rounds, ridge, leastRidge, huber = 4, 8, 1e-3, 0.8
+	const rounds, ridge, leastRidge, huber = 4, 3, 1e-3, 0.8
 	near, misses, total := make([]float64, len(equations)), make([]float64, len(equations)), 0.0
 	for i := range equations {
 		near[i] = nearness(equations[i].ahead, math.Log(float64(horizon)))

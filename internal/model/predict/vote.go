@@ -101,6 +101,9 @@ func (v *Vote) Encoded() float64 {
 	return float64(v.Class())
 }
 
+// Header returns that of the model which voted.
+func (v *Vote) Header() *model.Header { return v.model.Header }
+
 // Row returns the encoded row. It lasts as long as the vote's answer does.
 func (v *Vote) Row() []float64 { return v.row }
 

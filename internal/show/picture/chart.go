@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"html"
 	"math"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -25,7 +26,8 @@ type Chart struct {
 	canvas
 	title       string
 	x, y        *axis
-	left, width float64
+	left, width float64 // of the plot
+	whole       float64 // the width with the labels
 }
 
 const (
@@ -60,11 +62,16 @@ func (s Scale) ticks(a *axis, most float64) (ticks []tick, widest float64) {
 }
 
 // NewChart draws the axes. The title is for those who cannot see it.
-func NewChart(title string, x, y Scale) *Chart {
-	c := &Chart{title: title, x: x.axis(), y: y.axis()}
+func NewChart(title string, x, y Scale) *Chart { return newChart(title, x, y, chartWidth) }
+
+// NewWideChart is NewChart for a long series.
+func NewWideChart(title string, x, y Scale) *Chart { return newChart(title, x, y, 1.5*chartWidth) }
+
+func newChart(title string, x, y Scale, whole float64) *Chart {
+	c := &Chart{title: title, x: x.axis(), y: y.axis(), whole: whole}
 	yTicks, widest := y.ticks(c.y, 5)
 	c.left = min(widest, chartWidth/2) + 8
-	c.width = chartWidth - c.left - 16
+	c.width = whole - c.left - 16
 	c.text(0, 12, labelSize, faint, shorten(y.Title, 26))
 	for _, t := range yTicks {
 		y := chartBottom - t.at*(chartBottom-chartTop)
@@ -76,7 +83,7 @@ func NewChart(title string, x, y Scale) *Chart {
 	free := 0.0
 	for _, t := range xTicks {
 		x, half := c.left+t.at*c.width, ems(t.text)*detailSize/2
-		if middle := max(half, min(x, chartWidth-half)); middle-half >= free {
+		if middle := max(half, min(x, whole-half)); middle-half >= free {
 			c.add(`<path d="M%.1f %.1fv4" stroke="%s"/>`, x, chartBottom, line)
 			c.text(middle, chartBottom+16, detailSize, centred+faint, t.text)
 			free = middle + half + 4
@@ -90,17 +97,47 @@ func (c *Chart) place(p Point) (x, y float64) {
 	return c.left + c.x.at(p.X)*c.width, chartBottom - c.y.at(p.Y)*(chartBottom-chartTop)
 }
 
-func (c *Chart) polyline(points []Point, style string) {
+func (c *Chart) spell(points []Point) string {
 	var path strings.Builder
 	for _, p := range points {
 		x, y := c.place(p)
 		fmt.Fprintf(&path, "%.1f,%.1f ", x, y)
 	}
-	c.add(`<polyline points="%s" fill="none" stroke-linejoin="round" %s/>`, path.String(), style)
+	return path.String()
+}
+
+func (c *Chart) polyline(points []Point, style string) {
+	c.add(`<polyline points="%s" fill="none" stroke-linejoin="round" %s/>`, c.spell(points), style)
 }
 
 // Line joins points.
 func (c *Chart) Line(points []Point) { c.polyline(points, `stroke="`+chartInk+`" stroke-width="2.2"`) }
+
+// An Ink is the colour of a series' line.
+type Ink string
+
+// The inks differ also for those who cannot tell red from green.
+const Past, Backtest, Future Ink = "#6b7280", "#d55e00", chartInk
+
+// Trace joins the many points of a series with a thin line.
+func (c *Chart) Trace(points []Point, ink Ink) {
+	const fewPoints = 100
+	width := 1.0
+	if len(points) < fewPoints {
+		width = 1.6
+	}
+	if len(points) == 1 { // which its round ends make a dot
+		points, width = []Point{points[0], points[0]}, 4
+	}
+	c.polyline(points, fmt.Sprintf(`stroke="%s" stroke-width="%g" stroke-linecap="round"`, ink, width))
+}
+
+// Band shades the area between two lines.
+func (c *Chart) Band(lows, highs []Point) {
+	back := slices.Clone(highs)
+	slices.Reverse(back)
+	c.add(`<polygon points="%s" fill="%s" fill-opacity="0.28"/>`, c.spell(slices.Concat(lows, back)), chartInk)
+}
 
 // Guide is a dashed line to compare with.
 func (c *Chart) Guide(from, to Point) {
@@ -124,5 +161,5 @@ func (c *Chart) Block(from, to Point, strength float64) {
 
 // SVG is an element for an HTML page, which gives it its size and font.
 func (c *Chart) SVG() string {
-	return fmt.Sprintf(`<svg class="chart" viewBox="0 0 %g %g" role="img" aria-label="%s">%s</svg>`, chartWidth, chartHeight, html.EscapeString(c.title), c.String())
+	return fmt.Sprintf(`<svg class="chart" viewBox="0 0 %g %g" role="img" aria-label="%s">%s</svg>`, c.whole, chartHeight, html.EscapeString(c.title), c.String())
 }

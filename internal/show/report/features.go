@@ -20,10 +20,11 @@ import (
 
 // features is what matters most, and how the answer moves with it.
 type features struct {
-	Importance []bar
-	Others     int // the features that are not listed
-	Dependence []figure
-	Sample     string // says so if not all rows were used
+	Importance   []bar
+	Others       int // the features that are not listed
+	Dependence   []figure
+	IsBesidePast bool   // the model is a forecast, whose trees only add to each series' past
+	Sample       string // says so if not all rows were used
 }
 
 const mostListed, mostFollowed, mostBars = 10, 6, 8
@@ -31,6 +32,9 @@ const mostListed, mostFollowed, mostBars = 10, 6, 8
 // byImportance lists the plain columns that the model tests, the most important first.
 func (j *judgement) byImportance() (order []int, importance []float64) {
 	order, importance = j.Compact.TestedColumns(), j.Model.ByColumn(j.Model.Importance())
+	if j.Model.Forecast != nil { // which reads its time and its keys, whether or not the trees test them
+		order = slices.DeleteFunc(order, func(column int) bool { return importance[column] == 0 })
+	}
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(importance[b], importance[a]) })
 	return order, importance
 }
@@ -41,6 +45,9 @@ func (j *judgement) followed() []int {
 	m, importance := j.Model, j.Model.Importance()
 	var order []int
 	for _, feature := range j.Compact.Tested {
+		if slices.Contains(m.Forecast.Needs(), feature) { // the series are drawn in a section of their own
+			continue
+		}
 		if _, isLookup := derive.FormOf(&m.Features[feature]).(derive.Lookup); isLookup {
 			importance[m.ColumnOf(feature)] += importance[feature]
 			feature = m.ColumnOf(feature)
@@ -80,6 +87,7 @@ func (j *judgement) features(ctx context.Context) (f features, err error) {
 		name := sqltext.Visible(j.Model.Features[feature].Name)
 		f.Importance = append(f.Importance, bar{name, percent(importance[feature]), length(importance[feature] / importance[order[0]])})
 	}
+	f.IsBesidePast = j.Model.Forecast != nil
 	f.Others = len(j.Model.Columns()) - len(f.Importance)
 	if j.sample.Len() < j.sampled {
 		f.Sample = rows(float64(j.sample.Len()))

@@ -38,6 +38,7 @@ type judgement struct {
 
 	featureWarnings []string // of the source's values that the model does not know
 
+	tracks   []*track // of a forecast
 	byChance metrics.Ranking
 	asItIs   metrics.Curve       // of a single tree itself, where the figures are cross-validated
 	answers  []answer            // in a regression: all, or a sample
@@ -55,7 +56,7 @@ func judge(ctx context.Context, r *Request) (j *judgement, err error) {
 	if r.Model.IsImported() && options.Or(r.Folds, 0) > 0 {
 		return nil, errors.New(`an imported model cannot be trained again, and so not be cross-validated; leave out "folds"`)
 	}
-	j = &judgement{Request: r}
+	j = &judgement{Request: r, tracks: newTracks(r.Model.Forecast)}
 	if j.class, err = r.Model.RankedClass(r.Class); err != nil {
 		return nil, err
 	}
@@ -92,7 +93,10 @@ func (j *judgement) measureDrift(source stream.Source) (err error) {
 
 func (j *judgement) chooseFolds() int {
 	most := j.Rows
-	if j.Model.IsRegression() {
+	if f := j.Model.Forecast; f != nil {
+		const stepsPerFold = 4
+		most = -f.Knots[0] / stepsPerFold
+	} else if j.Model.IsRegression() {
 		most /= 2
 	}
 	switch {
@@ -120,7 +124,11 @@ func (j *judgement) judgeAsItIs(source stream.Source) error {
 			j.sample.Set(slot, row, weight)
 		}
 	}
-	rows, err := evaluate.Each(j.Compact, source, evaluate.Watchers{See: see, Overlap: &j.overlap}, j.start(j.Model.Header, j.class))
+	add := j.start(j.Model.Header, j.class)
+	rows, err := evaluate.Each(j.Compact, source, evaluate.Watchers{See: see, Overlap: &j.overlap}, func(vote *predict.Vote, o schema.Outcome) {
+		add(vote, o)
+		j.follow(model.None, vote, o)
+	})
 	if err == nil {
 		j.Classes, j.Warnings, j.featureWarnings, j.passedOver = rows.Classes, rows.Warnings(), rows.FeatureWarnings(), rows.PassedOver
 	}
@@ -145,8 +153,9 @@ func (j *judgement) crossValidate(ctx context.Context, source stream.Source) err
 		}
 	}
 	add := j.start(run.Header, class)
-	err = run.Each(ctx, func(_ int, vote *predict.Vote, row *evaluate.HeldRow) error {
+	err = run.Each(ctx, func(fold int, vote *predict.Vote, row *evaluate.HeldRow) error {
 		add(vote, row.Outcome)
+		j.follow(fold, vote, row.Outcome)
 		return nil
 	})
 	if err == nil {
@@ -160,7 +169,7 @@ const mostAnswers = 1 << 20
 
 // start forgets what has been counted, and returns a function that counts a row.
 func (j *judgement) start(h *model.Header, class int) func(*predict.Vote, schema.Outcome) {
-	j.Evaluation, j.byChance, j.answers = metrics.NewEvaluation(h, false), metrics.Ranking{}, j.answers[:0]
+	j.Evaluation, j.byChance, j.answers = metrics.NewEvaluation(h, j.Model.Forecast != nil), metrics.Ranking{}, j.answers[:0]
 	random := rand.New(rand.NewPCG(0, 1))
 	return func(vote *predict.Vote, o schema.Outcome) {
 		j.Add(vote, o)

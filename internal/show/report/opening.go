@@ -49,10 +49,16 @@ func (j *judgement) opening(p *page) opening {
 		o.What = list(names, "or")
 	}
 	o.What = "(" + o.What + ") from " + show.Plural(len(m.Columns()), "column", "columns")
-	if p.Numbers != nil {
-		j.openOnNumbers(&o)
-	} else {
+	if f := m.Forecast; f != nil {
+		o.Kind, o.What = "forecast", "in steps of "+f.Span(f.TimeColumn(), 1)
+		if len(f.Series) > 1 {
+			o.What = "for " + brief(float64(len(f.Series))) + " series, " + o.What
+		}
+	}
+	if p.Numbers == nil {
 		j.openOnClasses(&o, p.Ranking)
+	} else if !j.openOnForecast(&o) {
+		j.openOnNumbers(&o)
 	}
 	return o
 }
@@ -147,6 +153,8 @@ func (j *judgement) whichRows() string {
 	}
 	var text string
 	switch {
+	case j.folds > 0 && j.Model.Forecast != nil:
+		text = fmt.Sprintf("The figures are from a backtest on the latest %s. These were parted into %d stretches of time, and each was forecast by a model with the same options that had seen only earlier rows.", which, j.folds)
 	case j.folds > 0 && j.options.Time != "":
 		text = fmt.Sprintf("The figures are cross-validated on the later %s. These were parted into %d periods by %s, and each was predicted by a model with the same options that had seen only earlier rows.",
 			which, j.folds, sqltext.Visible(j.options.Time))

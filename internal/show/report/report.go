@@ -42,6 +42,7 @@ type page struct {
 	Title    string
 	Opening  opening
 	Features features
+	Forecast *forecast
 	Tree     *tree
 	Ranking  *ranking
 	Classes  *classes
@@ -84,8 +85,8 @@ func HTML(ctx context.Context, r Request) (string, error) {
 
 func (j *judgement) page(ctx context.Context) (p page, err error) {
 	p = page{
-		Title:   sqltext.Visible(cmp.Or(j.Title, "Predicting "+j.Model.Label.Name)),
-		Changes: j.changesSection(), Training: j.training(), Style: template.CSS(style), Script: template.JS(script),
+		Title:    sqltext.Visible(cmp.Or(j.Title, "Predicting "+j.Model.Label.Name)),
+		Forecast: j.forecast(), Changes: j.changesSection(), Training: j.training(), Style: template.CSS(style), Script: template.JS(script),
 	}
 	for _, warning := range slices.Concat(j.Model.Report.Warnings, j.Warnings) {
 		warning = sqltext.Visible(warning)

@@ -2,13 +2,8 @@ package functions
 
 import (
 	"bytes"
-	"errors"
 	"fmt"
-	"io"
-	"math"
-	"slices"
 
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model/predict"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
@@ -16,64 +11,38 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// mostSteps bounds the list of a forecast's positions.
-const mostSteps = 1_000_000
-
-// forecasts are the rows of tree_forecast, a series at a time.
+// forecasts are the rows of tree_forecast.
 type forecasts struct {
 	*predict.Model
-	positions []int
-	coverage  float64
-
-	vote         *predict.Vote
-	row          []float64
-	series, step int         // of the next row
-	name         value.Value // of that series
+	next func() (predict.Forecast, error)
+	name value.Value // of the last row's series
 }
 
 func treeForecast(_ *session, m *predict.Model, args []value.Value) (_ host.Rows, err error) {
-	if m.Forecast == nil {
-		return nil, errors.New(`the model is not of time series; train one with the options "time" and "series", such as {"time": "day", "series": ["store"]}`)
-	}
-	if ahead := m.KnownAhead(); len(ahead) > 0 {
-		var names []string
-		for _, column := range ahead {
-			names = append(names, m.ColumnName(column))
-		}
-		return nil, fmt.Errorf(`the model tests %s, which must be known ahead; pass a table of the coming rows to tree_score, or train with that in "exclude"`, suggest.List(names))
-	}
 	n, _ := value.AsNumber(args[0])
 	steps, isWhole := value.Whole(n)
-	if !isWhole || steps < 1 || steps > mostSteps {
-		return nil, fmt.Errorf("steps must be a whole number from 1 to %d, but got %s", mostSteps, value.Describe(args[0]))
+	if !isWhole {
+		return nil, fmt.Errorf("steps must be a whole number, such as 28, but got %s", value.Describe(args[0]))
 	}
-	f := &forecasts{Model: m, positions: m.Forecast.Ahead(int(steps)), coverage: model.HighChance - model.LowChance, vote: m.NewVote()}
-	f.row = slices.Repeat([]float64{math.NaN()}, len(m.Features))
+	f, coverage := &forecasts{Model: m}, model.HighChance-model.LowChance
 	if !value.IsNull(args[1]) {
-		f.coverage, err = chanceArg(args[1], "coverage", "0.95")
+		if coverage, err = chanceArg(args[1], "coverage", "0.95"); err != nil {
+			return nil, err
+		}
 	}
+	f.next, err = m.Forecasts(int(steps), coverage)
 	return f, err
 }
 
-func (f *forecasts) Next() (_ []value.Value, err error) {
-	all := f.Forecast.Series
-	for f.series < len(all) && (f.step == len(f.positions) || !all[f.series].IsRunning) {
-		f.series, f.step = f.series+1, 0
-	}
-	if f.series == len(all) {
-		return nil, io.EOF
-	}
-	if f.step == 0 {
-		f.name = f.nameOf(&all[f.series])
-	}
-	time, err := f.MoveTo(f.row, &all[f.series], f.positions[f.step])
+func (f *forecasts) Next() ([]value.Value, error) {
+	row, err := f.next()
 	if err != nil {
 		return nil, err
 	}
-	f.step++
-	f.vote.Predict(f.row)
-	low, high := f.vote.Quantile(0.5-f.coverage/2), f.vote.Quantile(0.5+f.coverage/2)
-	return []value.Value{f.name, time, integer(f.step), f.vote.Value(), value.Float(low), value.Float(high)}, nil
+	if row.Step == 1 {
+		f.name = f.nameOf(row.Series)
+	}
+	return []value.Value{f.name, row.Time, integer(row.Step), value.Float(row.Prediction), value.Float(row.Low), value.Float(row.High)}, nil
 }
 
 // nameOf is a JSON object of a series' columns, in their order.

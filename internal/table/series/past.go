@@ -144,6 +144,23 @@ func (p *Past) Predict(features []float64, trees float64) float64 {
 	return max(-math.MaxFloat64, min(x, math.MaxFloat64))
 }
 
+// Pattern returns how far a prediction lies from its level, in units of the scale: the season and the trees together.
+func Pattern(features []float64, prediction float64) float64 {
+	if features[Scale] == 0 {
+		return 0
+	}
+	return features[Phase] + (prediction-features[Expected])/features[Scale]
+}
+
+// Swell returns how much larger the errors are at some pattern. In a proportional series they grow with its root, as a count's do.
+func Swell(pattern float64, isProportional bool) float64 {
+	const least = 0.1
+	if !isProportional {
+		return 1
+	}
+	return math.Sqrt(max(least, 1+pattern))
+}
+
 // Ahead lists the positions of the next steps. It passes over the closed phases, such as weekends.
 func (p *Past) Ahead(steps int) (positions []int) {
 	for position := 1; len(positions) < steps; position++ {

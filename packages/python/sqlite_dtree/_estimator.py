@@ -47,6 +47,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     text: bool | Sequence[str] | None = None
     group: str | bool | None = None
     time: str | None = None
+    series: bool | Sequence[str] | None = None
     positive: Cell = None
     class_weight: str | Mapping[Cell, float] | None = None
     criterion: str | None = None
@@ -128,7 +129,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             options["class_weight"] = {str(cell(name)): weight for name, weight in self.class_weight.items()}
         # A column that an option gives another role is left to it.
         taken = {self.weight, self.group, self.time, *(self.cuts or ())}
-        for names in (self.exclude, self.numeric, self.categorical, self.text):
+        for names in (self.exclude, self.numeric, self.categorical, self.text, self.series):
             taken.update(names if np.ndim(names) else ())  # type: ignore[arg-type]
         categories = [name for name in frame.select_dtypes("category") if name not in taken and (self.features is None or name in self.features)]
         if categories:
@@ -182,7 +183,8 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         columns = self._columns(X)
         with table(columns) as connection:
             rows = query(connection, "SELECT key, feature, contribution, baseline FROM tree_contributions(?, 't', NULL, ?)", self.model_, of_class)
-        places = {name: place for place, name in enumerate(self._names)}
+        past = [f"past({self._summary['label']})"] if "series" in self._summary else []
+        places = {name: place for place, name in enumerate([*self._names, *past])}
         values = np.zeros((len(next(iter(columns.values()))), len(places) + 1))
         for key, feature, contribution, baseline in rows:
             values[key - 1, places[feature]], values[key - 1, -1] = contribution, baseline

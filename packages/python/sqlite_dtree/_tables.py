@@ -3,8 +3,11 @@ from __future__ import annotations
 
 import datetime
 import decimal
+import json
+import math
 import numbers
 import sqlite3
+import sys
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
@@ -66,6 +69,16 @@ def _dates(column: pd.Series) -> list[Cell]:
 def _date(text: str) -> Cell:
     """numpy's text of a time, as SQLite writes it and without the parts that are 0."""
     return None if text == "NaT" else text.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
+
+
+def json_rows(columns: Mapping[str, Sequence[Cell]]) -> list[Cell]:
+    """Each row as a JSON object, which has no limit on its columns, as a function's arguments have."""
+    def finite(value: Cell) -> Cell:
+        if isinstance(value, float):
+            return None if math.isnan(value) else max(-sys.float_info.max, min(value, sys.float_info.max))
+        return value
+
+    return [json.dumps(dict(zip(columns, map(finite, row)))) for row in zip(*columns.values())]
 
 
 def quoted(name: str) -> str:

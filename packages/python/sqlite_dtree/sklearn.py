@@ -2,6 +2,7 @@
 from __future__ import annotations
 
 import hashlib
+import json
 from typing import Any
 
 import numpy as np
@@ -12,7 +13,7 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_array, check_is_fitted
 
 from ._estimator import Estimator, series
-from ._tables import Cell, cell, cells
+from ._tables import Cell, cell, cells, json_rows, query, table
 
 __all__ = ["Classifier", "Regressor"]
 
@@ -85,6 +86,22 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def predict(self, X: ArrayLike) -> NDArray[np.float64]:
         """The number of each row."""
         return np.array(self._score(X, "prediction")[0], dtype=np.float64)
+
+    def predict_quantile(self, X: ArrayLike, q: float) -> NDArray[np.float64]:
+        """The value that each row's label stays at or below with the chance q."""
+        columns = self._columns(X)
+        with table({"row": json_rows(columns)}) as connection:
+            rows = query(connection, "SELECT tree_quantile(?, row, ?) FROM t", self.model_, float(q))
+        return np.array([answer for answer, in rows], dtype=np.float64)
+
+    def forecast(self, steps: int, coverage: float = 0.8) -> pd.DataFrame:
+        """The next steps of each series that is still running: its columns, the time, step, prediction, low and high."""
+        check_is_fitted(self)
+        with table({}) as connection:
+            rows = query(connection, "SELECT * FROM tree_forecast(?, ?, ?)", self.model_, int(steps), float(coverage))
+        keys = pd.DataFrame([json.loads(row[0]) for row in rows], index=range(len(rows)))
+        rest = pd.DataFrame([row[1:] for row in rows], columns=[self._summary["options"]["time"], "step", "prediction", "low", "high"])
+        return pd.concat([keys, rest], axis=1)
 
     def contributions(self, X: ArrayLike) -> pd.DataFrame:
         """How far each column moves each row's answer from the last column, the baseline."""
