@@ -137,6 +137,9 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('far', 'SELECT far, abs(unixepoch(far) / 86400 % 2) AS z FROM training', 'z', '{"algorithm": "forest", "trees": 80, "derive": false}'),
 		tree_train('loose', 'training', 'y', '{"algorithm": "id3", "features": ["member", "zip"], "merge": false}'),
 		tree_train('stores', 'SELECT store, iif(id % 2, 码, ''rare'' || id) AS 码, store % 2 + id % 2 * 2 AS z FROM training', 'z'),
+		tree_train('daily', 'SELECT date(''2023-11-01'', (id / 3) || '' days'') AS 日, id % 3 + 1 AS store, (id % 3 + 1) * (90.5 + id / 9 + id / 3 % 7 * 5) AS z FROM training', 'z', '{"time": "日", "series": ["store"]}'),
+		tree_train('monthly', 'SELECT strftime(''%Y-%m'', ''2012-01-01'', (id / 2) || '' months'') AS month, ''it'' || char(39) || ''s'' || (id % 2) AS 码, flag, id / 9 + id / 2 % 12 * 5 - 90.5 + 40 * (flag > 0) AS z FROM training', 'z',
+			'{"time": "month", "series": ["码"], "missing": ["n/a"], "trees": 300}'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码", "numbers": "share(number", "wall": "weekday("} {
 		if !get[bool](t, db, "SELECT ifnull(tree_info(?1) ->> 'derived' LIKE ?2 AND tree_info(?1) ->> 'leaves' > 2, 0)", model, "%"+derived+"%") {
@@ -159,6 +162,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		{"notations", `, "output": "node"`, "node", "BIGINT"}, {"calendar", `, "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"wall", `, "output": "node"`, "node", "BIGINT"}, {"loose", `, "output": "node"`, "node", "BIGINT"}, {"stores", `, "output": "node"`, "node", "BIGINT"},
 		{"far", `, "from": "t", "output": "probability"`, "probability", "sum"},
+		{"daily", "", "prediction", "sum"}, {"monthly", `, "from": "t"`, "prediction", "sum"},
 		// These are so large that their trees are written as tables.
 		{"large", `, "from": "t"`, "prediction", "text"}, {"large", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"grove", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},

@@ -32,7 +32,7 @@ func TestDocs(t *testing.T) {
 	pages := map[string]string{"docs/functions.md": reference()}
 	for _, page := range []string{
 		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
-		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md",
+		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md",
 	} {
 		if !slices.Contains([]string{"docs/raw.md", "docs/production.md", "docs/choosing.md"}, page) || testenv.IsFull() { // which train many models
 			pages[page] = readFile(t, testenv.Root(page))

@@ -14,7 +14,7 @@ import (
 func TestOddArgumentsGiveAValueOrAClearError(t *testing.T) {
 	good := map[string]string{
 		"actual": "1", "score": "1", "probability": "0.5", "label": "'play'", "feature": "'windy'", "number": "1", "weight": "1", "p": "0.5", "base": "2", "source": "'weather'", "options": "'{}'",
-		"name": "'other'", "value": "1", "model": "'m'", "class": "'yes'", "key": "'play'", "x": "'humidity'", "y": "'outlook'",
+		"name": "'other'", "value": "1", "model": "'m'", "class": "'yes'", "q": "0.5", "steps": "2", "coverage": "0.9", "key": "'play'", "x": "'humidity'", "y": "'outlook'",
 		"row": `'{"outlook": "sunny", "humidity": 70, "windy": "true"}'`, "…": "'more', 1", "text": "'tree'",
 	}
 	odd := []string{"NULL", "''", "x''", "0", "-1", "1.5", "9e999", "9223372036854775807", "'word'", "'{'", "'[]'", "x'ff52ff'", "x'fc'",

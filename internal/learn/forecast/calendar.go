@@ -82,6 +82,7 @@ type rhythm struct {
 	season  int // 1 for none
 	year    int // 0 if a year is no cycle of several steps
 	horizon int // how far ahead such series are usually forecast
+	reach   int // and how far they may be
 	// grace is how late a series' rows may be, without its having ended.
 	grace int
 }
@@ -102,9 +103,11 @@ func rhythmOf(c series.Calendar, column *schema.Feature, steps int) rhythm {
 		cycles, r.year, r.horizon = []float64{week}, stepsIn(365*value.Day), stepsIn(13*week)
 	default:
 		cycles, r.year, r.horizon = []float64{week, value.Day, hour}, stepsIn(365*value.Day), min(mostPhases, stepsIn(week))
+		r.reach = stepsIn(13 * week)
 		r.grace = max(r.grace, min(steps/10, stepsIn(3*value.Day)))
 	}
 	r.horizon = max(fewSteps, r.horizon)
+	r.reach = max(r.reach, r.horizon)
 	for _, cycle := range slices.Backward(cycles) {
 		if n := stepsIn(cycle); math.Mod(cycle, c.Length) == 0 && n <= mostPhases && 2*n <= steps {
 			r.season = n

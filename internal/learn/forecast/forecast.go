@@ -54,20 +54,27 @@ func Fit(ctx context.Context, space *spill.Space, p *Panel, boost Booster) (*mod
 func (f *fitting) fit(ctx context.Context, space *spill.Space, sh shape, last int, asked []int) (_ *forecaster, trees *model.Model, err error) {
 	s := &smoother{shape: sh}
 	s.shared = f.sharedSeason(s, last)
-	if sh.window > 0 {
-		if trees, err = f.boostDepartures(ctx, space, s, last); err != nil {
-			return nil, nil, err
-		}
+	// Large effects, such as a promotion's, blur the trend and the season that the first trees learn from. So they are learnt
+	// again without that, unless the series are so many that the blur evens out.
+	passes := 1
+	if f.KnownAhead() != nil && len(f.tried) == len(f.histories) {
+		passes++
 	}
-	if trees != nil {
-		if s.effects, err = f.effectsOf(ctx, trees, asked); err != nil {
+	for pass := 0; pass < passes && sh.window > 0; pass++ {
+		next, err := f.boostDepartures(ctx, space, s, last)
+		if err != nil {
+			return nil, nil, err
+		} else if next == nil {
+			break
+		}
+		if s.effects, err = f.effectsOf(ctx, next, asked); err != nil {
 			return nil, nil, err
 		}
-		s.shared = f.sharedSeason(s, last)
+		trees, s.shared = next, f.sharedSeason(s, last)
 	}
 	// The first origins have too little behind them to be like the last.
 	steps := f.steps() + last
-	skipped, horizon := max(min(2*f.season, steps*2/3), steps/3), max(1, min(f.horizon, steps/4))
+	skipped, horizon := max(min(2*f.season, steps*2/3), steps/3), max(1, min(f.reach, steps/4))
 	trials, err := f.trials(ctx, s, last-steps+max(1, skipped), last, horizon)
 	return &forecaster{s, fitWeights(trials, sh.isProportional, horizon, len(f.tried)*max(1, steps-skipped)), f.isNeverNegative}, trees, err
 }
@@ -76,11 +83,7 @@ func (f *fitting) sharedSeason(s *smoother, last int) []float64 {
 	var all []decomposition
 	for _, number := range f.tried {
 		if h := f.histories[number].upTo(last); len(h.values) > 0 && f.season > 1 {
-			var effects []float32
-			if s.effects != nil {
-				effects = s.effects[number]
-			}
-			all = append(all, decompose(s.withoutEffects(h, effects).latest(f.lookBack()), seasonWindow(f.season), s.isProportional))
+			all = append(all, decompose(s.withoutEffects(h, s.effectsOn(number, 0)).latest(f.lookBack()), seasonWindow(f.season), s.isProportional))
 		}
 	}
 	return sharedSeason(all, f.season)
@@ -100,7 +103,7 @@ func (f *fitting) backtest(ctx context.Context, sh shape) (*backtest, error) {
 	if err != nil {
 		return nil, err
 	}
-	trials, err := f.trials(ctx, fitted.smoother, f.origin, 0, min(f.horizon, -f.origin))
+	trials, err := f.trials(ctx, fitted.smoother, f.origin, 0, min(f.reach, -f.origin))
 	return &backtest{fitted, trials}, err
 }
 

@@ -43,17 +43,43 @@ type smoother struct {
 	effects [][]float32
 }
 
+// unitsOfTrees returns the scale that the trees' sum is multiplied by, at each step of a history. effects are those sums, or nil.
+func (s *smoother) unitsOfTrees(h history, effects []float32) []float64 {
+	scales := decompose(history{first: h.first, values: withoutSpikes(h.values)}, s.window, s.isProportional).scales
+	if effects == nil || !s.isProportional {
+		return scales
+	}
+	// The trend of a stretch with many promotions lies above the level that they multiply.
+	factors := make([]float64, len(scales))
+	for i, x := range h.values {
+		factors[i] = 1 + float64(effects[i]) + 0*x // which is NaN in a gap
+	}
+	const leastFactor = 0.25
+	for i, factor := range movingAverage(factors, s.window) {
+		scales[i] /= max(leastFactor, factor)
+	}
+	return scales
+}
+
 // withoutEffects returns a history without its spikes, and without what the trees explain.
 func (s *smoother) withoutEffects(h history, effects []float32) history {
 	if effects != nil {
-		d := decompose(history{first: h.first, values: withoutSpikes(h.values)}, s.window, s.isProportional)
+		values := s.unitsOfTrees(h, effects)
 		for i, x := range h.values {
-			d.values[i] = x - d.scales[i]*float64(effects[i])
+			values[i] = x - values[i]*float64(effects[i])
 		}
-		h.values = d.values
+		h.values = values
 	}
 	h.values = withoutSpikes(h.values)
 	return h
+}
+
+// effectsOn returns those of a series from a step of its history on, or nil if there are no trees.
+func (s *smoother) effectsOn(number, from int) []float32 {
+	if s.effects == nil {
+		return nil
+	}
+	return s.effects[number][from:]
 }
 
 // seasonWindow is that of the trend that a season is measured from.
@@ -62,20 +88,17 @@ func seasonWindow(season int) int { return max(season, 3) }
 // outlook is given a series' history, or the start of it. It looks back at most that many steps.
 func (s *smoother) outlook(number int, whole history, steps int) *outlook {
 	h, season := whole.latest(steps), len(s.shared)
-	var effects []float32
-	if s.effects != nil {
-		effects = s.effects[number][h.first-whole.first:]
-	}
+	effects := s.effectsOn(number, h.first-whole.first)
 	d := decompose(s.withoutEffects(h, effects), seasonWindow(season), s.isProportional)
 	o := &outlook{adjusted: d.history, season: d.season(s.shared, decays), baseScale: d.baseScale}
 	if effects != nil && !s.isProportional { // the trees' sums are in units of the whole series' scale
-		o.rescale(decompose(history{values: withoutSpikes(h.values)}, 1, false).baseScale, d.scales)
+		o.rescale(s.unitsOfTrees(h, effects)[0], d.scales)
 	}
 	for i := range d.values {
 		d.values[i] -= d.scales[i] * o.season[series.PhaseOf(d.first+i, season)]
 	}
 	const mostEvidence, evidencePerStep = 15, 0.25
-	var misses [len(rates)]float64
+	var misses [firstSlope]float64
 	for i, rate := range rates {
 		o.terms[i], misses[i] = smoothLevel(d.values, d.scales, rate)
 	}

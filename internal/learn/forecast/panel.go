@@ -95,7 +95,7 @@ func newPanel(ctx context.Context, space *spill.Space, rows *ingest.Result, l la
 	}
 	if p.rhythm = rhythmOf(p.calendar, &time.Feature, p.steps()); p.calendar.Unit == series.Encoded && time.Kind != schema.Date {
 		p.season = findSeason(p.histories, p.steps())
-		p.horizon = max(p.horizon, p.season)
+		p.horizon, p.reach = max(p.horizon, p.season), max(p.reach, p.season)
 	}
 	return p, nil
 }

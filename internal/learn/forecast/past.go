@@ -17,12 +17,12 @@ func (f *fitting) past(ctx context.Context, final *forecaster) (*series.Past, er
 		Series: make([]series.Series, len(f.histories)),
 	}
 	// A knot stands for several steps, so that the curve is smooth and holds no row's own label.
-	const mostPastKnots, fewestSteps, reaches = 48, 4, 16
+	const mostPastKnots, fewestSteps, horizons = 48, 4, 16
 	spacing := max(fewestSteps, (f.steps()+mostPastKnots-1)/mostPastKnots)
 	for knot := -(f.steps() - 1 + spacing - 1) / spacing * spacing; knot <= 0; knot += spacing {
 		p.Knots = append(p.Knots, knot)
 	}
-	for knot := 1; knot < 2*reaches*f.horizon; knot *= 2 {
+	for knot := 1; knot < 2*max(horizons*f.horizon, 4*f.reach); knot *= 2 {
 		p.Knots = append(p.Knots, knot)
 	}
 	if err := f.space.Memory.Reserve(p.Bytes()); err != nil {

@@ -22,12 +22,13 @@ import (
 type Booster func(ctx context.Context, space *spill.Space, rows *ingest.Result) (*model.Model, error)
 
 // departures returns how far each step of a history lies from its trend and its usual season, in units of its scale.
-func (s *smoother) departures(h history) []float64 {
-	calm := history{first: h.first, values: withoutSpikes(h.values)}
-	d, fine := decompose(calm, s.window, s.isProportional), decompose(calm, seasonWindow(len(s.shared)), s.isProportional)
-	season, departures := fine.season(s.shared, []float64{1}), make([]float64, len(h.values))
+// If some trees have been fitted already, the trend and the season are those without their effects.
+func (s *smoother) departures(h history, effects []float32) []float64 {
+	calm := s.withoutEffects(h, effects)
+	trend, fine := movingAverage(calm.values, s.window), decompose(calm, seasonWindow(len(s.shared)), s.isProportional)
+	season, departures := fine.season(s.shared, []float64{1}), s.unitsOfTrees(h, effects)
 	for i, x := range h.values {
-		departures[i] = (x - d.trend[i] - fine.scales[i]*season[series.PhaseOf(h.first+i, len(season))]) / d.scales[i]
+		departures[i] = (x - trend[i] - fine.scales[i]*season[series.PhaseOf(h.first+i, len(season))]) / departures[i]
 	}
 	return departures
 }
@@ -79,7 +80,7 @@ func (f *fitting) departuresAt(ctx context.Context, s *smoother, cells []cell, l
 	err = work.Each(ctx, f.space.Threads, len(rowsOf), func(_, number int) error {
 		if rowsOf[number] != nil {
 			h := f.histories[number].upTo(last)
-			departures := s.departures(h)
+			departures := s.departures(h, s.effectsOn(number, 0))
 			variances[number] = meanOf(departures, func(_ int, x float64) float64 { return x * x })
 			for _, row := range rowsOf[number] {
 				labels[row] = max(-wildest, min(departures[cells[row].position-h.first], wildest))

@@ -20,12 +20,12 @@ type trial struct {
 }
 
 // lookBack is how many steps of a history an outlook is taken from.
-func (p *Panel) lookBack() int { return max(1100, 12*p.season) }
+func (p *Panel) lookBack() int { return max(1100, 12*p.season, min(8*p.reach, 20_000)) }
 
-// trials forecasts the tried series from origins between two positions, as far as the horizon or the later of them.
+// trials forecasts the tried series from origins between two positions, as far as some reach or the later of them.
 // It takes a sample of all such forecasts, whose size does not grow with the panel.
-func (f *fitting) trials(ctx context.Context, s *smoother, firstOrigin, last, horizon int) ([]trial, error) {
-	const fewOutlooks, mostOutlooks, usualSteps, mostTrials = 200, 3000, 500_000, 24_000
+func (f *fitting) trials(ctx context.Context, s *smoother, firstOrigin, last, reach int) ([]trial, error) {
+	const fewOutlooks, mostOutlooks, usualSteps, mostTrials = 100, 3000, 500_000, 24_000
 	origins := last - firstOrigin
 	outlooks := min(origins*len(f.tried), max(fewOutlooks, min(mostOutlooks, usualSteps/min(f.steps(), f.lookBack()))))
 	found := make([][]trial, max(0, outlooks))
@@ -43,8 +43,9 @@ func (f *fitting) trials(ctx context.Context, s *smoother, firstOrigin, last, ho
 		if o.spread <= steadiest*math.Abs(o.level) || o.spread < math.Sqrt(tiny) { // a series that has never changed has no scale for its errors
 			return nil
 		}
-		for position := origin + 1; position <= min(last, origin+horizon); position++ {
-			isPicked := ints.Mix(uint64(i), uint64(position))%uint64(outlooks*horizon) < mostTrials
+		for position := origin + 1; position <= min(last, origin+reach); position++ {
+			// Beyond the usual horizon, ever fewer steps are picked.
+			isPicked := ints.Mix(uint64(i), uint64(position))%uint64(outlooks*max(min(reach, f.horizon), position-origin)) < mostTrials
 			if actual := whole.at(position); isKnown(actual) && isPicked {
 				t := trial{o, cell{number, position}, position - known.last(), actual, o.season[series.PhaseOf(position, f.season)]}
 				if s.effects != nil {

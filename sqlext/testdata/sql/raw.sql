@@ -154,7 +154,7 @@ SELECT tree_info(tree_fit(y, tree_row('customer_id', customer_id, 'a', a), '{"al
 CREATE TABLE u AS SELECT i, r % 5 AS x, i > 850 AS late, r % 5 * 10.5 + 4 * (i > 850) AS y FROM n;
 -- Of the latest 200 rows, 150 are 4 higher than any earlier row could tell.
 SELECT round(s ->> 'validation_loss'), s ->> 'training_score' > 0.9995, s ->> 'rows', s ->> 'features'
-FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "time": "i", "task": "regression"}') AS s);
+FROM (SELECT tree_train('m', 'u', 'y', '{"algorithm": "boost", "time": "i", "series": false, "task": "regression"}') AS s);
 --> 12.0|1|1000|["x","late"]
 SELECT abs(tree_train('m', 'u', 'y', '{"algorithm": "forest", "max_features": 2, "time": "i"}') ->> 'oob_score'
     - (SELECT 1 - 12 / (avg(y * y) - avg(y) * avg(y)) FROM u WHERE i > 800)) < 1e-9;
