@@ -6,6 +6,3 @@ luck AS (SELECT *, (n * n * 7919 + size * n * 104729) % 1009 / 1009.0 AS r, (n *
 SELECT day, store, promoted,
     CAST(size * (1 + n / 3000.0) * iif(strftime('%w', day) = '6', 1.4, 1) * iif(day LIKE '%-12-%', 1.3, 1) * (1 + promoted) * (0.9 + r / 5) AS INTEGER) AS units
 FROM luck;
-
-SELECT tree_train('sales', 'SELECT day, store, units FROM sales', 'units', '{"algorithm": "boost", "time": "day"}') -> 'series' AS series;
-SELECT series ->> 'store' AS store, time, round(prediction) AS units, round(low) AS low, round(high) AS high FROM tree_forecast('sales', 2);

@@ -131,7 +131,7 @@ func (m *Model) Warnings() []string {
 	return slices.Clone(m.full.Report.Warnings)
 }
 
-// String draws the tree, or a forest's first tree, as indented text.
+// String draws the tree, a forest's first tree or a scorecard, as text.
 func (m *Model) String() string {
 	if m.full == nil {
 		return "(empty model)"

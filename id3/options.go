@@ -9,7 +9,7 @@ import (
 // the others or the task is an error. In JSON they are the options of the SQL
 // functions, which docs/options.md describes.
 type Options struct {
-	Algorithm string // "auto", "id3", "c45", "cart", "optimal", "forest" or "boost": defaults for the rest
+	Algorithm string // "auto", "id3", "c45", "cart", "optimal", "forest", "boost" or "scorecard": defaults for the rest
 	Criterion string // "entropy", "gain_ratio", "gini", "net_gain" or "variance"
 	Split     string // of categories: "multiway" or "binary"
 	Prune     string // "none", "pessimistic" or "cost_complexity"

@@ -140,6 +140,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		tree_train('daily', 'SELECT date(''2023-11-01'', (id / 3) || '' days'') AS 日, id % 3 + 1 AS store, (id % 3 + 1) * (90.5 + id / 9 + id / 3 % 7 * 5) AS z FROM training', 'z', '{"time": "日", "series": ["store"]}'),
 		tree_train('monthly', 'SELECT strftime(''%Y-%m'', ''2012-01-01'', (id / 2) || '' months'') AS month, ''it'' || char(39) || ''s'' || (id % 2) AS 码, flag, id / 9 + id / 2 % 12 * 5 - 90.5 + 40 * (flag > 0) AS z FROM training', 'z',
 			'{"time": "month", "series": ["码"], "missing": ["n/a"], "trees": 300}'),
+		tree_train('card', 'SELECT *, y = ' || quote('丙') || ' AS z FROM training', 'z', '{"algorithm": "scorecard", "exclude": ["deep", "y"], "missing": ["NA", "-999"]}'),
 		tree_train('count', 'SELECT *, id % 7 AS z FROM training', 'z', '{"algorithm": "boost", "trees": 3, "loss": "poisson", "exclude": ["deep", "y"]}')`)
 	for model, derived := range map[string]string{"hours": "time(", "days": "month(", "words": "contains", "codes": "share(码", "numbers": "share(number", "wall": "weekday("} {
 		if !get[bool](t, db, "SELECT ifnull(tree_info(?1) ->> 'derived' LIKE ?2 AND tree_info(?1) ->> 'leaves' > 2, 0)", model, "%"+derived+"%") {
@@ -162,6 +163,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 		{"notations", `, "output": "node"`, "node", "BIGINT"}, {"calendar", `, "output": "probability", "class": "丙"`, "probability", "sum"},
 		{"wall", `, "output": "node"`, "node", "BIGINT"}, {"loose", `, "output": "node"`, "node", "BIGINT"}, {"stores", `, "output": "node"`, "node", "BIGINT"},
 		{"far", `, "from": "t", "output": "probability"`, "probability", "sum"},
+		{"card", "", "prediction", "BIGINT"}, {"card", `, "from": "t", "output": "probability"`, "probability", "sum"},
 		{"daily", "", "prediction", "sum"}, {"monthly", `, "from": "t"`, "prediction", "sum"},
 		// These are so large that their trees are written as tables.
 		{"large", `, "from": "t"`, "prediction", "text"}, {"large", `, "from": "t", "output": "probability", "class": "丙"`, "probability", "sum"},
@@ -190,14 +192,14 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 					table[id] += ", " + e.literal(c.kind, want[id])
 				}
 				expression := get[string](t, db, "SELECT tree_sql(?, ?)", c.model, `{"dialect": "`+dialect+`"`+c.options+"}")
-				query := "SELECT count(*) FROM t WHERE (%s) = want%d"
+				query, isNear := "SELECT count(*) FROM t WHERE (%s) = want%d", "coalesce(abs(answer - wanted) < 1e-9, answer IS NULL AND wanted IS NULL)"
 				switch hasFrom := strings.Contains(c.options, "from"); {
 				case hasFrom && c.kind == "sum":
-					query = "SELECT count(*) FROM (%s) AS scored WHERE abs(probability - want%d) < 1e-9"
+					query = "SELECT count(*) FROM (SELECT " + c.column + " AS answer, want%[2]d AS wanted FROM (%[1]s) AS scored) AS pairs WHERE " + isNear
 				case hasFrom:
 					query = "SELECT count(*) FROM (%s) AS scored WHERE " + c.column + " = want%d"
 				case c.kind == "sum":
-					query = "SELECT count(*) FROM t WHERE abs(%s - want%d) < 1e-9"
+					query = "SELECT count(*) FROM (SELECT %s AS answer, want%d AS wanted FROM t) AS pairs WHERE " + isNear
 				}
 				if isLarge := slices.Contains([]string{"far", "large", "grove", "tall", "deeper"}, c.model); isLarge && !strings.Contains(expression, "tree_sums") {
 					t.Errorf("the model %s is not written as tables", c.model)

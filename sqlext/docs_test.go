@@ -22,7 +22,7 @@ var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```\n(\n```text\n.*?```\n)?"
 func TestDocs(t *testing.T) {
 	testenv.OnlyOnAmd64(t)
 	sqlrun, examples := testenv.Sqlrun(t), newFile(t)
-	for _, example := range []string{"grades", "rents", "restaurant"} {
+	for _, example := range []string{"grades", "rents", "restaurant", "sales"} {
 		testenv.Run(t, "", sqlrun, examples, "--file", testenv.Root("examples", example+".sql"))
 	}
 	for _, file := range []string{"loans.csv", "bikes.csv", "offers.csv"} {
@@ -32,7 +32,7 @@ func TestDocs(t *testing.T) {
 	pages := map[string]string{"docs/functions.md": reference()}
 	for _, page := range []string{
 		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
-		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md",
+		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md", "docs/scorecard.md",
 	} {
 		if !slices.Contains([]string{"docs/raw.md", "docs/production.md", "docs/choosing.md"}, page) || testenv.IsFull() { // which train many models
 			pages[page] = readFile(t, testenv.Root(page))

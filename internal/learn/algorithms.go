@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/learner"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/optimal"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/scorecard"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/tree"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 )
@@ -34,7 +35,7 @@ type method interface {
 
 var methods = map[string]method{
 	options.Auto: growing{}, options.ID3: growing{}, options.C45: growing{}, options.CART: growing{},
-	options.Optimal: searching{}, options.Forest: bagging{}, options.Boost: boosting{},
+	options.Optimal: searching{}, options.Forest: bagging{}, options.Boost: boosting{}, options.Scorecard: scoring{},
 }
 
 func methodOf(o *options.Options) method { return methods[o.Kind().Name] }
@@ -119,4 +120,17 @@ func (boosting) modelNodes(n needs, ofATree float64) float64 {
 	const usualRounds, mostLeaves = 300, 63
 	trees := options.Or(n.Trees, usualRounds) * max(1, len(n.table.Label.Categories)-1)
 	return min(ofATree, 2*float64(options.Or(n.MaxLeaves, mostLeaves))) / 2 * float64(trees)
+}
+
+type scoring struct{ growing }
+
+func (scoring) learner(o *options.Complete, _ int) learner.Learner {
+	return scorecard.Learner{Complete: o}
+}
+func (scoring) order(*options.Options, bool) dataset.Order { return dataset.ByContent }
+func (scoring) modelNodes(needs, float64) float64          { return 2 * options.UsualLines }
+func (scoring) histogramBytes(*budget.Account) int64       { return scorecard.UsualBytes }
+
+func (scoring) cutting(o *options.Options) dataset.Cutting {
+	return dataset.Cutting{Most: *o.Bins, FineEnds: true}
 }

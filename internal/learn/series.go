@@ -36,7 +36,7 @@ func (r *seriesReading) train(ctx context.Context) (*model.Model, error) {
 	if err != nil {
 		return nil, err
 	}
-	m, err := r.fit(ctx, r.space, r.panel)
+	m, err := forecast.Fit(ctx, r.space, r.panel, r.boost)
 	if err != nil {
 		return nil, err
 	}
@@ -58,7 +58,7 @@ func (r *seriesReading) folds(ctx context.Context) (*Folds, error) {
 		if err != nil {
 			return nil, nil, err
 		}
-		m, err := r.fit(ctx, space, earlier)
+		m, err := forecast.Fit(ctx, space, earlier, r.boost)
 		if err != nil {
 			return nil, nil, err
 		}
@@ -67,19 +67,15 @@ func (r *seriesReading) folds(ctx context.Context) (*Folds, error) {
 	return f, nil
 }
 
-func (r *seriesReading) fit(ctx context.Context, space *spill.Space, panel *forecast.Panel) (*model.Model, error) {
-	return forecast.Fit(ctx, space, panel, r.boost)
-}
-
 // boost implements forecast.Booster. It takes the departures through the stages that any other rows pass.
 func (r *seriesReading) boost(ctx context.Context, space *spill.Space, rows *ingest.Result) (*model.Model, error) {
 	o := r.options
-	o.Series, o.NoSeries, o.NoGroup, o.Task = nil, true, true, schema.Regression
+	o.Series, o.Group, o.Time, o.NoGroup, o.Task = nil, o.Time, "", true, schema.Regression
 	if o.Loss != options.Absolute { // a departure may be negative, whatever the label is
 		o.Loss, o.Power = "", nil
 	}
 	if o.Trees == nil {
-		const rate = 0.08 // a faster one than usual, as a forecast boosts several times
+		const rate = 0.12 // a faster one than usual, as a forecast boosts several times
 		o.LearningRate = cmp.Or(o.LearningRate, new(rate))
 	}
 	departures := &reading{space: space, options: o, mayBin: true}
@@ -94,7 +90,12 @@ func (r *seriesReading) boost(ctx context.Context, space *spill.Space, rows *ing
 	if err != nil {
 		return nil, err
 	}
-	t.offer.Adopt(fitted.Model)
+	if verdict, err := fitted.Judge(ctx); err != nil || verdict.LosesToConstant {
+		return nil, err
+	}
+	if t.offer.Adopt(fitted.Model); len(fitted.TestedColumns()) == 0 {
+		return nil, nil
+	}
 	fitted.Report = model.Report{Warnings: slices.Concat(departures.warnings, t.offer.Warnings)}
 	return fitted.Model, nil
 }

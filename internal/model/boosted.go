@@ -14,6 +14,16 @@ type Boosted struct {
 	Link  Link
 }
 
+// AsBoosted returns the boosted trees of a kind that has them.
+func AsBoosted(kind Kind) (_ Boosted, isBoosted bool) {
+	if b, isBoosted := kind.(interface{ boosted() Boosted }); isBoosted {
+		return b.boosted(), true
+	}
+	return Boosted{}, false
+}
+
+func (b Boosted) boosted() Boosted { return b }
+
 func (Boosted) Name() string           { return "boosted ensemble" }
 func (Boosted) HasValues(*Header) bool { return true }
 func (Boosted) KnowsLabels() bool      { return false }
@@ -31,7 +41,7 @@ func (Boosted) ReadUnknowns(h *Header, features []int, row []float64) {
 
 // UsualAnswer is a boosted model's number, or each class's probability, when each tree adds its root's value.
 func (m *Model) UsualAnswer() []float64 {
-	b := m.Kind.(Boosted)
+	b, _ := AsBoosted(m.Kind)
 	scores, answer := slices.Clone(b.Start), make([]float64, max(1, len(m.Label.Categories)))
 	for i, t := range m.Trees {
 		scores[i%len(scores)] += t[0].Value

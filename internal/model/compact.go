@@ -40,7 +40,7 @@ type compactLayout struct {
 
 // compactLayoutOf reports false for trees that the section cannot hold.
 func compactLayoutOf(m *Model) (layout compactLayout, fits bool) {
-	if _, isBoosted := m.Kind.(Boosted); !isBoosted {
+	if _, isBoosted := AsBoosted(m.Kind); !isBoosted {
 		return layout, false
 	}
 	layout.leaf, layout.gain = 1, 1

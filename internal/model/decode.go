@@ -67,6 +67,9 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 		case (tag == profileSection || tag == exactProfileSection) && expected == treeSection:
 			h.Profile = body.profile(h)
 			h.Profile.IsExact = tag == exactProfileSection
+		case tag == cardSection && expected == treeSection:
+			body.require(len(boosted.Start) == 1 && boosted.Link != Softmax && h.Forecast == nil, "it cannot be a scorecard")
+			e.Kind = Scorecard{boosted}
 		case tag == rangesSection && expected == treeSection:
 			h.Ranges = body.ranges(h)
 		case tag == reportSection:

@@ -22,7 +22,7 @@ func readTree[T any](r *reader, h *Header, kind Kind, nodes int, builder Builder
 		branches  []Branch
 		codes     []int32
 	)
-	_, isBoosted := kind.(Boosted)
+	_, isBoosted := AsBoosted(kind)
 	// finishBelow ends the subtrees of the ancestors that lie below a node.
 	finishBelow := func(node int) {
 		for r.err == nil && len(ancestors) > 0 && ancestors[len(ancestors)-1].node > node {

@@ -39,6 +39,7 @@ const (
 	exactProfileSection = 'p' // whose fingerprint hashes every digit of a number
 	withheldSection     = 'w'
 	rangesSection       = 'n'
+	cardSection         = 'k'
 	reportSection       = 'r'
 )
 
@@ -85,7 +86,7 @@ func (m *Model) Encode() ([]byte, error) {
 	if withheld := m.withheldParts(); len(withheld) > 0 {
 		out.section(withheldSection, func() { writeList(&out, withheld, out.count) })
 	}
-	if b, isBoosted := m.Kind.(Boosted); isBoosted {
+	if b, isBoosted := AsBoosted(m.Kind); isBoosted {
 		out.section(boostSection, func() {
 			out.count(int(b.Link))
 			out.numbers(b.Start)
@@ -105,6 +106,9 @@ func (m *Model) Encode() ([]byte, error) {
 		for i := 0; i < len(m.Trees) && len(out) <= MaxSize; i++ {
 			out.section(treeSection, func() { out.tree(m.Trees[i], m.Kind.HasValues(m.Header)) })
 		}
+	}
+	if _, isCard := m.Kind.(Scorecard); isCard {
+		out.section(cardSection, func() {})
 	}
 	if m.Ranges != nil {
 		out.section(rangesSection, func() { out.ranges(m.Ranges) })

@@ -8,7 +8,7 @@ type Ensemble[T any] struct {
 	Kind  Kind
 }
 
-// A Kind is a way to make one answer of trees: [OneTree], [Forest] or [Boosted]. Packages
+// A Kind is a way to make one answer of trees: [OneTree], [Forest], [Boosted] or [Scorecard]. Packages
 // predict and sqlgen each have a type for every kind, which does or spells its arithmetic.
 type Kind interface {
 	// Name is what messages call a model of this kind.

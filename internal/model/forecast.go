@@ -86,7 +86,7 @@ func (h *Header) summariseSeries(isTested []bool) *SeriesSummary {
 	}
 	for feature := range h.Features {
 		isOfTime := isTested[feature] && h.ColumnOf(feature) == f.Derivation.Column
-		if isOfTime && derive.FormOf(&h.Features[feature]) == derive.DayOfYear && !slices.Contains(s.Seasons, "year") {
+		if isOfTime && derive.FormOf(&h.Features[feature]) == derive.MonthDay && !slices.Contains(s.Seasons, "year") {
 			s.Seasons = append(s.Seasons, "year")
 		}
 	}

@@ -83,7 +83,7 @@ func (h *Header) Quantile(row []float64, prediction, chance float64) float64 {
 	tested := prediction
 	if f := h.Forecast; f != nil {
 		tested = series.Pattern(row[f.Derivation.First:], prediction)
-		miss *= row[f.Feature(series.Spread)] * series.Swell(tested, f.IsProportional)
+		miss *= row[f.Feature(series.ErrorSize)] * series.ErrorFactor(tested, f.IsProportional)
 	}
 	x := prediction + miss*r.Scale(row, tested, miss < 0)
 	if r.IsNeverNegative {
@@ -103,7 +103,7 @@ func (h *Header) CheckRanges() error {
 		return errors.New("an imported model has no ranges, as they come from rows that training held out; train one with tree_train")
 	}
 	return errors.New(`the model has no ranges, as its training held out too few rows or none, or was by a release before 1.3. ` +
-		`Train on 50 rows or more, without fixing "alpha", "prune", or both "trees" and "learning_rate"`)
+		`Train on 50 rows or more, without "alpha", "prune", or in boosting "trees"`)
 }
 
 // steps yields those that test a feature. The ranges may be nil.

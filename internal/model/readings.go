@@ -29,7 +29,7 @@ func hasReading(f *schema.Feature) bool {
 
 // needsReadings also holds where a tree or a forest has the category of all others, which S alone gives only to boosting.
 func (m *Model) needsReadings() bool {
-	_, isBoosted := m.Kind.(Boosted)
+	_, isBoosted := AsBoosted(m.Kind)
 	return slices.ContainsFunc(m.specs(), func(f *schema.Feature) bool { return hasReading(f) || !isBoosted && f.Traits.Has(schema.HasOther) })
 }
 

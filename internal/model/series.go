@@ -2,6 +2,7 @@ package model
 
 import (
 	"encoding/binary"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/series"
@@ -33,7 +34,8 @@ func (w *writer) series(s series.Series) {
 	writeList(w, s.Key, func(code int32) { w.signed(int(code)) })
 	w.signed(s.Last)
 	w.flag(s.IsRunning)
-	for _, x := range [...]float64{s.BaseScale, s.Spread, s.Change} {
+	writeList(w, s.Closed, w.count)
+	for _, x := range [...]float64{s.BaseScale, s.Change, s.Spread.Noise, s.Spread.Drift} {
 		w.number(x)
 	}
 	for _, p := range [...]series.Packed{s.Levels, s.Seasons, s.Latest} {
@@ -58,7 +60,7 @@ func (r *reader) forecast(h *Header) {
 	p.Keys = list(r, 1, func() int { return r.below(len(columns)) })
 	p.Calendar = series.Calendar{Unit: series.Unit(r.below(int(series.MonthDigits) + 1)), Length: r.positive(), Latest: r.finite(), Day: r.below(32), Example: r.value()}
 	p.Season = r.length(2)
-	p.Closed = list(r, 1, func() int { return r.below(p.Season) })
+	p.Closed = r.phases(p.Season)
 	p.IsProportional, p.IsNeverNegative = r.flag(), r.flag()
 	p.Knots, p.Growth = list(r, 1, r.signed), list(r, 1, r.notNegative)
 	r.require(h.IsRegression() && len(p.Closed) < p.Season && len(p.Knots) > 1 && len(p.Growth) == len(p.Knots), "its series are impossible")
@@ -77,10 +79,17 @@ func (r *reader) forecast(h *Header) {
 		return s
 	})
 	p.New = r.series(p)
+	r.require(p.Series != nil && slices.IsSortedFunc(p.Series, func(a, b series.Series) int { return slices.Compare(a.Key, b.Key) }), "its series are out of order")
 	r.require(columns[timeColumn].Kind != schema.Categorical && len(h.Features) <= schema.MaxWithDerived-int(series.Outputs), "its times are impossible")
 	if r.err == nil {
 		h.AddForecast(p, timeColumn)
 	}
+}
+
+func (r *reader) phases(season int) []int {
+	phases := list(r, 1, func() int { return r.below(season) })
+	r.require(slices.IsSorted(phases), "its phases are out of order")
+	return phases
 }
 
 func (r *reader) series(p *series.Past) series.Series {
@@ -95,7 +104,7 @@ func (r *reader) series(p *series.Past) series.Series {
 	}
 	return series.Series{
 		Key: list(r, 1, func() int32 { return int32(r.signed()) }), Last: r.signed(), IsRunning: r.flag(),
-		BaseScale: r.notNegative(), Spread: r.notNegative(), Change: r.notNegative(),
+		Closed: r.phases(p.Season), BaseScale: r.notNegative(), Change: r.notNegative(), Spread: series.Spread{Noise: r.notNegative(), Drift: r.notNegative()},
 		Levels: packed(len(p.Knots)), Seasons: packed(p.Season), Latest: packed(p.Season),
 	}
 }

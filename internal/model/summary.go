@@ -21,6 +21,7 @@ type Summary struct {
 	Classes         []value.Value  `json:"classes"`
 	Trees           int            `json:"trees"`
 	Rounds          int            `json:"rounds,omitempty"`
+	Start           *float64       `json:"start,omitempty"` // the points that a scorecard starts at
 	Leaves          int            `json:"leaves"`
 	Depth           int            `json:"depth"`
 	TrainingScore   value.Value    `json:"training_score"`

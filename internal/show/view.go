@@ -3,6 +3,7 @@
 package show
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
@@ -14,23 +15,36 @@ type View struct {
 	Number   int // of the tree
 	MaxDepth int // model.None for no limit
 	tree     model.Tree
+	// Card is drawn in place of the tree, unless it is nil.
+	Card *model.Card
 
 	// Pictures also follow these.
 	Title string
-	Class int // whose rate shades the nodes, or model.None
-	Lit   int // the node to which a row's path is lit, or model.None
+	Class int          // whose rate shades the nodes, or model.None
+	Lit   int          // the node to which a row's path is lit, or model.None
+	Met   []model.Line // the lines of the card that a row meets
 }
 
-// Whole is all of a model's first tree.
-func Whole(m *model.Model) View { return viewOf(m, 0) }
+// Whole is a scorecard, or all of another model's first tree.
+func Whole(m *model.Model) View {
+	v := viewOf(m, 0)
+	if v.Card = m.Card(); v.Card != nil {
+		v.Model = m
+	}
+	return v
+}
 
 func viewOf(m *model.Model, number int) View {
 	shown, t := m.Shown(number)
 	return View{Model: shown, Number: number, MaxDepth: model.None, tree: t, Class: model.None, Lit: model.None}
 }
 
-// NewView follows the drawing options; maxDepth may be nil.
-func NewView(m *model.Model, number int, maxDepth *int) (View, error) {
+// NewView follows the drawing options, of which either may be nil.
+func NewView(m *model.Model, tree, maxDepth *int) (View, error) {
+	if tree == nil && maxDepth == nil {
+		return Whole(m), nil
+	}
+	number := *cmp.Or(tree, new(0))
 	if number < 0 || number >= len(m.Trees) {
 		return View{}, fmt.Errorf(`option "tree" is %d, but the model has %s, counted from 0`, number, Plural(len(m.Trees), "tree", "trees"))
 	}

@@ -64,3 +64,18 @@ func Grouped(x float64) string {
 	}
 	return humanize.Commaf(x)
 }
+
+// WrapList breaks a text after its commas, into as few lines as fit.
+func WrapList(text string, fits func(line string) bool) (lines []string) {
+	for part := range strings.SplitAfterSeq(text, ", ") {
+		if last := len(lines) - 1; last >= 0 && fits(lines[last]+part) {
+			lines[last] += part
+		} else {
+			lines = append(lines, part)
+		}
+	}
+	for i := range lines {
+		lines[i] = strings.TrimSuffix(lines[i], " ")
+	}
+	return lines
+}

@@ -37,7 +37,7 @@ func Model(m *model.Model, version string) ([]byte, error) {
 	if err := w.addFeatures(); err != nil {
 		return nil, err
 	}
-	if b, isBoosted := m.Kind.(model.Boosted); isBoosted {
+	if b, isBoosted := model.AsBoosted(m.Kind); isBoosted {
 		w.addBoosted(b)
 	} else {
 		w.addAveraged()

@@ -67,7 +67,7 @@ func (d exactSQLite) datePart(column *schema.Feature, part derive.Part) string {
 }
 
 func sqlitePart(date string, part derive.Part) string {
-	formats := [derive.Parts]string{derive.Time: "%H:%M", derive.Weekday: "%w", derive.Day: "%d", derive.DayOfYear: "%j", derive.Month: "%m", derive.Year: "%Y"}
+	formats := [derive.Parts]string{derive.Time: "%H:%M", derive.Weekday: "%w", derive.Day: "%d", derive.DayOfYear: "%j", derive.Month: "%m", derive.Year: "%Y", derive.MonthDay: "%m%d"}
 	text := "strftime('" + formats[part] + "', " + date + ")"
 	if part == derive.Time {
 		return text
@@ -160,6 +160,8 @@ func (w *warehouse) datePart(column *schema.Feature, part derive.Part) string {
 	extract := func(field string) string { return "EXTRACT(" + field + " FROM " + timestamp + ")" }
 	if part == derive.Time {
 		return "(60 * " + extract("HOUR") + " + " + extract("MINUTE") + ")"
+	} else if part == derive.MonthDay {
+		return "(100 * " + extract("MONTH") + " + " + extract("DAY") + ")"
 	}
 	return extract([derive.Parts]string{derive.Weekday: w.clock.weekday, derive.Day: "DAY", derive.DayOfYear: "DOY", derive.Month: "MONTH", derive.Year: "YEAR"}[part])
 }

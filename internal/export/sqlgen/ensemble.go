@@ -53,7 +53,9 @@ type formula interface {
 }
 
 func (w *writer) formula() formula {
-	if kind, isBoosted := w.Kind.(model.Boosted); isBoosted {
+	if card := w.Card(); card != nil {
+		return pointed{w, card}
+	} else if kind, isBoosted := model.AsBoosted(w.Kind); isBoosted {
 		return boosted{w, kind}
 	}
 	return averaged{w}

@@ -52,7 +52,7 @@ func (w *writer) forecastColumns() []string {
 		text = "coalesce(" + w.lookUpSeries(f.Series, 0) + ", " + seriesText(&f.New) + ")"
 	}
 	count := w.dialect.count(f.TimeColumn(), f.Unit)
-	position := fmt.Sprintf("floor((%s - (%s)) / %s + %s)", count, w.double(f.Unit.Count(f.Latest)), w.double(f.Length), w.double(f.Early()))
+	position := fmt.Sprintf("floor((%s - (%s)) / %s + %s)", count, w.double(f.Unit.Count(f.Latest)), w.double(f.Length), w.double(f.Tolerance()))
 	return []string{text + " AS " + seriesName, position + " AS " + positionName}
 }
 

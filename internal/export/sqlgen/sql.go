@@ -49,7 +49,7 @@ func SQL(m *model.Model, o SQLOptions) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	mayWalk, size := remote.name != nil && !hasHugeThreshold(m), comparisons(m, o)
+	mayWalk, size := remote.name != nil && !hasHugeThreshold(m) && m.Card() == nil, comparisons(m, o)
 	var sql string
 	// DuckDB plans a choice among classes, or a subquery of statistics, in far more time than its size explains.
 	isSlowToPlan := o.Dialect == "duckdb" && !m.IsSingle() && (len(m.Label.Categories) > 2 || len(w.lookups()) > 0)
@@ -86,7 +86,7 @@ func tableName(from string, name func(string) string) (string, error) {
 
 // comparisons is about how many the CASEs would have, counting ten listed categories as one.
 func comparisons(m *model.Model, o SQLOptions) (count int) {
-	_, isNested := m.Kind.(model.Boosted)
+	_, isNested := model.AsBoosted(m.Kind)
 	for _, t := range m.Trees {
 		for node, depth := range t.Depths() {
 			count += len(t[node].When.Codes) / 10

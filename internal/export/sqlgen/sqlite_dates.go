@@ -39,6 +39,9 @@ func julianDayOfNumber(f *schema.Feature, number, name string) string {
 // julianDayOfText reads a date. SQLite knows a zone only as +08:00, so for otherZone
 // it is also tried as if written +08, +0800, or as Go's "+0800 CST".
 func julianDayOfText(f *schema.Feature, name string, otherZone bool) string {
+	if f.Traits.Has(schema.IgnoresZone) {
+		return "julianday(" + asWritten(f, name) + ")"
+	}
 	tries := []string{"julianday(@)"}
 	if f.Notation == schema.YearMonth {
 		tries = []string{"julianday(CASE length(@) WHEN 7 THEN @ || '-01' ELSE @ END)"}

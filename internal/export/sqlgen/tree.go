@@ -16,7 +16,7 @@ func (w cases) sum(s sum) string {
 	var terms []string
 	for i := s.first; i < len(w.Trees); i += s.step {
 		t := w.Trees[i]
-		if _, isBoosted := w.Kind.(model.Boosted); isBoosted {
+		if _, isBoosted := model.AsBoosted(w.Kind); isBoosted {
 			terms = append(terms, w.boostedTree(t, 0, 1))
 		} else {
 			terms = append(terms, w.tree(t, func(node int) string { return w.number(s.addend(&t[node])) }))

@@ -93,6 +93,8 @@ func (w *warehouse) operand(f *schema.Feature, c *model.Condition) string {
 	switch {
 	case f.IsClock():
 		return minutesOf(w.printed(f), w.double)
+	case f.Traits.Has(schema.IgnoresZone):
+		return w.clock.asWritten(w.printed(f))
 	case f.Notation == schema.YearMonth:
 		return "CAST(substr(" + w.printed(f) + " || '-01', 1, 10) AS " + w.clock.timestamp + ")"
 	case f.Notation.IsNumber():

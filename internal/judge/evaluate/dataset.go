@@ -114,7 +114,7 @@ func OutOfBag(ctx context.Context, space *spill.Space, m *model.Model, rows data
 					heldOut.Add(o.Actual, answer.outOfBag, o.Weight)
 					weight, missed = weight+o.Weight, missed+o.Weight*answer.miss
 					if sampler.Picks() {
-						kept = append(kept, AnswerFor(batch, start+i, len(m.Features), answer.outOfBag))
+						kept = append(kept, answerFor(batch, start+i, len(m.Features), answer.outOfBag))
 					}
 				}
 			}

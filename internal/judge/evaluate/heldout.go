@@ -1,6 +1,8 @@
 package evaluate
 
 import (
+	"context"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -32,8 +34,23 @@ func (s *Sampler) Picks() bool {
 	return s.oneIn > 0 && s.seen%s.oneIn == 0
 }
 
-// AnswerFor copies a row of a batch, which has that many features.
-func AnswerFor(batch dataset.Batch, i, features int, prediction float64) Answer {
+// AnswersAt returns the rows at some places of a dataset, which has that many features, with the prediction for each.
+func AnswersAt(ctx context.Context, rows dataset.Dataset, features int, predictions map[int]float64) (answers []Answer) {
+	if len(predictions) == 0 {
+		return nil
+	}
+	for batch := range rows.Batches(ctx, dataset.WholeRows) {
+		first, size := batch.Span()
+		for i := range size {
+			if prediction, isPicked := predictions[first+i]; isPicked {
+				answers = append(answers, answerFor(batch, i, features, prediction))
+			}
+		}
+	}
+	return answers
+}
+
+func answerFor(batch dataset.Batch, i, features int, prediction float64) Answer {
 	a := Answer{batch.Outcome(i), make([]float64, features), prediction}
 	batch.Values(i, a.Row)
 	return a

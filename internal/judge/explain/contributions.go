@@ -121,7 +121,7 @@ func (e *Explainer) addPast(r *Reason) {
 	f := e.model.Forecast
 	prediction := f.Number(r.Row, e.baselineOfTrees(model.None)+info.Total(r.Contributions))
 	for i := range r.Contributions {
-		r.Contributions[i] = r.Contributions[i]*r.Row[f.Feature(series.Scale)] + 0
+		r.Contributions[i] = r.Contributions[i]*r.Row[f.Feature(series.Scale)] + 0 // which makes 0 of −0
 	}
 	r.Contributions = append(r.Contributions, prediction-info.Total(r.Contributions))
 }

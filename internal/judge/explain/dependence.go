@@ -65,7 +65,7 @@ func (r *Background) dependence(ctx context.Context, threads, feature int, follo
 		work.Phase(ctx, fmt.Sprintf("trying value %d of %d", i+1, len(points)))
 		points[i].Answers, err = r.meanAnswers(ctx, threads, func(row []float64) {
 			if isPart {
-				derive.SetPart(row, f, points[i].Encoded)
+				derive.SetPart(row, f, points[i].Encoded, r.model.Forecast != nil)
 				return
 			}
 			for _, feature := range varied {

@@ -188,25 +188,14 @@ func (f *fitting) fitValidated(ctx context.Context, r recipe, s *sum, report *mo
 }
 
 // answersOf returns a sample of the held-out rows, with the blend's numbers for them.
-func (f *fitting) answersOf(ctx context.Context, h *heldOut) (answers []evaluate.Answer) {
+func (f *fitting) answersOf(ctx context.Context, h *heldOut) []evaluate.Answer {
 	sampler, predictions := evaluate.NewSampler(f.Header(), h.rows), map[int]float64{}
 	for row, place := range slices.Concat(h.folds...) {
 		if sampler.Picks() {
 			predictions[int(place)] = f.number(h.blended(row)[0])
 		}
 	}
-	if len(predictions) == 0 {
-		return nil
-	}
-	for batch := range f.table.Batches(ctx, dataset.WholeRows) {
-		first, rows := batch.Span()
-		for i := range rows {
-			if prediction, isPicked := predictions[first+i]; isPicked {
-				answers = append(answers, evaluate.AnswerFor(batch, i, len(f.table.Features), prediction))
-			}
-		}
-	}
-	return answers
+	return evaluate.AnswersAt(ctx, f.table, len(f.table.Features), predictions)
 }
 
 // number is what a score predicts in a regression.

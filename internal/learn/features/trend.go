@@ -108,17 +108,22 @@ func (cycle) distances(levels []*level, least, most int) (sum lagged) {
 	return sum
 }
 
+// LeastCycles is how often a cycle must have come round for a forecast's trees to learn it.
+const LeastCycles = 1.25
+
 // repeatingParts returns the parts of a series' times whose cycle has come round often enough to be learnt.
 // The series' own past has the trend, so the year is not among them.
 func repeatingParts(column *dataset.Column) derive.Dates {
-	const leastCycles = 1.25
 	first, last := math.Inf(1), math.Inf(-1)
 	for _, times := range column.Values.All() {
 		first, last = min(first, slices.Min(times)), max(last, slices.Max(times))
 	}
 	dates := derive.FitDates(&column.Feature, column.WallClock())
 	dates.Parts = slices.DeleteFunc(dates.Parts, func(part derive.Part) bool {
-		return !slices.ContainsFunc(cycles, func(c cycle) bool { return slices.Contains(c.parts, part) && last-first >= leastCycles*c.millis })
+		return !slices.ContainsFunc(cycles, func(c cycle) bool { return slices.Contains(c.parts, part) && last-first >= LeastCycles*c.millis })
 	})
+	if i := slices.Index(dates.Parts, derive.DayOfYear); i >= 0 {
+		dates.Parts[i] = derive.MonthDay
+	}
 	return dates
 }

@@ -13,7 +13,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// distinctNumbers lists those of a column, ascending.
+// distinctNumbers lists the different numbers of a column, ascending.
 func distinctNumbers(column *spill.Numbers) []float64 {
 	seen := map[float64]bool{}
 	for _, cells := range column.All() {
@@ -31,7 +31,7 @@ func findCalendar(column *schema.Feature, times []float64) (c series.Calendar, i
 	c.Latest = times[len(times)-1]
 	if day, areMonths := dayOfMonths(times); areMonths && column.Kind == schema.Date {
 		c.Unit, c.Day = series.Months, day
-	} else if column.Kind == schema.Numeric && !slices.ContainsFunc(times, isNoMonthInDigits) {
+	} else if column.Kind == schema.Numeric && areInDigits(times, 12) {
 		c.Unit = series.MonthDigits
 	}
 	counts := map[float64]int{}
@@ -44,7 +44,7 @@ func findCalendar(column *schema.Feature, times []float64) (c series.Calendar, i
 	for _, c.Length = range []float64{commonest, gaps[0]} {
 		isOff := func(x float64) bool {
 			steps := (c.Unit.Count(x) - c.Unit.Count(c.Latest)) / c.Length
-			return !(math.Abs(steps-c.Position(x)) <= c.Early() && -steps < series.Farthest)
+			return !(math.Abs(steps-c.Position(x)) <= c.Tolerance() && -steps < series.Farthest/1024)
 		}
 		if gaps[0] > c.Length/2 && !slices.ContainsFunc(times, isOff) {
 			return c, true
@@ -69,12 +69,19 @@ func dayOfMonths(times []float64) (day int, areMonths bool) {
 	case least >= lastWeek:
 		return min(lastDay, most+1), true
 	}
-	return 0, false
+	// Such as the second Friday of each month.
+	return days[len(days)-1], slices.Max(days)-slices.Min(days) < firstWeek && len(days) > firstWeek
 }
 
-func isNoMonthInDigits(x float64) bool {
-	month := math.Mod(x, 100)
-	return x != math.Trunc(x) || x < 1800_00 || x > 2200_00 || month < 1 || month > 12
+// areInDigits reports whether some numbers are a year, and then two digits from 1 to most.
+func areInDigits(times []float64, most float64) bool {
+	return !slices.ContainsFunc(times, func(x float64) bool {
+		return x != math.Trunc(x) || x < 1800_00 || x > 2200_00 || math.Mod(x, 100) < 1 || math.Mod(x, 100) > most
+	})
+}
+
+func areWeeksInDigits(column *schema.Feature, times []float64) bool {
+	return column.Kind == schema.Numeric && areInDigits(times, 53) && !areInDigits(times, 12)
 }
 
 // A rhythm is what the calendar says of a panel, in steps.
@@ -83,14 +90,14 @@ type rhythm struct {
 	year    int // 0 if a year is no cycle of several steps
 	horizon int // how far ahead such series are usually forecast
 	reach   int // and how far they may be
-	// grace is how late a series' rows may be, without its having ended.
-	grace int
+	// mostLate is how late a series' rows may be, without its having ended.
+	mostLate int
 }
 
 // rhythmOf is for a history of that many steps. It takes the longest season that has come round twice, and is not too fine to keep.
 func rhythmOf(c series.Calendar, column *schema.Feature, steps int) rhythm {
 	const hour, week, mostPhases, fewSteps = 3600 * value.Second, 7 * value.Day, 1440, 6
-	r, stepsIn := rhythm{season: 1, grace: 3}, func(length float64) int { return int(length / c.Length) }
+	r, stepsIn := rhythm{season: 1, mostLate: 3}, func(length float64) int { return int(length / c.Length) }
 	var cycles []float64
 	switch {
 	case c.Unit != series.Encoded:
@@ -104,7 +111,7 @@ func rhythmOf(c series.Calendar, column *schema.Feature, steps int) rhythm {
 	default:
 		cycles, r.year, r.horizon = []float64{week, value.Day, hour}, stepsIn(365*value.Day), min(mostPhases, stepsIn(week))
 		r.reach = stepsIn(13 * week)
-		r.grace = max(r.grace, min(steps/10, stepsIn(3*value.Day)))
+		r.mostLate = max(r.mostLate, min(steps/10, stepsIn(3*value.Day)))
 	}
 	r.horizon = max(fewSteps, r.horizon)
 	r.reach = max(r.reach, r.horizon)

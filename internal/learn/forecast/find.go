@@ -31,8 +31,12 @@ func Find(ctx context.Context, space *spill.Space, rows *ingest.Result, o *optio
 	}
 	work.Phase(ctx, "finding the series")
 	own := space.Sub(space.Threads)
-	p, err := find(ctx, own, rows, o.Series)
-	if _, isUnfit := errors.AsType[unfit](err); o.Series == nil && (isUnfit || err == nil && !p.isPlain()) {
+	named := o.Series
+	if named == nil && len(rows.Features) == 0 { // so the times are all that there is to learn from
+		named = []string{}
+	}
+	p, err := find(ctx, own, rows, named)
+	if _, isUnfit := errors.AsType[unfit](err); named == nil && (isUnfit || err == nil && !p.looksLikeSeries()) {
 		own.Close()
 		return nil, nil
 	}
@@ -45,15 +49,18 @@ const fewestTimes = 4
 func find(ctx context.Context, space *spill.Space, rows *ingest.Result, named []string) (*Panel, error) {
 	name := suggest.Quote(rows.Time.Name)
 	if rows.Time.Kind == schema.Categorical || rows.Time.IsClock() {
-		return nil, unfitf(`option "series" needs dates or numbers in %s, which holds %s; write each period as the date of its first day`, name, value.Describe(rows.TimeExample))
+		return nil, unfitf(`a forecast needs dates or numbers in %s, which holds %s; write each period as the date of its first day`, name, value.Describe(rows.TimeExample))
 	}
+	rows = byTheClock(rows)
 	times := distinctNumbers(&rows.Time.Values)
 	if len(times) < fewestTimes {
-		return nil, unfitf(`option "series" needs %d different times or more, and %s has %d`, fewestTimes, name, len(times))
+		return nil, unfitf(`a forecast needs %d different times or more, and %s has %d`, fewestTimes, name, len(times))
 	}
 	calendar, isEven := findCalendar(&rows.Time.Feature, times)
-	if !isEven {
-		return nil, unfitf(`option "series" needs evenly spaced times, and those in %s are not; add up the rows of each day or hour in the source's query, with GROUP BY`, name)
+	if areWeeksInDigits(&rows.Time.Feature, times) {
+		return nil, unfitf(`a forecast cannot count the weeks in %s, such as %s; write each week as the date of its first day`, name, value.Describe(rows.TimeExample))
+	} else if !isEven {
+		return nil, unfitf(`a forecast needs evenly spaced times, and those in %s are not; add up the rows of each day or hour in the source's query, with GROUP BY`, name)
 	}
 	calendar.Example = rows.TimeExample
 
@@ -74,7 +81,22 @@ func find(ctx context.Context, space *spill.Space, rows *ingest.Result, named []
 		return nil, err
 	}
 	p.dropFixedColumns()
+	p.warnOfEnds()
 	return p, nil
+}
+
+// byTheClock returns rows whose times are those that the clock showed, if they have an offset. A shop opens at nine in summer as in winter.
+func byTheClock(rows *ingest.Result) *ingest.Result {
+	if rows.Time.Local == nil {
+		return rows
+	}
+	table, columns, time := *rows, *rows.Columns, &dataset.Column{Feature: rows.Time.Feature, Values: *rows.Time.Local}
+	time.Traits = time.Traits&^(schema.AsWritten|schema.OtherZone) | schema.IgnoresZone
+	table.Columns, table.Time, columns.Tags[dataset.Group], columns.Features = &columns, time, &time.Values, slices.Clone(rows.Features)
+	if i := slices.IndexFunc(rows.Features, func(c *dataset.Column) bool { return c.Name == time.Name }); i >= 0 {
+		columns.Features[i] = time
+	}
+	return &table
 }
 
 // hasOddNumbers reports whether a column has numbers that cannot be kept as whole ones.
@@ -102,8 +124,8 @@ func arrange(rows *ingest.Result, keys []int, timeColumn int) (*ingest.Result, i
 	return &table, timeColumn, keys
 }
 
-// isPlain reports whether the usual series is long, and mostly has a row at each step.
-func (p *Panel) isPlain() bool {
+// looksLikeSeries reports whether the usual series is long, and mostly has a row at each step.
+func (p *Panel) looksLikeSeries() bool {
 	var lengths []int
 	neighbours := 0
 	for _, h := range p.histories {
@@ -145,4 +167,27 @@ func (p *Panel) isFixed(column int) bool {
 		}
 	}
 	return true
+}
+
+// warnOfEnds names the series that may only be late, and those that a mistyped date has left behind.
+func (p *Panel) warnOfEnds() {
+	ended, lately, latest := 0, 0, math.MinInt
+	for _, h := range p.histories {
+		if p.isRunning(h) {
+			continue
+		}
+		if ended, latest = ended+1, max(latest, h.last()); -h.last() <= p.horizon {
+			lately++
+		}
+	}
+	if lately > 0 || 2*ended > len(p.histories) {
+		p.Warnings = append(slices.Clip(p.Warnings), fmt.Sprintf(
+			"%d of the %d series have no row after %s, while the table goes on to %s. They are taken to have ended, so tree_forecast leaves them out; tree_score still predicts them.",
+			ended, len(p.histories), value.Describe(p.spell(latest)), value.Describe(p.spell(0))))
+	}
+}
+
+// isRunning reports whether a series' silence at the end is no more than lateness, or than its usual gaps.
+func (p *Panel) isRunning(h history) bool {
+	return -h.last() <= max(p.mostLate, min(2*h.longestGap(), len(h.values)/4))
 }

@@ -15,6 +15,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/features"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
@@ -32,9 +33,8 @@ type fitting struct {
 
 // Fit returns a model without its profile, and without the parts of its report that any model has.
 func Fit(ctx context.Context, space *spill.Space, p *Panel, boost Booster) (*model.Model, error) {
-	const mostTried, laterShare = 1000, 5
-	f := &fitting{Panel: p, space: space, boost: boost}
-	f.origin = int(p.calendar.Position(p.times[max(0, len(p.times)-1-max(1, len(p.times)/laterShare))]))
+	const mostTried = 1000
+	f := &fitting{Panel: p, space: space, boost: boost, origin: p.origin()}
 	for i := range min(mostTried, len(p.histories)) {
 		f.tried = append(f.tried, i*len(p.histories)/min(mostTried, len(p.histories)))
 	}
@@ -50,9 +50,21 @@ func Fit(ctx context.Context, space *spill.Space, p *Panel, boost Booster) (*mod
 	return f.finish(ctx, final, trees, best)
 }
 
+// origin leaves a backtest the last fifth of the times. It leaves a whole year or season, if there is enough before that to learn it from.
+func (p *Panel) origin() int {
+	const laterShare = 5
+	origin := int(p.calendar.Position(p.times[len(p.times)-1-max(1, len(p.times)/laterShare)]))
+	for _, cycle := range []int{p.year, p.season} {
+		if float64(p.steps()) >= (1+features.LeastCycles)*float64(cycle) {
+			origin = min(origin, -cycle)
+		}
+	}
+	return origin
+}
+
 // fit learns from the times up to a position. The forecaster can then be asked about some series.
 func (f *fitting) fit(ctx context.Context, space *spill.Space, sh shape, last int, asked []int) (_ *forecaster, trees *model.Model, err error) {
-	s := &smoother{shape: sh}
+	s := &smoother{shape: sh, horizon: f.horizon}
 	s.shared = f.sharedSeason(s, last)
 	// Large effects, such as a promotion's, blur the trend and the season that the first trees learn from. So they are learnt
 	// again without that, unless the series are so many that the blur evens out.
@@ -82,7 +94,7 @@ func (f *fitting) fit(ctx context.Context, space *spill.Space, sh shape, last in
 func (f *fitting) sharedSeason(s *smoother, last int) []float64 {
 	var all []decomposition
 	for _, number := range f.tried {
-		if h := f.histories[number].upTo(last); len(h.values) > 0 && f.season > 1 {
+		if h := f.histories[number].upTo(last); len(h.values) > 0 {
 			all = append(all, decompose(s.withoutEffects(h, s.effectsOn(number, 0)).latest(f.lookBack()), seasonWindow(f.season), s.isProportional))
 		}
 	}
@@ -117,7 +129,7 @@ func (f *fitting) loss(b *backtest) float64 {
 		if changes[t.series] == 0 {
 			changes[t.series] = max(tiny, f.histories[t.series].seasonalChange(f.season))
 		}
-		size := min(wildest, math.Abs(t.actual-b.predict(t))/changes[t.series])
+		size := min(mostScaledError, math.Abs(t.actual-b.predict(t))/changes[t.series])
 		sizes, squares = sizes+size/float64(len(b.trials)), squares+size*size/float64(len(b.trials))
 	}
 	return sizes + math.Sqrt(squares)/2
@@ -125,9 +137,9 @@ func (f *fitting) loss(b *backtest) float64 {
 
 // choose tries the simplest shape first. Each later one must do a little better than the best so far.
 func (f *fitting) choose(ctx context.Context) (best *backtest, err error) {
-	const margin = 0.98
+	const better, noWorse, littleWorse = 0.98, 1.02, 1.1
 	least := math.Inf(1)
-	try := func(sh shape) {
+	try := func(sh shape, margin float64) {
 		var b *backtest
 		if err == nil {
 			b, err = f.backtest(ctx, sh)
@@ -139,8 +151,8 @@ func (f *fitting) choose(ctx context.Context) (best *backtest, err error) {
 			best, least = b, loss
 		}
 	}
-	if try(shape{isProportional: f.isNeverNegative}); f.isNeverNegative {
-		try(shape{})
+	if try(shape{isProportional: f.isNeverNegative}, better); f.isNeverNegative {
+		try(shape{}, better)
 	}
 	if err != nil {
 		return nil, err
@@ -151,13 +163,21 @@ func (f *fitting) choose(ctx context.Context) (best *backtest, err error) {
 		slow = max(fast, f.steps()/3)
 	}
 	isProportional := best.isProportional
-	try(shape{isProportional, slow})
+	switch slowly := (shape{isProportional, slow}); {
+	case f.year > f.season && -f.origin < f.year && f.steps() > f.year:
+		// The backtest lacks some months, and so cannot see what the trees gain in them. Only plain harm rules them out.
+		try(slowly, littleWorse)
+	case f.KnownAhead() != nil: // A column may only have begun to vary within the backtest.
+		try(slowly, noWorse)
+	default:
+		try(slowly, better)
+	}
 	if f.KnownAhead() != nil {
 		if fast = f.season * ((fast + f.season - 1) / f.season); fast < slow {
-			try(shape{isProportional, fast})
+			try(shape{isProportional, fast}, better)
 		}
 		if f.isNeverNegative && err == nil {
-			try(shape{!isProportional, cmp.Or(best.window, slow)})
+			try(shape{!isProportional, cmp.Or(best.window, slow)}, better)
 		}
 	}
 	return best, err

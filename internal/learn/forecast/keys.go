@@ -101,7 +101,7 @@ func sampleTimes(rows *ingest.Result, times []float64) *timeSample {
 }
 
 // count returns how many series some columns make. It gives up once more than that many rows repeat a series' time.
-func (s *timeSample) count(columns []int, mostRepeats int) (count int, isUnique bool) {
+func (s *timeSample) count(columns []int, repeats int) (count int, isUnique bool) {
 	keys, cells := map[uint64]bool{}, map[uint64]bool{}
 	for row, time := range s.times {
 		key := uint64(0)
@@ -109,7 +109,7 @@ func (s *timeSample) count(columns []int, mostRepeats int) (count int, isUnique 
 			key = ints.Mix(key, math.Float64bits(s.cells[column][row]))
 		}
 		keys[key], cells[ints.Mix(key, math.Float64bits(time))] = true, true
-		if row+1-len(cells) > mostRepeats {
+		if row+1-len(cells) > repeats {
 			return len(keys), false
 		}
 	}

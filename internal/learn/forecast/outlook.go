@@ -28,17 +28,19 @@ const (
 
 // An outlook is what a series' history says of its future.
 type outlook struct {
-	adjusted          history // without its season and what the trees explain
-	level             float64 // a blend of those at each rate, by how well each has forecast this series
-	terms             [terms]float64
-	season            []float64
-	baseScale, spread float64
+	adjusted  history // without its season and what the trees explain
+	level     float64 // a blend of those at each rate, by how well each has forecast this series
+	terms     [terms]float64
+	season    []float64
+	baseScale float64
+	spread    series.Spread
 }
 
 // A smoother takes the outlook of any series of one panel.
 type smoother struct {
 	shape
-	shared []float64 // the season
+	horizon int
+	shared  []float64 // the season
 	// effects has the trees' sum at each step of each series' history. It is nil for a series that they have not been asked about.
 	effects [][]float32
 }
@@ -74,7 +76,7 @@ func (s *smoother) withoutEffects(h history, effects []float32) history {
 	return h
 }
 
-// effectsOn returns those of a series from a step of its history on, or nil if there are no trees.
+// effectsOn returns the trees' sums for a series from a step of its history on, or nil if there are no trees.
 func (s *smoother) effectsOn(number, from int) []float32 {
 	if s.effects == nil {
 		return nil
@@ -117,7 +119,10 @@ func (s *smoother) outlook(number int, whole history, steps int) *outlook {
 	for i := firstSlope; i < terms; i++ {
 		o.terms[i] *= 1 - young
 	}
-	o.spread = meanChange(d.values, d.scales, float64(max(12, 2*season))) + young*math.Abs(o.level)/4
+	// The spread of a series that has fallen silent would decay to nothing.
+	const leastShare = 0.1
+	near, usual := meanChange(d.values, d.scales, float64(max(12, 2*season))), meanChange(d.values, d.scales, math.Inf(1))
+	o.spread = series.Spread{Noise: max(near, leastShare*usual) + young*math.Abs(o.level)/4, Drift: drift(d.values, d.scales, s.horizon)}
 	return o
 }
 

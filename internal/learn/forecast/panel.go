@@ -173,7 +173,7 @@ func (p *Panel) fillHistories(ctx context.Context, space *spill.Space) error {
 	for s := range firsts {
 		steps += lasts[s] - firsts[s] + 1
 	}
-	const stepsPerRow, fewSteps, stepBytes = 50, 100_000, 8 + 4 // a label, and the trees' part of it
+	const stepsPerRow, fewSteps, stepBytes = 50, 100_000, 8 + 3*4 + 1 // a label, the part of it that each of three fits explains, and whether it is drawn
 	if steps > max(fewSteps, stepsPerRow*p.Len()) {
 		return unfitf(`the series have a row at under one in %d of their steps, which are %s; add up the rows of longer periods in the source's query`,
 			stepsPerRow, p.calendar.Span(&p.Features[p.timeColumn].Feature, 1))

@@ -16,7 +16,7 @@ func (f *fitting) past(ctx context.Context, final *forecaster) (*series.Past, er
 		Calendar: f.calendar, Label: f.Label.Name, Season: f.season, Closed: f.closedPhases(), IsProportional: final.isProportional, IsNeverNegative: f.isNeverNegative,
 		Series: make([]series.Series, len(f.histories)),
 	}
-	// A knot stands for several steps, so that the curve is smooth and holds no row's own label.
+	// A knot stands for several steps, so that the curve is smooth.
 	const mostPastKnots, fewestSteps, horizons = 48, 4, 16
 	spacing := max(fewestSteps, (f.steps()+mostPastKnots-1)/mostPastKnots)
 	for knot := -(f.steps() - 1 + spacing - 1) / spacing * spacing; knot <= 0; knot += spacing {
@@ -29,7 +29,7 @@ func (f *fitting) past(ctx context.Context, final *forecaster) (*series.Past, er
 		return nil, err
 	}
 	err := work.Each(ctx, f.space.Threads, len(p.Series), func(_, number int) error {
-		p.Series[number] = f.series(final, number, p.Knots, spacing)
+		p.Series[number] = f.series(final, number, p.Knots, p.Closed, spacing)
 		return nil
 	})
 	if err != nil {
@@ -39,7 +39,7 @@ func (f *fitting) past(ctx context.Context, final *forecaster) (*series.Past, er
 	return p, nil
 }
 
-func (f *fitting) series(final *forecaster, number int, knots []int, spacing int) series.Series {
+func (f *fitting) series(final *forecaster, number int, knots, closed []int, spacing int) series.Series {
 	h := f.histories[number]
 	o := final.outlook(number, h, f.lookBack())
 	adjusted := o.adjusted
@@ -65,8 +65,8 @@ func (f *fitting) series(final *forecaster, number int, knots []int, spacing int
 		}
 	}
 	s := series.Series{
-		Key: h.key, Last: h.last(), IsRunning: -h.last() <= max(f.grace, min(2*h.longestGap(), len(h.values)/4)),
-		Spread: o.spread * f.unit, Change: h.seasonalChange(f.season) * f.unit,
+		Key: h.key, Last: h.last(), IsRunning: f.isRunning(h), Closed: f.ownClosedPhases(h, closed),
+		Spread: series.Spread{Noise: o.spread.Noise * f.unit, Drift: o.spread.Drift}, Change: h.seasonalChange(f.season) * f.unit,
 		Levels: series.Pack(levels, f.unit), Seasons: series.Pack(o.season, 1), Latest: series.Pack(latest, f.unit),
 	}
 	if o.baseScale > math.Sqrt(tiny) {
@@ -99,6 +99,27 @@ func (f *fitting) closedPhases() []int {
 	return slices.DeleteFunc(ints.UpTo(f.season), func(phase int) bool { return isOpen[phase] })
 }
 
+// ownClosedPhases lists the further phases that a long series never had, though it had nearly all others.
+func (f *fitting) ownClosedPhases(h history, ofAll []int) (closed []int) {
+	const leastCycles, usualShare = 8, 0.8
+	rows, total := make([]int, f.season), 0
+	for i, x := range h.values {
+		if isKnown(x) {
+			rows[series.PhaseOf(h.first+i, f.season)]++
+			total++
+		}
+	}
+	for phase, count := range rows {
+		if count == 0 && !slices.Contains(ofAll, phase) {
+			closed = append(closed, phase)
+		}
+	}
+	if cycles := len(h.values) / f.season; cycles < leastCycles || float64(total) < usualShare*float64(cycles*(f.season-len(ofAll)-len(closed))) {
+		return nil
+	}
+	return closed
+}
+
 // newSeries is the median of the others. It may turn out like any of them, so its spread has their differences in it.
 func newSeries(p *series.Past, season []float64) series.Series {
 	numbers := make([]float64, len(p.Series))
@@ -114,9 +135,9 @@ func newSeries(p *series.Past, season []float64) series.Series {
 		levels[knot] = median(func(s *series.Series) float64 { return s.Levels.At(knot) })
 	}
 	distance := func(s *series.Series) float64 { return math.Abs(s.Levels.At(now) - levels[now]) }
-	spread := median(func(s *series.Series) float64 { return 2*s.Spread + 2*distance(s) }) + math.Abs(levels[now])/4
+	spread := median(func(s *series.Series) float64 { return 2*s.Spread.Noise + 2*distance(s) }) + math.Abs(levels[now])/4
 	return series.Series{
-		BaseScale: median(func(s *series.Series) float64 { return s.BaseScale }), Spread: spread,
+		BaseScale: median(func(s *series.Series) float64 { return s.BaseScale }), Spread: series.Spread{Noise: spread},
 		Levels: series.Pack(levels, 1), Seasons: series.Pack(season, 1), Latest: series.Pack(make([]float64, p.Season), 1),
 	}
 }

@@ -127,6 +127,20 @@ func meanChange(values, scales []float64, halfLife float64) float64 {
 	return sum / weight
 }
 
+// drift returns how much each further step adds to the squared change, beside that of one step. It is 0 for noise
+// around a straight line, and 1 for a random walk. It compares the changes over one step with those over about the horizon.
+func drift(values, scales []float64, horizon int) float64 {
+	lag, rise := max(2, min(horizon, len(values)/4)), slope(values, math.Inf(1))
+	size := func(lag int) float64 { // by the mean of the roots, which one jump cannot decide
+		return meanOf(values[min(lag, len(values)):], func(i int, x float64) float64 {
+			return math.Sqrt(math.Abs(x-values[i]-rise*float64(lag)) / math.Sqrt(scales[i]))
+		})
+	}
+	const least, most = 0.01, 4 // in units of a random walk's
+	ratio := size(lag) / max(tiny, size(1))
+	return max(least/float64(lag), min((ratio*ratio*ratio*ratio-1)/float64(lag-1), most))
+}
+
 // blend returns a weight for each of some errors, which add up to 1. The least error gets most, the more so the greater the evidence.
 func blend(errors []float64, evidence float64) []float64 {
 	weights, least := make([]float64, len(errors)), slices.Min(errors)

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math"
 	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
@@ -18,7 +19,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A Booster learns a table's label with boosted trees, and returns a model of its plain columns. It uses up the rows.
+// A Booster learns a table's label with boosted trees, and returns a model of its plain columns. It holds out whole groups, and uses up the rows.
+// The model is nil if the trees do no better than a constant.
 type Booster func(ctx context.Context, space *spill.Space, rows *ingest.Result) (*model.Model, error)
 
 // departures returns how far each step of a history lies from its trend and its usual season, in units of its scale.
@@ -55,6 +57,14 @@ func (f *fitting) boostDepartures(ctx context.Context, space *spill.Space, s *sm
 		return nil, err
 	}
 	rows.Label.Values.Update(func(first int, cells []float64) { copy(cells, labels[first:]) })
+	// Stretches from all over the history are held out. The latest alone might lack the one month that matters.
+	const stretches, stretchesInAYear = 60, 26
+	stretch := max(1, min(f.steps()/stretches, cmp.Or(f.year/stretchesInAYear, math.MaxInt)))
+	rows.Tags[dataset.Group].Update(func(first int, groups []float64) {
+		for i := range groups {
+			groups[i] = float64(-drawn[first+i].position / stretch)
+		}
+	})
 	if rows.Weights == nil {
 		rows.Weights = rows.Label.Values.Map(rows.Label.Values.NewSibling(), func(float64) float64 { return 1 })
 	}
@@ -64,13 +74,13 @@ func (f *fitting) boostDepartures(ctx context.Context, space *spill.Space, s *sm
 		}
 	})
 	m, err := f.boost(work.Quietly(ctx), space, rows)
-	if errors.Is(err, ingest.ErrNoFeatures) || err == nil && len(m.TestedColumns()) == 0 {
+	if errors.Is(err, ingest.ErrNoFeatures) {
 		return nil, nil
 	}
 	return m, err
 }
 
-// departuresAt returns those of some cells. It also gives them weights, which are lower for a noisier series.
+// departuresAt returns the departures of some cells. It also gives them weights, which are lower for a noisier series.
 func (f *fitting) departuresAt(ctx context.Context, s *smoother, cells []cell, last int) (labels, weights []float64, err error) {
 	rowsOf, variances := make([][]int, len(f.histories)), make([]float64, len(f.histories))
 	for row, c := range cells {
@@ -83,7 +93,7 @@ func (f *fitting) departuresAt(ctx context.Context, s *smoother, cells []cell, l
 			departures := s.departures(h, s.effectsOn(number, 0))
 			variances[number] = meanOf(departures, func(_ int, x float64) float64 { return x * x })
 			for _, row := range rowsOf[number] {
-				labels[row] = max(-wildest, min(departures[cells[row].position-h.first], wildest))
+				labels[row] = max(-mostScaledError, min(departures[cells[row].position-h.first], mostScaledError))
 			}
 		}
 		return nil

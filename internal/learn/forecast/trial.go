@@ -40,7 +40,7 @@ func (f *fitting) trials(ctx context.Context, s *smoother, firstOrigin, last, re
 		}
 		o := s.outlook(number, known, f.lookBack())
 		o.adjusted.values = nil
-		if o.spread <= steadiest*math.Abs(o.level) || o.spread < math.Sqrt(tiny) { // a series that has never changed has no scale for its errors
+		if o.spread.Noise <= leastSpread*math.Abs(o.level) || o.spread.Noise < math.Sqrt(tiny) { // a series that has never changed has no scale for its errors
 			return nil
 		}
 		for position := origin + 1; position <= min(last, origin+reach); position++ {
@@ -59,5 +59,5 @@ func (f *fitting) trials(ctx context.Context, s *smoother, firstOrigin, last, re
 	return slices.Concat(found...), err
 }
 
-// steadiest is the least spread, beside the level, that is more than rounding.
-const steadiest = 1e-13
+// leastSpread is the least spread, beside the level, that is more than rounding.
+const leastSpread = 1e-13

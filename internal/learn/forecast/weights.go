@@ -2,6 +2,7 @@ package forecast
 
 import (
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
@@ -63,13 +64,21 @@ type equation struct {
 func fitWeights(trials []trial, isProportional bool, horizon, steps int) (w weights) {
 	equations := make([]equation, len(trials))
 	for i, t := range trials {
-		gain := 1.0 // what the forecast gains with the level
+		spread, gain := t.spread.At(t.ahead), 1.0 // gain is what the forecast gains with the level
 		if isProportional {
 			gain += t.pattern
 		}
-		e := equation{t.termsAt(t.ahead, math.MaxInt), (t.actual - t.level - scaleAt(t.level, t.baseScale, isProportional)*t.pattern) / t.spread, math.Log(float64(t.ahead))}
+		e := equation{t.termsAt(t.ahead, math.MaxInt), (t.actual - t.level - scaleAt(t.level, t.baseScale, isProportional)*t.pattern) / spread, math.Log(float64(t.ahead))}
 		for k := range e.terms {
-			e.terms[k] *= gain / t.spread
+			e.terms[k] *= gain / spread
+		}
+		// An equation with very large terms, as after a series has collapsed, would decide the weights alone.
+		const largestTerm = 10
+		if size := max(slices.Max(e.terms[:]), -slices.Min(e.terms[:])); size > largestTerm {
+			for k := range e.terms {
+				e.terms[k] *= largestTerm / size
+			}
+			e.miss *= largestTerm / size
 		}
 		equations[i] = e
 	}
@@ -103,7 +112,7 @@ func regress(equations []equation, horizon int, evidence float64) [terms]float64
 			for k, term := range equations[i].terms {
 				misses[i] -= w[k] * term
 			}
-			usual += near[i] / total * min(math.Abs(misses[i]), wildest)
+			usual += near[i] / total * min(math.Abs(misses[i]), mostScaledError)
 		}
 		var products [terms][terms]float64
 		var targets [terms]float64
@@ -125,8 +134,8 @@ func regress(equations []equation, horizon int, evidence float64) [terms]float64
 	return w
 }
 
-// wildest is the size, in spreads, from which a miss counts no more.
-const wildest = 100
+// mostScaledError is the size, in spreads, from which a miss counts no more.
+const mostScaledError = 100
 
 // solve improves w, in products × w = targets, by Gauss–Seidel. Only the lower triangle of the symmetric products is read.
 func solve(products *[terms][terms]float64, targets, w *[terms]float64) {

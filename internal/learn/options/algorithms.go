@@ -8,7 +8,7 @@ import (
 )
 
 // The values of the option "algorithm".
-const Auto, ID3, C45, CART, Optimal, Forest, Boost = "auto", "id3", "c45", "cart", "optimal", "forest", "boost"
+const Auto, ID3, C45, CART, Optimal, Forest, Boost, Scorecard = "auto", "id3", "c45", "cart", "optimal", "forest", "boost", "scorecard"
 
 // An Algorithm states its defaults and its needs, so that nothing else asks for its name.
 // Package learn pairs it with its learner.
@@ -16,7 +16,7 @@ type Algorithm struct {
 	Name string
 	Bins Binning
 
-	// IsEnsemble says that its model has many trees. A single tree must stay readable, so it gets no statistics or scores.
+	// IsEnsemble says that its model has many trees. Any other must stay readable, so it gets no statistics or scores.
 	IsEnsemble bool
 	// TunesItself says that it chooses its smoothing, and for a number its pruning and the size of its leaves.
 	TunesItself bool
@@ -76,6 +76,9 @@ func init() {
 		}, {
 			Name: Boost, Bins: AlwaysBins, IsEnsemble: true, StopsEarly: true, SplitsInTwo: true, Forecasts: true, takes: boosted,
 			fillDefaults: (*Options).fillBoostDefaults, isTextbook: (*Options).IsTextbookBoosting, holdsOut: (*Options).boostingHoldsOut,
+		}, {
+			Name: Scorecard, Bins: AlwaysBins, StopsEarly: true, SplitsInTwo: true, takes: card,
+			fillDefaults: (*Options).fillCardDefaults, isTextbook: never, holdsOut: always,
 		},
 	}
 }

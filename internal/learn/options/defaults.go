@@ -6,10 +6,12 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // The values of "criterion", "split", "prune", "nulls" and "loss".
@@ -109,6 +111,31 @@ func (o *Options) fillBoostDefaults(rows *dataset.Facts) error {
 			o.MaxLeaves = cmp.Or(o.MaxLeaves, new(31))
 		}
 	}
+	return o.fillLoss(rows)
+}
+
+// UsualLines is the most that a scorecard has, unless "max_leaves" says.
+const UsualLines = 50
+
+func (o *Options) fillCardDefaults(rows *dataset.Facts) error {
+	const mostLines = 300
+	o.Bins, o.MaxLeaves = cmp.Or(o.Bins, new(UsualBins)), cmp.Or(o.MaxLeaves, new(UsualLines))
+	switch classes := len(rows.Label.Categories); {
+	case classes > 2:
+		return fmt.Errorf("a scorecard is for two classes or a number, and %s has %d classes; make a card for each, with a label such as %s = %s",
+			suggest.Quote(rows.Label.Name), classes, sqltext.Name(rows.Label.Name), value.Describe(rows.Label.Categories[0]))
+	case classes == 1:
+		return fmt.Errorf("a scorecard is for two classes or a number, and %s has only one class; train on rows of both", suggest.Quote(rows.Label.Name))
+	case o.Loss == Absolute || o.Loss == Quantile:
+		return errors.New(`a scorecard takes the losses "squared", "poisson" and "tweedie"; for a median or another quantile, ask tree_quantile`)
+	case *o.MaxLeaves > mostLines:
+		return fmt.Errorf(`a scorecard has at most %d lines; lower "max_leaves", or use "algorithm": "boost"`, mostLines)
+	}
+	return o.fillLoss(rows)
+}
+
+// fillLoss gives a number its loss, and checks that the labels suit it.
+func (o *Options) fillLoss(rows *dataset.Facts) error {
 	if !rows.IsRegression() {
 		return nil
 	}

@@ -44,7 +44,7 @@ func (o *Options) table() []Option {
 		{"positive", &o.Positive, nil, all, "the class of interest, which probabilities, reasons and cut-offs are for"},
 		{"class_weight", &o.ClassWeight, nil, all, `"balanced", or weights such as {"fraud": 20}`},
 		{"criterion", &o.Criterion, oneOf(Entropy, GainRatio, Gini, NetGain, Variance), greedy | forest, "entropy, gain_ratio, gini, net_gain or variance"},
-		{"split", &o.Split, oneOf(Multiway, Binary), all &^ boosted, "of a category: multiway, or binary for two groups"},
+		{"split", &o.Split, oneOf(Multiway, Binary), all &^ (boosted | card), "of a category: multiway, or binary for two groups"},
 		{"nulls", &o.Nulls, oneOf(BranchNulls, ShareNulls), all | reading, "branch, or share to send a row that lacks a value down every branch, as C4.5 does"},
 		{"min_leaf", &o.MinLeaf, positive, all, "the rows that at least two branches of a split must each have"},
 		{"min_gain", &o.MinGain, notNegative, greedy | forest, "the least gain that a split must have"},
@@ -54,17 +54,17 @@ func (o *Options) table() []Option {
 		{"order", &o.Order, nil, greedy, "features to split on in this order, whatever they gain"},
 		{"prune", &o.Prune, oneOf(Unpruned, Pessimistic, CostComplexity), greedy | forest, "none, pessimistic or cost_complexity"},
 		{"confidence", &o.Confidence, within(tiny, 0.5, "above 0 and at most 0.5"), greedy | forest, "of pessimistic pruning, up to 0.5; lower prunes more"},
-		{"alpha", &o.Alpha, notNegative, all &^ boosted, "the price of a leaf in cost-complexity pruning, or in the optimal tree"},
-		{"smooth", &o.Smooth, notNegative, all &^ boosted, "how far each node's answer is shrunk towards its parent's; 0 for raw shares"},
+		{"alpha", &o.Alpha, notNegative, all &^ (boosted | card), "the price of a leaf in cost-complexity pruning, or in the optimal tree"},
+		{"smooth", &o.Smooth, notNegative, all &^ (boosted | card), "how far each node's answer is shrunk towards its parent's; 0 for raw shares"},
 		{"max_seconds", &o.MaxSeconds, positive, optimal, "how long to search for the optimal tree"},
-		{"merge", &o.Merge, nil, all &^ boosted, "whether a subtree that gives one class becomes a leaf"},
+		{"merge", &o.Merge, nil, all &^ (boosted | card), "whether a subtree that gives one class becomes a leaf"},
 		{"trees", &o.Trees, within(1, mostTrees, fmt.Sprint("from 1 to ", mostTrees)), forest | boosted, "the trees of a forest, or the rounds of boosting"},
 		{"learning_rate", &o.LearningRate, share, boosted, "the part of each boosted tree that is added"},
 		{"l2", &o.L2, within(0, 1e100, "from 0 to 1e100"), boosted, "holds back a boosted leaf that has few rows"},
 		{"subsample", &o.Subsample, share, boosted, "the share of the rows that each round of boosting sees"},
-		{"loss", &o.Loss, oneOf(Squared, Absolute, Poisson, Tweedie, Quantile), boosted, "for boosting a number: squared, absolute, poisson, tweedie or quantile"},
+		{"loss", &o.Loss, oneOf(Squared, Absolute, Poisson, Tweedie, Quantile), boosted | card, "for boosting or a scorecard of a number: squared, absolute, poisson, tweedie or quantile"},
 		{"quantile", &o.Quantile, within(tiny, math.Nextafter(1, 0), "between 0 and 1, such as 0.9"), boosted, "for the loss quantile, between 0 and 1"},
-		{"power", &o.Power, within(math.Nextafter(1, 2), 2, `above 1 and at most 2; for 1 use the loss "poisson"`), boosted, "for the loss tweedie: above 1, and up to 2 for gamma"},
+		{"power", &o.Power, within(math.Nextafter(1, 2), 2, `above 1 and at most 2; for 1 use the loss "poisson"`), boosted | card, "for the loss tweedie: above 1, and up to 2 for gamma"},
 		{"monotone", &o.Monotone, nil, all &^ optimal, `features that the answer only rises or falls with, such as {"income": 1, "debt": -1}`},
 		{"max_features", &o.MaxFeatures, atLeastOne, forest | boosted, "the random features that each node tries"},
 		{"seed", &o.Seed, nil, all, "for all that is random"},
@@ -109,21 +109,24 @@ const (
 	optimal
 	forest
 	boosted
+	card
 	reading // feature_gains, which grows no tree
 
-	all = greedy | optimal | forest | boosted
+	all = greedy | optimal | forest | boosted | card
 )
 
 // misfit says which algorithms an option is for if they are few, and else why it is not for this one.
 func (e *Option) misfit(f family) error {
 	isFor := map[family]string{
 		boosted:          `is for boosting; add "algorithm": "boost"`,
+		boosted | card:   `is for boosting and scorecards; add "algorithm": "boost"`,
 		optimal:          `is for the search for the best tree; add "algorithm": "optimal"`,
 		forest | boosted: `is for ensembles; add "algorithm": "forest" or "boost"`,
 	}
 	isNotFor := map[family]string{
 		boosted: `is not for boosting, whose trees follow the loss; limit them with "max_leaves", "max_depth", "min_leaf" or "l2"`,
 		optimal: `is not for the optimal tree, which has the fewest errors of all; limit it with "max_depth", "max_leaves", "min_leaf" or "alpha"`,
+		card:    `is not for a scorecard; limit it with "max_leaves" or "min_leaf"`,
 		forest:  `is for single trees, as a forest tries features at random; leave it out`,
 	}
 	return fmt.Errorf("option %q %s", e.Key, cmp.Or(isFor[e.fits], isNotFor[f]))

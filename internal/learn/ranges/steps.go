@@ -101,7 +101,7 @@ type candidate struct {
 	surplus       float64 // of its χ² over what luck gives
 }
 
-// steps adds those that the answers with some errors call for.
+// steps returns the steps that explain the sizes of some of the errors.
 func (f *fitting) steps(takes func(miss float64) bool) (steps []model.RangeStep) {
 	var rows []int
 	for i, a := range f.answers {

@@ -72,7 +72,7 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 	for _, minLeaf := range minLeaves {
 		s.Rule.MinLeaf = minLeaf
 		sweeps, memory := make([]sweep, len(smoothings)), space.Memory.Sub()
-		trails := &trails{sampler: evaluate.NewSampler(o.Header(), rows), left: rows}
+		paths := &paths{sampler: evaluate.NewSampler(o.Header(), rows), left: rows}
 		for number := range trials / folds {
 			trial := number * folds
 			err := all.EachFold(ctx, space, folds, fold.Shuffle{Seed: uint64(o.Seed), Number: uint64(number)}, func(space *spill.Space, f Fold) error {
@@ -86,7 +86,7 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 				if err := memory.Grow(savingBytes * int64(len(sweeps)*len(t)/2)); err != nil {
 					return err
 				}
-				return s.addFold(ctx, sweeps, smoothings, trails, t, f)
+				return s.addFold(ctx, sweeps, smoothings, paths, t, f)
 			})
 			if err != nil {
 				return s, err
@@ -95,7 +95,7 @@ func (s Recipe) tuned(ctx context.Context, space *spill.Space, all Rows) (Recipe
 		for i := range sweeps {
 			if alpha, saved := sweeps[i].bestAlpha(leafPrice); saved > mostSaved {
 				best.alpha, best.Rule.MinLeaf, mostSaved = alpha, minLeaf, saved
-				best.heldOut = trails.answers(i, alpha, s.Scale)
+				best.heldOut = paths.answers(i, alpha, s.Scale)
 				if tunesSmoothing {
 					best.smooth = &smoothings[i]
 				}
@@ -114,7 +114,7 @@ func (s Recipe) supportsOf(rows []float64) (supports []float64) {
 }
 
 // addFold adds what a tree's splits save on its held-out rows to the sweep of each smoothing.
-func (s Recipe) addFold(ctx context.Context, sweeps []sweep, smoothings []float64, trails *trails, t model.Tree, f Fold) error {
+func (s Recipe) addFold(ctx context.Context, sweeps []sweep, smoothings []float64, paths *paths, t model.Tree, f Fold) error {
 	alphas, parents, branches := prune.Alphas(t, s.Weighing), make([]int32, len(t)), make([]float64, len(t))
 	for node := 1; node < len(t); node++ {
 		parents[node] = t[node].Parent
@@ -125,7 +125,7 @@ func (s Recipe) addFold(ctx context.Context, sweeps []sweep, smoothings []float6
 		answers[k], saved[k] = s.nodeAnswers(t, smooth), make([]float64, len(t))
 	}
 	err := f.Reach(ctx, t, func(a Arrival) {
-		trails.add(a, t, alphas, answers)
+		paths.add(a, t, alphas, answers)
 		lossOf := s.lossOn(a.Outcome)
 		for k := range sweeps {
 			answers, saved, node := answers[k], saved[k], int32(a.Node)

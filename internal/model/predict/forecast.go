@@ -26,7 +26,7 @@ func (m *Model) Forecasts(steps int, coverage float64) (next func() (Forecast, e
 	const mostSteps = 1_000_000
 	switch {
 	case m.Forecast == nil:
-		return nil, errors.New(`the model is not of time series; train one with the options "time" and "series", such as {"time": "day", "series": ["store"]}`)
+		return nil, errors.New(`the model is not of time series; train with "series" as well as "time", such as {"time": "day", "series": ["store"]}, which says why if the rows form none`)
 	case len(m.KnownAhead()) > 0:
 		return nil, fmt.Errorf(`the model tests %s, which must be known ahead; pass a table of the coming rows to tree_score, or train with that in "exclude"`, suggest.List(m.KnownAhead()))
 	case steps < 1 || steps > mostSteps:
@@ -37,8 +37,10 @@ func (m *Model) Forecasts(steps int, coverage float64) (next func() (Forecast, e
 	left, positions, step := m.Forecast.Series, m.Forecast.Ahead(steps), 0
 	vote, row := m.NewVote(), slices.Repeat([]float64{math.NaN()}, len(m.Features))
 	return func() (Forecast, error) {
-		for len(left) > 0 && (step == steps || !left[0].IsRunning) {
-			left, step = left[1:], 0
+		for len(left) > 0 && (step == steps || !left[0].IsRunning || !m.Forecast.IsOpen(&left[0], positions[step])) {
+			if step++; step >= steps || !left[0].IsRunning {
+				left, step = left[1:], 0
+			}
 		}
 		if len(left) == 0 {
 			return Forecast{}, io.EOF

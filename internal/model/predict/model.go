@@ -69,6 +69,8 @@ func newModel(h *model.Header, trees model.Ensemble[*Tree]) *Model {
 		m.voting = forest{Model: m}
 	case model.Boosted:
 		m.voting = newBoosted(m, kind)
+	case model.Scorecard:
+		m.voting = newBoosted(m, kind.Boosted)
 	}
 	return m
 }

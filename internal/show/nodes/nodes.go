@@ -94,7 +94,9 @@ func JSON(m *model.Model) ([]byte, error) {
 		Columns []column  `json:"columns"`
 		Nodes   [][]Row   `json:"nodes"`
 	}{Summary: m.Summary()}
-	if b, isBoosted := m.Kind.(model.Boosted); isBoosted {
+	if card := m.Card(); card != nil { // whose nodes are shown in points
+		whole.Link, whole.Start = map[bool]string{false: "points", true: "factors"}[card.Multiplies()], []float64{card.Start}
+	} else if b, isBoosted := model.AsBoosted(m.Kind); isBoosted {
 		whole.Link, whole.Start = b.Link.String(), b.Start
 	}
 	for _, f := range m.Columns() {

@@ -11,6 +11,9 @@ import (
 
 // DOT is the content of SVG, for Graphviz to lay out.
 func DOT(v show.View) string {
+	if v.Card != nil {
+		return cardInDOT(v)
+	}
 	d := newDiagram(v)
 	var out strings.Builder
 	legend := ""

@@ -9,8 +9,11 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/show"
 )
 
-// SVG is a finished picture of a tree.
+// SVG is a finished picture of a tree or a scorecard.
 func SVG(v show.View) string {
+	if v.Card != nil {
+		return card(v)
+	}
 	const narrowestLegend = 420
 	d := newDiagram(v)
 	treeWidth, treeHeight := layOut(d.boxes)

@@ -140,7 +140,7 @@ func TestTheTreeFoldsByClickAndKey(t *testing.T) {
 const fill = `(row => {
 	for (const field of document.querySelectorAll("#row [data-feature]")) {
 		const value = String(row[field.previousElementSibling.textContent.replace(" (UTC)", "")] ?? "");
-		field.value = field.options ? [...field.options].find(o => o.text === value)?.value ?? "-1" : value;
+		field.value = field.options ? [...field.options].find(o => o.text === value)?.value ?? [...field.options].at(-1).value : value;
 		field.dispatchEvent(new Event("input", {bubbles: true}));
 	}
 	const lit = [...document.querySelectorAll(".lit")].filter(e => e.checkVisibility());
@@ -159,6 +159,19 @@ func TestATypedRowGetsTheAnswerOfTreePredict(t *testing.T) {
 		for _, r := range rows {
 			want(b, r.Row, ask[string](b, fmt.Sprintf(fill, r.Row)), r.Expected)
 		}
+	}
+}
+
+func TestTheCardAddsUpAsTreeExplainDoes(t *testing.T) {
+	b := open(t, tables+`SELECT tree_train('m', 't', 'y', '{"algorithm": "scorecard", "missing": [-999], "exclude": ["i", "at"]}')`, true)
+	var rows []struct{ Row, Prediction, Total, Terms string }
+	check(t, b.db.Select(&rows, `SELECT row, e ->> 'prediction' AS prediction, e ->> 'total' AS total, json_array_length(e, '$.lines') AS terms FROM (
+		SELECT row, tree_explain('m', row) AS e FROM (SELECT json_object('size', size, 'kind', iif(i % 7, kind, 'new'), 'day', iif(i % 9, day, NULL)) AS row FROM t LIMIT 40))`))
+	for _, r := range rows {
+		shown := strings.Fields(ask[string](b, fmt.Sprintf(fill, r.Row)))
+		want(b, r.Row+" predicts", shown[0], r.Prediction)
+		want(b, r.Row+" comes to "+r.Total, strings.HasSuffix(b.text("#why"), "= "+r.Total+" points"), true)
+		want(b, r.Row+" lights", fmt.Sprint(b.shown(".lit")), r.Terms)
 	}
 }
 

@@ -20,11 +20,11 @@ import (
 
 // features is what matters most, and how the answer moves with it.
 type features struct {
-	Importance   []bar
-	Others       int // the features that are not listed
-	Dependence   []figure
-	IsBesidePast bool   // the model is a forecast, whose trees only add to each series' past
-	Sample       string // says so if not all rows were used
+	Importance []bar
+	Others     int // the features that are not listed
+	Dependence []figure
+	IsForecast bool   // the model is a forecast, whose trees only add to each series' past
+	Sample     string // says so if not all rows were used
 }
 
 const mostListed, mostFollowed, mostBars = 10, 6, 8
@@ -87,7 +87,7 @@ func (j *judgement) features(ctx context.Context) (f features, err error) {
 		name := sqltext.Visible(j.Model.Features[feature].Name)
 		f.Importance = append(f.Importance, bar{name, percent(importance[feature]), length(importance[feature] / importance[order[0]])})
 	}
-	f.IsBesidePast = j.Model.Forecast != nil
+	f.IsForecast = j.Model.Forecast != nil
 	f.Others = len(j.Model.Columns()) - len(f.Importance)
 	if j.sample.Len() < j.sampled {
 		f.Sample = rows(float64(j.sample.Len()))

@@ -158,7 +158,7 @@ func (j *judgement) ahead(t *track, horizon int) (line, lows, highs []picture.Po
 	f, vote := j.Model.Forecast, j.Compact.NewVote()
 	for _, position := range f.Ahead(horizon) {
 		row := slices.Repeat([]float64{math.NaN()}, len(j.Model.Features))
-		copy(row, j.likeRow(t, position))
+		copy(row, j.standInRow(t, position))
 		if _, err := j.Compact.MoveTo(row, t.Series, position); err != nil || position > horizon {
 			break
 		}
@@ -172,8 +172,8 @@ func (j *judgement) ahead(t *track, horizon int) (line, lows, highs []picture.Po
 	return line, lows, highs
 }
 
-// likeRow returns the row whose columns stand in for those that must be known ahead: the source's own, or that of a year or some seasons earlier.
-func (j *judgement) likeRow(t *track, position int) []float64 {
+// standInRow returns the row whose columns stand in for those that must be known ahead: the source's own, or that of a year or some seasons earlier.
+func (j *judgement) standInRow(t *track, position int) []float64 {
 	f := j.Model.Forecast
 	earlier := []int{position}
 	if f.TimeColumn().Kind == schema.Date {
@@ -221,7 +221,8 @@ func (j *judgement) openOnForecast(o *opening) bool {
 		o.Verdict += ", with each series counted in its own scale"
 	}
 	o.Verdict += "."
-	o.Figures = []headline{{value.Percent(gain), relation + " errors than " + repeating}, {brief(j.MAE()), "average error, against " + brief(j.NaiveMAE())}}
+	ours, naive = j.BothMAEs()
+	o.Figures = []headline{{value.Percent(gain), relation + " errors than " + repeating}, {brief(ours), "average error, against " + brief(naive)}}
 	if j.Model.Ranges != nil {
 		o.Figures = append(o.Figures, headline{percent(j.InRange()), "lay in their range, which is meant to hold 80%"})
 	}

@@ -11,7 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A form asks for a row's values. The script takes them down Nodes, which are in preorder.
+// A form asks for a row's values. The script takes them down Nodes, which are in preorder, tree after tree.
 type form struct {
 	Fields []field
 	Nodes  []node
@@ -24,6 +24,7 @@ type field struct {
 	Example    string   // of a time, which is typed as text, as a browser's own field gives nothing until it is whole
 	Blanks     []string // the categories that mean NULL
 	Categories []string // in the order of their codes
+	Another    int      // the code of a value that is not listed, or −1
 	Missing    string   // the numbers that mean NULL, between spaces
 	Texts      string   // for a text, JSON of its categories and of those that mean NULL: see Texts in page.js
 }
@@ -38,6 +39,7 @@ type texts struct {
 type node struct {
 	Way     string   `json:"way"`
 	Answer  string   `json:"answer"`
+	Points  float64  `json:"points"`
 	End     int32    `json:"end"`
 	Feature int32    `json:"feature"`
 	Derive  string   `json:"derive,omitempty"`  // what its split takes of that column: a part of a date, "contains" or "length"
@@ -52,44 +54,48 @@ type node struct {
 // mostItems keeps the page small enough to mail. It counts nodes and categories.
 const mostItems = 60_000
 
-func (d *describer) form() *form {
-	order, _ := d.byImportance()
-	items := len(d.nodes)
+// form returns nil for a model that the script cannot follow. The nodes lack their words.
+func (j *judgement) form(w *wording) *form {
+	order, _ := j.byImportance()
+	items := len(j.Model.Trees[0])
 	for _, feature := range order {
-		items += len(d.Model.Features[feature].Categories)
+		items += len(j.Model.Features[feature].Categories)
 	}
-	hasPeople := slices.ContainsFunc(order, func(feature int) bool { return d.namesPeople(&d.Model.Features[feature]) }) // whom it would list
+	hasPeople := slices.ContainsFunc(order, func(feature int) bool { return w.namesPeople(&j.Model.Features[feature]) }) // whom it would list
 	if items > mostItems || len(order) == 0 || hasPeople {
 		return nil
 	}
 	f := &form{}
 	for _, feature := range order {
-		f.Fields = append(f.Fields, newField(feature, &d.Model.Features[feature], d.isText(feature)))
+		f.Fields = append(f.Fields, newField(feature, &j.Model.Features[feature], j.isText(feature)))
 	}
-	for i := range d.nodes {
-		n, when := &d.nodes[i], &d.nodes[i].When
-		told := node{Way: d.way(i), Answer: d.answer(i), End: n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
-		if !n.IsLeaf() {
-			told.Feature = int32(d.Model.ColumnOf(int(n.Feature)))
-			if !told.setDerivation(&d.Model.Features[n.Feature]) {
-				return nil
+	for _, t := range j.Model.Trees {
+		root := int32(len(f.Nodes))
+		for i := range t {
+			n, when := &t[i], &t[i].When
+			told := node{End: root + n.End, Feature: n.Feature, Numbers: when.HasNumbers(), Codes: when.Codes, Blank: when.Null}
+			if !n.IsLeaf() {
+				told.Feature = int32(j.Model.ColumnOf(int(n.Feature)))
+				if !told.setDerivation(&j.Model.Features[n.Feature]) {
+					return nil
+				}
 			}
+			if when.HasLow() {
+				told.Low = &when.Low
+			}
+			if when.HasHigh() {
+				told.High = &when.High
+			}
+			f.Nodes = append(f.Nodes, told)
 		}
-		if when.HasLow() {
-			told.Low = &when.Low
-		}
-		if when.HasHigh() {
-			told.High = &when.High
-		}
-		f.Nodes = append(f.Nodes, told)
 	}
 	return f
 }
 
 // isText reports whether the tree tests a column's words.
-func (d *describer) isText(column int) bool {
-	return d.Model.Features[column].Kind == schema.Categorical &&
-		slices.ContainsFunc(d.Compact.Tested, func(feature int) bool { return feature != column && d.Model.ColumnOf(feature) == column })
+func (j *judgement) isText(column int) bool {
+	return j.Model.Features[column].Kind == schema.Categorical &&
+		slices.ContainsFunc(j.Compact.Tested, func(feature int) bool { return feature != column && j.Model.ColumnOf(feature) == column })
 }
 
 // setDerivation tells the script how to derive a feature. It reports false for a form that the script does not know.
@@ -119,14 +125,18 @@ func (d *describer) answer(node int) string {
 }
 
 func newField(number int, feature *schema.Feature, isText bool) field {
-	f := field{Feature: number, Name: sqltext.Visible(feature.Name)}
+	f := field{Feature: number, Name: sqltext.Visible(feature.Name), Another: -1}
 	switch {
 	case isText:
 		spelled, _ := value.Marshal(texts{feature.CategoryNames(), append([]string{}, feature.Missing...), feature.Traits.Has(schema.HasOther)}) // texts always marshal
 		f.Type, f.Texts = "text", string(spelled)
 		return f
 	case feature.Kind == schema.Categorical:
-		for _, name := range feature.CategoryNames() {
+		names := feature.CategoryNames()
+		if other, exists := feature.OtherCode(); exists {
+			f.Another, names = other, names[:other]
+		}
+		for _, name := range names {
 			f.Categories = append(f.Categories, word(value.Text(name)))
 		}
 		for _, name := range feature.Missing {

@@ -35,6 +35,8 @@ func (j *judgement) opening(p *page) opening {
 	switch m.Kind.(type) {
 	case model.Forest:
 		o.Kind = "forest of " + trees
+	case model.Scorecard:
+		o.Kind = "scorecard"
 	case model.Boosted:
 		o.Kind = "boosted model of " + trees
 	}

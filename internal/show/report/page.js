@@ -6,6 +6,7 @@
  * @typedef {object} TreeNode
  * @property {string} way
  * @property {string} answer
+ * @property {number} points of a scorecard's line
  * @property {number} end the node after its subtree
  * @property {number} feature the column that it splits on, or -1
  * @property {string} [derive] what it takes of that: a part of a date, "contains" or "length"
@@ -19,6 +20,7 @@
 
 /** @typedef {{chance: string, below: number, lowest: number, caught: number, alarms: number, missed: number}} Cutoff see cutoffs.go */
 /** @typedef {{known: string[], missing: string[], hasOther: boolean}} Texts the categories of a text, those that mean NULL, and whether the last stands for all others */
+/** @typedef {{start: number, multiplies: boolean, toDouble: number, classes: string[] | null, even: number, label: string}} Sum how a card adds up: the later class wins above `even` */
 /** @typedef {HTMLInputElement | HTMLSelectElement} Field */
 
 /**
@@ -119,11 +121,12 @@ function takes(node, x) {
  * The nodes that a row passes, up to a leaf or to one with no branch for it.
  * @param {TreeNode[]} nodes
  * @param {Map<number, Field>} fields
+ * @param {number} root
  * @returns {number[]}
  */
-function pathOf(nodes, fields) {
-  const path = [0];
-  for (let at = 0, next = 1; next < nodes[at].end; ) {
+function pathOf(nodes, fields, root) {
+  const path = [root];
+  for (let at = root, next = root + 1; next < nodes[at].end; ) {
     const field = fields.get(nodes[at].feature);
     if (field && takes(nodes[next], asked(nodes[at], field))) {
       at = next++;
@@ -199,6 +202,70 @@ function unfoldToPrint() {
   });
 }
 
+/** @param {Field | undefined} field */
+function nameOf(field) {
+  return field?.previousElementSibling?.textContent;
+}
+
+/**
+ * Lights a row's way down the tree.
+ * @param {TreeNode[]} nodes
+ * @param {Map<number, Field>} fields
+ * @param {HTMLOutputElement} answer
+ */
+function followPath(nodes, fields, answer) {
+  const path = pathOf(nodes, fields, 0);
+  for (const node of path) {
+    const item = document.getElementById(`n${node}`);
+    item?.classList.add("lit");
+    item?.querySelector(":scope > details")?.setAttribute("open", "");
+    fields.get(nodes[node].feature)?.parentElement?.classList.add("asked");
+  }
+  const [last, deepest] = [path[path.length - 1], [...document.querySelectorAll("li.lit")].at(-1)];
+  if (deepest?.id !== `n${last}`) deepest?.querySelector(":scope > .left-out")?.classList.add("lit");
+  reveal(deepest);
+  const steps = path.slice(1).map((node) => nodes[node].way);
+  const stop = fields.get(nodes[last].feature);
+  const empty = new Set(path.map((node) => fields.get(nodes[node].feature)).filter((field) => field?.value === ""));
+  if (stop && stop.value !== "") {
+    say("next", `No training row here had that ${nameOf(stop)}, so it stops.`);
+  } else if (stop) {
+    say("next", `Not final: fill in ${nameOf(stop)} to go further.`);
+  } else if (empty.size > 0) {
+    say("next", `Taken as blank: ${[...empty].map(nameOf).join(", ")}.`);
+  }
+  answer.value = nodes[last].answer;
+  answer.dataset.node = String(last);
+  say("why", steps.length ? `Because ${steps.join("; ")}.` : "");
+}
+
+/**
+ * Lights the lines of a scorecard that a row meets, and adds them up.
+ * @param {TreeNode[]} nodes
+ * @param {Map<number, Field>} fields
+ * @param {HTMLOutputElement} answer
+ */
+function addUp(nodes, fields, answer) {
+  /** @type {Sum} */
+  const sum = JSON.parse(element("sum", HTMLScriptElement).text);
+  /** @param {number} x */
+  const spell = (x) => x.toLocaleString("en", { maximumSignificantDigits: 12 });
+  let [total, working] = [sum.start, spell(sum.start)];
+  for (let root = 0; root < nodes.length; root = nodes[root].end) {
+    const leaf = pathOf(nodes, fields, root).at(-1) ?? root;
+    const { points } = nodes[leaf];
+    document.querySelector(`[data-nodes~="${leaf}"]`)?.classList.add("lit");
+    if (nodes[leaf].feature >= 0 || points === Number(sum.multiplies)) continue;
+    total = sum.multiplies ? total * points : total + points;
+    working += ` ${sum.multiplies ? "×" : points < 0 ? "−" : "+"} ${spell(Math.abs(points))}`;
+  }
+  const chance = (1 / (1 + 2 ** (-total / sum.toDouble))).toLocaleString("en", { style: "percent", maximumFractionDigits: 1 });
+  answer.value = sum.classes ? `${sum.classes[Number(total > sum.even)]}, with a ${chance} chance of ${sum.label}` : spell(total);
+  const empty = [...fields.values()].filter((field) => field.value === "");
+  say("next", empty.length > 0 ? `Taken as blank: ${empty.map(nameOf).join(", ")}.` : "");
+  say("why", `${working} = ${spell(total)}${sum.classes ? " points" : ""}`);
+}
+
 /** @param {HTMLFormElement} form */
 function tryRows(form) {
   /** @type {TreeNode[]} */
@@ -209,8 +276,7 @@ function tryRows(form) {
   const answer = element("answer", HTMLOutputElement);
   const hint = element("why", HTMLElement).textContent ?? "";
 
-  /** @param {Field | undefined} field */
-  const nameOf = (field) => field?.previousElementSibling?.textContent;
+  const show = document.getElementById("sum") ? addUp : followPath;
   const darken = () => {
     for (const marked of document.querySelectorAll(".lit, .asked")) marked.classList.remove("lit", "asked");
     delete answer.dataset.node;
@@ -231,29 +297,7 @@ function tryRows(form) {
       say("why", `${nameOf(unreadable)} cannot be read yet.${example ? ` Write it like ${example}.` : ""}`);
       return;
     }
-    const path = pathOf(nodes, fields);
-    for (const node of path) {
-      const item = document.getElementById(`n${node}`);
-      item?.classList.add("lit");
-      item?.querySelector(":scope > details")?.setAttribute("open", "");
-      fields.get(nodes[node].feature)?.parentElement?.classList.add("asked");
-    }
-    const [last, deepest] = [path[path.length - 1], [...document.querySelectorAll("li.lit")].at(-1)];
-    if (deepest?.id !== `n${last}`) deepest?.querySelector(":scope > .left-out")?.classList.add("lit");
-    reveal(deepest);
-    const steps = path.slice(1).map((node) => nodes[node].way);
-    const stop = fields.get(nodes[last].feature);
-    const empty = new Set(path.map((node) => fields.get(nodes[node].feature)).filter((field) => field?.value === ""));
-    if (stop && stop.value !== "") {
-      say("next", `No training row here had that ${nameOf(stop)}, so it stops.`);
-    } else if (stop) {
-      say("next", `Not final: fill in ${nameOf(stop)} to go further.`);
-    } else if (empty.size > 0) {
-      say("next", `Taken as blank: ${[...empty].map(nameOf).join(", ")}.`);
-    }
-    answer.value = nodes[last].answer;
-    answer.dataset.node = String(last);
-    say("why", steps.length ? `Because ${steps.join("; ")}.` : "");
+    show(nodes, fields, answer);
   });
 }
 

@@ -44,6 +44,7 @@ type page struct {
 	Features features
 	Forecast *forecast
 	Tree     *tree
+	Card     *card
 	Ranking  *ranking
 	Classes  *classes
 	Numbers  *numbers
@@ -99,6 +100,8 @@ func (j *judgement) page(ctx context.Context) (p page, err error) {
 	}
 	if j.Model.IsSingle() && len(j.Model.Trees[0]) > 1 {
 		p.Tree = j.tree()
+	} else if card := j.Model.Card(); card != nil && card.Terms != nil {
+		p.Card = j.card(card)
 	}
 	if j.Model.IsRegression() {
 		p.Numbers = j.numbers()

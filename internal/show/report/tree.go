@@ -70,7 +70,11 @@ func (j *judgement) tree() *tree {
 	slices.SortStableFunc(leaves, func(a, b int) int { return cmp.Compare(d.nodes[b].Support, d.nodes[a].Support) })
 	first, last := min(len(leaves), firstRules), min(len(leaves), mostRules)
 	t.Rules, t.MoreRules, t.RulesLeftOut = d.rules(leaves[:first]), d.rules(leaves[first:last]), len(leaves)-last
-	t.Form = d.form()
+	if t.Form = j.form(&d.wording); t.Form != nil {
+		for i := range t.Form.Nodes {
+			t.Form.Nodes[i].Way, t.Form.Nodes[i].Answer = d.way(i), d.answer(i)
+		}
+	}
 	t.Lists, t.HasOwnRates = d.Lists, d.hasOwnRates
 	return t
 }

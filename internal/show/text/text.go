@@ -1,4 +1,4 @@
-// Package text draws a tree in indented lines.
+// Package text draws a tree in indented lines, and a scorecard in columns.
 package text
 
 import (
@@ -20,8 +20,11 @@ const (
 	valuesInText = 12
 )
 
-// Tree draws an indented tree, a node to a line.
+// Tree draws an indented tree, a node to a line, or a scorecard.
 func Tree(v show.View) string {
+	if v.Card != nil {
+		return card(show.ForSQL.Sheet(v.Model, v.Card))
+	}
 	m, t := v.Model, v.Tree()
 	depths, leaves, rare := t.Depths(), t.LeavesBelow(), unpredictedClass(m, t)
 	var out strings.Builder

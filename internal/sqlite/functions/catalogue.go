@@ -112,7 +112,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Safety: host.Harmless, scalar: ofRowWithRanges(treeQuantile),
 }, {
 	Name: "tree_explain", Args: []string{"model", "row"},
-	Description: "Why the row gets its answer, as JSON: the rule and each test on its path, or for an ensemble each feature's contribution.",
+	Description: "Why the row gets its answer, as JSON: the rule and each test on its path, the lines of a scorecard that it meets, or for an ensemble each feature's contribution.",
 	Example:     `SELECT tree_explain('passing', '{"attendance": "low"}')`,
 	Safety:      host.Harmless, scalar: ofRow(store.Compact|store.Full, treeExplain),
 }, {
@@ -136,12 +136,12 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Safety:      host.Harmless, scalar: ofModel(full, treeInfo),
 }, {
 	Name: "tree_text", Args: []string{"model"}, Optional: []string{"options"},
-	Description: "The tree as indented text, with counts.",
+	Description: "The tree as indented text, with counts, or the scorecard.",
 	Example:     "SELECT tree_text('passing')",
 	Safety:      host.Harmless, scalar: ofModel(full, treeText),
 }, {
 	Name: "tree_svg", Args: []string{"model"}, Optional: []string{"options"},
-	Description: "The tree as a finished picture.",
+	Description: "The tree or the scorecard as a finished picture.",
 	Example:     `SELECT substr(tree_svg('passing', '{"max_depth": 3}'), 1, 4) AS start`,
 	Safety:      host.Harmless, scalar: ofPicture(picture.SVG),
 }, {
@@ -163,7 +163,7 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Hidden: []string{"probability"},
 }, {
 	Name: "tree_rules", Args: []string{"model"},
-	Description: "A SQL condition for every leaf.",
+	Description: "A SQL condition for every leaf, or for every line of a scorecard, with its points.",
 	Example:     "SELECT * FROM tree_rules('passing')",
 	Columns:     []string{"node", "rule", "prediction", "support", "confidence"},
 	Safety:      host.Harmless, table: rowsOfModel(full, treeRules), key: "node",

@@ -19,7 +19,7 @@ import (
 
 // viewOptions choose the part of a model to draw.
 type viewOptions struct {
-	tree     int
+	tree     *int
 	maxDepth *int
 }
 
@@ -66,7 +66,7 @@ func pictureView(s *session, m *store.Model, options value.Value) (view show.Vie
 	if view.Class, err = shadingClass(m.Full, class); err != nil {
 		return view, err
 	}
-	if view.Lit, err = s.newPredictor(m).nodeOf(litRow, o.tree); err != nil {
+	if err := s.newPredictor(m).light(&view, litRow); err != nil {
 		return view, fmt.Errorf(`option "row": %w`, err)
 	}
 	return view, nil
@@ -83,21 +83,25 @@ func shadingClass(m *model.Model, text json.RawMessage) (int, error) {
 	return m.FindClass(class)
 }
 
-// nodeOf is where an option's row ends in one tree, or model.None without a row.
-func (p *predictor) nodeOf(object json.RawMessage, tree int) (node int, err error) {
+// light marks where an option's row ends, if there is a row.
+func (p *predictor) light(view *show.View, object json.RawMessage) (err error) {
 	var quoted *string // SQL makes a string of JSON that has passed through a column
 	if object == nil || json.Unmarshal(object, &quoted) == nil && quoted == nil {
-		return model.None, nil
+		return nil
 	} else if object[0] == '"' {
 		object = []byte(*quoted)
 	}
 	if p.fields, err = new(row.Parser).Parse(value.TextBytes(object)); err != nil {
-		return 0, err
+		return err
 	}
 	if err := p.predict((*predict.Model).Bind); err != nil {
-		return 0, err
+		return err
 	}
-	return p.Trees[tree].Node(p.Trees[tree].Reach(p.encoded)), nil
+	tree := p.Trees[view.Number]
+	if view.Lit = tree.Node(tree.Reach(p.encoded)); view.Card != nil {
+		view.Met = view.Card.Met(p.encoded)
+	}
+	return nil
 }
 
 func treeRegions(s *session, m *model.Model, args []value.Value) (value.Value, error) {

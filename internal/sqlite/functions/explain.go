@@ -21,8 +21,38 @@ import (
 func treeExplain(p *predictor, _ []value.Value) (value.Value, error) {
 	if p.IsSingle() {
 		return p.explainPath()
+	} else if card := p.held.Full.Card(); card != nil {
+		return p.explainLines(card)
 	}
 	return p.explainContributions()
+}
+
+// explainLines lists those that the row meets, the strongest first.
+func (p *predictor) explainLines(card *model.Card) (value.Value, error) {
+	type reason struct {
+		Feature   string      `json:"feature"` // the first, if the line has two
+		Value     value.Value `json:"value"`
+		Line      string      `json:"line"`
+		Condition string      `json:"condition"`
+		Points    float64     `json:"points"`
+	}
+	met := card.Met(p.encoded)
+	e := struct {
+		Prediction value.Value `json:"prediction"`
+		Confidence value.Value `json:"confidence"`
+		Start      float64     `json:"start"`
+		Total      float64     `json:"total"`
+		Lines      []reason    `json:"lines"`
+	}{Prediction: p.vote.Value(), Start: card.Start, Total: card.Total(met), Lines: []reason{}}
+	if !p.IsRegression() {
+		e.Confidence = value.Float(p.vote.Share(p.vote.Class()))
+	}
+	slices.SortStableFunc(met, func(a, b model.Line) int { return cmp.Compare(math.Abs(b.Score), math.Abs(a.Score)) })
+	for _, line := range met {
+		m, column := p.held.Full, p.ColumnName(line.Region[0].Feature)
+		e.Lines = append(e.Lines, reason{column, p.valueOf(column), show.ForSQL.Sentence(m, line), sqlgen.Rule(m, line.Region), line.Points})
+	}
+	return jsonResult(e)
 }
 
 func (p *predictor) explainPath() (value.Value, error) {

@@ -14,8 +14,9 @@ import (
 // forecasts are the rows of tree_forecast.
 type forecasts struct {
 	*predict.Model
-	next func() (predict.Forecast, error)
-	name value.Value // of the last row's series
+	next   func() (predict.Forecast, error)
+	series *series.Series // of the last row
+	name   value.Value    // of that series
 }
 
 func treeForecast(_ *session, m *predict.Model, args []value.Value) (_ host.Rows, err error) {
@@ -39,8 +40,8 @@ func (f *forecasts) Next() ([]value.Value, error) {
 	if err != nil {
 		return nil, err
 	}
-	if row.Step == 1 {
-		f.name = f.nameOf(row.Series)
+	if row.Series != f.series {
+		f.series, f.name = row.Series, f.nameOf(row.Series)
 	}
 	return []value.Value{f.name, row.Time, integer(row.Step), value.Float(row.Prediction), value.Float(row.Low), value.Float(row.High)}, nil
 }

@@ -55,7 +55,16 @@ func treeRules(s *session, m *model.Model, _ []value.Value) (host.Rows, error) {
 	return interruptibly(s, m, func() (host.Rows, error) { return listRules(m) })
 }
 
+func listLines(m *model.Model, lines []model.Line) host.Rows {
+	return host.List(len(lines), func(i int) []value.Value {
+		return []value.Value{integer(i), value.Text(sqlgen.Rule(m, lines[i].Region)), value.Float(lines[i].Points), value.Float(lines[i].Support), {}, {}}
+	})
+}
+
 func listRules(m *model.Model) (host.Rows, error) {
+	if card := m.Card(); card != nil {
+		return listLines(m, card.Lines()), nil
+	}
 	t, err := m.Single()
 	if err != nil {
 		return nil, err

@@ -177,6 +177,9 @@ func (b *binnedBatch) Outcome(i int) schema.Outcome {
 	return o
 }
 
+// BinOf returns the bin of a row's feature, in a batch of a Binned.
+func BinOf(b Batch, row, feature int) int { return b.(*binnedBatch).codes.At(int32(row), feature) }
+
 func (b *binnedBatch) Values(i int, x []float64) {
 	for feature := range b.Bins {
 		x[feature] = b.Bins[feature].Value(b.codes.At(int32(i), feature))

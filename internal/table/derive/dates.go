@@ -20,11 +20,13 @@ const (
 	DayOfYear
 	Month // from 0 for January
 	Year
+	// MonthDay is 1225 on each 25 December. A forecast has it in place of DayOfYear, which a leap year moves.
+	MonthDay
 	Parts // how many there are
 )
 
 func (p Part) String() string {
-	return [Parts]string{"time", "weekday", "day", "day_of_year", "month", "year"}[p]
+	return [Parts]string{"time", "weekday", "day", "day_of_year", "month", "year", "month_day"}[p]
 }
 
 var partCategories = [Parts]string{Weekday: "Mon Tue Wed Thu Fri Sat Sun", Month: "Jan Feb Mar Apr May Jun Jul Aug Sep Oct Nov Dec"}
@@ -54,7 +56,7 @@ func FitDates(column *schema.Feature, cells *spill.Numbers) Dates {
 			}
 		}
 	}
-	for part := range Parts {
+	for part := range MonthDay {
 		if varies[part] && (column.Notation != schema.YearMonth || part >= Month) {
 			d.Parts = append(d.Parts, part)
 		}
@@ -66,7 +68,7 @@ func partsOf(millis float64) [Parts]int {
 	t := time.UnixMilli(int64(millis)).UTC()
 	year, month, day := t.Date()
 	hour, minute, _ := t.Clock()
-	return [Parts]int{Time: 60*hour + minute, Weekday: (int(t.Weekday()) + 6) % 7, Day: day, DayOfYear: t.YearDay(), Month: int(month) - 1, Year: year}
+	return [Parts]int{Time: 60*hour + minute, Weekday: (int(t.Weekday()) + 6) % 7, Day: day, DayOfYear: t.YearDay(), Month: int(month) - 1, Year: year, MonthDay: 100*int(month) + day}
 }
 
 // Apply takes x for the time on the clock, unless the cell has a zone to say otherwise.
@@ -106,7 +108,8 @@ func (d Dates) Form(feature int) schema.Form { return d.Parts[feature] }
 func (p Part) IsFree() bool { return p == Time || p == Weekday }
 
 // SetPart gives a row's date another value of one part. Those that are not free move together with the date. A NULL date stays NULL.
-func SetPart(row []float64, f *schema.Feature, x float64) {
+// With movesDate the date follows a free part too, as a series' season is read from it.
+func SetPart(row []float64, f *schema.Feature, x float64, movesDate bool) {
 	d, date := f.Derivation, &row[f.Derivation.Column]
 	parts := d.Deriver.(Dates).Parts
 	switch part := parts[f.Output]; {
@@ -114,6 +117,9 @@ func SetPart(row []float64, f *schema.Feature, x float64) {
 		*date = math.NaN()
 		d.Fill(row, nil)
 	case part.IsFree():
+		if movesDate {
+			*date += (x - row[d.First+f.Output]) * [...]float64{Time: 60 * value.Second, Weekday: value.Day}[part]
+		}
 		row[d.First+f.Output] = x
 	default:
 		*date = withPart(*date, part, int(x))
@@ -142,6 +148,9 @@ func withPart(millis float64, part Part, x int) float64 {
 	case Month:
 		month = time.Month(x + 1)
 		day = min(day, lastDay())
+	case MonthDay:
+		month = time.Month(x / 100)
+		day = min(x%100, lastDay())
 	case Year:
 		year = x
 		day = min(day, lastDay())

@@ -29,7 +29,12 @@ func (c *typed) readAsDatesIfNamedSo() {
 	if !c.TakesNumbers() || !isDate && !timeName.MatchString(name) {
 		return
 	}
-	notation, standIns := notationOf(&c.Values, isDate || name == "time" || strings.Contains(name, "timestamp"))
+	c.readAsDates(isDate || name == "time" || strings.Contains(name, "timestamp"))
+}
+
+// readAsDates leaves the numbers as they are unless they fit an era.
+func (c *typed) readAsDates(mayBeExcel bool) {
+	notation, standIns := notationOf(&c.Values, mayBeExcel)
 	if notation == schema.Plain {
 		return
 	}

@@ -121,7 +121,7 @@ func (t *rawTable) encodeAside(result *Result, isKept *spill.Numbers, r roles, c
 	if r.keepsTime {
 		result.TimeExample = raw.greatest()
 	}
-	groups, err := raw.asFolds(choices)
+	groups, err := raw.asFolds(choices, r.keepsTime)
 	if err != nil {
 		return nil, err
 	}

@@ -23,13 +23,15 @@ var (
 func shapeOf(text value.Value) string { return digit.ReplaceAllString(text.String(), "0") }
 
 // asFolds encodes the column of the option "group" or "time".
-func (c *rawColumn) asFolds(choices Choices) (*typed, error) {
+func (c *rawColumn) asFolds(choices Choices, maySeries bool) (*typed, error) {
 	if choices.Time == "" {
 		return c.asGroups(func(value.Value) bool { return false }), nil
 	}
 	times, isOrdered := c.asAnyOrdered(choices.Missing)
 	if isOrdered {
-		times.readAsDatesIfNamedSo()
+		if times.readAsDatesIfNamedSo(); maySeries && times.TakesNumbers() {
+			times.readAsDates(false) // as the option has said that these are times
+		}
 	} else {
 		times = c.asCategories(choices.Missing)
 	}

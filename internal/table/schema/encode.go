@@ -136,7 +136,10 @@ func (f *Feature) EncodeOrdered(v value.Value) (x float64, traits Traits, ok boo
 	if v.Type() != value.TextType {
 		return 0, 0, false
 	}
-	return f.Notation.readText(v.Bytes())
+	if x, traits, ok = f.Notation.readText(v.Bytes()); f.Traits.Has(IgnoresZone) && value.IsDate(v) {
+		x = value.WallClock(v.Bytes())
+	}
+	return x, traits, ok
 }
 
 // IsMissing reports whether the option "missing" makes a value NULL.

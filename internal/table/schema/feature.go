@@ -39,7 +39,8 @@ const (
 	AsWritten                      // the parts of its dates are those of the clock where they were written, and not of UTC
 	Numbered                       // the categories are whole numbers, which are read as a numeric column's are
 	HasPositive                    // the last class is the one of interest
-	AllTraits   = HasPositive<<1 - 1
+	IgnoresZone                    // its dates are those of the clock where they were written, as the times of a series are
+	AllTraits   = IgnoresZone<<1 - 1
 )
 
 // Other is the name of that category.

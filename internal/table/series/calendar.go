@@ -48,8 +48,8 @@ func (u Unit) Count(x float64) float64 {
 
 func dateOf(millis float64) time.Time { return time.UnixMilli(int64(millis)).UTC() }
 
-// Early is how far a time may lie before the start of its step, in steps. Months are whole numbers, and need none.
-func (c *Calendar) Early() float64 {
+// Tolerance is how far a time may lie before the start of its step, in steps. Months are whole numbers, and need none.
+func (c *Calendar) Tolerance() float64 {
 	if c.Unit == Encoded {
 		return Slack
 	}
@@ -58,7 +58,7 @@ func (c *Calendar) Early() float64 {
 
 // Position returns the step that an encoded time lies in, which is a whole number.
 func (c *Calendar) Position(x float64) float64 {
-	return math.Floor((c.Unit.Count(x)-c.Unit.Count(c.Latest))/c.Length + c.Early())
+	return math.Floor((c.Unit.Count(x)-c.Unit.Count(c.Latest))/c.Length + c.Tolerance())
 }
 
 // Time returns the encoded time of a position.
@@ -96,11 +96,8 @@ func (c *Calendar) Spell(column *schema.Feature, position int) value.Value {
 	return n
 }
 
-// spellLike puts a date's digits in the place of an example's, in the example's zone.
+// spellLike puts a date's digits in the place of an example's, and keeps the example's zone.
 func spellLike(example []byte, millis float64) string {
-	if instant, _, isDate := value.ParseDate(example); isDate {
-		millis += value.WallClock(example) - instant
-	}
 	const layout = "2006-01-02 15:04:05.000000000"
 	spelled, digits := slices.Clone(example), dateOf(millis).Format(layout)
 	for i := range min(len(spelled), len(digits)) {

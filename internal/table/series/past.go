@@ -27,7 +27,7 @@ type Past struct {
 
 	// Knots are the ascending positions at which each curve is kept. It is straight between them, and flat beyond them.
 	Knots []int
-	// Growth is how much larger the errors are that many steps ahead, at each knot.
+	// Growth is what a series' spread is multiplied by to give its errors that many steps ahead, at each knot.
 	Growth []float64
 	// Series ascend by their keys. New stands for any other.
 	Series []Series
@@ -39,12 +39,19 @@ type Series struct {
 	Key       []int32 // the code of each of the Keys, or Null
 	Last      int     // the position of its last row
 	IsRunning bool
-	// BaseScale is the scale, apart from the level. Spread is the size of its errors, and
-	// Change the mean size of its change from one season to the next.
-	BaseScale, Spread, Change float64
-	Levels                    Packed // at each knot
-	Seasons, Latest           Packed // at each phase: the season, and the last label
+	Closed    []int // further phases that it never had, ascending
+	// BaseScale is the scale, apart from the level. Change is the mean size of its change from one season to the next.
+	BaseScale, Change float64
+	Spread            Spread
+	Levels            Packed // at each knot
+	Seasons, Latest   Packed // at each phase: the season, and the last label
 }
+
+// A Spread is how far a series strays. Noise is the size of one step's change, and Drift the share of its square that each further step adds.
+type Spread struct{ Noise, Drift float64 }
+
+// At returns the size of the change over some steps.
+func (s Spread) At(ahead int) float64 { return s.Noise * math.Sqrt(1+s.Drift*float64(ahead-1)) }
 
 // Null is the code of NULL in a key.
 const Null = -2
@@ -55,8 +62,8 @@ type Output int
 const (
 	Expected Output = iota // the level and the season together
 	Scale
-	Phase      // the season alone
-	Spread     // the size of the errors, which grows with the steps ahead
+	Seasonal   // the season alone
+	ErrorSize  // the size of the errors, which grows with the steps ahead
 	LastSeason // the label at the latest time that has this phase; NULL for a time that is not later
 	Change
 	Outputs // how many there are
@@ -102,25 +109,29 @@ const Farthest = 1 << 30
 func (p *Past) OtherColumns() []int { return p.Keys }
 
 func (p *Past) ApplyToRow(x float64, row, features []float64) {
-	p.Fill(p.Find(row), int(max(-Farthest, min(p.Position(x), Farthest))), features)
+	p.Fill(p.Find(row), p.boundedPosition(x), features)
 }
 
 // Apply is for a row that names no series.
 func (p *Past) Apply(x float64, _ *value.Value, features []float64) {
-	p.Fill(&p.New, int(max(-Farthest, min(p.Position(x), Farthest))), features)
+	p.Fill(&p.New, p.boundedPosition(x), features)
+}
+
+func (p *Past) boundedPosition(x float64) int {
+	return int(max(-Farthest, min(p.Position(x), Farthest)))
 }
 
 // Fill sets the Outputs of a series at a position.
 func (p *Past) Fill(s *Series, position int, features []float64) {
 	level, phase := p.along(position, s.Levels.At), PhaseOf(position, p.Season)
-	features[Scale], features[Phase] = s.BaseScale, s.Seasons.At(phase)
+	features[Scale], features[Seasonal] = s.BaseScale, s.Seasons.At(phase)
 	if p.IsProportional {
 		features[Scale] += level
 	}
-	features[Expected] = level + float64(features[Scale]*features[Phase])
+	features[Expected] = level + float64(features[Scale]*features[Seasonal])
 
-	ahead, farthest := max(1, position-s.Last), p.Knots[len(p.Knots)-1]
-	features[Spread] = s.Spread * p.along(ahead, func(knot int) float64 { return p.Growth[knot] }) * math.Sqrt(max(1, float64(ahead)/float64(farthest)))
+	ahead := max(1, position-s.Last)
+	features[ErrorSize] = s.Spread.At(ahead) * p.along(ahead, func(knot int) float64 { return p.Growth[knot] })
 	features[LastSeason], features[Change] = s.Latest.At(phase), s.Change
 	if position <= s.Last || s == &p.New {
 		features[LastSeason] = math.NaN()
@@ -149,11 +160,11 @@ func Pattern(features []float64, prediction float64) float64 {
 	if features[Scale] == 0 {
 		return 0
 	}
-	return features[Phase] + (prediction-features[Expected])/features[Scale]
+	return features[Seasonal] + (prediction-features[Expected])/features[Scale]
 }
 
-// Swell returns how much larger the errors are at some pattern. In a proportional series they grow with its root, as a count's do.
-func Swell(pattern float64, isProportional bool) float64 {
+// ErrorFactor returns how much larger the errors are at some pattern. In a proportional series they grow with its root, as a count's do.
+func ErrorFactor(pattern float64, isProportional bool) float64 {
 	const least = 0.1
 	if !isProportional {
 		return 1
@@ -169,6 +180,12 @@ func (p *Past) Ahead(steps int) (positions []int) {
 		}
 	}
 	return positions
+}
+
+// IsOpen reports whether a series may have a row at a position that is not closed for all.
+func (p *Past) IsOpen(s *Series, position int) bool {
+	_, isClosed := slices.BinarySearch(s.Closed, PhaseOf(position, p.Season))
+	return !isClosed
 }
 
 // A Form says that a feature is one of a Past's, which SQL works out together with the prediction.

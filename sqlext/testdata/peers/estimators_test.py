@@ -28,6 +28,19 @@ EXCEPTIONS = {
 
 
 class Estimators(unittest.TestCase):
+    def test_series_go_on_with_their_week(self):
+        days = pd.date_range("2024-01-01", periods=140)
+        rows = pd.DataFrame([(day, shop) for day in days for shop in ("a", "b")], columns=["day", "shop"])
+        truth = lambda day, shop: np.where(shop == "a", 100, 300) * np.where(pd.to_datetime(day).dt.weekday == 5, 2, 1)  # noqa: E731
+        labels = truth(rows.day, rows.shop) + np.random.default_rng(0).normal(size=len(rows))
+        model = Regressor(time="day", series=["shop"]).fit(rows, labels)
+        ahead = model.forecast(7)
+        self.assertEqual(list(ahead.columns), ["shop", "day", "step", "prediction", "low", "high"])
+        np.testing.assert_allclose(ahead.prediction, truth(ahead.day, ahead.shop), rtol=0.02)
+        coming = pd.DataFrame({"day": pd.to_datetime(ahead.day), "shop": ahead.shop})
+        np.testing.assert_allclose(model.predict_quantile(coming, 0.9), ahead.high)
+        np.testing.assert_allclose(model.contributions(coming).sum(axis=1), ahead.prediction)
+
     def setUp(self):
         warnings.simplefilter("ignore")
 

@@ -60,6 +60,7 @@ class ONNX(unittest.TestCase):
             ("three", {"algorithm": "forest", "trees": 70, "max_depth": 7, "class_weight": {"mid": 2}}), ("y", {"algorithm": "forest", "trees": 5}),
             ("y", {"algorithm": "boost", "trees": 150}), ("two", {"algorithm": "boost", "trees": 20}), ("three", {"algorithm": "boost", "trees": 20}),
             ("count", {"algorithm": "boost", "trees": 20, "loss": "poisson"}),
+            ("y", {"algorithm": "scorecard"}), ("two", {"algorithm": "scorecard"}), ("count", {"algorithm": "scorecard", "loss": "poisson"}),
         ]:
             with self.subTest(label=label, **options):
                 others = [name for name in ("y", "two", "three", "count") if name != label]

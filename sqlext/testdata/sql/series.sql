@@ -100,3 +100,34 @@ SELECT tree_train('m', 'n', 'r', '{"time": "i", "series": [], "algorithm": "fore
 --! is for boosting
 SELECT * FROM tree_forecast('m', 3);
 --! not of time series
+
+-- case: a yearly peak in daily rows comes round again, wherever the history starts
+CREATE TABLE facts AS SELECT date('2022-11-01', (i - 1) || ' days') AS day, value AS shop, r FROM n, json_each('[1, 5]') WHERE i <= 761;
+SELECT (SELECT abs(prediction / 1000 - 1) < 0.1 FROM tree_score(tree_train('m',
+  'SELECT day, shop, shop * (97.5 + r / 64 % 6) * iif(day LIKE ''%-12-%'', 2, 1) AS y FROM facts WHERE day BETWEEN ' || quote(column1) || ' AND ' || quote(column2),
+  'y', '{"time": "day", "series": ["shop"]}') ->> 'name', 'SELECT ''2024-12-15'' AS day, 5 AS shop'))
+FROM (VALUES ('2022-11-01', '2024-11-30'), ('2023-01-01', '2024-08-31'));
+--> 1
+--> 1
+
+-- case: a shop that never opens on Sundays gets no forecast for them, and the others do
+SELECT tree_train('m', 'SELECT date(''2024-01-01'', (i - 1) || '' days'') AS day, value AS shop, 99.5 + r / 64 % 5 AS y FROM n, json_each(''["a", "b"]'') WHERE i <= 140 AND (value = ''a'' OR i % 7)',
+  'y', '{"time": "day", "series": ["shop"]}') ->> '$.series.running';
+--> 2
+SELECT series ->> 'shop', sum(strftime('%w', time) = '0') FROM tree_forecast('m', 7) GROUP BY 1;
+--> a|1
+--> b|0
+
+-- case: a shop opens by the clock, across a change of offset
+SELECT tree_train('m', 'SELECT strftime(''%Y-%m-%dT%H:%M'', ''2024-10-01'', i || '' hours'') || iif(i < 900, ''-04:00'', ''-05:00'') AS t, iif(i % 24 = 9, 200.5, 10) + r / 64 % 3 AS y FROM n WHERE i < 984',
+  'y', '{"time": "t", "series": []}') ->> '$.series.step';
+--> 1 hour
+SELECT substr(time, 12) FROM tree_forecast('m', 24) WHERE prediction > 100;
+--> 09:00-05:00
+
+-- case: a series that is always 0 leaves the others as they were
+SELECT (SELECT max(abs(prediction / (100 + 50 * (strftime('%w', time) = '0')) - 1)) < 0.03 FROM tree_forecast(tree_train('m',
+  'SELECT date(''2024-01-01'', (i - 1) || '' days'') AS day, key AS shop, value * (98 + r / 64 % 5 + 50.0 * (i % 7 = 0)) AS y FROM n, json_each(' || quote(column1) || ') WHERE i <= 140',
+  'y', '{"time": "day", "series": ["shop"]}') ->> 'name', 14) WHERE series ->> 'shop' = 0) FROM (VALUES ('[1, 1]'), ('[1, 1, 0, 0, 0]'));
+--> 1
+--> 1

@@ -7,21 +7,21 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 )
 
-// trails remember the paths of some held-out rows, so that their answers are known once alpha has been chosen.
-type trails struct {
+// paths remember the paths of some held-out rows, so that their answers are known once alpha has been chosen.
+type paths struct {
 	sampler *evaluate.Sampler
 	left    int // the rows that are still to be held out for the first time
-	list    []trail
+	list    []heldOutPath
 }
 
-// A trail has the alpha of each node on a row's path, and each smoothing's answer there.
-type trail struct {
+// A heldOutPath has the alpha of each node on a row's path, and each smoothing's answer there.
+type heldOutPath struct {
 	evaluate.Answer
 	alphas  []float64
 	answers [][]float64
 }
 
-func (ts *trails) add(a Arrival, t model.Tree, alphas []float64, answers [][]float64) {
+func (ts *paths) add(a Arrival, t model.Tree, alphas []float64, answers [][]float64) {
 	if ts.left--; ts.left < 0 || a.Row == nil || !ts.sampler.Picks() {
 		return
 	}
@@ -33,7 +33,7 @@ func (ts *trails) add(a Arrival, t model.Tree, alphas []float64, answers [][]flo
 		}
 		return picked
 	}
-	own := trail{Answer: evaluate.Answer{Outcome: a.Outcome, Row: slices.Clone(a.Row)}, alphas: along(alphas)}
+	own := heldOutPath{Answer: evaluate.Answer{Outcome: a.Outcome, Row: slices.Clone(a.Row)}, alphas: along(alphas)}
 	for _, ofSmoothing := range answers {
 		own.answers = append(own.answers, along(ofSmoothing))
 	}
@@ -41,7 +41,7 @@ func (ts *trails) add(a Arrival, t model.Tree, alphas []float64, answers [][]flo
 }
 
 // answers returns those that the folds' trees give with one smoothing, once they are pruned at alpha.
-func (ts *trails) answers(smoothing int, alpha, scale float64) (answers []evaluate.Answer) {
+func (ts *paths) answers(smoothing int, alpha, scale float64) (answers []evaluate.Answer) {
 	for _, t := range ts.list {
 		depth := 0
 		for depth < len(t.alphas)-1 && t.alphas[depth] > alpha {
