@@ -192,7 +192,7 @@ func TestEnginesAnswerAsTreeScoreDoes(t *testing.T) {
 					table[id] += ", " + e.literal(c.kind, want[id])
 				}
 				expression := get[string](t, db, "SELECT tree_sql(?, ?)", c.model, `{"dialect": "`+dialect+`"`+c.options+"}")
-				query, isNear := "SELECT count(*) FROM t WHERE (%s) = want%d", "coalesce(abs(answer - wanted) < 1e-9, answer IS NULL AND wanted IS NULL)"
+				query, isNear := "SELECT count(*) FROM t WHERE (%s) = want%d", "abs(coalesce(answer, -12345) - coalesce(wanted, -12345)) < 1e-9"
 				switch hasFrom := strings.Contains(c.options, "from"); {
 				case hasFrom && c.kind == "sum":
 					query = "SELECT count(*) FROM (SELECT " + c.column + " AS answer, want%[2]d AS wanted FROM (%[1]s) AS scored) AS pairs WHERE " + isNear

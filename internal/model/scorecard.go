@@ -61,6 +61,8 @@ func (c Scorecard) shown(m *Model, number int) (*Model, Tree) {
 type Card struct {
 	Scorecard
 	Start float64 // points
+	// Cutoff is the total above which the later class is predicted.
+	Cutoff float64
 	// Terms has the most important first. A row meets one line of each.
 	Terms []Term
 }
@@ -84,7 +86,7 @@ type Line struct {
 // Is reports whether two lines of one card are the same.
 func (l Line) Is(other Line) bool { return l.Tree == other.Tree && l.Node == other.Node }
 
-// Lines lists those of all terms.
+// Lines lists the lines of all terms.
 func (c *Card) Lines() []Line { return slices.Concat(c.Terms...) }
 
 // Card returns nil unless the model is a scorecard.
@@ -94,6 +96,9 @@ func (m *Model) Card() *Card {
 		return nil
 	}
 	card := &Card{Scorecard: kind, Start: kind.PointsOf(kind.Start[0])}
+	if !m.IsRegression() {
+		card.Cutoff = math.Floor(kind.PointsOf(math.Log(m.VoteWeight(0) / m.VoteWeight(1))))
+	}
 	for number, t := range m.Trees {
 		var lines Term
 		for node, region := range t.Regions() {

@@ -59,10 +59,13 @@ func (w Wording) Sheet(m *model.Model, card *model.Card) Sheet {
 		s.Opening = "start at " + start + ", and add each line that is true"
 	default:
 		s.Label += " = " + Word(m.Label.Categories[1])
-		s.Opening = fmt.Sprintf("start at %s points; 0 is an even chance, and each %d doubles the odds", start, model.PointsToDouble)
+		s.Opening = fmt.Sprintf("start at %s; 0 is an even chance, and each %d points double the odds", start, model.PointsToDouble)
+		if m.ClassWeights != nil {
+			s.Opening += "; it is predicted above " + Grouped(card.Cutoff)
+		}
 	}
 	if card.Terms == nil {
-		s.Closing = "No column helps, so the card has no lines."
+		s.Closing = "The card has no lines."
 	}
 	strongest := 0.0
 	for _, line := range card.Lines() {
@@ -101,7 +104,7 @@ func (w Wording) term(m *model.Model, lines model.Term) (t Term) {
 		}
 		return t
 	}
-	holds := slices.IndexFunc(lines, func(l model.Line) bool { return l.Score != 0 })
+	holds := max(0, slices.IndexFunc(lines, func(l model.Line) bool { return l.Score != 0 }))
 	var names []string
 	for _, bound := range lines[holds].Region {
 		names = append(names, Subject(&m.Features[bound.Feature]))
@@ -128,7 +131,7 @@ func (w Wording) Sentence(m *model.Model, line model.Line) string {
 			parts = append(parts, statement)
 		}
 	}
-	return strings.Join(parts, ", and ")
+	return strings.Join(parts, "; and ")
 }
 
 // values says what a line takes of one column. A line of no points need not name NULL or the unknown values, as the sheet's closing does.
@@ -173,15 +176,20 @@ func (w Wording) categories(f *schema.Feature, c *model.Condition, isNeutral boo
 	for code, category := range f.Categories {
 		if hasOther && code == other {
 			continue
-		} else if c.Holds(float64(code)) {
-			inside = append(inside, Word(category))
+		}
+		name := Word(category)
+		if name == schema.Other {
+			name = "'" + name + "'"
+		}
+		if c.Holds(float64(code)) {
+			inside = append(inside, name)
 		} else {
-			outside = append(outside, Word(category))
+			outside = append(outside, name)
 		}
 	}
 	switch takesOther := hasOther && c.Holds(float64(other)); {
 	case takesOther && isNeutral && (len(inside) == 0 || len(inside) > fewValues):
-		return "any other"
+		return schema.Other
 	case w.HidesPeople && f.NamesPeople():
 		return "one of " + Plural(len(c.Codes), "value", "values")
 	case takesOther && !isNeutral && outside == nil:

@@ -41,7 +41,7 @@ func viewOf(m *model.Model, number int) View {
 
 // NewView follows the drawing options, of which either may be nil.
 func NewView(m *model.Model, tree, maxDepth *int) (View, error) {
-	if tree == nil && maxDepth == nil {
+	if tree == nil && m.Card() != nil {
 		return Whole(m), nil
 	}
 	number := *cmp.Or(tree, new(0))

@@ -2,6 +2,7 @@ package show
 
 import (
 	"math"
+	"regexp"
 	"strconv"
 	"strings"
 
@@ -65,9 +66,11 @@ func Grouped(x float64) string {
 	return humanize.Commaf(x)
 }
 
-// WrapList breaks a text after its commas, into as few lines as fit.
+var listItem = regexp.MustCompile(`.*?[,;] |.+`)
+
+// WrapList breaks a text after its commas and semicolons, into as few lines as fit.
 func WrapList(text string, fits func(line string) bool) (lines []string) {
-	for part := range strings.SplitAfterSeq(text, ", ") {
+	for _, part := range listItem.FindAllString(text, -1) {
 		if last := len(lines) - 1; last >= 0 && fits(lines[last]+part) {
 			lines[last] += part
 		} else {

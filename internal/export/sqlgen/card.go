@@ -3,63 +3,84 @@ package sqlgen
 import (
 	"math"
 	"slices"
-	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// pointed is the formula of a scorecard. It has the points that the card shows, so that a reader can check one against the other.
-type pointed struct {
+// cardFormula has the points that a scorecard shows, so that a reader can check one against the other.
+type cardFormula struct {
 	w *writer
 	*model.Card
 }
 
 // number is the total of the points.
-func (p pointed) number() string {
-	w, operator := p.w, "\n+ "
-	if p.Multiplies() {
+func (c cardFormula) number() string {
+	operator := "\n+ "
+	if c.Multiplies() {
 		operator = "\n* "
 	}
-	parts := []string{w.number(p.Start)}
-	for _, lines := range p.Terms {
-		var cases strings.Builder
-		for _, line := range lines {
-			region := slices.Clone(line.Region)
-			// The lines of a number ascend, so each needs only its upper end.
-			isRung := !lines.IsPair() && region[0].HasHigh()
-			if isRung {
-				region[0].Low = math.Inf(-1)
-			}
-			if line.Score != 0 || isRung {
-				cases.WriteString("\n    " + w.when(terms(w.dialect, w.Model, region)) + p.points(line.Points))
-			}
-		}
-		parts = append(parts, "CASE"+cases.String()+"\n    ELSE "+p.points(p.PointsOf(0))+" END")
+	parts := []string{c.points(c.Start)}
+	for _, term := range c.Terms {
+		parts = append(parts, "CASE"+c.cases(term)+"\n    ELSE "+c.points(c.PointsOf(0))+" END")
 	}
 	return "(" + sqltext.Join(parts, operator) + ")"
 }
 
-func (p pointed) points(x float64) string {
-	if p.Link == model.Logit {
-		return value.FormatNumber(x)
+func (c cardFormula) cases(term model.Term) (sql string) {
+	w, d := c.w, c.w.dialect
+	add := func(line model.Line, conditions ...string) {
+		sql += "\n    " + w.when(conditions) + c.points(line.Points)
 	}
-	return p.w.number(x)
+	f := &w.Features[term[0].Region[0].Feature]
+	isLadder := !term.IsPair() && f.Kind != schema.Categorical
+	if null := slices.IndexFunc(term, func(l model.Line) bool { return l.Region[0].Null }); isLadder && null >= 0 {
+		add(term[null], condition(d, f, &model.Condition{Null: true}))
+		if _, isSQLite := d.(exactSQLite); isSQLite && f.TakesNumbers() && f.Derivation == nil {
+			d = numbersOnly{}
+		}
+	}
+	for _, line := range term {
+		// The lines of a number ascend, so each needs only one end.
+		switch step := line.Region[0].Condition; {
+		case isLadder && step.HasHigh():
+			add(line, condition(d, f, new(model.Between(math.Inf(-1), step.High))))
+		case line.Score == 0:
+		case !isLadder:
+			add(line, terms(d, w.Model, line.Region)...)
+		case step.HasNumbers():
+			add(line, condition(d, f, new(model.Between(step.Low, step.High))))
+		}
+	}
+	return sql
 }
 
-func (p pointed) probability(class int) string {
-	perPoint := p.ScoreOf(1)
+// numbersOnly is exactSQLite for a cell that is known to spell a number.
+type numbersOnly struct{ exactSQLite }
+
+func (numbersOnly) operand(f *schema.Feature, _ *model.Condition) string {
+	return "CAST(" + sqltext.StrictName(f.Name) + " AS NUMERIC)"
+}
+
+func (c cardFormula) points(x float64) string {
+	if c.Link == model.Logit {
+		return value.FormatNumber(x)
+	}
+	return c.w.number(x)
+}
+
+func (c cardFormula) probability(class int) string {
+	perPoint := c.ScoreOf(1)
 	if class == 1 {
 		perPoint = -perPoint
 	}
-	return "(1 / (1 + " + p.w.exp(p.w.number(perPoint)+" * "+p.number()) + "))"
+	return "(1 / (1 + " + c.w.exp(c.w.number(perPoint)+" * "+c.number()) + "))"
 }
 
-func (p pointed) rank(class int, weight float64) string {
-	return p.probability(class) + " * " + p.w.number(weight)
+func (c cardFormula) rank(class int, weight float64) string {
+	return c.probability(class) + " * " + c.w.number(weight)
 }
 
-func (p pointed) laterWins(earlier, later float64) string {
-	return p.number() + " > " + p.points(math.Floor(p.PointsOf(math.Log(earlier/later))))
-}
+func (c cardFormula) laterWins(_, _ float64) string { return c.number() + " > " + c.points(c.Cutoff) }

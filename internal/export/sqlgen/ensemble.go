@@ -54,7 +54,7 @@ type formula interface {
 
 func (w *writer) formula() formula {
 	if card := w.Card(); card != nil {
-		return pointed{w, card}
+		return cardFormula{w, card}
 	} else if kind, isBoosted := model.AsBoosted(w.Kind); isBoosted {
 		return boosted{w, kind}
 	}

@@ -1,6 +1,7 @@
 package scorecard
 
 import (
+	"cmp"
 	"context"
 	"math"
 	"slices"
@@ -40,12 +41,7 @@ func (l *lesson) drafts(ctx context.Context, mostLines int) (drafts []*draft) {
 		}
 		for _, i := range e.kept[1:] {
 			s, c := &steps[i], &l.columns[steps[i].column]
-			r, lines := rule{test: &test{c.feature, s.has}}, furtherLines
-			if c.pair != nil {
-				r, lines = *c.pair, pairLines
-			} else if counts[s.column] == 1 {
-				lines = firstLines
-			}
+			r, lines := *cmp.Or(c.pair, &rule{test: &test{c.feature, s.has}}), c.lines(counts[s.column])-c.lines(counts[s.column]-1)
 			d.rules, d.scores = append(d.rules, r), append(d.scores, e.coefficient(i))
 			worth := e.loss(i) / float64(lines)
 			if l.isAgainstDirection(r, e.coefficient(i)) {
@@ -56,9 +52,7 @@ func (l *lesson) drafts(ctx context.Context, mostLines int) (drafts []*draft) {
 			}
 		}
 		for column, count := range counts {
-			if d.lines += count + 1; l.columns[column].pair != nil {
-				d.lines += pairLines - firstLines
-			}
+			d.lines += l.columns[column].lines(count)
 		}
 		if d.lines <= mostLines && least >= 0 {
 			drafts = append(drafts, d)
@@ -91,10 +85,10 @@ func newElimination(steps []step) *elimination {
 		}
 		matrix[i] = append(matrix[i], steps[i].target)
 	}
-	return solved(matrix)
+	return eliminationOf(matrix)
 }
 
-func solved(matrix [][]float64) *elimination {
+func eliminationOf(matrix [][]float64) *elimination {
 	e := &elimination{matrix, ints.UpTo(len(matrix))}
 	for i := range matrix {
 		e.sweep(i)

@@ -21,8 +21,18 @@ type step struct {
 	isRising bool
 }
 
-// The lines that a step adds: to a column that has none, to one that has some, and as a rule of two columns.
-const firstLines, furtherLines, pairLines = 2, 1, 3
+// pairLines is what a rule of two columns counts as: its tree has that many leaves.
+const pairLines = 3
+
+// lines counts those that a column has on the card, with that many steps.
+func (c *column) lines(steps int) int {
+	if steps == 0 {
+		return 0
+	} else if c.pair != nil {
+		return pairLines
+	}
+	return steps + 1
+}
 
 // A selection adds steps one at a time, each the one that lowers the squares most once all points are
 // fitted again. That is orthogonal least squares. It keeps each vector of the basis as its sums by cell.
@@ -50,7 +60,7 @@ func (l *lesson) forward(ctx context.Context, mostLines int) []step {
 	}
 	s.add(step{has: slices.Repeat([]bool{true}, l.columns[0].count)})
 	for lines := 0; lines < mostLines && ctx.Err() == nil; {
-		const leastShare = 1e-5
+		const leastShare = 1e-12
 		best := candidate{worth: leastShare * s.squares}
 		for i := range l.columns {
 			s.tryColumn(i, &best)
@@ -73,13 +83,10 @@ func (s *selection) stepsOf(column int) (steps []*step) {
 	return steps
 }
 
+// linesFor counts the lines that another step would add to a column.
 func (s *selection) linesFor(column int) int {
-	if s.columns[column].pair != nil {
-		return pairLines
-	} else if s.stepsOf(column) == nil {
-		return firstLines
-	}
-	return furtherLines
+	steps := len(s.stepsOf(column))
+	return s.columns[column].lines(steps+1) - s.columns[column].lines(steps)
 }
 
 // add makes a step's indicator orthogonal to the basis, as Gram and Schmidt do, and takes what it explains out of the residuals.
@@ -138,7 +145,9 @@ func (s *selection) tryColumn(number int, best *candidate) {
 	c, steps := &s.columns[number], s.stepsOf(number)
 	switch {
 	case c.pair != nil:
-		s.tryOrder(number, []int{0, 1}, nil, best)
+		if !slices.ContainsFunc(s.steps[1:], func(other step) bool { return s.areTwins(number, other) }) {
+			s.tryOrder(number, []int{0}, nil, best)
+		}
 	case c.order != nil:
 		s.tryOrder(number, c.order, steps, best)
 		s.tryOrder(number, []int{c.count - 1}, nil, best)
@@ -150,6 +159,17 @@ func (s *selection) tryColumn(number int, best *candidate) {
 			s.tryOrder(number, line, nil, best)
 		}
 	}
+}
+
+// areTwins reports whether a step is a pair that holds for nearly the same rows as another pair, which a card would then print twice.
+func (s *selection) areTwins(pair int, other step) bool {
+	const leastOverlap = 0.75
+	if s.columns[other.column].pair == nil {
+		return false
+	}
+	cell := s.columns[pair].first
+	both := dot(other.loadings, s.basis[cell])
+	return both > leastOverlap*(s.totals[cell]+s.totals[s.columns[other.column].first]-both)
 }
 
 // linesOf groups that many bins by the steps that have them.
@@ -205,7 +225,10 @@ func (s *selection) tryOrder(number int, order []int, thresholds []*step, best *
 		const timesLuck = 15
 		turns := below.end > 0 && below.isRising != next.isRising || above.end > 0 && above.isRising != next.isRising
 		isAgainst := isThreshold && s.direction(c.feature) != 0 && next.isRising != (s.direction(c.feature) > 0)
-		if next.worth > best.worth && fewest >= s.fewestRows && !isAgainst && (!turns || gain > timesLuck*s.noise) {
+		// A few rows may have a line if their effect is beyond all doubt.
+		const handful, timesLuckOfFew = 4, 50
+		hasRows := fewest >= s.fewestRows || s.MinLeaf == nil && fewest >= handful && gain > timesLuckOfFew*s.noise
+		if next.worth > best.worth && hasRows && !isAgainst && (!turns || gain > timesLuck*s.noise) {
 			*best = next
 		}
 	}

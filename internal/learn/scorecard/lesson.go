@@ -65,6 +65,7 @@ func (f *fitting) newLesson(rows *sample, teachers []*teacher) *lesson {
 	pairs = strongest(pairs)
 	for _, s := range pairs[:min(len(pairs), mostPairs)] {
 		for _, r := range []rule{s.rule, {s.opposite(), s.within}} {
+			r = rule{f.withoutOther(r.test), f.withoutOther(r.within)}
 			c := column{feature: r.feature, pair: &r, bins: make([]uint16, rows.len()), count: 2}
 			for row := range c.bins {
 				c.bins[row] = uint16(value.Bool(!r.holds(rows, row)).Int())
@@ -75,6 +76,15 @@ func (f *fitting) newLesson(rows *sample, teachers []*teacher) *lesson {
 	return l
 }
 
+// withoutOther returns a test that fails for the values which the model will not know by name, so that those get no points.
+func (f *fitting) withoutOther(t *test) *test {
+	known := &test{t.feature, slices.Clone(t.has)}
+	if other, exists := f.rows.Features[t.feature].OtherCode(); exists {
+		known.has[other] = false
+	}
+	return known
+}
+
 func (l *lesson) add(c column) {
 	c.first = l.cells
 	l.columns, l.cells = append(l.columns, c), l.cells+c.count
@@ -82,15 +92,15 @@ func (l *lesson) add(c column) {
 
 // weigh gives each row the curvature of its loss, and centres the targets.
 func (l *lesson) weigh() {
-	var total, weight, pulls float64
+	var total, weight, residuals float64
 	for row, score := range l.targets {
-		pull, curvature := l.loss.derivatives(l.rows.labels[row], score)
+		residual, curvature := l.loss.derivatives(l.rows.labels[row], score)
 		// A row of which the teachers are sure must not be free to be far off.
 		const leastShare = 0.05
 		l.weights[row] = (curvature + leastShare*l.usualCurvature) * l.rows.weights[row]
-		total, weight, pulls = total+l.weights[row]*l.targets[row], weight+l.weights[row], pulls+l.rows.weights[row]*pull*pull
+		total, weight, residuals = total+l.weights[row]*l.targets[row], weight+l.weights[row], residuals+l.rows.weights[row]*residual*residual
 	}
-	l.mean, l.noise = total/weight, pulls/weight
+	l.mean, l.noise = total/weight, residuals/weight
 	for row := range l.targets {
 		l.targets[row] -= l.mean
 	}

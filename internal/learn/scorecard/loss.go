@@ -12,11 +12,11 @@ import (
 // A loss is what a card lowers. Its labels are 0 and 1 for classes, and divided by the scale for a number.
 type loss interface {
 	link() model.Link
-	// score returns the one that predicts a mean label.
+	// score returns the score that predicts a mean label.
 	score(mean float64) float64
 	mean(score float64) float64
-	// derivatives returns minus the gradient of a row's loss by its score, and the second derivative's expected value.
-	derivatives(label, score float64) (pull, curvature float64)
+	// derivatives returns the residual, which is minus the gradient of a row's loss by its score, and the second derivative's expected value.
+	derivatives(label, score float64) (residual, curvature float64)
 	// of returns the loss, which is 0 where the mean is the label.
 	of(label, score float64) float64
 	// reported returns the loss as users know it, in the units of a label that has been divided by the scale.

@@ -49,14 +49,14 @@ func at[T any](list []T, places []int) []T {
 }
 
 // A card has few numbers to learn, so it is made from a sample of at most this many rows, and fewer of a wide table.
-const mostRows, fewestRows, mostCells = 40_000, 2000, 2_000_000
+const largestSample, smallestSample, mostCells = 40_000, 2000, 2_000_000
 
 // UsualBytes is about the most memory that making a card takes, beside the dataset.
 const UsualBytes = 16 << 20
 
 // drawSample takes as many rows of a rare class as of a common one, if it has them, and weighs them back.
 func (f *fitting) drawSample(ctx context.Context) *sample {
-	size := max(fewestRows, min(mostRows, mostCells/len(f.Rows.Features)))
+	size := max(smallestSample, min(largestSample, mostCells/len(f.Rows.Features)))
 	counts := make([]float64, 2)
 	classOf := func(o schema.Outcome) int { return int(value.Bool(!f.Rows.IsRegression() && o.Actual == 1).Int()) }
 	for o := range dataset.Outcomes(ctx, f.rows) {

@@ -3,7 +3,7 @@
 // Lines that are chosen straight from the labels take in much of their luck. So a teacher of many small
 // boosted stumps learns the labels first (teacher.go), and the card copies the teacher (lesson.go): it adds
 // the steps that copy it best (forward.go), and drops those that have lost their use (backward.go).
-// Folds do the same, and their held-out loss chooses the card's length. round.go makes the trees and their points.
+// Folds do the same, and their held-out loss chooses the card's length. points.go makes the trees and their points.
 package scorecard
 
 import (
@@ -64,23 +64,22 @@ func (l Learner) Fit(ctx context.Context, space *spill.Space, rows dataset.Datas
 	}
 	best := &draft{start: f.startOf(all)}
 	if v.lines > 0 {
-		if len(teachers) == 1 { // which lacks the latest rows, or a fifth of many
-			teachers[0] = teachers[0].again(ctx, all)
+		// A lone teacher has not seen the rows that it held out, which may be the latest.
+		if len(teachers) == 1 {
+			teachers[0] = teachers[0].retrained(ctx, all)
 		}
-		best = within(f.newLesson(all, teachers).drafts(ctx, *f.MaxLeaves), v.lines)
+		best = longestOf(f.newLesson(all, teachers).drafts(ctx, *f.MaxLeaves), v.lines)
 	}
-	if all.len() < rows.Len() {
-		f.refit(ctx, best)
-	}
-	fitted := &learner.Fitted{Model: f.model(ctx, best), MinLeaf: f.fewestRows * f.Weighing.Unit}
+	f.refit(ctx, best, all.len() < rows.Len())
+	fitted := &learner.Fitted{Model: f.model(ctx, best, all), MinLeaf: f.fewestRows * f.Weighing.Unit}
 	verdict := f.judge(ctx, v, fitted.Model)
 	fitted.Judge = func(context.Context) (evaluate.Verdict, error) { return verdict, nil }
 	fitted.Report.Options, err = f.Stored()
 	return fitted, cmp.Or(err, ctx.Err())
 }
 
-// within returns the longest of some drafts that has at most that many lines.
-func within(drafts []*draft, lines int) *draft {
+// longestOf returns the longest of some drafts that has at most that many lines.
+func longestOf(drafts []*draft, lines int) *draft {
 	return drafts[slices.IndexFunc(drafts, func(d *draft) bool { return d.lines <= lines })]
 }
 
@@ -121,7 +120,7 @@ func (f *fitting) teach(ctx context.Context, all *sample) (teachers []*teacher, 
 	}
 	const clearly = 0.015
 	paired, err := f.boost(ctx, teachers, first)
-	for i := 0; i < len(teachers) && alone-paired < clearly*math.Sqrt(first*alone); i++ {
+	for i := 0; i < len(teachers) && alone-paired < clearly*yardstick(first, alone); i++ {
 		teachers[i].stopAt(stumps)
 	}
 	return teachers, err
@@ -142,7 +141,7 @@ func (f *fitting) boost(ctx context.Context, teachers []*teacher, first float64)
 		if err != nil {
 			return 0, err
 		}
-		if loss := f.heldOutLoss(teachers); loss < least-worthwhile*math.Sqrt(first*least) {
+		if loss := f.heldOutLoss(teachers); loss < least-worthwhile*yardstick(first, least) {
 			least, stumps = loss, len(teachers[0].stumps)
 		}
 	}
@@ -150,6 +149,13 @@ func (f *fitting) boost(ctx context.Context, teachers []*teacher, first float64)
 		t.stopAt(stumps)
 	}
 	return least, nil
+}
+
+// yardstick is what a saving of loss is measured by: between the loss of a constant and the least so far.
+// It stays near the least, or one huge effect would hide all others.
+func yardstick(first, least float64) float64 {
+	const farthest, rounding = 5, 1e-12
+	return max(rounding*first, min(math.Sqrt(first*least), farthest*least))
 }
 
 func (f *fitting) heldOutLoss(teachers []*teacher) (loss float64) {
@@ -168,8 +174,8 @@ func (f *fitting) losses(s *sample, scores []float64) []float64 {
 	return losses
 }
 
-// again returns a teacher of other rows, which takes as many stumps of each kind.
-func (t *teacher) again(ctx context.Context, rows *sample) *teacher {
+// retrained returns a teacher of other rows, which takes as many stumps of each kind.
+func (t *teacher) retrained(ctx context.Context, rows *sample) *teacher {
 	next := t.newTeacher(-1, rows, &sample{bins: make([][]uint16, len(rows.bins))})
 	firstPair := slices.IndexFunc(t.stumps, func(s stump) bool { return s.within != nil })
 	for len(next.stumps) < len(t.stumps) && ctx.Err() == nil {

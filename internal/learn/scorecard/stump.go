@@ -16,7 +16,7 @@ func (t *teacher) bestStump(at *site, cuts int) (best stump) {
 	sums, bins, all := t.sums, t.fitted.bins[at.feature], sum{}
 	for _, row := range at.rows {
 		s := &sums[bins[row]]
-		s.pull, s.curvature = s.pull+t.pulls[row], s.curvature+t.curvatures[row]
+		s.residual, s.curvature = s.residual+t.residuals[row], s.curvature+t.curvatures[row]
 	}
 	order := make([]int, 0, len(sums))
 	for bin, s := range sums {
@@ -25,17 +25,20 @@ func (t *teacher) bestStump(at *site, cuts int) (best stump) {
 		}
 	}
 	ridge := priorRows * t.usualCurvature
-	step := func(s sum) float64 { return s.pull / (s.curvature + ridge) }
+	step := func(s sum) float64 { return s.residual / (s.curvature + ridge) }
 	if isCategory {
 		// A rare category cannot seem extreme, and a grouping of many is discounted for the choice that it had.
-		shrunk := func(bin int) float64 { return sums[bin].pull / (sums[bin].curvature + 10*t.usualCurvature) }
+		shrunk := func(bin int) float64 { return sums[bin].residual / (sums[bin].curvature + 10*t.usualCurvature) }
 		slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(shrunk(a), shrunk(b)) })
+	}
+	if at.within != nil { // a pair has one cut, which must be sharp
+		cuts = math.MaxInt
 	}
 	var first, bestFirst sum
 	last, takesNull, offset := -1, false, t.random.IntN(1+len(order)/cuts)
 	try := func(i int, first sum, hasNull bool) {
 		second := all.minus(first)
-		gain := first.pull*step(first) + second.pull*step(second) - all.pull*step(all)
+		gain := first.residual*step(first) + second.residual*step(second) - all.residual*step(all)
 		isAllowed := i == len(order)-1 || float64(t.direction(at.feature))*(step(second)-step(first)) >= 0
 		if gain > best.gain && isAllowed && min(first.curvature, second.curvature) > all.curvature*1e-12 {
 			best.gain, bestFirst, last, takesNull = gain, first, i, hasNull

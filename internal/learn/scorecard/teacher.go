@@ -8,6 +8,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
 )
 
 // A teacher is boosted stumps on one fold: many small steps, whose sum is smooth and has little of the rows' luck.
@@ -19,7 +20,7 @@ type teacher struct {
 	start                 float64
 	stumps                []stump
 	scores, heldOutScores []float64
-	pulls, curvatures     []float64 // of the fitted rows, weighted
+	residuals, curvatures []float64 // of the fitted rows, weighted
 	sites                 []site
 	sums                  []sum // scratch space
 }
@@ -38,17 +39,23 @@ type site struct {
 	gain    float64 // when it was last tried
 }
 
-type sum struct{ pull, curvature float64 }
+type sum struct{ residual, curvature float64 }
 
-func (s sum) plus(other sum) sum  { return sum{s.pull + other.pull, s.curvature + other.curvature} }
-func (s sum) minus(other sum) sum { return sum{s.pull - other.pull, s.curvature - other.curvature} }
+func (s sum) plus(other sum) sum {
+	return sum{s.residual + other.residual, s.curvature + other.curvature}
+}
+func (s sum) minus(other sum) sum {
+	return sum{s.residual - other.residual, s.curvature - other.curvature}
+}
 
 func (f *fitting) newTeacher(number int, fitted, heldOut *sample) *teacher {
 	t := &teacher{fitting: f, fitted: fitted, heldOut: heldOut, random: rand.New(rand.NewPCG(uint64(f.Seed), uint64(number))), start: f.startOf(fitted)}
-	t.pulls, t.curvatures = make([]float64, fitted.len()), make([]float64, fitted.len())
+	t.residuals, t.curvatures = make([]float64, fitted.len()), make([]float64, fitted.len())
 	all := ints.UpTo(int32(fitted.len()))
 	for feature := range fitted.bins {
-		t.sites = append(t.sites, site{feature: feature, rows: all})
+		if derive.FormOf(&f.rows.Features[feature]) != derive.Year { // whose lines would only cancel those of the date itself
+			t.sites = append(t.sites, site{feature: feature, rows: all})
+		}
 	}
 	t.stopAt(0)
 	return t
@@ -123,8 +130,8 @@ const stumpsInARound = 10
 func (t *teacher) round() {
 	for i := range stumpsInARound {
 		for row, score := range t.scores {
-			pull, curvature := t.loss.derivatives(t.fitted.labels[row], score)
-			t.pulls[row], t.curvatures[row] = pull*t.fitted.weights[row], curvature*t.fitted.weights[row]
+			residual, curvature := t.loss.derivatives(t.fitted.labels[row], score)
+			t.residuals[row], t.curvatures[row] = residual*t.fitted.weights[row], curvature*t.fitted.weights[row]
 		}
 		tried := t.sites
 		if i > 0 {
@@ -153,17 +160,29 @@ func (t *teacher) round() {
 }
 
 // allowPairs adds sites within the tests that have gained most, for the features that have.
+// Two columns may tell only together, so any room that is left goes to halves of the other features.
 func (t *teacher) allowPairs() {
 	const mostTests, mostFeatures, testsOfAFeature = 10, 10, 2
 	gains := make([]float64, len(t.fitted.bins))
 	for _, s := range t.stumps {
 		gains[s.feature] += s.gain
 	}
-	features := slices.DeleteFunc(ints.UpTo(len(gains)), func(feature int) bool { return gains[feature] == 0 || t.direction(feature) != 0 })
+	var features []int
+	for _, at := range t.sites {
+		if t.direction(at.feature) == 0 {
+			features = append(features, at.feature)
+		}
+	}
 	slices.SortStableFunc(features, func(a, b int) int { return cmp.Compare(gains[b], gains[a]) })
 	features = features[:min(len(features), mostFeatures)]
 	tests, taken := 0, map[int]int{}
-	for _, s := range strongest(t.stumps) {
+	candidates := strongest(t.stumps)
+	for _, feature := range features {
+		if gains[feature] == 0 {
+			candidates = append(candidates, stump{rule: rule{test: t.halfOf(feature)}})
+		}
+	}
+	for _, s := range candidates {
 		if tests == mostTests || taken[s.feature] == testsOfAFeature || !slices.Contains(features, s.feature) {
 			continue
 		}
@@ -177,6 +196,19 @@ func (t *teacher) allowPairs() {
 			}
 		}
 	}
+}
+
+// halfOf returns the test of a feature's first bins, as many as come nearest to half of the fitted rows.
+func (t *teacher) halfOf(feature int) *test {
+	half := &test{feature, make([]bool, t.rows.Bins[feature].Count+1)}
+	counts, taken := make([]int, len(half.has)), 0
+	for _, bin := range t.fitted.bins[feature] {
+		counts[bin]++
+	}
+	for bin := 0; bin < len(counts) && 2*taken+counts[bin] < t.fitted.len(); bin++ {
+		half.has[bin], taken = true, taken+counts[bin]
+	}
+	return half
 }
 
 // strongest joins the stumps of equal rules, and sorts them by what they gained together.

@@ -16,7 +16,7 @@ type line struct {
 	score, support float64
 }
 
-// lines lists those of a column in the order in which they are read: numbers ascending, and categories by their points. NULL has the last, or joins another.
+// lines lists the lines of a column in the order in which they are read: numbers ascending, and categories by their points. NULL has the last, or joins another.
 func (f *fitting) lines(t *term) (lines []line) {
 	null, order := len(t.scores)-1, ints.UpTo(len(t.scores)-1)
 	if f.isCategory(t.feature) {

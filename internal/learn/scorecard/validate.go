@@ -10,7 +10,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/evaluate"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/judge/metrics"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -44,7 +43,7 @@ func (f *fitting) validate(ctx context.Context, teachers []*teacher) (v validati
 	}
 	// Each line must be worth reading: it has to save a small share of the loss.
 	const shareForALine = 2e-4
-	price := shareForALine * math.Sqrt(totals[0]*slices.Min(totals))
+	price := shareForALine * yardstick(totals[0], slices.Min(totals))
 	for lines, total := range totals {
 		if total+price*float64(lines) < totals[v.lines]+price*float64(v.lines) {
 			v.lines = lines
@@ -53,17 +52,17 @@ func (f *fitting) validate(ctx context.Context, teachers []*teacher) (v validati
 	// The length was chosen on these very rows, so on noise too it saves a little.
 	var saved, standardError float64
 	for i, t := range teachers {
-		without := f.losses(t.heldOut, within(drafts[i], 0).scoresOf(t.heldOut))
-		for row, loss := range f.losses(t.heldOut, within(drafts[i], v.lines).scoresOf(t.heldOut)) {
+		without := f.losses(t.heldOut, longestOf(drafts[i], 0).scoresOf(t.heldOut))
+		for row, loss := range f.losses(t.heldOut, longestOf(drafts[i], v.lines).scoresOf(t.heldOut)) {
 			saved, standardError = saved+without[row]-loss, math.Hypot(standardError, without[row]-loss)
 		}
 	}
-	const beyondLuck = 1.5
+	const beyondLuck = 1.7
 	if saved < beyondLuck*standardError && saved < totals[0]/3 {
 		v.lines = 0
 	}
 	for i, t := range teachers {
-		v.heldOut, v.scores = append(v.heldOut, t.heldOut), append(v.scores, within(drafts[i], v.lines).scoresOf(t.heldOut))
+		v.heldOut, v.scores = append(v.heldOut, t.heldOut), append(v.scores, longestOf(drafts[i], v.lines).scoresOf(t.heldOut))
 	}
 	return v, nil
 }
@@ -95,51 +94,4 @@ func (f *fitting) judge(ctx context.Context, v validation, m *model.Model) (verd
 	m.Report.ValidationScore, m.Report.ValidationLoss = new(tally.Score()), new(min(loss/weight, math.MaxFloat64))
 	verdict.HeldOut = evaluate.AnswersAt(ctx, f.rows, len(m.Features), predictions)
 	return verdict
-}
-
-// refit moves the points of a draft that was made from a sample to what all rows say, by Newton's method.
-func (f *fitting) refit(ctx context.Context, d *draft) {
-	const steps = 2
-	n, features := 1+len(d.rules), len(f.Rows.Features)
-	for range steps {
-		matrix := slices.Collect(slices.Chunk(make([]float64, n*(n+1)), n+1))
-		one, held := &sample{bins: slices.Collect(slices.Chunk(make([]uint16, features), 1))}, make([]int, 0, n)
-		for batch := range f.rows.Batches(ctx, dataset.WholeRows) {
-			_, rows := batch.Span()
-			for row := range rows {
-				for feature := range features {
-					one.bins[feature][0] = uint16(dataset.BinOf(batch, row, feature))
-				}
-				score := d.start
-				held = append(held[:0], 0)
-				for i, r := range d.rules {
-					if r.holds(one, 0) {
-						score, held = score+d.scores[i], append(held, 1+i)
-					}
-				}
-				o := batch.Outcome(row)
-				pull, curvature := f.loss.derivatives(o.Actual/f.Scale, score)
-				for k, a := range held {
-					matrix[a][n] += pull * o.Weight / f.Weighing.Unit
-					for _, b := range held[:k+1] {
-						matrix[a][b] += curvature * o.Weight / f.Weighing.Unit
-					}
-				}
-			}
-		}
-		for a := range matrix {
-			for b := range a {
-				matrix[b][a] = matrix[a][b]
-			}
-			matrix[a][a] += priorRows * f.usualCurvature
-		}
-		e := solved(matrix)
-		moved := func(i int) float64 { return max(-f.loss.longestStep(), min(e.coefficient(i), f.loss.longestStep())) }
-		d.start += moved(0)
-		for i, r := range d.rules {
-			if d.scores[i] += moved(1 + i); f.isAgainstDirection(r, d.scores[i]) {
-				d.scores[i] = 0
-			}
-		}
-	}
 }

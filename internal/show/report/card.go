@@ -62,7 +62,7 @@ func (j *judgement) card(own *model.Card) *card {
 		c.Terms = append(c.Terms, cardTerm{term.Columns, lines})
 	}
 	if !m.IsRegression() {
-		c.Sum.Classes, c.Sum.Even = []string{word(m.Label.Categories[0]), word(m.Label.Categories[1])}, own.PointsOf(math.Log(m.VoteWeight(0)/m.VoteWeight(1)))
+		c.Sum.Classes, c.Sum.Even = []string{word(m.Label.Categories[0]), word(m.Label.Categories[1])}, own.Cutoff
 		c.Chances = chances(own)
 	}
 	w := wording{people: map[*schema.Feature]bool{}}

@@ -27,7 +27,7 @@ func treeExplain(p *predictor, _ []value.Value) (value.Value, error) {
 	return p.explainContributions()
 }
 
-// explainLines lists those that the row meets, the strongest first.
+// explainLines lists the lines that the row meets, the strongest first.
 func (p *predictor) explainLines(card *model.Card) (value.Value, error) {
 	type reason struct {
 		Feature   string      `json:"feature"` // the first, if the line has two
@@ -49,6 +49,9 @@ func (p *predictor) explainLines(card *model.Card) (value.Value, error) {
 	}
 	slices.SortStableFunc(met, func(a, b model.Line) int { return cmp.Compare(math.Abs(b.Score), math.Abs(a.Score)) })
 	for _, line := range met {
+		if line.Score == 0 && slices.ContainsFunc(card.Terms, func(t model.Term) bool { return t[0].Tree == line.Tree && t.IsPair() }) {
+			continue // a rule of two columns that does not hold is no reason
+		}
 		m, column := p.held.Full, p.ColumnName(line.Region[0].Feature)
 		e.Lines = append(e.Lines, reason{column, p.valueOf(column), show.ForSQL.Sentence(m, line), sqlgen.Rule(m, line.Region), line.Points})
 	}

@@ -33,7 +33,7 @@ SELECT max(abs(key - probability)) < 1e-12 FROM tree_score('m', 'SELECT *, ' || 
 CREATE TABLE facts AS SELECT r % 2 AS a, r / 16 % 2 AS b, r / 256 % 2 AS c, 10.0 * (1 + r / 256 % 2) * (1 + 4 * (r % 2) * (r / 16 % 2)) + (i % 3 - 1) / 100.0 AS y FROM n;
 SELECT tree_train('m', 'facts', 'y', '{"algorithm": "scorecard", "loss": "poisson", "task": "regression"}') ->> 'training_score' > 0.995;
 --> 1
-SELECT tree_text('m') LIKE '%multiply%is 1, and % is 1%otherwise%', max(abs(key / prediction - 1)) < 1e-12 FROM tree_score('m', 'SELECT *, ' || tree_sql('m') || ' AS exported FROM facts', 'exported');
+SELECT tree_text('m') LIKE '%multiply%is 1; and % is 1%otherwise%', max(abs(key / prediction - 1)) < 1e-12 FROM tree_score('m', 'SELECT *, ' || tree_sql('m') || ' AS exported FROM facts', 'exported');
 --> 1|1
 SELECT instr(tree_text(tree_train('m', 'facts', 'y', '{"algorithm": "scorecard", "max_depth": 1, "task": "regression"}') ->> 'name'), 'otherwise');
 --> 0
@@ -53,3 +53,25 @@ SELECT tree_train('m', 'SELECT i, r % 3 AS y FROM n', 'y', '{"algorithm": "score
 --! make a card for each
 SELECT tree_train('m', 'n', 'r', '{"algorithm": "scorecard", "trees": 5}');
 --! is for ensembles
+
+-- case: a huge line rounds no other away
+SELECT tree_train('m', 'SELECT r % 50 = 0 AS icu, r / 64 % 2 AS smoker, 140.5 + 300 * (r / 64 % 2) + 250000 * (r % 50 = 0) + r / 4096 % 20 AS y FROM n', 'y', '{"algorithm": "scorecard"}') ->> 'leaves';
+--> 4
+SELECT abs(tree_predict('m', tree_row('icu', 0, 'smoker', value)) - 150 - 300 * value) < 3 FROM json_each('[0, 1]');
+--> 1
+--> 1
+
+-- case: two columns that tell only together, and a few rows that are far off
+SELECT tree_train('m', 'SELECT r % 2 AS a, r / 64 % 2 AS b, r / 256 % 9 AS c, (r % 2 <> r / 64 % 2) <> (r / 4096 % 10 = 0) AS y FROM n', 'y', '{"algorithm": "scorecard"}') ->> 'validation_score' > 0.85;
+--> 1
+SELECT tree_train('m', 'SELECT iif(i % 125, r % 3, 7) || ''k'' AS c, r / 64 % 2 AS x, 100 * (i % 125 = 0) + r / 64 % 2 + r / 4096 % 9 / 9.0 AS y FROM n', 'y', '{"algorithm": "scorecard"}') ->> 'training_score' > 0.98;
+--> 1
+
+-- case: one rule is printed once, at each size of table, and an unknown value gets nothing from it
+CREATE TABLE facts AS SELECT n.i * 50 + m.i AS i, (n.r + m.r) % 100 AS a, iif(m.i = 1 AND n.i < 4, 'rare' || n.i, char(112 + (n.r / 128 + m.r / 7) % 3)) AS b, (n.r / 4096 + m.r) % 11 / 5.0 AS noise FROM n, n AS m WHERE m.i <= 45;
+SELECT s ->> 'leaves' <= 5, abs(tree_predict('m', '{"a": 51, "b": "p"}') - 11) < 0.5, abs(tree_predict('m', '{"a": 80, "b": "new"}') - 1) < 0.5
+FROM (SELECT tree_train('m', 'SELECT a, b, 10 * (a > 50 AND b = ''p'') + noise AS y FROM facts WHERE i < ' || value, 'y', '{"algorithm": "scorecard"}') AS s FROM json_each('[900, 5000, 20000, 60000]'));
+--> 1|1|1
+--> 1|1|1
+--> 1|1|1
+--> 1|1|1
