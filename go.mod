@@ -14,6 +14,7 @@ require (
 	github.com/hbollon/go-edlib v1.8.0
 	github.com/jackc/pgx/v5 v5.13.0
 	github.com/jedib0t/go-pretty/v6 v6.9.2
+	github.com/jinzhu/inflection v1.0.0
 	github.com/jmoiron/sqlx v1.4.0
 	github.com/parquet-go/parquet-go v0.33.0
 	github.com/pbnjay/memory v0.0.0-20210728143218-7b4eea64cf58

@@ -1,6 +1,8 @@
 package id3
 
 import (
+	"encoding/json"
+
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/options"
 )
 
@@ -69,6 +71,9 @@ type Options struct {
 
 	Series   []string // the columns that name a time series; empty, and not nil, if the table is one
 	NoSeries bool     // take the rows for independent ones, even where they form series
+
+	// Related is the option of that name in SQL, which needs the database. Train refuses it.
+	Related json.RawMessage
 }
 
 // UnmarshalJSON sets the options that an object holds. An unknown key is an

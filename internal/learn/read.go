@@ -51,6 +51,9 @@ type table interface {
 
 // read also returns the table's space, which the caller must close.
 func read(ctx context.Context, source stream.Source, label string, o options.Options, purpose purpose) (t table, _ *spill.Space, err error) {
+	if _, isInDatabase := source.(stream.Relation); o.Related != nil && !isInDatabase {
+		return nil, nil, options.ErrRelatedNeedsTables
+	}
 	space, err := NewSpace(&o)
 	if err != nil {
 		return nil, nil, err

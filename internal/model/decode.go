@@ -48,6 +48,8 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			body.derivations(h)
 		case tag == forecastSection && expected == combineSection && h.Forecast == nil:
 			body.forecast(h)
+		case tag == relatedSection && expected == combineSection && h.Related == nil:
+			h.Related = body.related()
 		case tag == boostSection && expected == combineSection && boosted.Start == nil:
 			boosted = body.boost(h)
 		case tag == smoothSection && expected == combineSection && h.Smooth == 0:
@@ -76,7 +78,7 @@ func DecodeWith[T any](stored []byte, newBuilder func(h *Header, hasValues bool,
 			body.require(json.Unmarshal(body.take(len(body.rest)), &h.Report) == nil, "its report is not JSON")
 		case 'a' <= tag && tag <= 'z':
 			continue
-		case slices.Contains([]byte{specSection, readingSection, derivedSection, forecastSection, boostSection, smoothSection, combineSection, treeSection, compactSection}, tag):
+		case slices.Contains([]byte{specSection, readingSection, derivedSection, forecastSection, relatedSection, boostSection, smoothSection, combineSection, treeSection, compactSection}, tag):
 			return nil, e, damaged("its sections are out of order")
 		default:
 			return nil, e, newer(fmt.Sprintf("needs section %q", tag))

@@ -30,6 +30,7 @@ const (
 	readingSection      = 'R'
 	derivedSection      = 'D'
 	forecastSection     = 'F'
+	relatedSection      = 'L'
 	boostSection        = 'B'
 	smoothSection       = 'H'
 	combineSection      = 'C'
@@ -82,6 +83,13 @@ func (m *Model) Encode() ([]byte, error) {
 	}
 	if m.Forecast != nil {
 		out.section(forecastSection, func() { out.forecast(m.Forecast) })
+	}
+	if m.Related != nil {
+		plan, err := value.Marshal(m.Related)
+		if err != nil {
+			return nil, err
+		}
+		out.section(relatedSection, func() { out = append(out, plan...) })
 	}
 	if withheld := m.withheldParts(); len(withheld) > 0 {
 		out.section(withheldSection, func() { writeList(&out, withheld, out.count) })

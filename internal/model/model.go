@@ -12,6 +12,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/profile"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/related"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -80,6 +81,7 @@ type Header struct {
 	Scale        float64          // a power of two near the largest label, or 1
 	Smooth       float64          // how much the shares of classes are smoothed
 	Forecast     *Forecast        // nil unless the model is of time series
+	Related      *related.Plan    // nil unless some columns are made from other tables
 	Ranges       *Ranges          // nil unless the model is of a number, and training held rows out
 	Report       Report
 	Profile      *profile.Profile // nil if an engine counted the rows, and in models of version 1.1

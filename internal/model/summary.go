@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/related"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -18,6 +19,8 @@ type Summary struct {
 	Features        []string       `json:"features"`
 	Derived         []string       `json:"derived"`
 	Series          *SeriesSummary `json:"series,omitempty"`
+	Related         []related.Path `json:"related,omitempty"`
+	Undated         []string       `json:"undated,omitempty"`
 	Classes         []value.Value  `json:"classes"`
 	Trees           int            `json:"trees"`
 	Rounds          int            `json:"rounds,omitempty"`
@@ -92,6 +95,9 @@ func summarise(h *Header, sizes Ensemble[treeSize]) Summary {
 		if f := &h.Features[h.ColumnOf(i)]; sizes.Trees[0].tested[i] && !f.Traits.Has(schema.Optional) && !slices.Contains(s.Needed, f.Name) {
 			s.Needed = append(s.Needed, f.Name)
 		}
+	}
+	if h.Related != nil {
+		s.Related, s.Undated = h.Related.Paths(), h.undated(s.Needed)
 	}
 	return s
 }

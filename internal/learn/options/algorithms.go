@@ -135,7 +135,7 @@ func (o *Options) Imply() {
 // SeeksSeries reports whether training is to find out by itself if a table of numbers holds time series.
 func (o *Options) SeeksSeries() bool {
 	isDefault := o.Kind().Forecasts && !o.IsTextbookBoosting() && o.Loss != Quantile && o.Task != schema.Classification
-	return isDefault && o.Time != "" && o.Group == "" && o.Series == nil && !o.NoSeries
+	return isDefault && o.Time != "" && o.Group == "" && o.Series == nil && !o.NoSeries && o.Related == nil
 }
 
 // IsBinned reports whether the rows are binned however much memory there is.

@@ -62,6 +62,9 @@ func (o *Options) CheckReading() error {
 }
 
 func (o *Options) checkLists() error {
+	if o.Related != nil && o.Series != nil {
+		return errors.New(`the options "related" and "series" cannot go together; join what is known ahead in the source's query`)
+	}
 	if o.Features != nil && len(o.Features) == 0 || o.Order != nil && len(o.Order) == 0 {
 		return errors.New(`the options "features" and "order" must name at least one column, or be left out`)
 	}

@@ -59,6 +59,8 @@ type Options struct {
 
 	Series   []string
 	NoSeries bool
+
+	Related json.RawMessage
 }
 
 // unions are the options that JSON can give in more than one form, as they are written there.
@@ -88,6 +90,9 @@ func (o *Options) Parse(text []byte, extra option.Fields) error {
 	maps.Copy(fields, extra)
 	if err := option.Parse(text, fields); err != nil {
 		return err
+	}
+	if isTrue, isBool := readBool(o.Related); isBool && !isTrue {
+		o.Related = nil
 	}
 	if u.classWeight != nil {
 		o.BalanceClasses = string(u.classWeight) == balanced

@@ -87,7 +87,9 @@ func (m *Model) TestedColumns() (columns []int) {
 // Bind finds the tested features among a source's columns.
 func (m *Model) Bind(columns stream.Names) (*schema.Binding, error) {
 	b, err := schema.Bind(columns, m.Features, m.Tested)
-	if err != nil {
+	if err != nil && m.Related != nil {
+		return nil, fmt.Errorf("the model tests a feature that is missing (tree_score makes those of related tables, and tree_features gives their SQL): %w", err)
+	} else if err != nil {
 		return nil, fmt.Errorf("the model tests a feature that is missing (pass NULL if it is unknown): %w", err)
 	}
 	return b, nil

@@ -209,6 +209,11 @@ var Catalogue = []Family{{"Measure", []Entry{{
 	Example:     `SELECT tree_sql('passing', '{"dialect": "postgres"}')`,
 	Safety:      host.Harmless, scalar: ofModel(full, treeSQL),
 }, {
+	Name: "tree_features", Args: []string{"model", "source"},
+	Description: "A SELECT of the source's rows, with the features that the model takes from related tables.",
+	Example:     `SELECT tree_features('passing', 'grades')`,
+	Safety:      host.Direct, scalar: ofModel(compact, treeFeatures),
+}, {
 	Name: "tree_onnx", Args: []string{"model"},
 	Description: "The model in the ONNX format, as a BLOB, to score in Java, C#, C++ or a browser.",
 	Example:     "SELECT typeof(tree_onnx('passing')) AS type",

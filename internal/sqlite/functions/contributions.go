@@ -49,7 +49,7 @@ func treeContributions(s *session, m *store.Model, args []value.Value) (host.Row
 	if err != nil {
 		return nil, err
 	}
-	src, err := s.openKeyed(args[0], args[1])
+	src, err := s.openKeyed(m.Full.Header, args[0], args[1])
 	if err != nil {
 		return nil, err
 	}

@@ -113,5 +113,5 @@ func treeRegions(s *session, m *model.Model, args []value.Value) (value.Value, e
 	if value.IsNull(optional(args, 2)) {
 		return textResult(picture.Regions(m, x, y, nil))
 	}
-	return textResult(withSource(s, args[2], func(src *source) (string, error) { return picture.Regions(m, x, y, src) }))
+	return textResult(withSourceFor(s, m.Header, args[2], func(src *source) (string, error) { return picture.Regions(m, x, y, src) }))
 }

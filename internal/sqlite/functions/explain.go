@@ -148,7 +148,7 @@ func treeDependence(s *session, m *predict.Model, args []value.Value) (host.Rows
 		return nil, err
 	}
 	limits := budget.MachineLimits()
-	rows, err := withSource(s, args[0], func(src *source) (*explain.Background, error) { return explain.ReadBackground(m, src, feature, limits) })
+	rows, err := withSourceFor(s, m.Header, args[0], func(src *source) (*explain.Background, error) { return explain.ReadBackground(m, src, feature, limits) })
 	if err != nil {
 		return nil, err
 	}

@@ -18,7 +18,7 @@ import (
 )
 
 func (s *session) evaluate(m *predict.Model, arg value.Value, isFull bool) (*metrics.Evaluation, error) {
-	return withSource(s, arg, func(src *source) (*metrics.Evaluation, error) {
+	return withSourceFor(s, m.Header, arg, func(src *source) (*metrics.Evaluation, error) {
 		e, err := evaluate.Source(m, src, isFull)
 		if err == nil {
 			s.warn(e.Warnings...)
@@ -124,7 +124,7 @@ func treePermutation(s *session, m *predict.Model, args []value.Value) (host.Row
 		return nil, err
 	}
 	limits := budget.MachineLimits()
-	rows, err := withSource(s, args[0], func(src *source) (*evaluate.Permuter, error) { return evaluate.Load(m, src, limits) })
+	rows, err := withSourceFor(s, m.Header, args[0], func(src *source) (*evaluate.Permuter, error) { return evaluate.Load(m, src, limits) })
 	if err != nil {
 		return nil, err
 	}
@@ -148,7 +148,7 @@ func treeThresholds(s *session, m *predict.Model, args []value.Value) (host.Rows
 	if err := cmp.Or(m.CheckClasses(), err); err != nil {
 		return nil, err
 	}
-	curve, err := withSource(s, args[0], func(src *source) (metrics.Curve, error) {
+	curve, err := withSourceFor(s, m.Header, args[0], func(src *source) (metrics.Curve, error) {
 		curve, warnings, err := evaluate.Thresholds(m, src, class)
 		s.warn(warnings...)
 		return curve, err
@@ -165,7 +165,7 @@ func treeThresholds(s *session, m *predict.Model, args []value.Value) (host.Rows
 }
 
 func treeDrift(s *session, m *predict.Model, args []value.Value) (host.Rows, error) {
-	changes, err := withSource(s, args[0], func(src *source) ([]drift.Change, error) {
+	changes, err := withSourceFor(s, m.Header, args[0], func(src *source) ([]drift.Change, error) {
 		return drift.Measure(m, src, budget.MachineLimits().Threads)
 	})
 	return host.List(len(changes), func(i int) []value.Value {

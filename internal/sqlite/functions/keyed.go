@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -21,8 +22,8 @@ type keyedSource struct {
 }
 
 // openKeyed prepares to read a source argument. The caller must close it.
-func (s *session) openKeyed(arg, keyName value.Value) (*keyedSource, error) {
-	src, err := s.openSource(arg)
+func (s *session) openKeyed(h *model.Header, arg, keyName value.Value) (*keyedSource, error) {
+	src, err := s.openFor(h, arg)
 	if err != nil {
 		return nil, err
 	}
@@ -60,11 +61,10 @@ func (k *keyedSource) findPrimaryKey() error {
 			keys = append(keys, column)
 		}
 	}
-	local, isLocal := k.Relation.(*localSource)
-	if len(keys) != 1 || !isLocal {
+	if len(keys) != 1 || k.local == nil {
 		return nil
 	}
-	repeats, err := local.Repeats(keys[0])
+	repeats, err := k.local.Repeats(keys[0])
 	k.column, k.hasKey = keys[0], !repeats
 	return err
 }

@@ -50,7 +50,8 @@ func (src *localSource) prepare(results, where string) (err error) {
 	return err
 }
 
-func (src *localSource) Name() string { return src.name }
+func (src *localSource) Name() string         { return src.name }
+func (src *localSource) Role(int) stream.Role { return stream.Plain }
 
 func (src *localSource) Columns() []string {
 	if src.written != nil {

@@ -24,6 +24,16 @@ type relation struct {
 	written       []string // a query's own column names, which a subquery makes unique
 }
 
+// plainFrom is the FROM clause for SQL that users keep. It leaves out the schema, which a view may not name.
+func (r relation) plainFrom() string {
+	if r.table == "" {
+		return r.from
+	} else if r.schema == "main" {
+		return sqltext.Name(r.table) + " AS source"
+	}
+	return sqltext.Name(r.schema) + "." + sqltext.Name(r.table) + " AS source"
+}
+
 const blank = `\s|--[^\n]*(?:\n|$)|/\*.*?\*/`
 
 var (

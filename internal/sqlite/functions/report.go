@@ -33,7 +33,7 @@ func treeReport(s *session, args []value.Value) (value.Value, error) {
 		return value.Value{}, err
 	}
 	r.Read = func(read func(stream.Source) error) error {
-		_, err := withSource(s, args[1], func(src *source) (struct{}, error) { return struct{}{}, read(src) })
+		_, err := withSourceFor(s, m.Full.Header, args[1], func(src *source) (struct{}, error) { return struct{}{}, read(src) })
 		return err
 	}
 	return textResult(report.HTML(s.context(), r))

@@ -33,7 +33,7 @@ func openScores(s *session, rows *scores, bind func(stream.Names) (*schema.Bindi
 	if err != nil {
 		return nil, err
 	}
-	src, err := s.openKeyed(args[0], args[1])
+	src, err := s.openKeyed(rows.model.Header, args[0], args[1])
 	if err != nil {
 		return nil, err
 	}

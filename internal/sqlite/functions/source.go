@@ -21,6 +21,7 @@ type source struct {
 	table  string         // its name, unless it is a query
 	rowID  string         // the name of its rowid, if it has one
 	remote *remote.Source // if it is one
+	local  *localSource   // if it is not
 }
 
 // openSource prepares to read a source argument. The caller must close it.
@@ -53,7 +54,7 @@ func (s *session) openSource(arg value.Value) (*source, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &source{Relation: local, Closer: local, session: s, table: r.table, rowID: local.rowID()}, nil
+	return &source{Relation: local, Closer: local, session: s, local: local, table: r.table, rowID: local.rowID()}, nil
 }
 
 // withSource is openSource for work that is done when body returns.

@@ -48,6 +48,11 @@ func withTraining[T any](s *session, args []value.Value, extra option.Fields,
 		if src.remote != nil && t.fetch == learn.FetchNone {
 			return result, errors.New(`this reads the rows, so it cannot go with "fetch": "none", which is for tree_train; judge a model where the rows are, with tree_sql`)
 		}
+		_, warnings, err := src.relate(t.label, &t.options)
+		if err != nil {
+			return result, err
+		}
+		s.warn(warnings...)
 		return learner(s.context(), src, t.label, t.options)
 	})
 }
@@ -61,10 +66,17 @@ func treeTrain(s *session, args []value.Value) (value.Value, error) {
 		return value.Value{}, err
 	}
 	trained, err := withSource(s, args[1], func(src *source) (*model.Model, error) {
-		if src.remote != nil && t.fetch == learn.FetchNone {
+		plan, warnings, err := src.relate(t.label, &t.options)
+		if err != nil {
+			return nil, err
+		} else if src.remote != nil && t.fetch == learn.FetchNone {
 			return learn.TrainOnEngine(s.context(), src.remote, t.label, t.options)
 		}
-		return learn.Train(s.context(), src, t.label, t.options)
+		m, err := learn.Train(s.context(), src, t.label, t.options)
+		if err == nil && plan != nil {
+			m.Relate(plan, warnings)
+		}
+		return m, err
 	})
 	if err != nil {
 		return value.Value{}, err

@@ -11,7 +11,7 @@ import (
 )
 
 func workedSteps(s *session, m *model.Model, name value.Value) ([]worksheet.Step, error) {
-	return withSource(s, name, func(src *source) ([]worksheet.Step, error) { return worksheet.Steps(s.context(), m, src) })
+	return withSourceFor(s, m.Header, name, func(src *source) ([]worksheet.Step, error) { return worksheet.Steps(s.context(), m, src) })
 }
 
 func treeSteps(s *session, m *model.Model, args []value.Value) (host.Rows, error) {

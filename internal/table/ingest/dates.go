@@ -125,11 +125,14 @@ var otherDate = func() *regexp.Regexp {
 	return regexp.MustCompile(`(?i)^((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(` + strings.Join(spellings, "|") + `)(,?[ T]\d?\d:\d\d.{0,20})?$`)
 }()
 
+// IsOtherDate reports whether a value spells a date in a way that is not read.
+func IsOtherDate(v value.Value) bool { return otherDate.Match(bytes.TrimSpace(v.Bytes())) }
+
 // otherDateIn is one of some categories, if most are dates in another spelling than ISO's; or else NULL.
 func otherDateIn(categories []value.Value) (example value.Value) {
 	const sampled, fewValues = 200, 12 // so few are fair categories, as a year's quarters would be
 	isDate := func(v value.Value) bool {
-		matches := otherDate.Match(bytes.TrimSpace(v.Bytes()))
+		matches := IsOtherDate(v)
 		if matches && !value.IsDate(v) {
 			example = v
 		}

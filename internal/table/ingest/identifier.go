@@ -13,6 +13,9 @@ import (
 // idName matches id, user_id, PassengerId, customerID, 学号 and what pandas calls its index, but not Paid.
 var idName = regexp.MustCompile(`(?i:(^|[^a-z])(id|rowid)$|^id[^a-z]|^(index|key|unnamed: 0(\.\d+)?|__index_level_\d+__|level_0|n[or]\.?|row\.?names)$)|[a-z]I[dD]$|[号號]$`)
 
+// IsNamedAsKey reports whether a column's name is like that of an identifier.
+func IsNamedAsKey(name string) bool { return idName.MatchString(name) }
+
 // unnamed matches what importers call a first column without a name, as pandas
 // and R save their index. SQLite calls an honest column of VALUES so too.
 var unnamed = regexp.MustCompile(`(?i)^(column1|\.\.\.1|\?|#|)$`)

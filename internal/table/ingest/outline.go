@@ -34,7 +34,7 @@ type OutlinedFeature struct {
 // NewOutline checks the choices against a source's columns.
 func NewOutline(source stream.Source, choices Choices) (*Outline, error) {
 	choices.Text, choices.AllText, choices.SeeksGroups = nil, false, false
-	r, err := choices.resolve(stream.NamesOf(source))
+	r, err := choices.resolve(source)
 	o := &Outline{Label: r.label, Weight: r.weight, choices: choices, roles: r, names: source.Columns()}
 	for _, f := range r.features {
 		o.Features = append(o.Features, OutlinedFeature{Column: f.column, IsListed: f.listed, IsCategorical: f.categorical})

@@ -57,7 +57,7 @@ type Use struct {
 // Read types and encodes the columns of a source. It calls the source only
 // from the calling goroutine.
 func Read(ctx context.Context, space *spill.Space, source stream.Source, choices Choices) (*Result, error) {
-	r, err := choices.resolve(stream.NamesOf(source))
+	r, err := choices.resolve(source)
 	if err != nil {
 		return nil, err
 	}

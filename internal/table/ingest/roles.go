@@ -84,7 +84,8 @@ func findAside(names stream.Names, key, name string, label int) (int, error) {
 	return column, nil
 }
 
-func (c Choices) resolve(names stream.Names) (roles, error) {
+func (c Choices) resolve(source stream.Source) (roles, error) {
+	names, roleOf := stream.NamesOf(source), stream.RolesOf(source)
 	var r roles
 	var err error
 	if r.label, err = names.Find(c.Label); err != nil {
@@ -106,7 +107,8 @@ func (c Choices) resolve(names stream.Names) (roles, error) {
 	used := make([]bool, len(all))
 	for i := range all {
 		all[i].column = i
-		used[i] = c.Features == nil && i != r.label && i != r.weight && i != group
+		used[i] = c.Features == nil && i != r.label && i != r.weight && i != group && (roleOf(i) != stream.Link || i == time)
+		all[i].numeric, all[i].keepsNumbers = roleOf(i) == stream.Quantity, roleOf(i) == stream.Quantity
 	}
 	// each applies an option to the columns it names, until there is an error.
 	each := func(key string, listed []string, apply func(i int, name string) (problem string)) {

@@ -11,6 +11,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -155,3 +156,5 @@ func (s *Source) Close() error {
 	s.close()
 	return nil
 }
+
+func (s *Source) Role(int) stream.Role { return stream.Plain }

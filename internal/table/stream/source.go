@@ -23,8 +23,26 @@ type Relation interface {
 	Name() string
 	// IsKey reports whether a column is a table's primary key.
 	IsKey(column int) (bool, error)
+	Role(column int) Role
 	// Select makes Next yield only those columns, sparing the others' reading.
 	Select(columns []int) error
+}
+
+// A Role is what a relation knows of a column, so that it need not be guessed.
+type Role uint8
+
+const (
+	Plain    Role = iota
+	Quantity      // a number that is no code and no date, whatever it looks like
+	Link          // a key that leads to other columns of the relation, and is no feature unless it is listed
+)
+
+// RolesOf returns the role of each of a source's columns.
+func RolesOf(source Source) func(column int) Role {
+	if relation, ok := source.(Relation); ok {
+		return relation.Role
+	}
+	return func(int) Role { return Plain }
 }
 
 // NamesOf indexes a source's columns.
