@@ -28,6 +28,6 @@ type CrossValidation struct {
 // CrossValidate parts the rows into stratified folds, and scores each fold
 // with a model that [Train] would learn from the others.
 func CrossValidate(ctx context.Context, source Source, label string, folds int, options Options) (CrossValidation, error) {
-	cv, err := crossvalidate.Score(ctx, source, label, training.Options(options), folds, "")
+	cv, err := crossvalidate.Score(ctx, source, label, training.Options(options), &folds, "")
 	return CrossValidation{cv.Mean, cv.Stddev, cv.Scores, cv.Leaves}, err
 }

@@ -17,6 +17,8 @@ import (
 
 var sqlBlock = regexp.MustCompile("(?s)```sql\n(.*?)```\n(\n```text\n.*?```\n)?")
 
+var importedFile = regexp.MustCompile(`--import (examples/shop/\S+)`)
+
 // The docs show what the product prints. On each page the SQL blocks run in
 // order, after the examples, and a text block right after one is its output.
 func TestDocs(t *testing.T) {
@@ -32,7 +34,7 @@ func TestDocs(t *testing.T) {
 	pages := map[string]string{"docs/functions.md": reference()}
 	for _, page := range []string{
 		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
-		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md", "docs/scorecard.md",
+		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md", "docs/scorecard.md", "docs/related.md",
 	} {
 		if !slices.Contains([]string{"docs/raw.md", "docs/production.md", "docs/choosing.md"}, page) || testenv.IsFull() { // which train many models
 			pages[page] = readFile(t, testenv.Root(page))
@@ -40,6 +42,9 @@ func TestDocs(t *testing.T) {
 	}
 	for page, text := range pages {
 		database := copyFile(t, examples)
+		for _, file := range importedFile.FindAllStringSubmatch(text, -1) {
+			testenv.Run(t, "", sqlrun, database, "--import", testenv.Root(file[1]), "SELECT 1")
+		}
 		testenv.Golden(t, testenv.Root(page), sqlBlock.ReplaceAllStringFunc(text, func(block string) string {
 			parts := sqlBlock.FindStringSubmatch(block)
 			if printed := testenv.Run(t, parts[1], sqlrun, database); parts[2] != "" {

@@ -45,13 +45,20 @@ func read(table string, c related.Column) string {
 	const standIn = "tree_column"
 	f := c.Feature()
 	f.Name = standIn
-	return strings.ReplaceAll(exactSQLite{}.operand(f, nil), sqltext.StrictName(standIn), table+"."+sqltext.Name(c.Name))
+	sql := exactSQLite{}.operand(f, nil)
+	if c.Kind == schema.Date && !c.Notation.IsNumber() {
+		sql = plainJulianDay(f)
+	}
+	return strings.ReplaceAll(sql, standIn, table+"."+sqltext.Name(c.Name))
 }
 
 func (w relatedWriter) cutoff(grain related.Grain) string {
 	asOf := read("source", *w.plan.AsOf)
 	if grain == related.Exact {
 		return asOf
+	}
+	if w.plan.AsOf.Notation == schema.Plain && w.plan.AsOf.Traits == 0 && w.plan.AsOf.Missing == nil {
+		asOf = "source." + sqltext.Name(w.plan.AsOf.Name)
 	}
 	return "julianday(" + asOf + map[related.Grain]string{related.Days: ", 'start of day')", related.Months: ", 'start of month')"}[grain]
 }

@@ -13,7 +13,9 @@ type walker struct {
 	item            string // a format, of an array and a place from 1
 	// millis is a format, of a timestamp in UTC, that rounds as the model does. Microseconds would not fit a double.
 	millis string
-	text   *string
+	// bind is a format that gives the expression 1 the name 2 within 3. It is for an engine that takes no subquery there.
+	bind string
+	text *string
 }
 
 const (
@@ -32,7 +34,7 @@ var (
 
 	postgresWalker = walker{mostComparisons: 3000, item: "%s[%d]", millis: usualMillis, text: &postgresText}
 	duckDBWalker   = walker{mostComparisons: 3000, item: "%s[%d]", millis: usualMillis, text: &duckDBText}
-	sparkWalker    = walker{mostComparisons: 1000, item: "element_at(%s, %d)", millis: sparkMillis, text: &sparkText}
+	sparkWalker    = walker{mostComparisons: 1000, item: "element_at(%s, %d)", millis: sparkMillis, bind: "transform(array(%s), %s -> %s)[0]", text: &sparkText}
 )
 
 func (w walker) template() *template.Template {

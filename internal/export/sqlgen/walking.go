@@ -53,7 +53,14 @@ func (w *writer) selectByWalking(engine *warehouse, o SQLOptions, table string) 
 	if f.Result, err = w.output(o); err != nil {
 		return "", err
 	}
-	f.Result = w.let(f.Result, w.forecastColumns())
+	if engine.bind == "" {
+		f.Result = w.let(f.Result, w.forecastColumns())
+	} else {
+		for _, column := range w.forecastColumns() {
+			as := strings.LastIndex(column, " AS ")
+			f.Result = fmt.Sprintf(engine.bind, column[:as], column[as+len(" AS "):], f.Result)
+		}
+	}
 	f.addSlots()
 	f.addSteps()
 	var out strings.Builder

@@ -140,10 +140,15 @@ func (j *judgement) crossValidate(ctx context.Context, source stream.Source) err
 	if o.Derive == nil { // so its training derived nothing, as that of an earlier release
 		o.Derive = []string{}
 	}
-	run, err := crossvalidate.New(ctx, source, j.Model.Label.Name, o, j.folds, false)
+	asked := j.Folds
+	if j.folds != crossvalidate.DefaultFolds {
+		asked = &j.folds
+	}
+	run, err := crossvalidate.New(ctx, source, j.Model.Label.Name, o, asked, false)
 	if err != nil {
 		return err
 	}
+	j.folds = run.Count()
 	defer run.Space.Close()
 	// The source's classes may be others than the model's.
 	class := model.None

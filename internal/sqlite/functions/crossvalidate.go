@@ -19,12 +19,11 @@ import (
 
 // cvOptions are those that tree_cv and tree_cv_predict share.
 type cvOptions struct {
-	folds  int
+	folds  *int
 	metric string
 }
 
 func (o *cvOptions) fields() option.Fields {
-	o.folds = crossvalidate.DefaultFolds
 	return option.Fields{"folds": &o.folds, "metric": &o.metric}
 }
 
@@ -106,7 +105,7 @@ type heldOutRows struct {
 	next func() (crossvalidate.Answer, error)
 }
 
-func (r *heldOutRows) start(ctx context.Context, label string, o options.Options, folds int, className value.Value) (err error) {
+func (r *heldOutRows) start(ctx context.Context, label string, o options.Options, folds *int, className value.Value) (err error) {
 	if r.run, err = crossvalidate.New(ctx, r.keys, label, o, folds, true); err != nil {
 		return err
 	}

@@ -18,7 +18,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 )
 
-// DefaultFolds is how many folds there are unless the user says.
+// DefaultFolds is how many folds there are unless the user says, or the rows have too few different times.
 const DefaultFolds = 5
 
 // A Run is a table that has been read to be cross-validated. Columns are typed once, from all
@@ -33,7 +33,8 @@ type Run struct {
 }
 
 // New reads a source, with the rows' origins if [Run.Answers] is to be called. The caller must close the run's Space.
-func New(ctx context.Context, source stream.Source, label string, o options.Options, folds int, keepsOrigins bool) (*Run, error) {
+func New(ctx context.Context, source stream.Source, label string, o options.Options, asked *int, keepsOrigins bool) (*Run, error) {
+	folds := options.Or(asked, DefaultFolds)
 	if folds < 2 {
 		return nil, fmt.Errorf(`option "folds" must be 2 or more, not %d`, folds)
 	}
@@ -43,14 +44,14 @@ func New(ctx context.Context, source stream.Source, label string, o options.Opti
 	}
 	r := &Run{Folds: t, Header: t.Options.Header(), hasOrigins: keepsOrigins}
 	r.Header.Report.Options, _ = t.Options.Stored() // the metrics read the loss from these, and options that were parsed always encode
-	if err := work.Do(ctx, func(ctx context.Context) error { return r.makePlan(ctx, folds) }); err != nil {
+	if err := work.Do(ctx, func(ctx context.Context) error { return r.makePlan(ctx, folds, asked != nil) }); err != nil {
 		t.Space.Close()
 		return nil, err
 	}
 	return r, nil
 }
 
-func (r *Run) makePlan(ctx context.Context, folds int) (err error) {
+func (r *Run) makePlan(ctx context.Context, folds int, isAsked bool) (err error) {
 	o, rows, classes := r.Options, r.Rows.Len(), len(r.Header.Label.Categories)
 	shuffle := fold.Shuffle{Seed: uint64(o.Seed)}
 	switch {
@@ -66,7 +67,7 @@ func (r *Run) makePlan(ctx context.Context, folds int) (err error) {
 		return err
 	}
 	switch found := r.plan.Clusters; {
-	case o.Time != "" && found <= folds:
+	case o.Time != "" && found <= folds && isAsked:
 		return fmt.Errorf(`%d folds in time need %d different times, and %s has %d; lower "folds"`, folds, folds+1, suggest.Quote(o.Time), max(1, found))
 	case o.Time == "" && o.Group != "" && found < folds:
 		return fmt.Errorf(`there are more folds (%d) than groups in %s (%d); lower "folds"`, folds, suggest.Quote(o.Group), max(1, found))
@@ -108,3 +109,6 @@ func (r *Run) fold(ctx context.Context, number int, visit Visit) error {
 	return evaluate.Drawn(ctx, predict.Compile(fitted), rows, r.plan.HeldOut(number), r.hasOrigins,
 		func(vote *predict.Vote, row *evaluate.HeldRow) error { return visit(number, vote, row) })
 }
+
+// Count is how many folds there are.
+func (r *Run) Count() int { return r.plan.Folds }

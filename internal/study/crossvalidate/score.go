@@ -23,7 +23,7 @@ type Scores struct {
 }
 
 // Score scores each fold by a metric, or for "" by accuracy or R².
-func Score(ctx context.Context, source stream.Source, label string, o options.Options, folds int, metricName string) (Scores, error) {
+func Score(ctx context.Context, source stream.Source, label string, o options.Options, folds *int, metricName string) (Scores, error) {
 	if err := metrics.CheckMetric(metricName); err != nil {
 		return Scores{}, err
 	}

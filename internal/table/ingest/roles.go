@@ -107,7 +107,7 @@ func (c Choices) resolve(source stream.Source) (roles, error) {
 	used := make([]bool, len(all))
 	for i := range all {
 		all[i].column = i
-		used[i] = c.Features == nil && i != r.label && i != r.weight && i != group && (roleOf(i) != stream.Link || i == time)
+		used[i] = c.Features == nil && i != r.label && i != r.weight && i != group && roleOf(i) != stream.Link
 		all[i].numeric, all[i].keepsNumbers = roleOf(i) == stream.Quantity, roleOf(i) == stream.Quantity
 	}
 	// each applies an option to the columns it names, until there is an error.

@@ -91,12 +91,14 @@ type Column struct {
 	Kind     schema.Kind     `json:"kind,omitempty"`
 	Notation schema.Notation `json:"notation,omitempty"`
 	Missing  []string        `json:"missing,omitempty"`
-	Grain    Grain           `json:"grain,omitempty"`
+	// Traits say that some dates had a zone which SQLite cannot read.
+	Traits schema.Traits `json:"traits,omitempty"`
+	Grain  Grain         `json:"grain,omitempty"`
 }
 
 // Feature returns one that reads the column.
 func (c Column) Feature() *schema.Feature {
-	f := &schema.Feature{Name: c.Name, Kind: c.Kind, Notation: c.Notation, Missing: c.Missing}
+	f := &schema.Feature{Name: c.Name, Kind: c.Kind, Notation: c.Notation, Missing: c.Missing, Traits: c.Traits}
 	f.Prepare()
 	return f
 }

@@ -90,7 +90,8 @@ func (s *Source) Role(column int) stream.Role {
 	leadsFrom := func(f Feature) bool {
 		return slices.ContainsFunc(f.Link().From, func(name string) bool { return s.own.Index(name) == column })
 	}
-	if column < len(s.own.All()) && slices.ContainsFunc(s.added, leadsFrom) {
+	isAsOf := s.plan.AsOf != nil && column == s.own.Index(s.plan.AsOf.Name)
+	if isAsOf || column < len(s.own.All()) && slices.ContainsFunc(s.added, leadsFrom) {
 		return stream.Link
 	}
 	return stream.Plain

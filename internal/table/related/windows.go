@@ -22,15 +22,13 @@ func (h *history) windows(unit float64) (windows []float64) {
 	}
 	slices.Sort(gaps)
 	span := (slices.Max(h.times) - slices.Min(h.times)) / unit
-	for _, steps := range paces {
+	for _, steps := range [...]float64{1.5, 6, 24} {
 		if window := roundWindow(steps*gaps[len(gaps)/2], unit); window < span*0.8 && !slices.Contains(windows, window) {
 			windows = append(windows, window)
 		}
 	}
 	return windows
 }
-
-var paces = []float64{1.5, 6, 24}
 
 // roundWindow returns the nearest of the usual numbers of days; or, for a unit of 1, the nearest of 1, 3, 10, 30 and so on.
 func roundWindow(length, unit float64) float64 {

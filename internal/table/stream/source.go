@@ -34,7 +34,7 @@ type Role uint8
 const (
 	Plain    Role = iota
 	Quantity      // a number that is no code and no date, whatever it looks like
-	Link          // a key that leads to other columns of the relation, and is no feature unless it is listed
+	Link          // a key or a time that other columns are made from; it is no feature unless it is listed
 )
 
 // RolesOf returns the role of each of a source's columns.

@@ -30,7 +30,7 @@ type time struct {
 func (t *time) isNearlyFilled() bool { return t.filled >= 0.95 }
 
 func newTime(c *dataset.Column) *time {
-	t := &time{Column: related.Column{Name: c.Name, Kind: c.Kind, Notation: c.Notation, Missing: c.Missing}}
+	t := &time{Column: related.Column{Name: c.Name, Kind: c.Kind, Notation: c.Notation, Missing: c.Missing, Traits: c.Traits & schema.OtherZone}}
 	midnights := 0
 	for _, cells := range c.Values.All() {
 		for _, x := range cells {
