@@ -14,18 +14,18 @@ func (m *Model) Relate(plan *related.Plan, warnings []string) {
 	m.Related = plan
 	if undated := m.undated(m.Summary().Needed); undated != nil {
 		warnings = append(warnings, fmt.Sprintf(
-			`Taken as they are today, for lack of a date: %s. If one has changed since a row's time, it may give the label away; list that in "exclude".`, suggest.List(undated)))
+			`Taken as they are today, which may be later than the rows: %s. If one gives the label away, exclude its column, as in {"related": {"orders": {"exclude": ["status"]}, "customers": true}}.`, suggest.List(undated)))
 	}
 	m.Report.Warnings = slices.Concat(warnings, m.Report.Warnings)
 }
 
 // undated lists the related features among some columns that are not as of a row's time.
 func (h *Header) undated(columns []string) (names []string) {
-	if h.Related == nil || h.Related.AsOf == nil {
+	if h.Related == nil {
 		return nil
 	}
 	for _, f := range h.Related.Features() {
-		if f.IsUndated() && slices.Contains(columns, f.Name) {
+		if f.IsUndated() && (h.Related.AsOf != nil || f.Parent != nil) && slices.Contains(columns, f.Name) {
 			names = append(names, f.Name)
 		}
 	}

@@ -35,7 +35,11 @@ type relatedWriter struct {
 func joined(table, other string, link related.Link) string {
 	var equal []string
 	for i, key := range link.Key {
-		equal = append(equal, table+"."+sqltext.Name(key)+" = "+other+"."+sqltext.Name(link.From[i]))
+		format := "%s.%s = %s.%s"
+		if link.Match == related.AsMixed {
+			format = "%s.%s = CAST(%s.%s AS NUMERIC)" // whose affinity makes a number of the other side too
+		}
+		equal = append(equal, fmt.Sprintf(format, table, sqltext.Name(key), other, sqltext.Name(link.From[i])))
 	}
 	return strings.Join(equal, " AND ")
 }

@@ -99,6 +99,11 @@ func (j *judgement) chooseFolds() int {
 	} else if j.Model.IsRegression() {
 		most /= 2
 	}
+	// Two folds cost one training, where five cost four. Half of so many rows teach an ensemble nearly as much as all.
+	const manyRows = 200_000
+	if j.Rows >= manyRows && !j.Model.IsSingle() && j.Model.Forecast == nil {
+		most = 2
+	}
 	switch {
 	case j.Folds != nil:
 		return *j.Folds

@@ -7,6 +7,7 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/pages"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -17,11 +18,12 @@ type localSource struct {
 	relation
 	columns []string
 	stmt    host.Stmt
+	scan    *tableScan           // nil unless a plain table is read
 	keys    map[[2]string]string // schema and table → its primary key, if that is one column
 }
 
 // rowIDColumn may be passed to Select if the source has a rowid.
-const rowIDColumn = -1
+const rowIDColumn = pages.RowID
 
 func (s *session) openLocal(r relation) (*localSource, error) {
 	src := &localSource{session: s, relation: r, keys: map[[2]string]string{}}
@@ -90,7 +92,14 @@ func (src *localSource) Select(columns []int) error {
 	if len(columns) > wide {
 		where = " WHERE typeof(source." + sqltext.Quoted(src.columns[slices.Max(columns)]) + ") <> ''"
 	}
-	return src.prepare(strings.Join(results, ", "), where)
+	const mostResults = 2000
+	if !src.isPlain || src.rowID() == "" || len(results) == mostResults {
+		return src.prepare(strings.Join(results, ", "), where)
+	}
+	scan := &tableScan{src: src, columns: columns, results: strings.Join(append(results, "source."+src.rowID()), ", ")}
+	err := src.prepare(scan.results, where)
+	src.scan = scan
+	return err
 }
 
 func (src *localSource) IsKey(column int) (bool, error) {
@@ -115,15 +124,19 @@ func (src *localSource) IsKey(column int) (bool, error) {
 	return key != "" && name == key, nil
 }
 
-func (src *localSource) Next() ([]value.Value, error) {
-	src.nesting++
-	row, err := src.stmt.Next()
+func (src *localSource) Next() (row []value.Value, err error) {
+	if src.nesting++; src.scan != nil {
+		row, err = src.scan.Next()
+	} else {
+		row, err = src.stmt.Next()
+	}
 	src.nesting--
 	return row, err
 }
 
 func (src *localSource) Close() error {
-	if src.stmt != nil {
+	src.scan.Close()
+	if src.scan = nil; src.stmt != nil {
 		src.stmt.Close() // which only repeats the error of the last step
 		src.stmt = nil
 	}

@@ -21,6 +21,7 @@ type relation struct {
 	name          string // for messages
 	schema, table string // empty for a query
 	hasRowID      bool
+	isPlain       bool     // a table that is no view, and not virtual
 	written       []string // a query's own column names, which a subquery makes unique
 }
 
@@ -97,7 +98,7 @@ func (s *session) findTable(schema, name string) (r relation, found bool, err er
 	kind := rows[0][2].String()
 	r.name, r.hasRowID = sqltext.Visible(sqltext.Name(r.table)), kind != "view" && rows[0][3].Int() == 0
 	r.from = sqltext.Quoted(r.schema) + "." + sqltext.Quoted(r.table) + " AS source"
-	if kind == "table" {
+	if r.isPlain = kind == "table"; r.isPlain {
 		r.from += " NOT INDEXED" // so that rows come in the table's order, whichever columns are read
 	}
 	return r, true, nil

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/frame"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/remote"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -53,6 +54,14 @@ func (s *session) openSource(arg value.Value) (*source, error) {
 	local, err := s.openLocal(r)
 	if err != nil {
 		return nil, err
+	}
+	if frame.Holds(local) {
+		frames, err := frame.Open(local)
+		if err != nil {
+			local.Close()
+			return nil, err
+		}
+		return &source{Relation: frames, Closer: local, session: s}, nil
 	}
 	return &source{Relation: local, Closer: local, session: s, local: local, table: r.table, rowID: local.rowID()}, nil
 }

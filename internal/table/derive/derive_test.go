@@ -19,9 +19,9 @@ import (
 
 func TestPartsOfDates(t *testing.T) {
 	for text, want := range map[string][Parts]int{
-		"2024-12-31T23:59:59.999Z":  {Time: 1439, Weekday: 1, Day: 31, DayOfYear: 366, Month: 11, Year: 2024},
-		"1969-07-20T20:17:40Z":      {Time: 1217, Weekday: 6, Day: 20, DayOfYear: 201, Month: 6, Year: 1969},
-		"2000-03-01T01:00:00+02:00": {Time: 1380, Weekday: 1, Day: 29, DayOfYear: 60, Month: 1, Year: 2000},
+		"2024-12-31T23:59:59.999Z":  {Time: 1439, Weekday: 1, Day: 31, DayOfYear: 366, Month: 11, Year: 2024, MonthDay: 1231},
+		"1969-07-20T20:17:40Z":      {Time: 1217, Weekday: 6, Day: 20, DayOfYear: 201, Month: 6, Year: 1969, MonthDay: 720},
+		"2000-03-01T01:00:00+02:00": {Time: 1380, Weekday: 1, Day: 29, DayOfYear: 60, Month: 1, Year: 2000, MonthDay: 229},
 	} {
 		at, _ := time.Parse(time.RFC3339, text)
 		if got := partsOf(float64(at.UnixMilli())); got != want {

@@ -155,12 +155,18 @@ func (c *rawColumn) group(f schema.Feature, keyOf func(value.Value) value.Value)
 	for i := range c.pool.Len() {
 		metInPool.Append(meet(c.pool.At(i)))
 	}
+	var ofSmall [64]float64 // has 1 + the code of each small integer that has been met, as most classes are such
 	c.cells.Update(func(first int, cells []float64) {
 		for i, cell := range cells {
 			if cellType := c.typeAt(first + i); cellType == pooled {
 				cells[i] = inPool.At(metInPool, int(cell))
-			} else {
+			} else if cellType != value.IntType || cell < 0 || cell >= float64(len(ofSmall)) {
 				cells[i] = meet(c.valueOf(cell, cellType))
+			} else {
+				if ofSmall[int(cell)] == 0 {
+					ofSmall[int(cell)] = 1 + meet(value.Int(int64(cell)))
+				}
+				cells[i] = ofSmall[int(cell)] - 1
 			}
 		}
 	})

@@ -29,7 +29,7 @@ const (
 	SinceLast
 )
 
-// Link returns that of the feature's table.
+// Link returns the link to the feature's table.
 func (f *Feature) Link() *Link {
 	if f.Parent != nil {
 		return &f.Parent.Link
@@ -37,8 +37,11 @@ func (f *Feature) Link() *Link {
 	return &f.Child.Link
 }
 
-// IsUndated reports whether the feature is taken as it is today, whatever a row's time is.
-func (f *Feature) IsUndated() bool { return f.Kind == Copy || f.Child != nil && f.Child.Dating == nil }
+// IsUndated reports whether the feature may be as it is today, and not as it was at a row's time.
+func (f *Feature) IsUndated() bool {
+	c := f.Child
+	return f.Kind == Copy || c != nil && (c.Dating == nil || c.Doubt == OfAll || c.Doubt == OfMeasures && f.Kind == Mean)
+}
 
 // Features lists all that a plan makes. Models find them by name, so the names are part of the format.
 func (p *Plan) Features() (features []Feature) {
@@ -100,7 +103,9 @@ func (p *Plan) IsSound() bool {
 	return isSound
 }
 
-func (l Link) isSound() bool { return len(l.Key) > 0 && len(l.Key) == len(l.From) }
+func (l Link) isSound() bool {
+	return len(l.Key) > 0 && len(l.Key) == len(l.From) && l.Match <= InAnyCase
+}
 
 func (c Column) isSound() bool {
 	return c.Kind <= schema.Date && c.Notation <= schema.YearMonth && c.Grain <= Months

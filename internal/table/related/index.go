@@ -1,8 +1,11 @@
 package related
 
 import (
+	"bytes"
 	"slices"
+	"strconv"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -11,6 +14,7 @@ const none = -1
 
 // An index numbers the values of a key from 0.
 type index struct {
+	match Match
 	codes *[]int32 // of each row of the key's own table
 	count int32
 	// small has 1 + the code of each small whole number, which most keys are. It spares them a hash table's misses of the cache.
@@ -22,22 +26,36 @@ type index struct {
 // mostSmall keeps that list to 64 MB.
 const mostSmall = 1 << 24
 
-// keyOf makes one value of some cells. As in a join with a column of numbers, '17' is 17.
+// keyOf makes one value of some cells, which is the same for keys that match.
 func (x *index) keyOf(cells []value.Value) (key value.Value) {
 	x.spelled = x.spelled[:0]
 	for _, key = range cells {
-		if number, isNumber := value.AsNumber(key); isNumber {
-			key = number
-		}
-		if n, isWhole := value.Whole(key); isWhole {
-			key = value.Int(n)
-		}
-		if len(cells) == 1 || value.IsNull(key) {
+		if key = x.match.canonical(key); len(cells) == 1 || value.IsNull(key) {
 			return key
 		}
 		x.spelled = value.AppendBinary(x.spelled, key)
 	}
 	return value.Blob(x.spelled)
+}
+
+func (m Match) canonical(key value.Value) value.Value {
+	if n, isWhole := value.Whole(key); isWhole {
+		return value.Int(n)
+	} else if key.Type() != value.TextType {
+		return key
+	}
+	text, isNumeric := key.Bytes(), m == AsNumbers || m == AsMixed
+	if digits := value.CountDigits(bytes.TrimPrefix(text, []byte("-"))); digits > 0 {
+		if n, err := strconv.ParseInt(string(text), 10, 64); err == nil && (isNumeric || strconv.FormatInt(n, 10) == string(text)) {
+			return value.Int(n)
+		} else if x, isNumber := value.AsNumber(key); isNumber && isNumeric {
+			return m.canonical(x)
+		}
+	}
+	if m == InAnyCase {
+		return value.TextBytes(stream.AppendFolded(nil, text))
+	}
+	return key
 }
 
 func isSmall(key value.Value) bool {

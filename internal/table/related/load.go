@@ -34,7 +34,7 @@ type scan struct {
 	takers  []func(row []value.Value) (bytes int)
 }
 
-// want has a function called with some cells of each row of a table. It returns the memory that it kept.
+// want calls take with some cells of each row, when the table is read. take returns the memory that it keeps.
 func (l *loader) want(table string, columns []string, take func(cells []value.Value) (bytes int)) {
 	at := slices.IndexFunc(l.scans, func(s *scan) bool { return s.table == table })
 	if at < 0 {
@@ -105,9 +105,9 @@ func (l *loader) cells(table, name string) *[]value.Value {
 
 // index wants the keys of a link's table.
 func (l *loader) index(link Link) *index {
-	name := strings.Join(append([]string{link.Table}, link.Key...), "\x00")
+	name := strings.Join(append([]string{link.Table, fmt.Sprint(link.Match)}, link.Key...), "\x00")
 	if l.indexes[name] == nil {
-		x := &index{}
+		x := &index{match: link.Match}
 		l.indexes[name], x.codes = x, l.codes(link.Table, link.Key, x)
 	}
 	return l.indexes[name]

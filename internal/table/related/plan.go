@@ -23,7 +23,27 @@ type Link struct {
 	Table string   `json:"table"`
 	Key   []string `json:"key"`  // its columns
 	From  []string `json:"from"` // those that they equal
+	Match Match    `json:"match,omitempty"`
 }
+
+// A Match is how keys are compared. The numbers are stored.
+type Match uint8
+
+const (
+	AsTexts Match = iota // so 17 is '17', and '017' is not
+	AsNumbers
+	AsMixed // which is as numbers, where one side has them as texts
+	InAnyCase
+)
+
+// A Doubt says which features of a dated child may have changed since a row's time. The numbers are stored.
+type Doubt uint8
+
+const (
+	NoDoubt    Doubt = iota
+	OfMeasures       // as its rows are revised
+	OfAll            // as its parent's date tells little of when they came
+)
 
 // A Parent has one row for each key.
 type Parent struct {
@@ -41,6 +61,7 @@ type Child struct {
 	Link
 	Name     string    `json:"name"`
 	Dating   *Dating   `json:"dating,omitempty"` // nil if all rows count at any time
+	Doubt    Doubt     `json:"doubt,omitempty"`
 	Measures []Measure `json:"measures,omitempty"`
 	Windows  []float64 `json:"windows,omitempty"` // ascending, in days or in the unit of a time that is a plain number
 }

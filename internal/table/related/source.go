@@ -139,7 +139,7 @@ func (s *Source) Select(columns []int) (err error) {
 }
 
 func (f Feature) needsTime() bool {
-	return !f.IsUndated() || f.Parent != nil && f.Parent.Start != nil
+	return f.Kind == Age || f.Parent != nil && f.Parent.Start != nil || f.Child != nil && f.Child.Dating != nil
 }
 
 // CheckSource returns an error unless some columns have the keys and the time that some features are made from.
@@ -172,7 +172,7 @@ func (s *Source) Next() ([]value.Value, error) {
 		if asOf, err = s.asOf.EncodeAt(&cells[s.asOfAt]); err != nil {
 			return nil, err
 		} else if math.IsNaN(asOf) {
-			return nil, fmt.Errorf("%s is NULL or blank in a row, which so has no past; give it a time, or leave it out of the source", suggest.Quote(s.asOf.Name))
+			return nil, fmt.Errorf("%s is NULL or blank in a row, so it has no past; give it a time, or leave it out of the source", suggest.Quote(s.asOf.Name))
 		}
 	}
 	for _, l := range s.lookups {

@@ -35,7 +35,8 @@ func load(ctx context.Context, db Database, limits budget.Limits, features []Fea
 		c, h := f.Child, t.children[f.Child]
 		if h == nil {
 			h = &history{keys: l.index(c.Link), measures: make([]*measure, len(c.Measures))}
-			if t.children[c], times[c] = h, func() []float64 { return nil }; c.Dating != nil {
+			t.children[c], times[c] = h, func() []float64 { return nil }
+			if c.Dating != nil {
 				times[c] = l.times(c.Table, c.Dating)
 			}
 		}
@@ -109,7 +110,8 @@ func (p *parentRows) maker(parent *Parent, features []placed, unit float64) make
 			}
 		}
 		for _, f := range features {
-			switch row[f.place] = (value.Value{}); {
+			row[f.place] = value.Value{}
+			switch {
 			case at == none:
 			case f.Kind == Copy:
 				row[f.place] = (*p.columns[f.Index])[at]

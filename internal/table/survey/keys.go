@@ -10,6 +10,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/related"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/stream"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -72,7 +73,7 @@ func (s *survey) guess(t *table, column string) (keys []foreignKey) {
 				to = parent.spelled([]string{"id"})
 			}
 		}
-		if parent.has(column) && !bareID.MatchString(column) && (to == nil || ingest.IsNamedAsKey(column)) {
+		if parent.has(column) && !bareID.MatchString(column) && (to == nil || ingest.IsNamedAsKey(column)) && !s.holdsEvents(parent, column) {
 			to = parent.spelled([]string{column})
 		}
 		if parent != t && to != nil && s.isUnique(parent, to[0]) && s.isFoundIn(t, column, parent, to[0]) {
@@ -80,6 +81,40 @@ func (s *survey) guess(t *table, column string) (keys []foreignKey) {
 		}
 	}
 	return keys
+}
+
+// holdsEvents reports whether a table that shares a key's name tells what happened to its owners, as cancellations do. Even
+// if none has two rows, it is a child: that a row is there at all is only known from its date on.
+func (s *survey) holdsEvents(t *table, column string) bool {
+	owner, _, _ := strings.Cut(private.Words(column), " ")
+	return ingest.IsNamedAsKey(column) && !strings.Contains(private.Words(t.name), strings.TrimSuffix(owner, "y")) && slices.ContainsFunc(s.times(t), func(c *timeColumn) bool {
+		name := private.Words(c.Name)
+		return isNearlyAll(c.filled) && !birthName.MatchString(name) && !movingName.MatchString(name)
+	})
+}
+
+// link says how the key of a table is compared with some columns of another.
+func (s *survey) link(t *table, key []string, other *table, from []string) related.Link {
+	l := related.Link{Table: t.name, Key: key, From: from}
+	own, theirs := s.values(t, key[0]), s.values(other, from[0])
+	hasNumbers := [2]bool{slices.ContainsFunc(own, value.IsNumber), slices.ContainsFunc(theirs, value.IsNumber)}
+	switch {
+	case len(key) > 1 || own == nil || theirs == nil:
+	case hasNumbers[0] != hasNumbers[1]:
+		l.Match = related.AsMixed
+	case hasNumbers[0]:
+		l.Match = related.AsNumbers
+	case s.query("SELECT 1 FROM (SELECT %s AS k FROM %s LIMIT 100) WHERE k = upper(k) AND k = lower(k) AND upper(k) <> lower(k) COLLATE BINARY", sqltext.Quoted(key[0]), t.from) != nil:
+		l.Match = related.InAnyCase
+	}
+	return l
+}
+
+func literal(v value.Value) string {
+	if v.Type() == value.TextType {
+		return sqltext.Spliced(v.String(), "char")
+	}
+	return v.String()
 }
 
 // isUnique reads the whole column only if its sample has no value twice. Fractions are no keys.
@@ -110,11 +145,11 @@ func (s *survey) isFoundIn(t *table, column string, other *table, key string) bo
 	const tried = 100
 	values, listed := s.values(t, column), []string{}
 	for i := 0; i < len(values); i += 1 + len(values)/tried {
-		if literal := sqltext.String(values[i].String()); value.IsNumber(values[i]) {
-			listed = append(listed, values[i].String())
-		} else {
-			listed = append(listed, literal)
+		spellings := literal(values[i])
+		if number, isNumber := value.AsNumber(values[i]); isNumber { // which a column without a type may hold either way
+			spellings += ", " + number.String() + ", " + sqltext.String(number.String())
 		}
+		listed = append(listed, spellings)
 	}
 	listed = slices.Compact(slices.Sorted(slices.Values(listed)))
 	half := (len(listed) + 1) / 2
@@ -129,7 +164,7 @@ type sourceKey struct {
 	isExcluded bool
 }
 
-// sourceKeys never has the label. An excluded key is not followed, unless all are.
+// sourceKeys finds the keys that lead from the source, those that lead to its own rows, and those that the user has named.
 func (s *survey) sourceKeys() (keys []*sourceKey) {
 	keyOf := func(columns []string) *sourceKey {
 		at := slices.IndexFunc(keys, func(k *sourceKey) bool { return slices.Equal(k.columns, columns) })
@@ -168,17 +203,24 @@ func (s *survey) sourceKeys() (keys []*sourceKey) {
 		}
 	}
 	for _, t := range s.tables {
-		if columns := s.overriddenKey(t, keys); columns != nil && len(columns) == 1 && s.isUnique(t, t.spelled(t.override.Key)[0]) {
-			lead(columns, target{t, t.spelled(t.override.Key)})
-		} else if t.overridden = columns; columns != nil {
+		columns, named := s.overriddenKey(t, keys), t.spelled(t.override.Key)
+		if len(columns) == 1 && s.isUnique(t, named[0]) && !s.holdsEvents(t, named[0]) {
+			lead(columns, target{t, named})
+		} else if columns != nil {
+			t.overridden = columns
 			keyOf(columns)
 		}
 	}
+	return s.allowed(keys)
+}
+
+// allowed drops the label, the weight and the time. An excluded key is not followed, unless all are.
+func (s *survey) allowed(keys []*sourceKey) []*sourceKey {
 	keys = slices.DeleteFunc(keys, func(k *sourceKey) bool {
-		return lists(k.columns, s.Label) || s.Weight != "" && lists(k.columns, s.Weight) || s.Time != "" && len(k.columns) == 1 && lists(k.columns, s.Time)
+		return hasName(k.columns, s.Label) || s.Weight != "" && hasName(k.columns, s.Weight) || s.Time != "" && len(k.columns) == 1 && hasName(k.columns, s.Time)
 	})
 	isExcluded := func(k *sourceKey) bool {
-		return k.own == nil && slices.ContainsFunc(k.columns, func(name string) bool { return lists(s.Exclude, name) })
+		return k.own == nil && slices.ContainsFunc(k.columns, func(name string) bool { return hasName(s.Exclude, name) })
 	}
 	hasOthers := slices.ContainsFunc(keys, func(k *sourceKey) bool { return !isExcluded(k) && k.parents != nil })
 	for _, k := range keys {
@@ -214,8 +256,8 @@ func (s *survey) overriddenKey(t *table, keys []*sourceKey) []string {
 		return nil
 	}
 	for _, own := range s.foreignKeys(t) {
-		if slices.Equal(own.columns, named) && slices.ContainsFunc(keys, func(k *sourceKey) bool { return slices.ContainsFunc(k.parents, own.is) }) {
-			return nil // which is followed anyway
+		if slices.Equal(own.columns, named) {
+			return nil // as it is followed anyway, or leads elsewhere
 		}
 	}
 	if same := s.source.spelled(named); same != nil || len(named) > 1 {
@@ -241,7 +283,7 @@ func (s *survey) overriddenKey(t *table, keys []*sourceKey) []string {
 }
 
 // childKeys lists the columns by which a table's rows belong to one of the source's keys.
-func (s *survey) childKeys(t *table, key *sourceKey) (lists [][]string) {
+func (s *survey) childKeys(t *table, key *sourceKey) (found [][]string) {
 	if t.overridden != nil {
 		if slices.Equal(t.overridden, key.columns) {
 			return [][]string{t.spelled(t.override.Key)}
@@ -251,16 +293,16 @@ func (s *survey) childKeys(t *table, key *sourceKey) (lists [][]string) {
 	isParent := func(columns []string) bool { return slices.ContainsFunc(key.parents, target{t, columns}.is) }
 	for _, own := range s.foreignKeys(t) {
 		isNamed := t.override.Key == nil || slices.Equal(own.columns, t.spelled(t.override.Key))
-		isListed := slices.ContainsFunc(lists, func(other []string) bool { return slices.Equal(other, own.columns) })
+		isListed := slices.ContainsFunc(found, func(other []string) bool { return slices.Equal(other, own.columns) })
 		if isNamed && !isListed && !isParent(own.columns) && slices.ContainsFunc(key.parents, own.is) {
-			lists = append(lists, own.columns)
+			found = append(found, own.columns)
 		}
 	}
 	// Files may share a key that no table lists.
 	same := t.spelled(key.columns)
-	if lists == nil && len(same) == 1 && !t.declaresKeys && t.override.Key == nil && !isParent(same) && ingest.IsNamedAsKey(same[0]) && !bareID.MatchString(same[0]) &&
+	if found == nil && len(same) == 1 && !t.declaresKeys && t.override.Key == nil && !isParent(same) && ingest.IsNamedAsKey(same[0]) && !bareID.MatchString(same[0]) &&
 		(s.isFoundIn(s.source, key.columns[0], t, same[0]) || s.isFoundIn(t, same[0], s.source, key.columns[0])) {
 		return [][]string{same}
 	}
-	return lists
+	return found
 }

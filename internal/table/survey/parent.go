@@ -8,13 +8,14 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/related"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // These match a date's name as private.Words spells it.
 var (
 	eventName  = regexp.MustCompile(`^(date|day|time|timestamp|datetime|日期)$`)
 	startName  = regexp.MustCompile(`\b(sign(ed)? ?up|creat|join|regist|enrol|start|open|since|hire|launch|found|first|acqui)|注册|创建`)
-	movingName = regexp.MustCompile(`\b(last|latest|updat|modif|recent|next|renew|expir)|最近|最后|更新`)
+	movingName = regexp.MustCompile(`\b(last|latest|updat|modif|recent|next|current|renew|expir)|最近|最后|更新`)
 )
 
 func (s *survey) addParent(t *table, link related.Link) {
@@ -22,10 +23,15 @@ func (s *survey) addParent(t *table, link related.Link) {
 	if s.Time == "" || t.override.NoTime {
 		times = nil
 	}
+	if named := t.override.Time; named != "" && !slices.ContainsFunc(times, func(c *timeColumn) bool { return hasName([]string{named}, c.Name) }) {
+		s.fail(`option "related": %s of %s cannot be set beside the option "time"; both must hold dates, or both numbers`, suggest.Quote(named), suggest.Quote(t.name))
+	}
 	for _, c := range s.usable(t, link.Key) {
-		at := slices.IndexFunc(times, func(other *time) bool { return other.Name == c.Name })
+		at := slices.IndexFunc(times, func(other *timeColumn) bool { return other.Name == c.Name })
 		switch {
-		case lists(s.Exclude, c.Name) || lists([]string{s.Label}, c.Name):
+		case hasName(s.Exclude, c.Name) || hasName([]string{s.Label}, c.Name) || s.showing(t, []string{c.Name}) != nil:
+		case at < 0 && c.Kind == schema.Date && s.Time != "" && !t.override.NoTime:
+			s.warn("%s is left out, as its dates cannot be set beside the numbers in %s.", suggest.Quote(t.name+"."+c.Name), suggest.Quote(s.Time))
 		case at < 0:
 			p.Columns = append(p.Columns, c.Name)
 		default:
@@ -39,18 +45,18 @@ func (s *survey) addParent(t *table, link related.Link) {
 
 // addDate makes an age of a date, which is NULL until that date. Such a NULL would give the future away if the date
 // is one that moves, as that of the latest login does: it would say that the customer came back.
-func (s *survey) addDate(t *table, p *related.Parent, date *time) {
+func (s *survey) addDate(t *table, p *related.Parent, date *timeColumn) {
 	const fewLater = 0.02
-	name, isNamed := private.Words(date.Name), lists([]string{t.override.Time}, date.Name)
+	name, isNamed := private.Words(date.Name), hasName([]string{t.override.Time}, date.Name)
 	isMoving := movingName.MatchString(name)
 	isStart := isNamed || !isMoving && (eventName.MatchString(name) || startName.MatchString(name))
 	later := len(date.values) - sort.SearchFloat64s(date.values, s.asOfs[len(s.asOfs)/2])
-	mayMove := isMoving || date.isNearlyFilled() && !birthName.MatchString(name)
+	mayMove := isMoving || isNearlyAll(date.filled) && !birthName.MatchString(name)
 	if !isStart && mayMove && float64(later) > fewLater*float64(len(date.values)) {
 		s.warn("%s is left out, as many of its dates are later than %s, and so it may tell of the future.", suggest.Quote(t.name+"."+date.Name), suggest.Quote(s.Time))
 		return
 	}
-	if isNamed || isStart && date.isNearlyFilled() && p.Start == nil && t.override.Time == "" {
+	if isNamed || isStart && isNearlyAll(date.filled) && p.Start == nil && t.override.Time == "" {
 		p.Start, p.IsEvent = &date.Column, isNamed || eventName.MatchString(name)
 	}
 	p.Dates = append(p.Dates, date.Column)

@@ -51,7 +51,7 @@ type survey struct {
 	err      error // the first, after which queries give no rows
 }
 
-// Plan returns one that still lacks its windows, and warnings of what was left out.
+// Plan returns a plan that still lacks its windows, and warnings of what was left out.
 func Plan(ctx context.Context, db related.Database, r Request) (*related.Plan, []string, error) {
 	s := &survey{Request: r, ctx: ctx, db: db, source: &table{name: "the source", from: r.From, columns: stream.NewNames("the source", r.Columns)}}
 	s.listTables()
@@ -83,8 +83,8 @@ func (s *survey) fail(format string, args ...any) { s.err = cmp.Or(s.err, fmt.Er
 // follow adds the parents and the children of one of the source's keys.
 func (s *survey) follow(key *sourceKey) {
 	for _, p := range key.parents {
-		if p.table.isWanted && p.table != key.own && !s.isOwn(p.table, nil) {
-			s.addParent(p.table, related.Link{Table: p.table.name, Key: p.key, From: key.columns})
+		if p.table.isWanted && !s.isOwn(p.table, key, p.key) {
+			s.addParent(p.table, s.link(p.table, p.key, s.source, key.columns))
 		}
 	}
 	for _, t := range s.tables {
@@ -92,34 +92,11 @@ func (s *survey) follow(key *sourceKey) {
 			continue
 		}
 		for _, columns := range s.childKeys(t, key) {
-			if !s.isOwn(t, key) {
-				s.addChild(t, related.Link{Table: t.name, Key: columns, From: key.columns})
+			if !s.isOwn(t, key, columns) && !s.hasLabels(t, key, columns) {
+				s.addChild(t, s.link(t, columns, s.source, key.columns))
 			}
 		}
 	}
-}
-
-// isOwn reports whether a table holds the source's own rows, or rows like them. Its earlier labels may not have been known yet.
-// key is that by which it would be a child, or nil.
-func (s *survey) isOwn(t *table, key *sourceKey) bool {
-	label := s.originOf(s.Label)
-	switch {
-	case t.is(label.Table):
-		return true
-	case key == nil:
-		return false
-	case t.is(s.originOf(s.Time).Table), t.has(s.Label) && (s.Time == "" || t.has(s.Time)):
-		return true
-	}
-	// A label that the query works out may come from the table of the key. Only that table's past is safe.
-	return label.Table == "" && t.is(s.originOf(key.columns[0]).Table) && (s.Time == "" || s.dating(t, key.columns) == nil)
-}
-
-func (s *survey) originOf(column string) Origin {
-	if i := s.source.columns.Index(column); i >= 0 {
-		return s.Origins[i]
-	}
-	return Origin{}
 }
 
 func (s *survey) checkOverrides() {

@@ -18,7 +18,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// A table is what is known of one. Its sample and its guessed keys are found when they are first needed.
+// A table holds what the survey knows of a table. Its sample and its guessed keys are found when they are first needed.
 type table struct {
 	name, from string
 	columns    stream.Names
@@ -51,7 +51,7 @@ func (t *table) spelled(columns []string) (names []string) {
 	return names
 }
 
-func lists(names []string, name string) bool { return stream.NewNames("", names).Index(name) >= 0 }
+func hasName(names []string, name string) bool { return stream.NewNames("", names).Index(name) >= 0 }
 
 func (s *survey) query(format string, args ...any) (rows [][]value.Value) {
 	if s.err == nil {
@@ -102,7 +102,7 @@ func (s *survey) listTables() {
 
 const sampleRows = 2000
 
-// sample returns rows from all over a table, without reading the others.
+// sample returns rows from all over a table that has rowids, and the first rows of any other.
 func (s *survey) sample(t *table) [][]value.Value {
 	if t.isSampled {
 		return t.rows
@@ -170,6 +170,6 @@ func (s *survey) usable(t *table, link []string) []*dataset.Column {
 		keys = append(keys, key.columns...)
 	}
 	return slices.DeleteFunc(slices.Clone(s.typed(t)), func(c *dataset.Column) bool {
-		return lists(keys, c.Name) || c.TakesNumbers() && ingest.IsNamedAsKey(c.Name)
+		return hasName(keys, c.Name) || c.TakesNumbers() && ingest.IsNamedAsKey(c.Name)
 	})
 }

@@ -23,7 +23,7 @@ from sklearn.utils.validation import (
 )
 
 from . import load
-from ._tables import Cell, cell, cells, query, table
+from ._tables import Cell, cell, query, table
 
 if TYPE_CHECKING:
     from typing_extensions import Self
@@ -96,7 +96,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         frame = self._frame(X, reset=True)
         labels = self._learn_labels(y)
         check_consistent_length(frame, labels, sample_weight)
-        columns = {name: cells(column) for name, column in frame.items()}
+        columns = dict(frame.items())
         options = self._options(frame)
         label = _unused(y.name if isinstance(y, pd.Series) and isinstance(y.name, str) and y.name else "label", columns)
         columns[label] = labels
@@ -107,7 +107,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             if not weights.any():
                 raise ValueError("sample_weight is zero for every row, so there is nothing to learn from")
             options["weight"] = _unused("sample_weight", columns)
-            columns[options["weight"]] = weights.tolist()
+            columns[options["weight"]] = pd.Series(weights)
         with table(columns) as connection:
             [(summary,)] = query(connection, "SELECT tree_train('model', 't', ?, ?)", label, json.dumps(options, default=_plain))
             [(model,)] = query(connection, "SELECT model FROM models")
@@ -117,11 +117,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             warnings.warn(sentence, UserWarning, stacklevel=2)
         return self
 
-    def _learn_labels(self, y: ArrayLike) -> list[Cell]:
-        return self._label_cells(series(y))
+    def _learn_labels(self, y: ArrayLike) -> pd.Series:
+        return self._labels(series(y))
 
-    def _label_cells(self, labels: pd.Series) -> list[Cell]:
-        raise NotImplementedError
+    def _labels(self, labels: pd.Series) -> pd.Series:
+        return labels
 
     def _options(self, frame: pd.DataFrame) -> dict[str, Any]:
         options = {key: value for key, value in self.get_params().items() if value is not None}
@@ -166,12 +166,12 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         check_is_fitted(self)
         return np.array([self._importance.get(name, 0.0) for name in self._names])
 
-    def _columns(self, X: ArrayLike) -> dict[str, list[Cell]]:
+    def _columns(self, X: ArrayLike) -> dict[str, pd.Series]:
         """Those that the model may read. There is always one, so that the rows are counted."""
         check_is_fitted(self)
         frame, options = self._frame(X, reset=False), self._summary["options"]
         wanted = {name.lower() for name in [*self._summary["features"], *(options.get(key, "") for key in ("weight", "group", "time"))]}
-        return {name: cells(column) for name, column in frame.items() if name.lower() in wanted} or {"": [None] * len(frame)}
+        return {name: column for name, column in frame.items() if name.lower() in wanted} or {"": pd.Series(np.zeros(len(frame)))}
 
     def _score(self, X: ArrayLike, result: str, classes: Sequence[Cell] = (None,)) -> list[list[Any]]:
         """One column of tree_score, for each class."""
@@ -192,7 +192,7 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def report(self, X: ArrayLike, y: ArrayLike, *, title: str | None = None, folds: int | None = None) -> str:
         """The page of tree_report, as HTML, which judges the model by these rows."""
-        columns, labels = self._columns(X), self._label_cells(series(y))
+        columns, labels = self._columns(X), self._labels(series(y))
         check_consistent_length(next(iter(columns.values())), labels)
         with table({**columns, self._summary["label"]: labels}) as connection:
             [(page,)] = query(connection, "SELECT tree_report(?, 'SELECT * FROM t', ?)", self.model_, json.dumps({"title": title, "folds": folds}))

@@ -7,9 +7,10 @@ import json
 import math
 import numbers
 import sqlite3
+import struct
 import sys
 import threading
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing, contextmanager
 from typing import Any, TypeVar
@@ -71,32 +72,71 @@ def _date(text: str) -> Cell:
     return None if text == "NaT" else text.removesuffix(".000").removesuffix("T00:00:00").replace("T", " ")
 
 
-def json_rows(columns: Mapping[str, Sequence[Cell]]) -> list[Cell]:
+def json_rows(columns: Mapping[str, pd.Series]) -> list[str]:
     """Each row as a JSON object, which has no limit on its columns, as a function's arguments have."""
     def finite(value: Cell) -> Cell:
         if isinstance(value, float):
             return None if math.isnan(value) else max(-sys.float_info.max, min(value, sys.float_info.max))
         return value
 
-    return [json.dumps(dict(zip(columns, map(finite, row)))) for row in zip(*columns.values())]
+    return [json.dumps(dict(zip(columns, map(finite, row)))) for row in zip(*map(cells, columns.values()))]
 
 
-def quoted(name: str) -> str:
-    return '"' + name.replace('"', '""') + '"'
+_NULL, _INTEGER, _FLOAT, _TEXT, _BLOB = range(5)
+
+
+def _packed(value: Cell) -> bytes:
+    if value is None:
+        return struct.pack("<q", _NULL)
+    if isinstance(value, int):
+        return struct.pack("<qq", _INTEGER, value)
+    if isinstance(value, float):
+        return struct.pack("<qd", _FLOAT, value)
+    content = value.encode() if isinstance(value, str) else value
+    return struct.pack("<qq", _TEXT if isinstance(value, str) else _BLOB, len(content)) + content
+
+
+def _packed_column(column: pd.Series) -> list[bytes | memoryview]:
+    """Numbers go as they are. Any other column goes as its values and a code for each row."""
+    if isinstance(column.dtype, np.dtype) and column.dtype.kind in "bif":
+        form, dtype = (_FLOAT, "<f8") if column.dtype.kind == "f" else (_INTEGER, "<i8")
+        return [struct.pack("<q", form), np.ascontiguousarray(column.to_numpy(), dtype).data]
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        codes, values = column.array.codes, cells(column.array.categories.to_series())
+    elif isinstance(column.dtype, pd.StringDtype):
+        codes, texts = column.array.factorize()
+        values = texts.tolist()
+    else:
+        codes, values = np.arange(len(column)), cells(column)
+    return [struct.pack("<qq", _NULL, len(values)), *map(_packed, values), codes.astype("<i8").data]
+
+
+def _frames(columns: Mapping[str, pd.Series]) -> Iterator[tuple[bytes]]:
+    """The rows in the BLOBs that internal/table/frame reads. There is always one."""
+    rows, size = len(next(iter(columns.values()))), max(1, 2**19 // len(columns))
+    for first in range(0, max(1, rows), size):
+        parts: list[bytes | memoryview] = [struct.pack("<qq", min(size, rows - first), len(columns))]
+        for name, column in columns.items():
+            parts += [struct.pack("<q", len(name.encode())), name.encode(), *_packed_column(column if rows <= size else column.iloc[first:first + size])]
+        yield (b"".join(parts),)
 
 
 @contextmanager
-def table(columns: Mapping[str, Sequence[Cell]]) -> Iterator[sqlite3.Connection]:
-    """A connection of its own with the functions, in which those columns are the table t."""
-    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
-        load(connection)
+def table(columns: Mapping[str, pd.Series]) -> Iterator[sqlite3.Connection]:
+    """A connection of its own with the functions, for which those columns are the source t."""
+    with closing(connect()) as connection:
+        if len({name.encode().lower() for name in columns}) < len(columns):
+            raise ValueError("SQLite cannot hold these columns, as two names differ only in their case; rename one")
         if columns:
-            try:
-                connection.execute(f"CREATE TABLE t ({', '.join(map(quoted, columns))})")
-            except sqlite3.OperationalError as error:
-                raise ValueError(f"SQLite cannot hold these columns ({error}); rename or drop some") from None
-            connection.executemany(f"INSERT INTO t VALUES ({', '.join('?' * len(columns))})", zip(*columns.values()))
+            connection.executescript("PRAGMA page_size = 65536; CREATE TABLE t (tree_frame)")
+            connection.executemany("INSERT INTO t VALUES (?)", _frames(columns))
         yield connection
+
+
+def connect() -> sqlite3.Connection:
+    connection = sqlite3.connect(":memory:", check_same_thread=False)
+    load(connection)
+    return connection
 
 
 def query(connection: sqlite3.Connection, sql: str, *parameters: Cell) -> list[Any]:

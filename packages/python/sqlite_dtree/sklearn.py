@@ -27,7 +27,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     _task = "classification"
     classes_: NDArray[Any]
 
-    def _learn_labels(self, y: ArrayLike) -> list[Cell]:
+    def _learn_labels(self, y: ArrayLike) -> pd.Series:
         labels = series(y)
         if labels.isna().any():
             raise ValueError("y contains NaN; leave those rows out")
@@ -36,10 +36,7 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
             check_classification_targets(pd.Series(plain).infer_objects())
         self.classes_ = np.unique(y if isinstance(y, np.ndarray) else plain)
         _check_distinct(cells(pd.Series(self.classes_)))
-        return self._label_cells(labels)
-
-    def _label_cells(self, labels: pd.Series) -> list[Cell]:
-        return cells(labels)
+        return labels
 
     def _adopt(self, model: bytes) -> None:
         if hasattr(self, "classes_") and all(isinstance(name, (bool, np.bool_)) for name in self.classes_):
@@ -62,7 +59,11 @@ class Classifier(ClassifierMixin, Estimator):  # type: ignore[misc]
     def predict_proba(self, X: ArrayLike) -> NDArray[np.float64]:
         """Each row's probability of each of classes_."""
         check_is_fitted(self)
-        columns = self._score(X, "probability", list(self._places))
+        if len(self._places) == 2:
+            later = np.array(self._score(X, "probability")[0], dtype=np.float64)
+            columns = np.array([1 - later, later])
+        else:
+            columns = np.array(self._score(X, "probability", list(self._places)), dtype=np.float64)
         probabilities = np.zeros((len(columns[0]), len(self.classes_)))
         probabilities[:, list(self._places.values())] = np.transpose(columns)
         return probabilities
@@ -80,8 +81,8 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
 
     _task = "regression"
 
-    def _label_cells(self, labels: pd.Series) -> list[Cell]:
-        return list(check_array(labels, ensure_2d=False, dtype=np.float64, input_name="y").tolist())
+    def _labels(self, labels: pd.Series) -> pd.Series:
+        return pd.Series(check_array(labels, ensure_2d=False, dtype=np.float64, input_name="y"))
 
     def predict(self, X: ArrayLike) -> NDArray[np.float64]:
         """The number of each row."""
@@ -90,7 +91,9 @@ class Regressor(RegressorMixin, Estimator):  # type: ignore[misc]
     def predict_quantile(self, X: ArrayLike, q: float) -> NDArray[np.float64]:
         """The value that each row's label stays at or below with the chance q."""
         columns = self._columns(X)
-        with table({"row": json_rows(columns)}) as connection:
+        with table({}) as connection:
+            connection.execute("CREATE TABLE t (row)")
+            connection.executemany("INSERT INTO t VALUES (?)", zip(json_rows(columns)))
             rows = query(connection, "SELECT tree_quantile(?, row, ?) FROM t", self.model_, float(q))
         return np.array([answer for answer, in rows], dtype=np.float64)
 

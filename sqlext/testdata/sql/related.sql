@@ -18,6 +18,8 @@ WHERE feature IN ('count(orders)', 'mean(orders.amount)', 'days since last order
 --> days since first orders|9.0
 --> days since last orders|1.0
 --> mean(orders.amount)|20.0
+SELECT min(key = prediction) FROM tree_score('m', 'SELECT *, ' || tree_sql('m') || ' AS exported FROM (' || tree_features('m', 'cases') || ')', 'exported');
+--> 1
 SELECT tree_predict('m', '{"customer_id": 1}');
 --! tree_features
 SELECT * FROM tree_score('m', 'SELECT 1 AS customer_id');
@@ -57,4 +59,25 @@ SELECT s ->> 'training_score', s -> 'features' FROM (SELECT tree_train('m', 'she
 --> 1.0|["count(goods)","mean(goods.weight)"]
 INSERT INTO notes SELECT r % 100, r % 100 % 2 * 5 FROM n;
 SELECT tree_train('m', 'SELECT i - 1 AS item_id, i % 2 AS y FROM n WHERE i <= 100', 'y', '{"related": {"notes": {"key": "about"}}}') ->> 'training_score';
+--> 1.0
+
+-- case: traces of the label after its time are not learnt, however the tables keep them
+CREATE TABLE outcomes AS SELECT i AS customer_id, '2024-06-01' AS as_of, r / 64 % 2 AS left FROM n WHERE i <= 300;
+CREATE TABLE cases AS SELECT customer_id, as_of, left AS y FROM outcomes;
+CREATE TABLE cancellations AS SELECT customer_id, date(as_of, (customer_id % 50) || ' days') AS cancelled_on, iif(y, 'angry', 'moved') AS reason FROM cases;
+CREATE TABLE orders AS SELECT customer_id, date('2024-01-01', (customer_id % 90) || ' days') AS created_at, iif(y, '2024-08-01', '2024-05-01') AS updated_at FROM cases, json_each('[1, 2]');
+CREATE TABLE bills AS SELECT customer_id, '2024-03-01' AS day, iif(y AND value = 1, '2024-07-01', NULL) AS disputed_on, 9 * (y AND value = 1) AS refund FROM cases, json_each('[1, 2]');
+CREATE TABLE visits AS SELECT customer_id, unixepoch(as_of, iif(y AND value = 1, 9, -9) || ' days') + customer_id AS placed FROM cases, json_each('[1, 2]') WHERE y OR value = 2;
+SELECT tree_cv('cases', 'y', '{"related": true, "time": "as_of"}') ->> 'mean' < 0.6;
+--> 1
+
+-- case: keys match as they do in a join
+CREATE TABLE parts (part_id TEXT PRIMARY KEY COLLATE NOCASE, kind);
+CREATE TABLE sales AS SELECT format('%05d', 1 + i % 100) AS shop_id, i % 2 AS amount FROM n;
+INSERT INTO parts SELECT 'p1.' || i, i % 2 FROM n WHERE i <= 100;
+SELECT tree_train('m', 'SELECT ''P1.'' || i AS part_id, i % 2 AS y FROM n WHERE i <= 100', 'y', '{"related": true}') ->> 'training_score';
+--> 1.0
+CREATE TABLE shops (shop_id INTEGER, y);
+INSERT INTO shops SELECT i, i % 2 FROM n WHERE i <= 100;
+SELECT tree_train('m', 'shops', 'y', '{"related": true}') ->> 'training_score';
 --> 1.0
