@@ -1,7 +1,7 @@
 //go:build unix
 
 // Bench times sqlite-dtree beside its peers, and prints Markdown tables. Run it
-// from the root of the checkout; docs/benchmarks.md gives the method.
+// from the root of the checkout; docs/contributing/benchmarks.md gives the method.
 package main
 
 import (
@@ -16,7 +16,7 @@ var (
 	rows   = flag.Int("rows", 1_000_000, "rows in the table")
 	runs   = flag.Int("runs", 3, "runs of each case, of which the median counts")
 	python = flag.String("python", "", "a Python with pandas, scikit-learn and lightgbm; without one the peers are left out")
-	parts  = flag.String("parts", "speed,shapes,boosting,imported,judging,large,cliffs,file,remote", "what to measure")
+	parts  = flag.String("parts", "speed,shapes,estimator,boosting,imported,judging,large,cliffs,file,remote", "what to measure")
 
 	postgres = flag.String("postgres", "", "the URL of a PostgreSQL in which the table dtree_bench may be made and dropped")
 	spark    = flag.String("spark", "", "the URL of a Spark Connect server on this machine")
@@ -43,7 +43,7 @@ func main() {
 		b.extension = ""
 	}
 	for part := range strings.SplitSeq(*parts, ",") {
-		measure, known := map[string]func(){"speed": b.speed, "shapes": b.shapes, "boosting": b.boosting, "imported": b.imported, "judging": b.judging, "large": b.large, "cliffs": b.cliffs, "file": b.onFile, "remote": b.remote}[part]
+		measure, known := map[string]func(){"speed": b.speed, "shapes": b.shapes, "estimator": b.estimator, "boosting": b.boosting, "imported": b.imported, "judging": b.judging, "large": b.large, "cliffs": b.cliffs, "file": b.onFile, "remote": b.remote}[part]
 		if !known {
 			log.Panicf("no part %q", part)
 		}

@@ -13,4 +13,4 @@ conda_folder() {
   echo "$folder"
 }
 
-release_tools() { conda_folder release zig=0.15.2 libsqlite wheel; }
+release_tools() { conda_folder release zig=0.15.2 hatchling; }

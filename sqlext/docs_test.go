@@ -33,10 +33,10 @@ func TestDocs(t *testing.T) {
 	t.Chdir(t.TempDir()) // for the files that examples write
 	pages := map[string]string{"docs/functions.md": reference()}
 	for _, page := range []string{
-		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/choosing.md", "docs/sql.md",
-		"docs/options.md", "docs/judging.md", "docs/learning.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md", "docs/scorecard.md", "docs/related.md",
+		"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/sql.md",
+		"docs/options.md", "docs/judging.md", "docs/scale.md", "docs/export.md", "docs/raw.md", "docs/production.md", "docs/forecast.md", "docs/scorecard.md", "docs/related.md",
 	} {
-		if !slices.Contains([]string{"docs/raw.md", "docs/production.md", "docs/choosing.md"}, page) || testenv.IsFull() { // which train many models
+		if !slices.Contains([]string{"docs/raw.md", "docs/production.md"}, page) || testenv.IsFull() { // which train many models
 			pages[page] = readFile(t, testenv.Root(page))
 		}
 	}
@@ -69,7 +69,7 @@ func TestTheCommandsAndPythonOfTheDocs(t *testing.T) {
 	check(t, os.Symlink(testenv.Root("examples"), filepath.Join(folder, "examples")))
 	usePackage(t, extension)
 	t.Chdir(folder)
-	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/embedding.md", "docs/raw.md", "docs/python.md", "docs/lightgbm.md", "docs/export.md"} {
+	for _, page := range []string{"README.md", "README.zh.md", "docs/student.md", "docs/analyst.md", "docs/raw.md", "docs/python.md", "docs/export.md"} {
 		text := readFile(t, testenv.Root(page))
 		for _, command := range shellLine.FindAllString(text, -1) {
 			testenv.Run(t, "", "sh", "-c", command)
@@ -96,7 +96,8 @@ var (
 
 func TestLinksLeadSomewhere(t *testing.T) {
 	pages, _ := filepath.Glob(testenv.Root("*", "*.md"))
-	for _, page := range append(pages, testenv.Root("README.md"), testenv.Root("README.zh.md")) {
+	inner, _ := filepath.Glob(testenv.Root("docs", "*", "*.md"))
+	for _, page := range append(slices.Concat(pages, inner), testenv.Root("README.md"), testenv.Root("README.zh.md"), testenv.Root("CHANGELOG.md")) {
 		for _, to := range link.FindAllStringSubmatch(readFile(t, page), -1) {
 			target, err := os.ReadFile(filepath.Join(filepath.Dir(page), cmp.Or(to[1], filepath.Base(page))))
 			isFound := err == nil && to[2] == ""
@@ -116,7 +117,7 @@ func reference() string {
 
 <!-- Made from the catalogue by: go test ./sqlext -run TestDocs -update -->
 
-[sql.md](sql.md) explains the arguments *source*, *model* and *row*, and the results in detail; [options.md](options.md) lists the *options*. [words.md](words.md) has the terms. Arguments in brackets may be left out. A *direct-only* function can be called in your own statement, but not from a view, a trigger or a schema. The examples run after ` + "`examples/grades.sql`.\n")
+[sql.md](sql.md) explains the arguments *source*, *model* and *row*, and the results in detail; [options.md](options.md) lists the *options*. [Words](sql.md#words) has the terms. Arguments in brackets may be left out. A *direct-only* function can be called in your own statement, but not from a view, a trigger or a schema. The examples run after ` + "`examples/grades.sql`.\n")
 	for _, family := range functions.Catalogue {
 		fmt.Fprintf(&page, "\n## %s\n", family.Name)
 		for _, e := range family.Entries {

@@ -13,7 +13,7 @@ import (
 // Each stored answer must be given again. A boosted model's link calls exp, whose last bit differs among processors.
 const samePredictions = `
 SELECT count(*) = (SELECT count(*) FROM answers), count(*) >= 1500
-FROM answers a JOIN (SELECT name, s.*, iif(algorithm IN ('boost', 'lightgbm'), 1e-13, 0) AS slack FROM models, tree_score(name, 'sample') s) b USING (name, key)
+FROM answers a JOIN (SELECT name, s.*, iif(algorithm IN ('boost', 'lightgbm', 'scorecard'), iif(name = 'forecast', 1e-11, 1e-13), 0) AS slack FROM models, tree_score(name, 'sample') s) b USING (name, key)
 WHERE (a.prediction IS b.prediction OR typeof(a.prediction) = 'real' AND abs(a.prediction - b.prediction) < slack)
     AND (a.confidence IS b.confidence OR abs(a.confidence - b.confidence) < slack)
     AND (a.probability IS b.probability OR abs(a.probability - b.probability) < slack)
@@ -43,6 +43,16 @@ SELECT count(*) = (SELECT count(*) FROM drifts), count(DISTINCT name) FROM (SELE
 --> 1|5
 SELECT tree_evaluate('tweedie', 'SELECT *, max(0, y - 8) AS z FROM training') ->> 'warnings' LIKE '%These are the training rows%';
 --> 1
+`))
+}
+
+func TestReleasedRangesAndPointsAreReadWhole(t *testing.T) {
+	runSteps(t, inGo, copyFile(t, "testdata/released/1.3.0.db"), parseSteps(`
+SELECT count(*), max(abs(a.low - b.low) + abs(a.high - b.high)) < 1e-9 FROM ranges a
+JOIN (SELECT name, key, low, high FROM models, tree_score(model, 'sample')) b USING (name, key) WHERE a.low NOT NULL;
+--> 120|1
+SELECT count(*) FROM tree_rules('scorecard') WHERE NOT instr((SELECT card FROM texts), ' ' || format('%+d', prediction)) AND prediction <> 0;
+--> 0
 `))
 }
 
@@ -78,4 +88,10 @@ func TestSQLSignatures(t *testing.T) {
 	run(t, db, "SELECT tree_train('m', 'weather', 'play')")
 	fmt.Fprintln(&lines, "models:", get[string](t, db, "SELECT group_concat(name, ', ') FROM pragma_table_info('models')"))
 	testenv.Golden(t, "testdata/signatures.golden", lines.String())
+}
+
+func TestThePackageForNpmHasThisVersion(t *testing.T) {
+	if want := `"version": "` + functions.Version + `"`; !strings.Contains(readFile(t, testenv.Root("package.json")), want) {
+		t.Errorf("package.json lacks %s", want)
+	}
 }

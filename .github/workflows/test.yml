@@ -92,7 +92,7 @@ jobs:
           python examples/python/grades.py
           python examples/python/loans.py
           python ../sqlext/testdata/host_test.py "$(python -c 'import sqlite_dtree; print(sqlite_dtree.loadable_path(), end="")')" host.db
-      - name: Use the npm packages
+      - name: Use the npm package
         working-directory: unpacked
         run: |
           echo '{}' >package.json

@@ -100,7 +100,7 @@ func TestUnknownSections(t *testing.T) {
 	}
 }
 
-// These bytes are written from docs/model-format.md, not by Encode.
+// These bytes are written from docs/contributing/model-format.md, not by Encode.
 func TestTheDocumentedFormat(t *testing.T) {
 	section := func(tag, body string) string { return tag + string([]byte{byte(len(body)), 0, 0, 0}) + body }
 	m, err := model.Decode(sealed([]byte(

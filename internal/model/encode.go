@@ -12,7 +12,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-// The stored format, which docs/model-format.md describes byte by byte.
+// The stored format, which docs/contributing/model-format.md describes byte by byte.
 const (
 	magic         = "\x89DTREE"
 	formatVersion = 1

@@ -1,21 +1,19 @@
 "use strict";
 
+const { existsSync } = require("node:fs");
+const { join } = require("node:path");
+
 /**
  * The path of the extension, for any library that can load one.
  * @returns {string}
  */
 function getLoadablePath() {
-  const binary = `sqlite-dtree-${process.platform}-${process.arch}`;
-  try {
-    return require.resolve(binary);
-  } catch (error) {
-    throw new Error(
-      `sqlite-dtree: the package ${binary}, which holds the extension, is not installed. ` +
-        "Install it too, and do not omit optional dependencies. " +
-        "There is one for Linux with glibc and for macOS, on x64 and arm64, and for Windows on x64.",
-      { cause: error },
-    );
+  const ending = process.platform === "win32" ? "dll" : process.platform === "darwin" ? "dylib" : "so";
+  const path = join(__dirname, "native", `dtree.${ending}`);
+  if (!existsSync(path)) {
+    throw new Error("sqlite-dtree: the extension for this system is missing. Install the package that was made for it, or install from git without --ignore-scripts.");
   }
+  return path;
 }
 
 /**

@@ -12,23 +12,59 @@ import (
 // groups are a node's categories, NULL among them, in the order of their own steps.
 // The best two groups are the ends of that order.
 type groups struct {
-	keys []uint64 // each one's step in the high bits, and its bin in the rest
-	sums []sums
-	bins uint64 // the mask of that rest
+	keys  []uint64  // each one's step in the high bits, and its bin in the rest
+	steps []float64 // in the order of the bins
+	sums  []sums
+	bins  uint64 // the mask of that rest
 }
 
 func (g *groups) bin(i int) int { return int(g.keys[i] & g.bins) }
 
+// sort deals the keys into buckets by their steps, which leaves an insertion sort little to do.
+// On a small table, sorting by comparisons would be a third of the training.
+func (g *groups) sort() {
+	const fewKeys, buckets = 24, 256
+	low, high := math.Inf(1), math.Inf(-1)
+	for _, step := range g.steps {
+		low, high = min(low, step), max(high, step)
+	}
+	scale := (buckets - 1) / (high - low)
+	if len(g.keys) < fewKeys || len(g.keys) > buckets || !(0 < scale && scale < math.MaxFloat64) {
+		slices.Sort(g.keys)
+		return
+	}
+	var starts [buckets + 1]uint16
+	var dealt [buckets]uint64
+	for _, step := range g.steps {
+		starts[1+int((step-low)*scale)]++
+	}
+	for i := range buckets {
+		starts[i+1] += starts[i]
+	}
+	for i, step := range g.steps {
+		start := &starts[int((step-low)*scale)]
+		dealt[*start] = g.keys[i]
+		*start++
+	}
+	for i, key := range dealt[:len(g.keys)] {
+		for ; i > 0 && g.keys[i-1] > key; i-- {
+			g.keys[i] = g.keys[i-1]
+		}
+		g.keys[i] = key
+	}
+}
+
 // order fills in g, and gives the l2 that its cuts are judged with.
 func (c *chooser) order(g *groups, bins []sums) (l2 float64) {
 	l2 = c.settings.L2 + c.settings.Shrink
-	g.keys, g.sums, g.bins = g.keys[:0], g.sums[:0], 1<<bits.Len(uint(len(bins)))-1
+	g.keys, g.steps, g.sums, g.bins = g.keys[:0], g.steps[:0], g.sums[:0], 1<<bits.Len(uint(len(bins)))-1
 	for bin, s := range bins {
 		if s.hessianAndCount != 0 {
-			g.keys = append(g.keys, ints.OrderedBits(0-c.gradient(s)/(c.hessian(s)+l2))&^g.bins|uint64(bin)) // 0 − x is never −0
+			step := 0 - c.gradient(s)/(c.hessian(s)+l2) // which is never −0
+			g.keys, g.steps = append(g.keys, ints.OrderedBits(step)&^g.bins|uint64(bin)), append(g.steps, step)
 		}
 	}
-	slices.Sort(g.keys)
+	g.sort()
 	for i := range g.keys {
 		g.sums = append(g.sums, bins[g.bin(i)])
 	}

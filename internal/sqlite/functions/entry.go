@@ -11,7 +11,7 @@ import (
 )
 
 // Version is the product's version.
-const Version = "1.2.0"
+const Version = "1.3.0"
 
 // The three ways to implement a function.
 type (

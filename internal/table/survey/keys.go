@@ -187,7 +187,9 @@ func (s *survey) sourceKeys() (keys []*sourceKey) {
 		}
 		if origin == nil || !origin.declaresKeys {
 			for _, key := range s.guess(s.source, column) {
-				lead(key.columns, key.target)
+				if key.table != origin {
+					lead(key.columns, key.target)
+				}
 			}
 			if ingest.IsNamedAsKey(column) && !bareID.MatchString(column) { // which children may share, though no table lists it
 				keyOf([]string{column})

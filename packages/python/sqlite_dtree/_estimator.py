@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 import pandas as pd
+from joblib import effective_n_jobs
 from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator
-from sklearn.utils import Tags
+from sklearn.utils import Tags, check_random_state
 from sklearn.utils.validation import (
     check_array,
     check_consistent_length,
@@ -77,6 +78,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     seed: int | None = None
     threads: int | None = None
     max_memory_mb: int | None = None
+    # These are scikit-learn's names for seed and threads.
+    random_state: int | np.random.RandomState | None = None
+    n_jobs: int | None = None
 
     _task: ClassVar[str]
 
@@ -125,6 +129,11 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
     def _options(self, frame: pd.DataFrame) -> dict[str, Any]:
         options = {key: value for key, value in self.get_params().items() if value is not None}
+        for theirs, ours, convert in ("random_state", "seed", _seed), ("n_jobs", "threads", effective_n_jobs):
+            if theirs in options and ours in options:
+                raise ValueError(f"give {theirs} or {ours}, not both")
+            if theirs in options:
+                options[ours] = convert(options.pop(theirs))
         if isinstance(self.class_weight, Mapping):
             options["class_weight"] = {str(cell(name)): weight for name, weight in self.class_weight.items()}
         # A column that an option gives another role is left to it.
@@ -198,6 +207,23 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
             [(page,)] = query(connection, "SELECT tree_report(?, 'SELECT * FROM t', ?)", self.model_, json.dumps({"title": title, "folds": folds}))
         return str(page)
 
+    def to_text(self, **options: object) -> str:
+        """The tree or the scorecard as text. The keywords are the options of tree_text."""
+        return str(self._export("tree_text(?, ?)", json.dumps(options, default=_plain)))
+
+    def to_sql(self, **options: object) -> str:
+        """The model as SQL. The keywords are the options of tree_sql; write from_ and class_ for those two."""
+        return str(self._export("tree_sql(?, ?)", json.dumps({key.rstrip("_"): value for key, value in options.items()}, default=_plain)))
+
+    def to_onnx(self) -> bytes:
+        """The content of an ONNX file."""
+        return bytes(self._export("tree_onnx(?)"))
+
+    def _export(self, call: str, *arguments: Cell) -> Any:
+        check_is_fitted(self)
+        with table({}) as connection:
+            return query(connection, f"SELECT {call}", self.model_, *arguments)[0][0]
+
     def save(self, connection: sqlite3.Connection, name: str) -> None:
         """Stores the model, as tree_save does. The connection then has the SQL functions."""
         check_is_fitted(self)
@@ -232,10 +258,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
         return estimator
 
     def _repr_svg_(self) -> str | None:
-        if not hasattr(self, "model_") or self._summary["trees"] > 1:
+        if not hasattr(self, "model_") or self._summary["trees"] > 1 and "start" not in self._summary:
             return None
-        with table({}) as connection:
-            return str(query(connection, "SELECT tree_svg(?)", self.model_)[0][0])
+        return str(self._export("tree_svg(?)"))
 
     def _repr_mimebundle_(self, **options: object) -> dict[str, str]:
         """A notebook draws a single tree. It would prefer HTML, so that is the picture too."""
@@ -246,9 +271,15 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
 
 
 def series(labels: ArrayLike) -> pd.Series:
+    if hasattr(labels, "to_pandas"):
+        labels = labels.to_pandas()
     if isinstance(labels, pd.DataFrame) and labels.shape[1] == 1:
         return labels.iloc[:, 0]
     return pd.Series(labels if isinstance(labels, (pd.Series, pd.api.extensions.ExtensionArray)) else column_or_1d(labels, warn=True))
+
+
+def _seed(state: int | np.random.RandomState) -> int:
+    return int(state if isinstance(state, (int, np.integer)) else check_random_state(state).randint(2**31 - 1))
 
 
 def _unused(name: str, taken: Mapping[str, object]) -> str:

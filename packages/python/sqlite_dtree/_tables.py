@@ -124,19 +124,14 @@ def _frames(columns: Mapping[str, pd.Series]) -> Iterator[tuple[bytes]]:
 @contextmanager
 def table(columns: Mapping[str, pd.Series]) -> Iterator[sqlite3.Connection]:
     """A connection of its own with the functions, for which those columns are the source t."""
-    with closing(connect()) as connection:
+    with closing(sqlite3.connect(":memory:", check_same_thread=False)) as connection:
+        load(connection)
         if len({name.encode().lower() for name in columns}) < len(columns):
             raise ValueError("SQLite cannot hold these columns, as two names differ only in their case; rename one")
         if columns:
             connection.executescript("PRAGMA page_size = 65536; CREATE TABLE t (tree_frame)")
             connection.executemany("INSERT INTO t VALUES (?)", _frames(columns))
         yield connection
-
-
-def connect() -> sqlite3.Connection:
-    connection = sqlite3.connect(":memory:", check_same_thread=False)
-    load(connection)
-    return connection
 
 
 def query(connection: sqlite3.Connection, sql: str, *parameters: Cell) -> list[Any]:

@@ -11,6 +11,7 @@ import warnings
 
 import numpy as np
 import pandas as pd
+import polars as pl
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
 from sklearn.model_selection import GridSearchCV
@@ -28,6 +29,25 @@ EXCEPTIONS = {
 
 
 class Estimators(unittest.TestCase):
+    def test_polars_gives_the_model_of_pandas(self):
+        columns = {"size": [None if i % 9 == 0 else i % 17 / 2 for i in range(200)], "kind": ["abc"[i % 3] for i in range(200)]}
+        labels = ["yes" if i % 17 > 8 or i % 3 == 0 else "no" for i in range(200)]
+        theirs, ours = Classifier().fit(pd.DataFrame(columns), labels), Classifier().fit(pl.DataFrame(columns), pl.Series(labels))
+        self.assertEqual(ours.model_, theirs.model_)
+        np.testing.assert_array_equal(ours.predict(pl.DataFrame(columns)), theirs.predict(pd.DataFrame(columns)))
+
+    def test_the_names_of_scikit_learn(self):
+        def forest(**options):
+            return Regressor(algorithm="forest", trees=3, **options).fit(X, SCORE).model_
+        self.assertEqual(forest(random_state=7, n_jobs=-1), forest(seed=7))
+        self.assertNotEqual(forest(random_state=np.random.RandomState(1)), forest(seed=7))
+
+    def test_text_sql_and_onnx(self):
+        model = Regressor(max_depth=1).fit(pd.DataFrame({"x": [1.0, 2, 3, 4] * 20}), [0.5, 0.5, 9.5, 9.5] * 20)
+        self.assertIn("x ≤ 2.5", model.to_text())
+        self.assertGreater(sqlite3.connect(":memory:").execute(f"WITH t (x) AS (VALUES (3)) {model.to_sql(from_='t')}").fetchone()[1], 9)
+        self.assertEqual(model.to_onnx(), one("SELECT tree_onnx(?)", model.model_))
+
     def test_series_go_on_with_their_week(self):
         days = pd.date_range("2024-01-01", periods=140)
         rows = pd.DataFrame([(day, shop) for day in days for shop in ("a", "b")], columns=["day", "shop"])
