@@ -5,6 +5,8 @@ import statistics
 import timeit
 import warnings
 from collections.abc import Callable
+from functools import partial
+from operator import methodcaller
 from typing import Any
 
 import lightgbm
@@ -25,7 +27,7 @@ def made_up(rows: int) -> tuple[pd.DataFrame, pd.Series]:
 
 
 def ratio(name: str, models: list[Any], job: Callable[[Any], object], calls: int = 1) -> float:
-    ours, theirs = (min(timeit.repeat(lambda: job(model), number=calls, repeat=3)) / calls for model in models)
+    ours, theirs = (min(timeit.repeat(partial(job, model), number=calls, repeat=3)) / calls for model in models)
     print(f"| {name} | {ours:.2g} s | {ours / theirs:.2f}× |", flush=True)
     return ours / theirs
 
@@ -36,7 +38,7 @@ ratios = []
 for size in 2000, 200_000:
     x, y = made_up(size)
     pair = [Classifier(algorithm="boost", trees=100, learning_rate=0.1), lightgbm.LGBMClassifier(verbose=-1)]
-    ratios.append(ratio(f"`fit`, {size:,} rows", pair, lambda model: model.fit(x, y)))
-    ratios.append(ratio(f"`predict_proba`, {size:,} rows", pair, lambda model: model.predict_proba(x)))
-ratios.append(ratio("`predict_proba`, one row", pair, lambda model: model.predict_proba(x[:1]), 50))
+    ratios.append(ratio(f"`fit`, {size:,} rows", pair, methodcaller("fit", x, y)))
+    ratios.append(ratio(f"`predict_proba`, {size:,} rows", pair, methodcaller("predict_proba", x)))
+ratios.append(ratio("`predict_proba`, one row", pair, methodcaller("predict_proba", x[:1]), 50))
 print(f"| geometric mean | | {statistics.geometric_mean(ratios):.2f}× |")

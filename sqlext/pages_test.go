@@ -17,6 +17,7 @@ func TestATableReadFromItsPagesHasTheCellsThatSQLiteGives(t *testing.T) {
 		{"PRAGMA page_size = 512; PRAGMA auto_vacuum = FULL;", "c, b FLOATING POINT, id INTEGER PRIMARY KEY DESC, a DOUBLE", "DELETE FROM t WHERE id % 5 = 0"},
 		{"PRAGMA page_size = 65536; PRAGMA journal_mode = WAL;", "a, id INT PRIMARY KEY, b NUMERIC, c", "BEGIN; UPDATE t SET a = c WHERE id % 4 = 0"},
 		{"", "id, a, c, b", "ALTER TABLE t DROP COLUMN b; ALTER TABLE t ADD COLUMN b REAL DEFAULT 7; UPDATE t SET b = 1 WHERE rowid < 8000"},
+		{"PRAGMA reverse_unordered_selects = 1;", "id, a, b, c", ""},
 		{"PRAGMA encoding = 'UTF-16le';", "id, a, b, c", ""},
 		{"", "id, doubled AS (id * 2), a, b, c", ""},
 	} {

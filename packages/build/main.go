@@ -37,7 +37,7 @@ func main() {
 	include := goTool("list", "-m", "-f", "{{.Dir}}", headers)
 	for name, setting := range map[string]string{
 		"GOOS": system, "GOARCH": processor, "CGO_ENABLED": "1", "CC": cmp.Or(os.Getenv("DTREE_CC"), goTool("env", "CC")),
-		"CGO_CFLAGS": "-O2 '-I" + include + "'", "CGO_LDFLAGS": os.Getenv("DTREE_LDFLAGS"),
+		"CGO_CFLAGS": `-O2 "-I` + include + `"`, "CGO_LDFLAGS": os.Getenv("DTREE_LDFLAGS"),
 	} {
 		check(os.Setenv(name, setting))
 	}
@@ -49,7 +49,7 @@ func main() {
 
 func check(err error) {
 	if err != nil {
-		log.Fatal("building the extension needs Go and a C compiler: ", err)
+		log.Fatal("building the extension needs Go, and gcc or clang: ", err)
 	}
 }
 

@@ -11,7 +11,7 @@ function getLoadablePath() {
   const ending = process.platform === "win32" ? "dll" : process.platform === "darwin" ? "dylib" : "so";
   const path = join(__dirname, "native", `dtree.${ending}`);
   if (!existsSync(path)) {
-    throw new Error("sqlite-dtree: the extension for this system is missing. Install the package that was made for it, or install from git without --ignore-scripts.");
+    throw new Error("sqlite-dtree: the extension for this system is missing. Install the package that was made for it, or install from git and let npm run its scripts.");
   }
   return path;
 }

@@ -5,6 +5,7 @@ import os
 import re
 import shutil
 import subprocess
+import sys
 import sysconfig
 import tempfile
 from pathlib import Path
@@ -18,7 +19,10 @@ class Extension(BuildHookInterface):  # type: ignore[misc]
         if shutil.which("go") is None:
             raise RuntimeError("building sqlite-dtree needs Go and a C compiler; see https://go.dev/dl")
         self.folder = tempfile.TemporaryDirectory()
-        subprocess.run(["go", "run", "./packages/build", self.folder.name], cwd=self.root, check=True)
+        environment = dict(os.environ)
+        if sys.platform == "darwin":  # where Python may be for another processor than Go is
+            environment.setdefault("DTREE_TARGET", "darwin/arm64" if os.uname().machine == "arm64" else "darwin/amd64")
+        subprocess.run(["go", "run", "./packages/build", self.folder.name], cwd=self.root, env=environment, check=True)
         build_data["force_include"].update({str(file): f"sqlite_dtree/{file.name}" for file in Path(self.folder.name).iterdir()})
         # The extension is SQLite's and not Python's, so one wheel serves every Python of a system.
         platform = os.environ.get("DTREE_WHEEL_PLATFORM") or re.sub(r"[-.]", "_", sysconfig.get_platform())

@@ -11,7 +11,6 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/split"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // The values of "criterion", "split", "prune", "nulls" and "loss".
@@ -122,8 +121,8 @@ func (o *Options) fillCardDefaults(rows *dataset.Facts) error {
 	o.Bins, o.MaxLeaves = cmp.Or(o.Bins, new(UsualBins)), cmp.Or(o.MaxLeaves, new(UsualLines))
 	switch classes := len(rows.Label.Categories); {
 	case classes > 2:
-		return fmt.Errorf("a scorecard is for two classes or a number, and %s has %d classes; make a card for each, with a label such as %s = %s",
-			suggest.Quote(rows.Label.Name), classes, sqltext.Name(rows.Label.Name), value.Describe(rows.Label.Categories[0]))
+		return fmt.Errorf("a scorecard is for two classes or a number, and %s has %d classes: %s. Join any that mean the same; or make a card for each, from a source such as SELECT …, %s = %s AS y",
+			suggest.Quote(rows.Label.Name), classes, suggest.List(rows.Label.CategoryNames()), sqltext.Name(rows.Label.Name), sqltext.String(rows.Label.CategoryNames()[0]))
 	case classes == 1:
 		return fmt.Errorf("a scorecard is for two classes or a number, and %s has only one class; train on rows of both", suggest.Quote(rows.Label.Name))
 	case o.Loss == Absolute || o.Loss == Quantile:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/pages"
@@ -96,7 +97,7 @@ func (src *localSource) Select(columns []int) error {
 	if !src.isPlain || src.rowID() == "" || len(results) == mostResults {
 		return src.prepare(strings.Join(results, ", "), where)
 	}
-	scan := &tableScan{src: src, columns: columns, results: strings.Join(append(results, "source."+src.rowID()), ", ")}
+	scan := &tableScan{src: src, columns: columns, lacking: ints.UpTo(len(columns)), results: strings.Join(append(results, "source."+src.rowID()), ", ")}
 	err := src.prepare(scan.results, where)
 	src.scan = scan
 	return err

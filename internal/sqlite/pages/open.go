@@ -26,12 +26,12 @@ var (
 )
 
 // Open goes on after a row that SQLite has yielded, which ends with its rowid. It reads that row again, and returns nil
-// unless it finds the same: so it does for another encoding, a column that an authorizer hides, or a SQLite without sqlite_dbpage.
+// unless it finds the same. Most SQLites lack sqlite_dbpage, and get nil too.
 func Open(conn host.Conn, schema, name string, columns []int, last []value.Value) *Reader {
 	args := []value.Value{value.Text(name), value.Text(schema)}
 	described, err := host.Query(conn, `SELECT type, pk AND NOT EXISTS (SELECT 1 FROM pragma_index_list(?1, ?2) WHERE origin = 'pk'), hidden,
 		(SELECT rootpage FROM `+sqltext.Quoted(schema)+`.sqlite_master WHERE type = 'table' AND name = ?1) FROM pragma_table_xinfo(?1, ?2)`, args...)
-	if err != nil || len(described) == 0 || slices.ContainsFunc(described, func(column []value.Value) bool { return column[2].Int() != 0 }) {
+	if err != nil || len(described) <= max(0, slices.Max(columns)) || slices.ContainsFunc(described, func(column []value.Value) bool { return column[2].Int() != 0 }) {
 		return nil
 	}
 	r := &Reader{table: table{root: uint32(described[0][3].Int()), usable: fileHeader}, from: last[len(columns)].Int(), row: make([]value.Value, len(last))}

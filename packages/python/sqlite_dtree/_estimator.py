@@ -148,7 +148,9 @@ class Estimator(BaseEstimator):  # type: ignore[misc]
     def _frame(self, X: ArrayLike, reset: bool) -> pd.DataFrame:
         """The rows under the model's names. A frame's columns are found by name, and an array's by place."""
         if hasattr(X, "to_pandas"):
-            X = X.to_pandas()
+            # Integers with gaps would become floats, in which long ones are equal.
+            gapped = [column for column in getattr(X, "iter_columns", list)() if column.dtype.is_integer() and column.null_count()]
+            X = X.to_pandas().assign(**{column.name: pd.Series(column.to_list(), dtype=object) for column in gapped})
         if not isinstance(X, pd.DataFrame):
             rows = np.array(X, dtype=object) if isinstance(X, (list, tuple)) else X  # which keeps numbers beside texts as numbers
             X = pd.DataFrame(check_array(rows, dtype=None, ensure_all_finite=False, estimator=self))

@@ -83,6 +83,7 @@ def json_rows(columns: Mapping[str, pd.Series]) -> list[str]:
 
 
 _NULL, _INTEGER, _FLOAT, _TEXT, _BLOB = range(5)
+_FEW_CATEGORIES, _FRAME_CELLS, _FRAME_BYTES = 1000, 2**19, 2**26
 
 
 def _packed(value: Cell) -> bytes:
@@ -102,7 +103,8 @@ def _packed_column(column: pd.Series) -> list[bytes | memoryview]:
         form, dtype = (_FLOAT, "<f8") if column.dtype.kind == "f" else (_INTEGER, "<i8")
         return [struct.pack("<q", form), np.ascontiguousarray(column.to_numpy(), dtype).data]
     if isinstance(column.dtype, pd.CategoricalDtype):
-        codes, values = column.array.codes, cells(column.array.categories.to_series())
+        used = column.array if len(column.array.categories) <= _FEW_CATEGORIES else column.array.remove_unused_categories()
+        codes, values = used.codes, cells(used.categories.to_series())
     elif isinstance(column.dtype, pd.StringDtype):
         codes, texts = column.array.factorize()
         values = texts.tolist()
@@ -113,12 +115,17 @@ def _packed_column(column: pd.Series) -> list[bytes | memoryview]:
 
 def _frames(columns: Mapping[str, pd.Series]) -> Iterator[tuple[bytes]]:
     """The rows in the BLOBs that internal/table/frame reads. There is always one."""
-    rows, size = len(next(iter(columns.values()))), max(1, 2**19 // len(columns))
-    for first in range(0, max(1, rows), size):
+    rows, size, first = len(next(iter(columns.values()))), max(1, _FRAME_CELLS // len(columns)), 0
+    while True:
         parts: list[bytes | memoryview] = [struct.pack("<qq", min(size, rows - first), len(columns))]
         for name, column in columns.items():
             parts += [struct.pack("<q", len(name.encode())), name.encode(), *_packed_column(column if rows <= size else column.iloc[first:first + size])]
+        if size > 1 and sum(map(len, parts)) > _FRAME_BYTES:  # as long texts could pass SQLite's limit for a BLOB
+            size = max(1, min(size, rows) // 8)
+            continue
         yield (b"".join(parts),)
+        if (first := first + size) >= rows:
+            return
 
 
 @contextmanager

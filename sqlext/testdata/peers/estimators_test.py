@@ -36,6 +36,10 @@ class Estimators(unittest.TestCase):
         self.assertEqual(ours.model_, theirs.model_)
         np.testing.assert_array_equal(ours.predict(pl.DataFrame(columns)), theirs.predict(pd.DataFrame(columns)))
 
+    def test_a_gap_in_polars_keeps_long_integers_apart(self):
+        model = Classifier(categorical=["x"]).fit(pl.DataFrame({"x": [2**60, 2**60 + 1] * 50}), ["a", "b"] * 50)
+        self.assertEqual(list(model.predict(pl.DataFrame({"x": [2**60, 2**60 + 1, None]}))[:2]), ["a", "b"])
+
     def test_the_names_of_scikit_learn(self):
         def forest(**options):
             return Regressor(algorithm="forest", trees=3, **options).fit(X, SCORE).model_
@@ -51,7 +55,7 @@ class Estimators(unittest.TestCase):
     def test_series_go_on_with_their_week(self):
         days = pd.date_range("2024-01-01", periods=140)
         rows = pd.DataFrame([(day, shop) for day in days for shop in ("a", "b")], columns=["day", "shop"])
-        truth = lambda day, shop: np.where(shop == "a", 100, 300) * np.where(pd.to_datetime(day).dt.weekday == 5, 2, 1)  # noqa: E731
+        truth = lambda day, shop: np.where(shop == "a", 100, 300) * np.where(pd.to_datetime(day).dt.weekday == 5, 2, 1)
         labels = truth(rows.day, rows.shop) + np.random.default_rng(0).normal(size=len(rows))
         model = Regressor(time="day", series=["shop"]).fit(rows, labels)
         ahead = model.forecast(7)
