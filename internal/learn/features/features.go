@@ -87,7 +87,7 @@ func New(ctx context.Context, read *ingest.Result, o *options.Options, s Setting
 func (t *Table) plan(i int, facts *dataset.Facts, s Settings) error {
 	o, column, w := t.options, t.Features[i], &t.plans[i]
 	if w.HasParts && o.DerivesDates() && w.OfSeries {
-		w.dates = repeatingParts(column)
+		w.dates = t.repeatingParts(column)
 	} else if w.HasParts && o.DerivesDates() {
 		w.dates = derive.FitDates(&column.Feature, column.WallClock())
 		w.trendParts = t.partsOfATrend(column, w.dates.Parts, facts)

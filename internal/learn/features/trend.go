@@ -7,6 +7,8 @@ import (
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/derive"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -113,17 +115,42 @@ const LeastCycles = 1.25
 
 // repeatingParts returns the parts of a series' times whose cycle has come round often enough to be learnt.
 // The series' own past has the trend, so the year is not among them.
-func repeatingParts(column *dataset.Column) derive.Dates {
+func (t *Table) repeatingParts(column *dataset.Column) derive.Dates {
 	first, last := math.Inf(1), math.Inf(-1)
 	for _, times := range column.Values.All() {
 		first, last = min(first, slices.Min(times)), max(last, slices.Max(times))
 	}
 	dates := derive.FitDates(&column.Feature, column.WallClock())
+	// What a month did only once may be chance, or part of the trend. A column that follows the year, as the temperature does, is then the better guide.
+	hasBetterGuide := last-first < 2*meanYear && slices.ContainsFunc(t.Features, func(other *dataset.Column) bool { return followsTheYear(other, column) })
 	dates.Parts = slices.DeleteFunc(dates.Parts, func(part derive.Part) bool {
-		return !slices.ContainsFunc(cycles, func(c cycle) bool { return slices.Contains(c.parts, part) && last-first >= LeastCycles*c.millis })
+		return !slices.ContainsFunc(cycles, func(c cycle) bool {
+			return slices.Contains(c.parts, part) && last-first >= LeastCycles*c.millis && !(c.millis == meanYear && hasBetterGuide)
+		})
 	})
 	if i := slices.Index(dates.Parts, derive.DayOfYear); i >= 0 {
 		dates.Parts[i] = derive.MonthDay
 	}
 	return dates
+}
+
+// followsTheYear reports whether the month explains over half of the variance of a column of numbers. A flag, as of a sale in December, does not count.
+func followsTheYear(column, times *dataset.Column) bool {
+	if column.Kind != schema.Numeric || column.Traits.Has(schema.ZeroOne) {
+		return false
+	}
+	var sums, rows [13]float64 // of all rows, and then of each month
+	var squares, between float64
+	for chunk := range spill.Zip(&column.Values, &times.Values) {
+		for i, x := range chunk[0] {
+			if month := time.UnixMilli(int64(chunk[1][i])).UTC().Month(); !math.IsNaN(x) {
+				sums[0], rows[0], sums[month], rows[month], squares = sums[0]+x, rows[0]+1, sums[month]+x, rows[month]+1, squares+x*x
+			}
+		}
+	}
+	for month := 1; month < len(sums); month++ {
+		between += sums[month] * sums[month] / max(1, rows[month])
+	}
+	ofMean := sums[0] * sums[0] / rows[0]
+	return 2*(between-ofMean) > squares-ofMean && squares-ofMean > 1e-9*squares
 }

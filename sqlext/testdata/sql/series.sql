@@ -131,3 +131,9 @@ SELECT (SELECT max(abs(prediction / (100 + 50 * (strftime('%w', time) = '0')) - 
   'y', '{"time": "day", "series": ["shop"]}') ->> 'name', 14) WHERE series ->> 'shop' = 0) FROM (VALUES ('[1, 1]'), ('[1, 1, 0, 0, 0]'));
 --> 1
 --> 1
+
+-- case: a year that was seen only once is left to a column that follows it
+SELECT tree_train('m', 'SELECT date(''2022-01-01'', i || '' days'') AS day, ' || column1 || ' AS x, 100 + 30 * sin(i / 58.1) + r / 64 % 9 AS y FROM n WHERE i <= 540',
+  'y', '{"time": "day", "series": []}') ->> 'derived' LIKE '%month%' FROM (VALUES ('20 * sin(i / 58.1) + r % 3'), ('r % 3 / 7.0'));
+--> 0
+--> 1
