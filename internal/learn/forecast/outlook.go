@@ -113,6 +113,7 @@ func (s *smoother) outlook(number int, whole history, steps int) *outlook {
 	for i, halfLife := range [...]int{len(d.values), max(8, 2*season), max(2, season/2)} {
 		o.terms[firstSlope+i] = slope(d.values, float64(halfLife))
 	}
+	o.terms[firstSlope] *= steadiness(d.values)
 	// A young series has not yet shown its trend, or how far it strays.
 	const youth = 8
 	young := max(0, 1-float64(len(d.values))/youth)

@@ -115,6 +115,25 @@ func slope(values []float64, halfLife float64) float64 {
 	return products / max(squares, tiny)
 }
 
+// steadiness is 1 if the values' change is spread over time, and falls to 0 if nearly all of it came at once. One step is no trend.
+func steadiness(values []float64) float64 {
+	const blocks, steady, sudden = 12, 0.6, 0.8
+	var last, change, total, largest float64
+	for i := 0; i < blocks && len(values) >= 2*blocks; i++ {
+		block, before := values[i*len(values)/blocks:(i+1)*len(values)/blocks], change
+		if !slices.ContainsFunc(block, isKnown) {
+			continue
+		}
+		mean := meanOf(block, func(_ int, x float64) float64 { return x })
+		if i > 0 {
+			change = math.Abs(mean - last)
+		}
+		// A step within a block shows in two changes.
+		last, total, largest = mean, total+change, max(largest, before+change)
+	}
+	return max(0, min((sudden-largest/max(total, tiny))/(sudden-steady), 1))
+}
+
 // meanChange returns the mean size of a step from one known value to the next, weighted as slope does.
 // It is for the last scale, and takes noise to grow with the root of the scale, as that of a count does.
 func meanChange(values, scales []float64, halfLife float64) float64 {
