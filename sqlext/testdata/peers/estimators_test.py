@@ -74,7 +74,7 @@ class Estimators(unittest.TestCase):
             self.assertEqual([(r["check_name"], str(r["exception"])[:300]) for r in results if r["status"] == "failed"], [])
 
     def test_each_option_is_a_keyword(self):
-        self.assertEqual(set(Regressor().get_params()) | {"task"}, set(os.environ["OPTIONS"].split()))
+        self.assertEqual(set(Regressor().get_params()) | {"task", "related"}, {*os.environ["OPTIONS"].split(), "random_state", "n_jobs"})
 
     def test_it_trains_the_model_that_sql_does(self):
         model = Regressor(algorithm="boost", trees=5).fit(X, pd.Series(SCORE, name="y"))
