@@ -29,6 +29,11 @@ func OrderedBits(x float64) uint64 {
 	return bits ^ (uint64(int64(bits)>>63) | 1<<63)
 }
 
+// FromOrderedBits is the number that has those [OrderedBits].
+func FromOrderedBits(bits uint64) float64 {
+	return math.Float64frombits(bits ^ (uint64(int64(^bits)>>63) | 1<<63))
+}
+
 // A Sum128 is a sum of 128 bits.
 type Sum128 struct{ High, Low uint64 }
 

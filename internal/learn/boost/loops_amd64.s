@@ -26,11 +26,11 @@ TEXT ·countBytes(SB), NOSPLIT, $0-128
 row:
 	TESTQ R11, R11
 	JZ    done
-	CMPQ  R11, $16
+	CMPQ  R11, $40
 	JLE   fetched
 
-	// Ask for the bins and the gradient of the row 16 ahead.
-	MOVLQSX    64(R10), AX
+	// Ask for the bins and the gradient of the row 40 ahead.
+	MOVLQSX    160(R10), AX
 	MOVQ       AX, BX
 	IMULQ      stride+72(FP), BX
 	ADDQ       R9, BX

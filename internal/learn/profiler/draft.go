@@ -8,6 +8,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/bucket"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -121,15 +122,21 @@ func (c *draftColumn) agreesWith(sample []weighted, rows int) bool {
 
 func (c *draftColumn) countNumbers(cells *spill.Numbers) {
 	low, high, nulls := math.Inf(1), math.Inf(-1), 0
-	for _, numbers := range cells.All() {
-		for _, x := range numbers {
-			if x != x {
-				nulls++
-				continue
-			} else if x < low || x > high {
-				low, high = min(low, x), max(high, x)
+	finder, counts := bucket.NewFinder(c.Tops), c.Counts
+	var room [256]uint16
+	for _, chunk := range cells.All() {
+		for numbers := range slices.Chunk(chunk, len(room)) {
+			bins := room[:len(numbers)]
+			finder.Find(bins, numbers, 1, 0)
+			for i, x := range numbers {
+				if x != x {
+					nulls++
+					continue
+				} else if x < low || x > high {
+					low, high = min(low, x), max(high, x)
+				}
+				counts[bins[i]]++
 			}
-			c.Counts[c.Bin(x)]++
 		}
 	}
 	if c.Nulls = nulls; low <= high {

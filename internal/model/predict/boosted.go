@@ -1,11 +1,13 @@
 package predict
 
 import (
+	"slices"
 	"sync"
 	"sync/atomic"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // boosted is the voting that adds the trees up to scores, and passes those through a link.
@@ -13,6 +15,7 @@ type boosted struct {
 	*Model
 	model.Boosted
 	byShares
+	categories []int // the categorical ones among the tested features
 
 	// These are made when they are first needed.
 	masks    func() *masks
@@ -22,6 +25,7 @@ type boosted struct {
 
 func newBoosted(m *Model, kind model.Boosted) *boosted {
 	e := &boosted{Model: m, Boosted: kind, masks: sync.OnceValue(func() *masks { return m.newMasks(len(kind.Start)) })}
+	e.categories = slices.DeleteFunc(slices.Clone(m.Tested), func(feature int) bool { return m.Features[feature].Kind != schema.Categorical })
 	e.rowMasks = sync.OnceValue(func() *rowMasks { return e.masks().forOneRow(m.Trees) })
 	return e
 }
@@ -31,7 +35,7 @@ func (*boosted) placesKept() int { return 1 }
 
 // bytes are those of the masks.
 func (e *boosted) bytes() (bytes int) {
-	const perSplit, perFeature, perLookup = 80, 128, 1024
+	const perSplit, perFeature, perLookup = 96, 128, 1024
 	for _, t := range e.Trees {
 		bytes += perSplit*len(t.splits) + perFeature*min(len(t.splits), len(e.Tested)) + perLookup*len(t.lookups)
 	}
@@ -74,7 +78,7 @@ func (e byWalking) addBatch(b *Batch) {
 func (e byMasks) addRow(v *Vote, row []float64) { e.rowMasks().add(v, e.Trees, row) }
 
 func (e *boosted) predict(v *Vote, row []float64) {
-	e.ReadUnknowns(e.Header, e.Tested, row)
+	e.ReadUnknowns(e.Header, e.categories, row)
 	copy(v.sums, e.Start)
 	e.scorerFor(1).addRow(v, row)
 	e.link(v)
@@ -92,7 +96,7 @@ func (e *boosted) link(v *Vote) {
 
 func (e *boosted) route(b *Batch) {
 	for row := range b.rows {
-		e.ReadUnknowns(e.Header, e.Tested, b.Row(row))
+		e.ReadUnknowns(e.Header, e.categories, b.Row(row))
 		copy(b.sums[row*len(e.Start):], e.Start)
 	}
 	e.scorerFor(b.rows).addBatch(b)
@@ -103,7 +107,7 @@ func (e byMasks) addBatch(b *Batch) {
 	if ms.hasLargeTrees {
 		b.findKeys()
 	}
-	b.bins.find(e.Model, ms.thresholds, b.values, b.rows)
+	b.bins.find(ms.binnings, b.values, b.rows)
 	var room [rowsAtOnce]words
 	for i := range ms.blocks {
 		if block := &ms.blocks[i]; block.trees == nil {

@@ -1,11 +1,9 @@
 package predict
 
 import (
+	"math"
 	"math/bits"
 	"slices"
-
-	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
 // This file scores rows by the masks of masks.go.
@@ -20,64 +18,20 @@ type bins struct {
 func (b bins) from(row int) bins { return bins{b.codes[min(row, len(b.codes)):], b.rows} }
 
 // find takes encoded rows that lie end to end, and have no unknown category.
-func (b *bins) find(m *Model, thresholds [][]uint64, values []float64, rows int) {
-	width := len(m.Features)
+func (b *bins) find(binnings []binning, values []float64, rows int) {
+	width := len(binnings)
 	b.codes, b.rows = slices.Grow(b.codes[:0], rows*width)[:rows*width], rows
-	for _, feature := range m.Tested {
-		isCategory, null := m.Features[feature].Kind == schema.Categorical, uint16(m.bins(thresholds, feature)-1)
-		codes, sorted := b.codes[feature*rows:][:rows], thresholds[feature]
-		row := 0
-		for ; !isCategory && row+4 <= rows; row += 4 {
-			at := values[row*width+feature:]
-			x := [4]float64{at[0], at[width], at[2*width], at[3*width]}
-			if sum := x[0] + x[1] + x[2] + x[3]; sum == sum {
-				countBelowEach(sorted, &x, (*[4]uint16)(codes[row:]))
-				continue
-			}
-			for i := range x {
-				codes[row+i] = binOf(sorted, x[i], false, null)
+	for feature := range binnings {
+		of, codes := &binnings[feature], b.codes[feature*rows:][:rows]
+		if of.finder != nil {
+			of.finder.Find(codes, values[feature:], width, of.null)
+		}
+		for row := 0; of.isCategory && row < rows; row++ {
+			if codes[row] = of.null; !math.IsNaN(values[row*width+feature]) {
+				codes[row] = uint16(values[row*width+feature])
 			}
 		}
-		for ; row < rows; row++ {
-			codes[row] = binOf(sorted, values[row*width+feature], isCategory, null)
-		}
 	}
-}
-
-func binOf(sorted []uint64, x float64, isCategory bool, null uint16) uint16 {
-	if x != x {
-		return null
-	} else if isCategory {
-		return uint16(x)
-	}
-	return uint16(countBelow(sorted, ints.OrderedBits(x)))
-}
-
-// countBelowEach is countBelow for four numbers at once, so that no step waits for the one before.
-func countBelowEach(sorted []uint64, x *[4]float64, counts *[4]uint16) {
-	keys := [4]uint64{ints.OrderedBits(x[0]), ints.OrderedBits(x[1]), ints.OrderedBits(x[2]), ints.OrderedBits(x[3])}
-	var a, b, c, d uint64
-	for n := uint64(len(sorted)); n > 0; n /= 2 {
-		half := (n + 1) / 2
-		a, b = stepUp(sorted, keys[0], a, half), stepUp(sorted, keys[1], b, half)
-		c, d = stepUp(sorted, keys[2], c, half), stepUp(sorted, keys[3], d, half)
-	}
-	*counts = [4]uint16{uint16(a), uint16(b), uint16(c), uint16(d)}
-}
-
-// stepUp adds half to the count below a key, if the key exceeds that many more.
-func stepUp(sorted []uint64, key, below, half uint64) uint64 {
-	_, isBelow := bits.Sub64(sorted[below+half-1], key, 0)
-	return below + half&-isBelow
-}
-
-// countBelow is a binary search without jumps that could be mispredicted.
-func countBelow(sorted []uint64, key uint64) uint64 {
-	below := uint64(0)
-	for n := uint64(len(sorted)); n > 0; n /= 2 {
-		below = stepUp(sorted, key, below, (n+1)/2)
-	}
-	return below
 }
 
 // rowsAtOnce go through each step together, so that none waits for the one before.

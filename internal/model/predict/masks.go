@@ -6,6 +6,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/bucket"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 )
 
@@ -22,11 +24,18 @@ var allLeaves = words{math.MaxUint64, math.MaxUint64, math.MaxUint64, math.MaxUi
 
 // masks are a boosted model in that form.
 type masks struct {
-	// thresholds are the keys of all the model's cuts of each feature, ascending. A
-	// value's bin is how many it exceeds, or its category. The last bin is NULL.
-	thresholds    [][]uint64
+	binnings      []binning // of each feature
 	blocks        []block
 	hasLargeTrees bool
+}
+
+// A binning gives a feature's values their bins: a category's is its index, and a number's is
+// how many of the model's thresholds it exceeds. It is zero for a feature that no mask tests.
+type binning struct {
+	isCategory bool
+	thresholds []uint64 // their keys, ascending
+	finder     *bucket.Finder
+	null       uint16 // the last bin
 }
 
 // A block is the next trees whose leaves fit its words, or one tree that has too many.
@@ -54,29 +63,41 @@ type blockFeature struct {
 	maskOf  []uint16
 }
 
-func (m *Model) bins(thresholds [][]uint64, feature int) int {
-	return max(len(m.Features[feature].Categories), len(thresholds[feature])+1) + 1
-}
-
-func (m *Model) newMasks(scores int) *masks {
-	ms := &masks{thresholds: make([][]uint64, len(m.Features))}
+func (m *Model) newBinnings() []binning {
+	thresholds := make([][]uint64, len(m.Features))
 	for _, t := range m.Trees {
 		for i := range t.splits {
 			if s := &t.splits[i]; s.kind == byThreshold {
-				ms.thresholds[s.feature] = append(ms.thresholds[s.feature], s.test)
+				thresholds[s.feature] = append(thresholds[s.feature], s.test)
 			}
 		}
 	}
-	// With very many bins, the tables would be far larger than the trees.
-	const mostBins = 260
-	isTooFine := make([]bool, len(m.Features))
-	for feature, keys := range ms.thresholds {
-		slices.Sort(keys)
-		ms.thresholds[feature] = slices.Clone(slices.Compact(keys))
-		isTooFine[feature] = m.bins(ms.thresholds, feature) > mostBins
+	const mostBins = 260 // with more, the tables would be far larger than the trees
+	binnings := make([]binning, len(m.Features))
+	for _, feature := range m.Tested {
+		slices.Sort(thresholds[feature])
+		keys := slices.Clone(slices.Compact(thresholds[feature]))
+		null := max(len(m.Features[feature].Categories), len(keys)+1)
+		if null >= mostBins {
+			continue
+		}
+		b := binning{isCategory: m.Features[feature].Kind == schema.Categorical, thresholds: keys, null: uint16(null)}
+		if !b.isCategory {
+			tops := make([]float64, len(keys))
+			for i, key := range keys {
+				tops[i] = ints.FromOrderedBits(key)
+			}
+			b.finder = bucket.NewFinder(tops)
+		}
+		binnings[feature] = b
 	}
+	return binnings
+}
+
+func (m *Model) newMasks(scores int) *masks {
+	ms := &masks{binnings: m.newBinnings()}
 	fits := func(t *Tree) bool {
-		return len(t.values) <= 2*64-1 && !slices.ContainsFunc(t.splits, func(s split) bool { return isTooFine[s.feature] })
+		return len(t.values) <= 2*64-1 && !slices.ContainsFunc(t.splits, func(s split) bool { return ms.binnings[s.feature].null == 0 })
 	}
 	for first := 0; first < len(m.Trees); {
 		b, word, used := block{first: first}, 0, 0
@@ -91,7 +112,7 @@ func (m *Model) newMasks(scores int) *masks {
 			b.trees, used = append(b.trees, packed{uint8(word), uint8(used), uint16(i % scores)}), used+leaves
 		}
 		if b.trees != nil {
-			m.fill(&b, ms.thresholds)
+			m.fill(&b, ms.binnings)
 		} else {
 			ms.hasLargeTrees = true
 		}
@@ -108,7 +129,7 @@ type splitMask struct {
 	leaves uint64
 }
 
-func (m *Model) fill(b *block, thresholds [][]uint64) {
+func (m *Model) fill(b *block, binnings []binning) {
 	b.values = new(leafValues)
 	byFeature := map[int][]splitMask{}
 	for i, p := range b.trees {
@@ -128,14 +149,14 @@ func (m *Model) fill(b *block, thresholds [][]uint64) {
 		number(t.root())
 	}
 	for _, feature := range slices.Sorted(maps.Keys(byFeature)) {
-		f := blockFeature{feature, make([]uint16, m.bins(thresholds, feature))}
+		f := blockFeature{feature, make([]uint16, binnings[feature].null+1)}
 		numbers := f.maskOf[:len(f.maskOf)-1]
-		if m.Features[feature].Kind == schema.Categorical {
+		if binnings[feature].isCategory {
 			for code := range numbers {
 				numbers[code] = b.keep(maskOf(byFeature[feature], float64(code)))
 			}
 		} else {
-			b.fillThresholds(numbers, byFeature[feature], thresholds[feature])
+			b.fillThresholds(numbers, byFeature[feature], binnings[feature].thresholds)
 		}
 		f.maskOf[len(numbers)] = b.keep(maskOf(byFeature[feature], math.NaN()))
 		b.features = append(b.features, f)

@@ -35,7 +35,7 @@ type rowFeature struct {
 type blockUse struct{ block, firstMask int32 }
 
 func (ms *masks) forOneRow(trees []*Tree) *rowMasks {
-	byFeature := make([]rowFeature, len(ms.thresholds))
+	byFeature := make([]rowFeature, len(ms.binnings))
 	for number, b := range ms.blocks {
 		for _, f := range b.features {
 			byFeature[f.feature].uses = append(byFeature[f.feature].uses, blockUse{block: int32(number)})
@@ -95,7 +95,7 @@ func (ms *rowMasks) add(v *Vote, trees []*Tree, row []float64) {
 	if v.reachable == nil {
 		v.reachable, v.answers = make([]words, len(ms.blocks)), make([]float64, len(trees))
 	}
-	v.bins.find(v.model, ms.thresholds, row, 1)
+	v.bins.find(ms.binnings, row, 1)
 	ms.findLeaves(v.reachable, v.bins.codes)
 	for i, t := range ms.trees {
 		reachable := v.reachable[t.block][t.word%4] >> (t.shift % 64)

@@ -41,7 +41,7 @@ func (m *Model) NewSweep(varied []int, settings [][]float64) *Sweep {
 		e.ReadUnknowns(e.Header, varied, setting)
 	}
 	var of bins
-	of.find(m, ms.thresholds, slices.Concat(settings...), len(settings))
+	of.find(ms.binnings, slices.Concat(settings...), len(settings))
 	isVaried := func(f blockFeature) bool { return slices.Contains(varied, f.feature) }
 	reachable := make([]words, len(settings))
 	for _, whole := range ms.blocks {
@@ -118,9 +118,9 @@ func (s *Sweep) findChanges(changes, values []float64, of *bins) {
 	width, settings := len(s.Features), len(s.settings)
 	rows := len(values) / width
 	for row := range slices.Chunk(values, width) {
-		s.ReadUnknowns(s.Header, s.Tested, row)
+		s.ReadUnknowns(s.Header, s.categories, row)
 	}
-	of.find(s.Model, s.masks().thresholds, values, rows)
+	of.find(s.masks().binnings, values, rows)
 	var reachableRoom [rowsAtOnce]words
 	var beforeRoom [rowsAtOnce]float64
 	reachable, before := reachableRoom[:rows], beforeRoom[:rows]

@@ -5,6 +5,7 @@ import (
 	"math"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/bucket"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 )
@@ -20,11 +21,11 @@ const binBytes = 32
 
 // BinningBytes is the memory that Bin needs beside the rows, for that many bins.
 func BinningBytes(c *Columns, bins, threads int) int64 {
-	const sampledBytes, finderBytes = 72, 16 + 2*16 // of a sampled value, and of a bin
+	const sampledBytes, fillerBytes = 72, 48 // of a sampled value, and of a bin
 	rows, features := int64(c.Len()), int64(len(c.Features))
 	allBins := features * min(rows, int64(bins))
 	sampling := sampledBytes * min(rows, int64(SampleRows(bins))*5/4)
-	filling := finderBytes*allBins + min(8*rows, spill.ChunkBytes)*(features/8+3)
+	filling := fillerBytes*allBins + min(8*rows, spill.ChunkBytes)*(features/8+3)
 	return binBytes*allBins + int64(min(threads, len(c.Features)))*max(sampling, filling)
 }
 
@@ -62,22 +63,22 @@ func fillCodes[C Code](ctx context.Context, to *spill.Table, columns []*Column, 
 	threads = min(values.Chunks(), threads)
 	blocks := make([]spill.Block, threads)
 	// Each thread notes the ranges that it sees in a copy of its own.
-	finders, scratch := make([][]binFinder, threads), make([][]float64, threads)
+	fillers, scratch := make([][]binFiller, threads), make([][]float64, threads)
 	err := work.Each(ctx, threads, values.Chunks(), func(thread, chunk int) error {
-		for feature := len(finders[thread]); feature < width; feature++ {
-			finders[thread] = append(finders[thread], newBinFinder(&bins[feature]))
+		for feature := len(fillers[thread]); feature < width; feature++ {
+			fillers[thread] = append(fillers[thread], newBinFiller(&bins[feature]))
 		}
 		first, rows := values.Span(chunk)
 		to.Blank(&blocks[thread], first, rows)
 		codes := spill.Column[C](&blocks[thread], 0)
 		for feature, column := range columns {
 			_, numbers := column.Values.Chunk(chunk, &scratch[thread])
-			binInto(codes[feature:], width, numbers, &finders[thread][feature])
+			binInto(codes[feature:], width, numbers, &fillers[thread][feature])
 		}
 		to.Write(&blocks[thread])
 		return nil
 	})
-	for _, own := range finders {
+	for _, own := range fillers {
 		for feature := range own {
 			b := &bins[feature]
 			for i, seen := range own[feature].seen {
@@ -88,72 +89,52 @@ func fillCodes[C Code](ctx context.Context, to *spill.Table, columns []*Column, 
 	return err
 }
 
-// A binFinder finds the bins of numbers. A binary search would wait for memory and
-// mispredict at each step, so it parts the range of the tops into equal buckets,
-// and starts from the first bin of a number's bucket.
-type binFinder struct {
+// A binFiller is one thread's share of filling in a feature's codes.
+type binFiller struct {
 	*Bins
-	origin, scale float64
-	firstBin      []uint16
-	seen          []struct{ low, high float64 }
+	finder *bucket.Finder // nil for a category
+	seen   []struct{ low, high float64 }
 }
 
-func newBinFinder(b *Bins) binFinder {
-	s := binFinder{Bins: b, seen: make([]struct{ low, high float64 }, len(b.Low))}
-	for i := range s.seen {
-		s.seen[i].low, s.seen[i].high = math.Inf(1), math.Inf(-1)
+func newBinFiller(b *Bins) binFiller {
+	f := binFiller{Bins: b}
+	if len(b.Low) > 0 {
+		f.finder, f.seen = bucket.NewFinder(b.tops), make([]struct{ low, high float64 }, len(b.Low))
 	}
-	if len(b.Low) == 0 {
-		return s
+	for i := range f.seen {
+		f.seen[i].low, f.seen[i].high = math.Inf(1), math.Inf(-1)
 	}
-	buckets := min(16*len(b.tops), 1<<16) + 1
-	if n := len(b.tops); n > 1 {
-		s.origin, s.scale = b.tops[0], min(math.MaxFloat64, float64(buckets-1)/(b.tops[n-1]-b.tops[0]))
-	}
-	s.firstBin = make([]uint16, buckets+1)
-	for _, top := range b.tops {
-		s.firstBin[s.bucket(top)+1]++
-	}
-	for i := range buckets {
-		s.firstBin[i+1] += s.firstBin[i]
-	}
-	return s
-}
-
-// bucket never falls as x rises.
-func (s *binFinder) bucket(x float64) int {
-	place := (x - s.origin) * s.scale
-	if place >= float64(len(s.firstBin)-2) {
-		return len(s.firstBin) - 2
-	} else if place > 0 {
-		return int(place)
-	}
-	return 0
+	return f
 }
 
 // binInto writes the bins of numbers to every stride-th code.
-func binInto[C Code](codes []C, stride int, numbers []float64, s *binFinder) {
-	for i, x := range numbers {
-		bin := s.Count
-		switch {
-		case x != x:
-		case s.firstBin == nil:
-			bin = int(x)
-		default:
-			bucket := s.bucket(x)
-			bin = int(s.firstBin[bucket])
-			if end := int(s.firstBin[bucket+1]); bin < end {
-				within, _ := slices.BinarySearch(s.tops[bin:end], x)
-				bin += within
-			}
-			seen := &s.seen[bin]
-			if x < seen.low {
-				seen.low = x
-			}
-			if x > seen.high {
-				seen.high = x
+func binInto[C Code](codes []C, stride int, numbers []float64, f *binFiller) {
+	if f.finder == nil {
+		for i, x := range numbers {
+			if codes[i*stride] = C(f.Count); x == x {
+				codes[i*stride] = C(x)
 			}
 		}
-		codes[i*stride] = C(bin)
+		return
+	}
+	var room [256]uint16
+	for first := 0; first < len(numbers); first += len(room) {
+		some := numbers[first:min(len(numbers), first+len(room))]
+		bins := room[:len(some)]
+		f.finder.Find(bins, some, 1, 0)
+		for i, x := range some {
+			bin := f.Count
+			if x == x {
+				bin = int(bins[i])
+				seen := &f.seen[bin]
+				if x < seen.low {
+					seen.low = x
+				}
+				if x > seen.high {
+					seen.high = x
+				}
+			}
+			codes[(first+i)*stride] = C(bin)
+		}
 	}
 }

@@ -15,8 +15,9 @@ type Binding struct {
 	Features []int // what each of them is
 
 	specs       []Feature
-	hints       int   // how many of the last Columns are only hints
-	absent      []int // optional features that the source lacks
+	takesPlain  []bool // whether each of them takes a plain number as it is
+	hints       int    // how many of the last Columns are only hints
+	absent      []int  // optional features that the source lacks
 	absentHints []int
 	derivations []*Derivation
 	cells       []int // for each of those, its column's place in Columns; −1 if that is absent
@@ -24,7 +25,8 @@ type Binding struct {
 
 // Bind finds the wanted features among the columns. For a derived one it finds its plain column.
 func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, error) {
-	b, isBound := &Binding{specs: features, derivations: Derivations(features, wanted)}, make([]bool, len(features))
+	b := &Binding{specs: features, takesPlain: make([]bool, len(features)), derivations: Derivations(features, wanted)}
+	isBound := make([]bool, len(features))
 	for _, feature := range wanted {
 		feature = ColumnOf(features, feature)
 		column := columns.IndexOfFeature(features[feature].Name)
@@ -38,7 +40,7 @@ func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, err
 			_, err := columns.Find(features[feature].Name)
 			return nil, err
 		}
-		isBound[feature] = true
+		isBound[feature], b.takesPlain[feature] = true, features[feature].takesPlainNumbers()
 	}
 	for _, d := range b.derivations {
 		b.cells = append(b.cells, slices.Index(b.Features, d.Column))
@@ -65,7 +67,9 @@ func (b *Binding) IsHint(i int) bool { return i >= len(b.Columns)-b.hints }
 // Encode reads the values, which start with those of Columns, into their places in row, and derives features from them.
 func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
 	for i, feature := range b.Features {
-		if row[feature], err = b.specs[feature].EncodeAt(&values[i]); err != nil {
+		if x, isPlain := plainFloat(&values[i]); isPlain && b.takesPlain[feature] { // which spares most cells a call
+			row[feature] = x
+		} else if row[feature], err = b.specs[feature].EncodeAt(&values[i]); err != nil {
 			if !b.IsHint(i) {
 				return err
 			}

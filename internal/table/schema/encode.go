@@ -20,18 +20,29 @@ func (f *Feature) Encode(v value.Value) (float64, error) { return f.EncodeAt(&v)
 // EncodeAt is Encode without a copy of the value, for the loops over rows.
 func (f *Feature) EncodeAt(v *value.Value) (float64, error) {
 	kind, bits := value.Peek(v)
-	switch x := math.Float64frombits(bits); {
-	case f.Missing != nil || f.Notation != Plain:
-	case f.Kind == Numeric && kind == value.FloatType && math.Abs(x) < 1<<53:
-		return x + 0, nil
-	case f.Kind == Numeric && kind == value.IntType && int64(bits) == int64(int32(bits)):
+	switch x, isPlain := plainFloat(v); {
+	case isPlain && f.takesPlainNumbers():
+		return x, nil
+	case kind == value.IntType && int64(bits) == int64(int32(bits)) && f.takesPlainNumbers():
 		return float64(int32(bits)), nil
-	case f.Kind == Categorical && kind == value.TextType:
+	case kind == value.TextType && f.Kind == Categorical && f.Missing == nil && f.Notation == Plain:
 		if code, found := f.codes.FindText(v); found {
 			return float64(code), nil
 		}
 	}
 	return f.encode(*v)
+}
+
+// takesPlainNumbers reports whether a number of a usual size is its own encoding.
+func (f *Feature) takesPlainNumbers() bool {
+	return f.Kind == Numeric && f.Missing == nil && f.Notation == Plain
+}
+
+// plainFloat returns a REAL of a usual size.
+func plainFloat(v *value.Value) (x float64, isPlain bool) {
+	kind, bits := value.Peek(v)
+	x = math.Float64frombits(bits)
+	return x + 0, kind == value.FloatType && math.Abs(x) < 1<<53
 }
 
 func (f *Feature) encode(v value.Value) (float64, error) {

@@ -88,8 +88,10 @@ func SetInt(v *Value, n int64) { v.kind, v.subtype, v.bits, v.bytes = IntType, 0
 
 // SetFloat is *v = Float(x).
 func SetFloat(v *Value, x float64) {
-	v.kind, v.subtype, v.bits, v.bytes = FloatType, 0, math.Float64bits(x), nil
-	if x != x {
+	if v.kind != FloatType { // as it mostly is already, from the row before
+		v.kind, v.subtype, v.bytes = FloatType, 0, nil
+	}
+	if v.bits = math.Float64bits(x); x != x {
 		v.kind, v.bits = NullType, 0
 	}
 }
