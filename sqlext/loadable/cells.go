@@ -18,11 +18,11 @@ func readCells(first *C.cell, values []value.Value) []value.Value {
 	for i := range values {
 		switch c, v := &cells[i], &values[i]; c._type {
 		case C.CELL_INT:
-			value.SetInt(v, int64(c.integer))
+			*v = value.Int(int64(c.integer))
 		case C.CELL_FLOAT:
-			value.SetFloat(v, float64(c.real))
+			*v = value.Float(float64(c.real))
 		case C.CELL_TEXT:
-			value.SetText(v, unsafe.Slice((*byte)(c.bytes), c.integer))
+			*v = value.TextBytes(unsafe.Slice((*byte)(c.bytes), c.integer))
 		case C.CELL_BLOB:
 			*v = value.Blob(unsafe.Slice((*byte)(c.bytes), c.integer))
 		default:

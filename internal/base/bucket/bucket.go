@@ -6,75 +6,102 @@ package bucket
 
 import (
 	"math"
+	"math/bits"
 	"slices"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 )
 
 // A Finder knows some bins. A number lies in the first bin whose top it does not exceed; the last has no top.
 type Finder struct {
 	tops          []float64 // and then +Inf
+	keys          []uint64  // the ordered bits of the tops
 	origin, scale float64   // that turn a number into its bucket
-	firstBin      []uint16  // of each bucket, and then the last bin
+	buckets       []span
 }
 
-const bucketsPerTop = 8
+// A span is the first and the last bin that a number may lie in.
+type span struct{ first, last uint16 }
+
+const fewTops, bucketsPerTop = 4, 12
 
 // NewFinder takes at most 65,535 ascending tops.
 func NewFinder(tops []float64) *Finder {
-	buckets := min(bucketsPerTop*len(tops), 1<<16) + 1
-	f := &Finder{tops: make([]float64, 0, len(tops)+1), firstBin: make([]uint16, buckets+1)}
-	if n := len(tops); n > 1 {
-		if scale := float64(buckets-1) / (tops[n-1] - tops[0]); 0 < scale && scale <= math.MaxFloat64 {
-			f.origin, f.scale = tops[0], scale
+	f := &Finder{tops: append(slices.Clone(tops), math.Inf(1)), keys: make([]uint64, len(tops))}
+	for i, top := range tops {
+		f.keys[i] = ints.OrderedBits(top + 0) // as −0 has other bits
+	}
+	if len(tops) <= fewTops {
+		return f
+	}
+	// The buckets reach past the outer tops, so that few numbers lie outside and the test for that is predicted.
+	buckets, width := min(bucketsPerTop*len(tops), 1<<16), tops[len(tops)-1]-tops[0]
+	margin := width * 4 / float64(len(tops))
+	f.origin, f.scale = tops[0]-margin, float64(buckets)/(width+2*margin)
+	f.buckets = make([]span, buckets)
+	bin := 0
+	for i := range f.buckets {
+		f.buckets[i].first = uint16(bin)
+		for bin < len(tops) && (tops[bin]-f.origin)*f.scale < float64(i+1) {
+			bin++
 		}
+		f.buckets[i].last = uint16(bin)
 	}
-	for _, top := range tops {
-		bucket := 0
-		if f.scale > 0 {
-			bucket = clamp(int((top-f.origin)*f.scale), buckets-1)
-		}
-		f.firstBin[bucket+1]++
-		f.tops = append(f.tops, top+0) // which is never −0
+	if !(0 < f.scale && f.scale <= math.MaxFloat64) {
+		f.buckets = nil
 	}
-	for i := range buckets {
-		f.firstBin[i+1] += f.firstBin[i]
-	}
-	f.tops = append(f.tops, math.Inf(1))
 	return f
-}
-
-// clamp is min(max(n, 0), most) without a jump, which would often be mispredicted.
-func clamp(n, most int) int {
-	excess := n&^(n>>63) - most
-	return most + excess&(excess>>63)
 }
 
 // Find fills bins with those of the first number and of every stride-th after it. NaN gets the bin null.
 func (f *Finder) Find(bins []uint16, numbers []float64, stride int, null uint16) {
-	tops, firstBin, origin, scale := f.tops, f.firstBin, f.origin, f.scale
+	if len(f.keys) <= fewTops {
+		f.compareWithEach(bins, numbers, stride, null)
+		return
+	}
+	tops, buckets, origin, scale, end := f.tops, f.buckets, f.origin, f.scale, float64(len(f.buckets))
 	for i := range bins {
-		x := numbers[i*stride]
-		if place := (x - origin) * scale; math.Abs(place) < 1<<30 {
-			bucket := clamp(int(place), len(firstBin)-2)
-			if bin, end := firstBin[bucket], firstBin[bucket+1]; end-bin <= 1 {
-				bins[i] = bin + uint16(math.Float64bits(tops[bin]-x)>>63) // 1 more if x exceeds that top
-			} else {
-				bins[i] = bin + countBelow(tops[bin:end], x)
+		x, within := numbers[i*stride], span{0, uint16(len(tops) - 1)}
+		if place := (x - origin) * scale; place >= 0 && place < end {
+			if within = buckets[int(place)]; within.last-within.first <= 1 {
+				bin := within.first
+				if x > tops[bin] {
+					bin++
+				}
+				bins[i] = bin
+				continue
 			}
-		} else if x != x {
-			bins[i] = null
-		} else {
-			bin, _ := slices.BinarySearch(tops, x)
-			bins[i] = uint16(bin)
+		}
+		if bins[i] = null; x == x {
+			bins[i] = within.first + countBelow(f.keys[within.first:within.last], ints.OrderedBits(x+0))
 		}
 	}
 }
 
-// countBelow is a binary search for a finite number, without jumps that depend on it.
-func countBelow(tops []float64, x float64) uint16 {
-	below := 0
-	for n := len(tops); n > 0; n /= 2 {
+// compareWithEach is Find for a few tops.
+func (f *Finder) compareWithEach(bins []uint16, numbers []float64, stride int, null uint16) {
+	tops := f.tops[:len(f.keys)]
+	for i := range bins {
+		x, bin := numbers[i*stride], uint16(0)
+		for _, top := range tops {
+			if x > top {
+				bin++
+			}
+		}
+		if x != x {
+			bin = null
+		}
+		bins[i] = bin
+	}
+}
+
+// countBelow is a binary search without jumps that could be mispredicted.
+func countBelow(sorted []uint64, key uint64) uint16 {
+	below := uint64(0)
+	for n := uint64(len(sorted)); n > 0; n /= 2 {
 		half := (n + 1) / 2
-		below += half & int(int64(math.Float64bits(tops[below+half-1]-x))>>63)
+		_, isBelow := bits.Sub64(sorted[below+half-1], key, 0)
+		below += half & -isBelow
 	}
 	return uint16(below)
 }

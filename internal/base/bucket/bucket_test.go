@@ -18,7 +18,7 @@ func TestFindCountsTheTopsBelow(t *testing.T) {
 		func() float64 { return edges[random.IntN(len(edges))] },
 	}
 	for trial := range 500 {
-		tops, numbers := make([]float64, []int{0, 1, 2, 3, 9, 254}[trial%6]), slices.Clone(edges)
+		tops, numbers := make([]float64, []int{0, 1, 4, 5, 9, 254}[trial%6]), slices.Clone(edges)
 		for i := range tops {
 			tops[i] = draws[trial%len(draws)]()
 			numbers = append(numbers, tops[i], math.Nextafter(tops[i], math.Inf(1)), math.Nextafter(tops[i], math.Inf(-1)), draws[i%len(draws)]())

@@ -65,7 +65,7 @@ func Measure(m *predict.Model, source stream.Source, threads int) ([]Change, err
 	queue := stream.NewQueue(threads, func(cells []value.Value) error {
 		for column, t := range present {
 			for i := column; i < len(cells); i += len(present) {
-				t.add(&cells[i])
+				t.add(cells[i])
 			}
 		}
 		return nil

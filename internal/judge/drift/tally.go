@@ -79,8 +79,8 @@ func (t *tally) widenBounds() {
 	}
 }
 
-func (t *tally) add(cell *value.Value) {
-	x, err := t.feature.EncodeAt(cell)
+func (t *tally) add(cell value.Value) {
+	x, err := t.feature.Encode(cell)
 	switch {
 	case err != nil:
 		t.unreadable++
@@ -94,13 +94,13 @@ func (t *tally) add(cell *value.Value) {
 			t.byCode[int(x)]++
 		}
 	case profile.IsOfLengths(t.feature):
-		t.addNumber(profile.Length(*cell))
+		t.addNumber(profile.Length(cell))
 	default:
 		t.addOrdered(x, cell)
 	}
 }
 
-func (t *tally) addOrdered(x float64, cell *value.Value) {
+func (t *tally) addOrdered(x float64, cell value.Value) {
 	t.addNumber(x)
 	if x > t.high {
 		t.above++
@@ -121,9 +121,9 @@ func (t *tally) addOrdered(x float64, cell *value.Value) {
 
 func isMidnight(millis float64) bool { return int64(millis)%value.Day == 0 }
 
-func (t *tally) meetUnseen(cell *value.Value) {
+func (t *tally) meetUnseen(cell value.Value) {
 	t.unseen++
-	t.examples.Add(*cell)
+	t.examples.Add(cell)
 }
 
 func (t *tally) addNumber(x float64) {

@@ -35,7 +35,7 @@ func (*boosted) placesKept() int { return 1 }
 
 // bytes are those of the masks.
 func (e *boosted) bytes() (bytes int) {
-	const perSplit, perFeature, perLookup = 96, 128, 1024
+	const perSplit, perFeature, perLookup = 144, 128, 1024
 	for _, t := range e.Trees {
 		bytes += perSplit*len(t.splits) + perFeature*min(len(t.splits), len(e.Tested)) + perLookup*len(t.lookups)
 	}

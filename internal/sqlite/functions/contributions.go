@@ -144,7 +144,7 @@ func (c *contributions) Next() ([]value.Value, error) {
 		c.result[key], c.result[baseline] = e.key, value.Float(c.explainer.Baseline(e.Class))
 	}
 	c.result[feature], c.result[valueColumn] = c.names[c.feature], e.values[c.feature]
-	value.SetFloat(&c.result[contribution], e.Contributions[c.feature])
+	c.result[contribution] = value.Float(e.Contributions[c.feature])
 	c.feature++
 	if c.feature == len(e.values) {
 		c.row, c.feature = c.row+1, 0

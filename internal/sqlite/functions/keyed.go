@@ -87,7 +87,7 @@ func (k *keyedSource) Next() ([]value.Value, error) {
 		return values[:len(values)-1], nil
 	}
 	k.numbers++
-	value.SetInt(&k.key, k.numbers)
+	k.key = value.Int(k.numbers)
 	return values, nil
 }
 

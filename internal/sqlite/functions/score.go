@@ -72,16 +72,16 @@ func (r *scores) Next() ([]value.Value, error) {
 	result := &r.result
 	result[0] = k.value
 	if r.model.IsRegression() {
-		value.SetFloat(&result[prediction], vote.Encoded())
+		result[prediction] = value.Float(vote.Encoded())
 	} else {
 		result[prediction] = r.model.Label.Categories[vote.Class()]
-		value.SetFloat(&result[confidence], vote.Share(vote.Class()))
+		result[confidence] = value.Float(vote.Share(vote.Class()))
 	}
 	if r.class != model.None {
-		value.SetFloat(&result[probability], vote.Share(r.class))
+		result[probability] = value.Float(vote.Share(r.class))
 	}
 	if r.model.IsSingle() {
-		value.SetInt(&result[node], int64(vote.Node()))
+		result[node] = value.Int(int64(vote.Node()))
 		result[stoppedAt] = value.Value{}
 		if vote.StoppedAt() != model.None {
 			result[stoppedAt] = value.Text(r.model.ColumnName(vote.StoppedAt()))

@@ -52,11 +52,11 @@ func copyOut[B string | []byte](tls *libc.TLS, bytes B) uintptr {
 func readValue(tls *libc.TLS, address uintptr, out *value.Value) {
 	switch v := at[sqlite3.Tsqlite3_value](address); {
 	case v.Fflags&sqlite3.MEM_AffMask == sqlite3.MEM_Real:
-		value.SetFloat(out, v.Fu.Fr)
+		*out = value.Float(v.Fu.Fr)
 	case v.Fflags&sqlite3.MEM_AffMask == sqlite3.MEM_Int:
-		value.SetInt(out, *(*int64)(unsafe.Pointer(&v.Fu)))
+		*out = value.Int(*(*int64)(unsafe.Pointer(&v.Fu)))
 	case v.Fflags&(sqlite3.MEM_AffMask|sqlite3.MEM_Subtype) == sqlite3.MEM_Str && v.Fenc == sqlite3.SQLITE_UTF8:
-		value.SetText(out, array[byte](v.Fz, v.Fn))
+		*out = value.TextBytes(array[byte](v.Fz, v.Fn))
 	default:
 		*out = readAnyValue(tls, address)
 	}

@@ -43,16 +43,14 @@ func (d *decoder) decode(record []byte, rowID int64, row []value.Value) bool {
 		return false
 	}
 	header, body := record[:headerBytes], record[headerBytes:]
-	for _, f := range d.fields {
+	for i := 0; i < len(d.fields); {
 		if at >= len(header) {
 			return false
 		}
 		serial, length := uint64(header[at]), 1
-		if serial == float && len(body) >= 8 { // the usual case is kept short
-			if f.place >= 0 {
-				value.SetFloat(&row[f.place], math.Float64frombits(binary.BigEndian.Uint64(body)))
-			}
-			at, body = at+1, body[8:]
+		if serial == float && len(body) >= 8 {
+			n := decodeFloats(d.fields[i:], header[at:], body, row)
+			i, at, body = i+n, at+n, body[8*n:]
 			continue
 		} else if serial >= 0x80 {
 			serial, length = varint(header[at:])
@@ -63,13 +61,13 @@ func (d *decoder) decode(record []byte, rowID int64, row []value.Value) bool {
 		}
 		if length == 0 || size > uint64(len(body)) || one < serial && serial < firstBlob {
 			return false
-		} else if f.place >= 0 {
-			f.set(&row[f.place], serial, body[:size:size])
+		} else if f := d.fields[i]; f.place >= 0 {
+			row[f.place] = f.valueOf(serial, body[:size])
 		}
-		at, body = at+length, body[size:]
+		i, at, body = i+1, at+length, body[size:]
 	}
 	for _, place := range d.rowIDs {
-		value.SetInt(&row[place], rowID)
+		row[place] = value.Int(rowID)
 	}
 	for _, c := range d.copies {
 		row[c[0]] = row[c[1]]
@@ -77,18 +75,31 @@ func (d *decoder) decode(record []byte, rowID int64, row []value.Value) bool {
 	return true
 }
 
-func (f field) set(v *value.Value, serial uint64, bytes []byte) {
+// decodeFloats takes the fields for as long as they are floats, and returns how many. This loop is
+// the usual one, and apart from the rest it keeps its variables in registers.
+//
+//go:noinline
+func decodeFloats(fields []field, header, body []byte, row []value.Value) int {
+	header = header[:min(len(fields), len(header), len(body)/8)]
+	for i, serial := range header {
+		if serial != float {
+			return i
+		} else if place := fields[i].place; place >= 0 {
+			row[place] = value.Float(math.Float64frombits(binary.BigEndian.Uint64(body[8*i : 8*i+8])))
+		}
+	}
+	return len(header)
+}
+
+func (f field) valueOf(serial uint64, bytes []byte) value.Value {
 	var n int64
 	switch {
 	case serial >= firstBlob && serial%2 == 1:
-		value.SetText(v, bytes)
-		return
+		return value.TextBytes(bytes)
 	case serial >= firstBlob:
-		*v = value.Blob(bytes)
-		return
+		return value.Blob(bytes)
 	case serial == null:
-		*v = value.Value{}
-		return
+		return value.Value{}
 	case serial >= zero:
 		n = int64(serial - zero)
 	default:
@@ -98,8 +109,7 @@ func (f field) set(v *value.Value, serial uint64, bytes []byte) {
 		}
 	}
 	if f.isReal {
-		value.SetFloat(v, float64(n))
-	} else {
-		value.SetInt(v, n)
+		return value.Float(float64(n))
 	}
+	return value.Int(n)
 }

@@ -56,7 +56,7 @@ func (p *Parser) jsonValue(f *Field, text []byte) (rest []byte, ok bool) {
 	switch text[0] {
 	case '"':
 		content, rest, ok := p.jsonString(text)
-		value.SetText(&f.Value, content)
+		f.Value = value.TextBytes(content)
 		return rest, ok
 	case 'n':
 		return bytes.CutPrefix(text, []byte("null"))

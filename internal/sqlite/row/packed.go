@@ -63,14 +63,14 @@ func (p *Parser) unpack(packed []byte) bool {
 		case kind == value.NullType:
 			packed = rest
 		case kind == value.IntType && len(rest) >= 8:
-			value.SetInt(&f.Value, int64(binary.LittleEndian.Uint64(rest)))
+			f.Value = value.Int(int64(binary.LittleEndian.Uint64(rest)))
 			packed = rest[8:]
 		case kind == value.FloatType && len(rest) >= 8:
-			value.SetFloat(&f.Value, math.Float64frombits(binary.LittleEndian.Uint64(rest)))
+			f.Value = value.Float(math.Float64frombits(binary.LittleEndian.Uint64(rest)))
 			packed = rest[8:]
 		case kind == value.TextType:
 			content, packed, ok = cutBytes(rest)
-			value.SetText(&f.Value, content)
+			f.Value = value.TextBytes(content)
 		case kind == value.BlobType:
 			content, packed, ok = cutBytes(rest)
 			f.Value = value.Blob(content)

@@ -21,7 +21,7 @@ const binBytes = 32
 
 // BinningBytes is the memory that Bin needs beside the rows, for that many bins.
 func BinningBytes(c *Columns, bins, threads int) int64 {
-	const sampledBytes, fillerBytes = 72, 48 // of a sampled value, and of a bin
+	const sampledBytes, fillerBytes = 72, 80 // of a sampled value, and of a bin
 	rows, features := int64(c.Len()), int64(len(c.Features))
 	allBins := features * min(rows, int64(bins))
 	sampling := sampledBytes * min(rows, int64(SampleRows(bins))*5/4)

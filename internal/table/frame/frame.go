@@ -94,9 +94,9 @@ func (s *Source) Next() ([]value.Value, error) {
 		c := &s.columns[i]
 		switch bits := binary.LittleEndian.Uint64(c.cells[8*s.next:]); {
 		case c.form == value.FloatType:
-			value.SetFloat(&s.row[place], math.Float64frombits(bits))
+			s.row[place] = value.Float(math.Float64frombits(bits))
 		case c.form == value.IntType:
-			value.SetInt(&s.row[place], int64(bits))
+			s.row[place] = value.Int(int64(bits))
 		case bits < uint64(len(c.values)):
 			s.row[place] = c.values[bits]
 		default:

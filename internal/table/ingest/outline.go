@@ -45,7 +45,7 @@ func NewOutline(source stream.Source, choices Choices) (*Outline, error) {
 func (o *Outline) raw(column int, values []value.Value) *rawColumn {
 	c := &rawColumn{name: o.names[column], memory: budget.New(0)}
 	for i := range values {
-		c.add(&values[i])
+		c.add(values[i])
 	}
 	return c
 }

@@ -36,7 +36,7 @@ const (
 	mostShared = spill.ResidentValues
 )
 
-func (c *rawColumn) add(v *value.Value) { c.cells.Append(c.cellOf(v, c.cells.Len())) }
+func (c *rawColumn) add(v value.Value) { c.cells.Append(c.cellOf(v, c.cells.Len())) }
 
 // addEvery adds the first value, and every stride-th after it.
 func (c *rawColumn) addEvery(stride int, values []value.Value) {
@@ -44,10 +44,10 @@ func (c *rawColumn) addEvery(stride int, values []value.Value) {
 		row := c.cells.Len()
 		cells := c.cells.Extend((len(values) - at + stride - 1) / stride)
 		for i := range cells {
-			if kind, bits := value.Peek(&values[at]); kind == value.FloatType && c.first == value.FloatType && c.types.Len() == 0 {
-				cells[i] = math.Float64frombits(bits)
+			if v := values[at]; v.Type() == value.FloatType && c.first == value.FloatType && c.types.Len() == 0 {
+				cells[i] = v.Float()
 			} else {
-				cells[i] = c.cellOf(&values[at], row+i)
+				cells[i] = c.cellOf(v, row+i)
 			}
 			at += stride
 		}
@@ -55,14 +55,10 @@ func (c *rawColumn) addEvery(stride int, values []value.Value) {
 }
 
 // cellOf makes the cell of the next row, and notes its type.
-func (c *rawColumn) cellOf(v *value.Value, row int) float64 {
-	kind, bits := value.Peek(v)
-	cell := math.Float64frombits(bits)
-	if kind == value.IntType {
-		cell = float64(int64(bits))
-	}
+func (c *rawColumn) cellOf(v value.Value, row int) float64 {
+	kind, cell := v.Type(), v.Float()
 	if kind >= value.TextType || kind == value.IntType && math.Abs(cell) >= 1<<53 {
-		kind, cell = pooled, float64(c.addToPool(*v))
+		kind, cell = pooled, float64(c.addToPool(v))
 	}
 	if kind != c.first || c.types.Len() > 0 {
 		c.noteType(kind, row)
@@ -126,8 +122,7 @@ func (c *rawColumn) keep(isKept *spill.Numbers) {
 	for first, flags := range isKept.All() {
 		for i, flag := range flags {
 			if flag != 0 {
-				v := c.at(first + i)
-				kept.add(&v)
+				kept.add(c.at(first + i))
 			}
 		}
 	}

@@ -82,7 +82,7 @@ func (r *Records) End(label value.Value) error {
 
 func (r *Records) store(column *rawColumn, v value.Value) {
 	before := column.pool.Bytes()
-	column.add(&v)
+	column.add(v)
 	r.pool += column.pool.Bytes() - before
 }
 
@@ -95,7 +95,7 @@ func (r *Records) checkMemory() error {
 // fill adds NULL for the rows that lacked the field.
 func (f *field) fill(rows int) {
 	for f.cells.Len() < rows {
-		f.add(&value.Value{})
+		f.add(value.Value{})
 		f.traits |= schema.Optional
 	}
 }

@@ -70,7 +70,7 @@ func (f *Fingerprint) NewMatcher(columns []schema.Feature) *Matcher {
 func (m *Matcher) Add(label value.Value, cells []value.Value) {
 	hash := m.HashOfCell(label)
 	for i := range cells {
-		hash = ints.Mix(hash, m.hashIn(&m.features[i], &cells[i]))
+		hash = ints.Mix(hash, m.hashIn(&m.features[i], cells[i]))
 	}
 	m.sum += hash
 	if hash <= m.Limit {
@@ -81,15 +81,15 @@ func (m *Matcher) Add(label value.Value, cells []value.Value) {
 	}
 }
 
-func (m *Matcher) hashIn(f *schema.Feature, cell *value.Value) uint64 {
-	x, err := f.EncodeAt(cell)
+func (m *Matcher) hashIn(f *schema.Feature, cell value.Value) uint64 {
+	x, err := f.Encode(cell)
 	if err == nil && (f.Kind != schema.Categorical || math.IsNaN(x)) {
 		return m.HashOf(x)
 	}
-	if n, isNumber := value.AsNumber(*cell); isNumber && f.Traits.Has(schema.Numbered) {
+	if n, isNumber := value.AsNumber(cell); isNumber && f.Traits.Has(schema.Numbered) {
 		return value.Hash(n)
 	}
-	return m.HashOfCell(*cell)
+	return m.HashOfCell(cell)
 }
 
 // AreSame reports whether the rows were exactly the training rows.

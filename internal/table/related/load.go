@@ -76,7 +76,7 @@ func column[T any](l *loader, table string, columns []string, read func(cells []
 func (l *loader) numbers(table string, c Column) *[]float64 {
 	f := c.Feature()
 	return column(l, table, []string{c.Name}, func(cells []value.Value) (float64, int) {
-		if x, err := f.EncodeAt(&cells[0]); err == nil {
+		if x, err := f.Encode(cells[0]); err == nil {
 			return x, 8
 		}
 		return math.NaN(), 8

@@ -169,7 +169,7 @@ func (s *Source) Next() ([]value.Value, error) {
 	}
 	var asOf float64
 	if s.asOf != nil {
-		if asOf, err = s.asOf.EncodeAt(&cells[s.asOfAt]); err != nil {
+		if asOf, err = s.asOf.Encode(cells[s.asOfAt]); err != nil {
 			return nil, err
 		} else if math.IsNaN(asOf) {
 			return nil, fmt.Errorf("%s is NULL or blank in a row, so it has no past; give it a time, or leave it out of the source", suggest.Quote(s.asOf.Name))

@@ -66,10 +66,9 @@ func (b *Binding) IsHint(i int) bool { return i >= len(b.Columns)-b.hints }
 
 // Encode reads the values, which start with those of Columns, into their places in row, and derives features from them.
 func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
-	for i, feature := range b.Features {
-		if x, isPlain := plainFloat(&values[i]); isPlain && b.takesPlain[feature] { // which spares most cells a call
-			row[feature] = x
-		} else if row[feature], err = b.specs[feature].EncodeAt(&values[i]); err != nil {
+	for i := b.encodePlain(0, values, row); i < len(b.Features); i = b.encodePlain(i+1, values, row) {
+		feature := b.Features[i]
+		if row[feature], err = b.specs[feature].Encode(values[i]); err != nil {
 			if !b.IsHint(i) {
 				return err
 			}
@@ -90,4 +89,20 @@ func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
 		}
 	}
 	return nil
+}
+
+// encodePlain encodes the values from the i-th on for as long as they are plain numbers, and returns the
+// index of the next. Most cells are, and a loop without calls takes half the time.
+//
+//go:noinline
+func (b *Binding) encodePlain(i int, values []value.Value, row []float64) int {
+	features, takesPlain := b.Features, b.takesPlain
+	for ; i < len(features); i++ {
+		x, isPlain := plainNumber(values[i])
+		if !isPlain || !takesPlain[features[i]] {
+			break
+		}
+		row[features[i]] = x
+	}
+	return i
 }

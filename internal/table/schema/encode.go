@@ -15,22 +15,16 @@ import (
 
 // Encode reads a value as a number, a date's milliseconds or a category's
 // index. NULL is NaN, and a new category is Unseen, unless the feature has [Other].
-func (f *Feature) Encode(v value.Value) (float64, error) { return f.EncodeAt(&v) }
-
-// EncodeAt is Encode without a copy of the value, for the loops over rows.
-func (f *Feature) EncodeAt(v *value.Value) (float64, error) {
-	kind, bits := value.Peek(v)
-	switch x, isPlain := plainFloat(v); {
-	case isPlain && f.takesPlainNumbers():
+func (f *Feature) Encode(v value.Value) (float64, error) {
+	if x, isPlain := plainNumber(v); isPlain && f.takesPlainNumbers() {
 		return x, nil
-	case kind == value.IntType && int64(bits) == int64(int32(bits)) && f.takesPlainNumbers():
-		return float64(int32(bits)), nil
-	case kind == value.TextType && f.Kind == Categorical && f.Missing == nil && f.Notation == Plain:
-		if code, found := f.codes.FindText(v); found {
+	}
+	if v.Type() == value.TextType && f.Kind == Categorical && f.Missing == nil && f.Notation == Plain {
+		if code, found := f.codes.Find(v); found {
 			return float64(code), nil
 		}
 	}
-	return f.encode(*v)
+	return f.encode(v)
 }
 
 // takesPlainNumbers reports whether a number of a usual size is its own encoding.
@@ -38,11 +32,10 @@ func (f *Feature) takesPlainNumbers() bool {
 	return f.Kind == Numeric && f.Missing == nil && f.Notation == Plain
 }
 
-// plainFloat returns a REAL of a usual size.
-func plainFloat(v *value.Value) (x float64, isPlain bool) {
-	kind, bits := value.Peek(v)
-	x = math.Float64frombits(bits)
-	return x + 0, kind == value.FloatType && math.Abs(x) < 1<<53
+// plainNumber returns an INTEGER or a REAL of a usual size.
+func plainNumber(v value.Value) (x float64, isPlain bool) {
+	x = v.Float()
+	return x + 0, value.IsNumber(v) && math.Abs(x) < 1<<53
 }
 
 func (f *Feature) encode(v value.Value) (float64, error) {

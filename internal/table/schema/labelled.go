@@ -121,7 +121,7 @@ func (l *Labelled) FeatureWarnings() []string {
 }
 
 // Value is the i-th of the binding's columns in the last row, as it was read.
-func (l *Labelled) Value(i int) *value.Value { return &l.values[i] }
+func (l *Labelled) Value(i int) value.Value { return l.values[i] }
 
 // Extra is the last row's extra columns.
 func (l *Labelled) Extra() []value.Value { return l.values[len(l.binding.Columns):][:l.extra] }

@@ -59,7 +59,7 @@ func (p *Values) Add(v value.Value) int {
 		p.arena = make([]byte, 0, max(len(v.Bytes()), min(2*cap(p.arena), 1<<20)))
 	}
 	v = value.Shortened(v, math.MaxInt)
-	p.arena = value.MoveInto(&v, p.arena)
+	v, p.arena = value.CloneInto(v, p.arena)
 	p.resident.Append(v)
 	p.bytes += int64(pooledValueBytes + len(v.Bytes()))
 	return p.length - 1

@@ -47,8 +47,10 @@ func (q *Queue) Put(row []value.Value) bool {
 	b := q.batch
 	b.values = append(b.values, row...)
 	copied := b.values[len(b.values)-len(row):]
-	for i := range copied {
-		b.bytes = value.MoveInto(&copied[i], b.bytes)
+	for i, v := range row {
+		if len(v.Bytes()) > 0 {
+			copied[i], b.bytes = value.CloneInto(v, b.bytes)
+		}
 	}
 	switch {
 	case len(b.values) < batchValues && len(b.bytes) < batchBytes:

@@ -7,7 +7,7 @@ import (
 // AppendBinary appends a value in the form that temporary files hold.
 func AppendBinary(out []byte, v Value) []byte {
 	out = binary.AppendUvarint(append(out, byte(v.kind)), v.bits)
-	return append(binary.AppendUvarint(out, uint64(len(v.bytes))), v.bytes...)
+	return append(binary.AppendUvarint(out, uint64(len(v.Bytes()))), v.Bytes()...)
 }
 
 // CutBinary reads a value that AppendBinary wrote. It borrows the bytes.
@@ -15,5 +15,7 @@ func CutBinary(in []byte) (v Value, rest []byte) {
 	bits, n := binary.Uvarint(in[1:])
 	size, m := binary.Uvarint(in[1+n:])
 	rest = in[1+n+m:]
-	return Value{kind: Type(in[0]), bits: bits, bytes: rest[:size]}, rest[size:]
+	v = borrowing(tag{kind: Type(in[0])}, rest[:size])
+	v.bits = bits
+	return v, rest[size:]
 }

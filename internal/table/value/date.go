@@ -118,7 +118,7 @@ func FormatTimestamp(millis float64) string {
 
 // IsDate reports whether v spells a date.
 func IsDate(v Value) bool {
-	_, _, ok := ParseDate(v.bytes)
+	_, _, ok := ParseDate(v.Bytes())
 	return ok && v.kind == TextType
 }
 

@@ -31,18 +31,12 @@ func (d *Dictionary) Len() int { return len(d.texts) + len(d.blobs) + len(d.othe
 func (d *Dictionary) Find(v Value) (code int, found bool) {
 	switch v.kind {
 	case TextType:
-		code, found = d.texts[string(v.bytes)]
+		code, found = d.texts[string(v.Bytes())]
 	case BlobType:
-		code, found = d.blobs[string(v.bytes)]
+		code, found = d.blobs[string(v.Bytes())]
 	default:
 		code, found = d.others[numberKey(v)]
 	}
-	return code, found
-}
-
-// FindText is Find for a TEXT, without a copy of the value.
-func (d *Dictionary) FindText(v *Value) (code int, found bool) {
-	code, found = d.texts[string(v.bytes)]
 	return code, found
 }
 
@@ -50,7 +44,7 @@ func (d *Dictionary) FindText(v *Value) (code int, found bool) {
 func Hash(v Value) uint64 {
 	key := numberKey(v)
 	hash := ints.Mix(key.kind, key.bits)
-	for _, b := range v.bytes {
+	for _, b := range v.Bytes() {
 		hash = (hash ^ uint64(b)) * 0x100000001b3 // FNV-1a
 	}
 	return ints.Mix(hash, 0)
@@ -60,9 +54,9 @@ func Hash(v Value) uint64 {
 func (d *Dictionary) Set(v Value, code int) {
 	switch v.kind {
 	case TextType:
-		set(&d.texts, string(v.bytes), code)
+		set(&d.texts, string(v.Bytes()), code)
 	case BlobType:
-		set(&d.blobs, string(v.bytes), code)
+		set(&d.blobs, string(v.Bytes()), code)
 	default:
 		set(&d.others, numberKey(v), code)
 	}

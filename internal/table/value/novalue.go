@@ -18,6 +18,6 @@ func init() {
 // IsNoValue reports whether v is one of the usual spellings of no value, such as n/a or #DIV/0!.
 func IsNoValue(v Value) bool {
 	const longest = 16
-	text := trimSpaces(v.bytes)
+	text := trimSpaces(v.Bytes())
 	return v.kind == TextType && len(text) < longest && noValues[string(bytes.ToLower(text))]
 }

@@ -41,7 +41,7 @@ func ParseNumber(text []byte) (Value, bool) {
 // AsNumber is v if it is a number, or the number that its text spells.
 func AsNumber(v Value) (Value, bool) {
 	if v.kind == TextType {
-		return ParseNumber(v.bytes)
+		return ParseNumber(v.Bytes())
 	}
 	return v, IsNumber(v)
 }
@@ -82,7 +82,7 @@ func Position(v Value) float64 {
 }
 
 // IsBlank reports whether v is a text of nothing but spaces.
-func IsBlank(v Value) bool { return v.kind == TextType && len(trimSpaces(v.bytes)) == 0 }
+func IsBlank(v Value) bool { return v.kind == TextType && len(trimSpaces(v.Bytes())) == 0 }
 
 func trimSpaces(text []byte) []byte {
 	if n := len(text); n > 0 && text[0] != ' ' && text[n-1] != ' ' {

@@ -10,6 +10,7 @@ import (
 	"math"
 	"strconv"
 	"strings"
+	"unsafe"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
@@ -31,10 +32,22 @@ const (
 // Package id3 exports this type, so its methods are public for good; helpers
 // for our own use are functions.
 type Value struct {
+	_ [0]func() // so that == does not compile
+	// The compiler keeps at most four fields and four words in registers, and reading a table is mostly
+	// copying values. So the bytes, though they may change, are held as a string, which only Bytes reads.
+	tag
+	bits    uint64
+	content string
+}
+
+type tag struct {
 	kind    Type
 	subtype subtype
-	bits    uint64
-	bytes   []byte
+}
+
+// borrowing makes a TEXT or BLOB that shares its bytes with b.
+func borrowing(t tag, b []byte) Value {
+	return Value{tag: t, content: unsafe.String(unsafe.SliceData(b), len(b))}
 }
 
 // A subtype says more of where a TEXT came from.
@@ -46,14 +59,14 @@ const (
 )
 
 // Int makes an INTEGER.
-func Int(n int64) Value { return Value{kind: IntType, bits: uint64(n)} }
+func Int(n int64) Value { return Value{tag: tag{kind: IntType}, bits: uint64(n)} }
 
 // Float makes a REAL. NaN is NULL, as in SQLite.
 func Float(x float64) Value {
 	if x != x {
 		return Value{}
 	}
-	return Value{kind: FloatType, bits: math.Float64bits(x)}
+	return Value{tag: tag{kind: FloatType}, bits: math.Float64bits(x)}
 }
 
 // Bool makes 1 or 0.
@@ -68,39 +81,16 @@ func Bool(b bool) Value {
 func Text(s string) Value { return TextBytes([]byte(s)) }
 
 // TextBytes makes a TEXT that borrows b.
-func TextBytes(b []byte) Value { return Value{kind: TextType, bytes: b} }
+func TextBytes(b []byte) Value { return borrowing(tag{kind: TextType}, b) }
 
 // JSONText makes a TEXT with SQLite's JSON subtype, borrowing b.
-func JSONText(b []byte) Value { return Value{kind: TextType, subtype: jsonText, bytes: b} }
+func JSONText(b []byte) Value { return borrowing(tag{TextType, jsonText}, b) }
 
 // QuotedText makes a TEXT that a file marked as one, borrowing b.
-func QuotedText(b []byte) Value { return Value{kind: TextType, subtype: quotedText, bytes: b} }
+func QuotedText(b []byte) Value { return borrowing(tag{TextType, quotedText}, b) }
 
 // Blob makes a BLOB that borrows b.
-func Blob(b []byte) Value { return Value{kind: BlobType, bytes: b} }
-
-// The setters write a value where it lies. A Value is too wide for the
-// compiler to keep in registers, so making and then copying one is what would
-// otherwise cost most in reading a table.
-
-// SetInt is *v = Int(n).
-func SetInt(v *Value, n int64) { v.kind, v.subtype, v.bits, v.bytes = IntType, 0, uint64(n), nil }
-
-// SetFloat is *v = Float(x).
-func SetFloat(v *Value, x float64) {
-	if v.kind != FloatType { // as it mostly is already, from the row before
-		v.kind, v.subtype, v.bytes = FloatType, 0, nil
-	}
-	if v.bits = math.Float64bits(x); x != x {
-		v.kind, v.bits = NullType, 0
-	}
-}
-
-// SetText is *v = TextBytes(b).
-func SetText(v *Value, b []byte) { v.kind, v.subtype, v.bits, v.bytes = TextType, 0, 0, b }
-
-// Peek is the type of a value where it lies, and the bits of its number.
-func Peek(v *Value) (Type, uint64) { return v.kind, v.bits }
+func Blob(b []byte) Value { return borrowing(tag{kind: BlobType}, b) }
 
 // Type is the value's storage class.
 func (v Value) Type() Type { return v.kind }
@@ -122,7 +112,7 @@ func (v Value) Float() float64 {
 }
 
 // Bytes is the content of a TEXT or BLOB, which must not be changed.
-func (v Value) Bytes() []byte { return v.bytes }
+func (v Value) Bytes() []byte { return unsafe.Slice(unsafe.StringData(v.content), len(v.content)) }
 
 // String is a TEXT itself, and any other value as SQL spells it.
 func (v Value) String() string {
@@ -136,9 +126,9 @@ func (v Value) String() string {
 		}
 		return text
 	case TextType:
-		return string(v.bytes)
+		return string(v.Bytes())
 	case BlobType:
-		return fmt.Sprintf("x'%x'", v.bytes)
+		return fmt.Sprintf("x'%x'", v.Bytes())
 	}
 	return "NULL"
 }
@@ -177,30 +167,24 @@ func IsQuoted(v Value) bool { return v.subtype == quotedText }
 
 // Clone returns a value that owns its bytes.
 func Clone(v Value) Value {
-	v.bytes = bytes.Clone(v.bytes)
+	v.content = borrowing(v.tag, bytes.Clone(v.Bytes())).content
 	return v
 }
 
 // CloneInto is Clone that appends the bytes to buffer, and returns that too.
 func CloneInto(v Value, buffer []byte) (Value, []byte) {
-	start := len(buffer)
-	buffer = append(buffer, v.bytes...)
-	v.bytes = buffer[start:]
-	return v, buffer
-}
-
-// MoveInto is CloneInto for a value where it lies.
-func MoveInto(v *Value, buffer []byte) []byte {
-	if len(v.bytes) > 0 {
-		buffer = append(buffer, v.bytes...)
-		v.bytes = buffer[len(buffer)-len(v.bytes):]
+	if len(v.content) == 0 {
+		return v, buffer
 	}
-	return buffer
+	start := len(buffer)
+	buffer = append(buffer, v.content...)
+	return borrowing(v.tag, buffer[start:]), buffer
 }
 
 // Shortened is v with at most that many of its bytes, and without a subtype.
 func Shortened(v Value, bytes int) Value {
-	return Value{kind: v.kind, bits: v.bits, bytes: v.bytes[:min(len(v.bytes), bytes)]}
+	v.subtype, v.content = 0, v.content[:min(len(v.content), bytes)]
+	return v
 }
 
 // CloneAll clones a row.
@@ -216,9 +200,9 @@ func CloneAll(row []Value) []Value {
 func Describe(v Value) string {
 	switch v.kind {
 	case TextType:
-		return suggest.Quote(string(v.bytes[:min(len(v.bytes), 200)]))
+		return suggest.Quote(string(v.Bytes()[:min(len(v.Bytes()), 200)]))
 	case BlobType:
-		return fmt.Sprintf("a BLOB of %d bytes", len(v.bytes))
+		return fmt.Sprintf("a BLOB of %d bytes", len(v.Bytes()))
 	}
 	return v.String()
 }
@@ -240,7 +224,7 @@ func Compare(a, b Value) int {
 		}
 		return cmp.Compare(x, y)
 	}
-	return cmp.Or(cmp.Compare(a.kind, b.kind), bytes.Compare(a.bytes, b.bytes))
+	return cmp.Or(cmp.Compare(a.kind, b.kind), bytes.Compare(a.Bytes(), b.Bytes()))
 }
 
 // Whole is the integer that a number equals, if there is one.
