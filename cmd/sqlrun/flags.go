@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
@@ -14,6 +13,7 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/load"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/shell"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 )
 
 const usage = `sqlrun is a SQLite shell with decision trees built in.
@@ -108,18 +108,18 @@ func parseCall(args []string) (*call, error) {
 }
 
 var (
-	startsAsSQL = regexp.MustCompile(`(?i)^\s*(--|/\*|\.[a-z]+\s|(select|with|values|insert|update|delete|replace|create|drop|alter|` +
+	startsAsSQL = pattern.Lazy(`(?i)^\s*(--|/\*|\.[a-z]+\s|(select|with|values|insert|update|delete|replace|create|drop|alter|` +
 		`pragma|explain|begin|commit|rollback|attach|vacuum|analyze|reindex)([\s(;*'"]|$))`)
-	endsAsFile = regexp.MustCompile(`(?i)\.(db|db3|sqlite|sqlite3)$`)
+	endsAsFile = pattern.Lazy(`(?i)\.(db|db3|sqlite|sqlite3)$`)
 )
 
 // isSQL reports whether a first argument is SQL rather than a database. Words
 // with spaces count as SQL, so that a slip makes an error and not a file.
 func isSQL(arg string) bool {
-	if _, err := os.Stat(arg); err == nil || endsAsFile.MatchString(arg) && !strings.HasPrefix(arg, ".open ") {
+	if _, err := os.Stat(arg); err == nil || endsAsFile().MatchString(arg) && !strings.HasPrefix(arg, ".open ") {
 		return false
 	}
-	return startsAsSQL.MatchString(arg) || shell.IsCommand(arg) || strings.ContainsAny(arg, " \n;(") && !strings.ContainsAny(arg, `/\`)
+	return startsAsSQL().MatchString(arg) || shell.IsCommand(arg) || strings.ContainsAny(arg, " \n;(") && !strings.ContainsAny(arg, `/\`)
 }
 
 // splitImport reads FILE[:TABLE], where the file's own name, or its drive, may hold a colon.

@@ -2,12 +2,12 @@ package show
 
 import (
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/dustin/go-humanize"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -66,11 +66,11 @@ func Grouped(x float64) string {
 	return humanize.Commaf(x)
 }
 
-var listItem = regexp.MustCompile(`.*?[,;] |.+`)
+var listItem = pattern.Lazy(`.*?[,;] |.+`)
 
 // WrapList breaks a text after its commas and semicolons, into as few lines as fit.
 func WrapList(text string, fits func(line string) bool) (lines []string) {
-	for _, part := range listItem.FindAllString(text, -1) {
+	for _, part := range listItem().FindAllString(text, -1) {
 		if last := len(lines) - 1; last >= 0 && fits(lines[last]+part) {
 			lines[last] += part
 		} else {

@@ -4,12 +4,13 @@ package sqltext
 
 import (
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode"
 	"unicode/utf8"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 )
 
 // Keywords are SQLite's, with TRUE and FALSE, in order.
@@ -23,11 +24,11 @@ var Keywords = strings.Fields(`ABORT ACTION ADD AFTER ALL ALTER ALWAYS ANALYZE A
 	RELEASE RENAME REPLACE RESTRICT RETURNING RIGHT ROLLBACK ROW ROWS SAVEPOINT SELECT SET TABLE TEMP TEMPORARY THEN TIES
 	TO TRANSACTION TRIGGER TRUE UNBOUNDED UNION UNIQUE UPDATE USING VACUUM VALUES VIEW VIRTUAL WHEN WHERE WINDOW WITH WITHOUT`)
 
-var plainName = regexp.MustCompile(`^[\pL_][\pL\pN_]*$`)
+var plainName = pattern.Lazy(`^[\pL_][\pL\pN_]*$`)
 
 // Name quotes a name only if it has to be.
 func Name(name string) string {
-	if _, isKeyword := slices.BinarySearch(Keywords, strings.ToUpper(name)); !isKeyword && plainName.MatchString(name) {
+	if _, isKeyword := slices.BinarySearch(Keywords, strings.ToUpper(name)); !isKeyword && plainName().MatchString(name) {
 		return name
 	}
 	return Quoted(name)

@@ -7,12 +7,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -238,11 +238,11 @@ func (e *ensemble) doubtXGBoostCategories(version []int, kinds []string, mayBeFr
 }
 
 // savedMissing matches in the settings of an estimator, which versions before 2.0 kept.
-var savedMissing = regexp.MustCompile(`"missing": *(NaN|-?[\d.]+(e[-+]?\d+)?)`)
+var savedMissing = pattern.Lazy(`"missing": *(NaN|-?[\d.]+(e[-+]?\d+)?)`)
 
 func (e *ensemble) setXGBoostMissing(given []float64, estimator string) {
 	e.missing = given
-	switch saved := savedMissing.FindStringSubmatch(estimator); {
+	switch saved := savedMissing().FindStringSubmatch(estimator); {
 	case given != nil:
 	case saved == nil || saved[1] == "NaN" && e.columns[0].name == "f0": // whose matrix may have been sparse
 		e.warnings = append(e.warnings, `Only NULL is taken for missing, as the file does not say. If training had missing=0 or a sparse matrix, give the option "missing": [0]; if not, [] ends this warning.`)

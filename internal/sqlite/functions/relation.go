@@ -4,10 +4,10 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
@@ -40,15 +40,15 @@ const blank = `\s|--[^\n]*(?:\n|$)|/\*.*?\*/`
 var (
 	otherStatements = strings.Fields("INSERT REPLACE UPDATE DELETE CREATE DROP ALTER PRAGMA ATTACH DETACH BEGIN COMMIT ROLLBACK SAVEPOINT VACUUM EXPLAIN")
 
-	firstWord = regexp.MustCompile(`(?s)^(?:` + blank + `)*([A-Za-z]*)(\W|$)`)
-	anyBlank  = regexp.MustCompile(`(?s)` + blank + `|;`)
+	firstWord = pattern.Lazy(`(?s)^(?:` + blank + `)*([A-Za-z]*)(\W|$)`)
+	anyBlank  = pattern.Lazy(`(?s)` + blank + `|;`)
 )
 
 // resolve reads text that is no table's exact name as a query, else as a name
 // with its schema or in quotes.
 func (s *session) resolve(text string) (relation, error) {
 	word := ""
-	if match := firstWord.FindStringSubmatch(text); match != nil {
+	if match := firstWord().FindStringSubmatch(text); match != nil {
 		word = strings.ToUpper(match[1])
 	}
 	switch word {
@@ -126,7 +126,7 @@ func (s *session) checkQuery(text string) (relation, error) {
 	switch {
 	case !stmt.ReadOnly():
 		return relation{}, errors.New("the source must not write; pass a table, a view or a SELECT")
-	case anyBlank.ReplaceAllString(tail, "") != "":
+	case anyBlank().ReplaceAllString(tail, "") != "":
 		return relation{}, errors.New("the source must be one statement; remove what follows the semicolon")
 	case stmt.Parameters() > 0:
 		return relation{}, errors.New("the source has a parameter, which cannot be bound; put the value in with format('%Q', value), or use tree_fit")

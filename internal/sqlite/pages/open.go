@@ -2,9 +2,9 @@ package pages
 
 import (
 	"encoding/binary"
-	"regexp"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -21,8 +21,8 @@ type table struct {
 
 // These are SQLite's rules for a column's affinity, which it tries in this order.
 var (
-	otherType = regexp.MustCompile(`(?i)int|char|clob|text|blob`)
-	realType  = regexp.MustCompile(`(?i)real|floa|doub`)
+	otherType = pattern.Lazy(`(?i)int|char|clob|text|blob`)
+	realType  = pattern.Lazy(`(?i)real|floa|doub`)
 )
 
 // Open goes on after a row that SQLite has yielded, which ends with its rowid. It reads that row again, and returns nil
@@ -49,7 +49,7 @@ func Open(conn host.Conn, schema, name string, columns []int, last []value.Value
 			continue
 		}
 		declared := described[column][0].Bytes()
-		r.fields[column] = field{place, realType.Match(declared) && !otherType.Match(declared)}
+		r.fields[column] = field{place, realType().Match(declared) && !otherType().Match(declared)}
 	}
 	if r.stmt, _, err = conn.Prepare("SELECT data FROM sqlite_dbpage(" + sqltext.String(schema) + ") WHERE pgno = ?"); err != nil {
 		return nil

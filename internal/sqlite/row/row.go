@@ -5,8 +5,8 @@ package row
 import (
 	"bytes"
 	"fmt"
-	"regexp"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -59,10 +59,10 @@ func (p *Parser) Parse(v value.Value) ([]Field, error) {
 
 // notANumber finds what Python's json writes for a float that JSON cannot spell. It
 // passes over whole strings, so that a word inside one is not taken for it.
-var notANumber = regexp.MustCompile(`(?s)^\s*\{(?:[^"]|"(?:[^"\\]|\\.)*")*?(?:"((?:[^"\\]|\\.)*)"\s*:|[\[,])\s*(NaN|nan|-?Infinity|-?inf)\b`)
+var notANumber = pattern.Lazy(`(?s)^\s*\{(?:[^"]|"(?:[^"\\]|\\.)*")*?(?:"((?:[^"\\]|\\.)*)"\s*:|[\[,])\s*(NaN|nan|-?Infinity|-?inf)\b`)
 
 func errNoRow(v value.Value) error {
-	match := notANumber.FindSubmatch(v.Bytes())
+	match := notANumber().FindSubmatch(v.Bytes())
 	if match == nil {
 		return fmt.Errorf(`the row must be a JSON object such as '{"age": 30}', or the value of tree_row('age', 30), but got %s`, value.Describe(v))
 	}

@@ -4,10 +4,10 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/host"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 	"github.com/sqlite-dtree/sqlite-dtree/migrations"
@@ -68,12 +68,12 @@ func nameIsTaken(conn host.Conn, name string) (bool, error) {
 }
 
 // createsOurs matches a statement that may be making a table with a name of ours.
-var createsOurs = regexp.MustCompile(`(?is)\bCREATE\b.*?\bTABLE\b[^(]*?\b(models|tree_models|tree_migrations)\b[^(]*?\bAS\b`)
+var createsOurs = pattern.Lazy(`(?is)\bCREATE\b.*?\bTABLE\b[^(]*?\b(models|tree_models|tree_migrations)\b[^(]*?\bAS\b`)
 
 // freeName is models, or tree_models where the user has something of that name.
 func freeName(conn host.Conn) (string, error) {
 	// Such a table is not in the schema until its statement ends, and would then be there twice.
-	if slices.ContainsFunc(conn.Writing(), createsOurs.MatchString) {
+	if slices.ContainsFunc(conn.Writing(), createsOurs().MatchString) {
 		return "", errors.New("this statement creates a table whose name is needed for storing models; choose another name, or run SELECT tree_init() first")
 	}
 	for _, name := range []string{"models", "tree_models"} {

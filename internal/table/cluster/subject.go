@@ -6,11 +6,11 @@ import (
 	"maps"
 	"math"
 	"math/bits"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
@@ -23,16 +23,16 @@ import (
 
 // These match a column's name as private.Words spells it.
 var (
-	keyName   = regexp.MustCompile(`(^| )id$|[号號]$`)
-	placeName = regexp.MustCompile(`(^| )(zip|zipcode|post ?code|postal|store|shop|branch|city|town|county|district|region|country|state)( (id|code|no|number|name))?$|邮编|郵便番号|门店`)
+	keyName   = pattern.Lazy(`(^| )id$|[号號]$`)
+	placeName = pattern.Lazy(`(^| )(zip|zipcode|post ?code|postal|store|shop|branch|city|town|county|district|region|country|state)( (id|code|no|number|name))?$|邮编|郵便番号|门店`)
 )
 
 // IsKeyName matches customer_id, userId, ID and 客户号.
-func IsKeyName(name string) bool { return keyName.MatchString(private.Words(name)) }
+func IsKeyName(name string) bool { return keyName().MatchString(private.Words(name)) }
 
 // IsSubjectName also matches patient and subject_no.
 func IsSubjectName(name string) bool {
-	return IsKeyName(name) || private.IsPerson(name) || private.IsPerson(firstWord(name)) && numberName.MatchString(name)
+	return IsKeyName(name) || private.IsPerson(name) || private.IsPerson(firstWord(name)) && numberName().MatchString(name)
 }
 
 func firstWord(name string) string {
@@ -40,7 +40,7 @@ func firstWord(name string) string {
 	return first
 }
 
-var numberName = regexp.MustCompile(`(?i)(no|nr|num|number|code|key|ref|#)$`)
+var numberName = pattern.Lazy(`(?i)(no|nr|num|number|code|key|ref|#)$`)
 
 // A subject is the rows of one code.
 type subject struct {
@@ -76,7 +76,7 @@ func countSubjects(c *dataset.Columns, column *dataset.Column) int {
 	if isNumber {
 		most, isCode = spanOfWholeNumbers(column)
 	}
-	if !isCode || 0 < most && most < fewSubjects || placeName.MatchString(private.Words(column.Name)) {
+	if !isCode || 0 < most && most < fewSubjects || placeName().MatchString(private.Words(column.Name)) {
 		return 0
 	}
 	isNamed := IsSubjectName(column.Name)

@@ -68,21 +68,31 @@ func branches[C Code](c Codes, s Split, rows []int32, into []uint32) {
 }
 
 // halve is for a split of two branches. It moves the second one's rows behind the
-// first's, keeps the order of both, and says how many are in front. spare is left with those behind.
+// first's, keeps the order of both, and says how many are in front.
 func (c Codes) halve(s Split, rows, spare []int32) int {
-	return [...]func(Codes, Split, []int32, []int32) int{1: halve[uint8], 2: halve[uint16], 4: halve[uint32]}[c.Width](c, s, rows, spare)
+	inFront := c.sift(s, rows, spare)
+	copy(rows[inFront:], spare)
+	return inFront
 }
 
-// halve writes each row to both sides and advances only one, as a jump would
+// sift is halve that leaves the second branch's rows in spare.
+func (c Codes) sift(s Split, rows, spare []int32) int {
+	return [...]func(Codes, Split, []int32, []int32) int{1: sift[uint8], 2: sift[uint16], 4: sift[uint32]}[c.Width](c, s, rows, spare)
+}
+
+// sift writes each row to both sides and advances only one, as a jump would
 // be mispredicted half the time.
-func halve[C Code](c Codes, s Split, rows, spare []int32) int {
+func sift[C Code](c Codes, s Split, rows, spare []int32) int {
 	codes, stride := column[C](c, s.Feature)
-	spare, branches, behind := spare[:len(rows)], s.Branches, 0
-	for i, row := range rows {
+	spare, branches, done, behind := spare[:len(rows)], s.Branches, 0, 0
+	if c.Width == 1 && stride == 1 {
+		done, behind = siftQuickly(spill.As[uint8](codes), branches, rows, spare)
+	}
+	for i := done; i < len(rows); i++ {
+		row := rows[i]
 		rows[i-behind], spare[behind] = row, row
 		behind += int(branches[codes[int(row)*stride]])
 	}
-	copy(rows[len(rows)-behind:], spare)
 	return len(rows) - behind
 }
 

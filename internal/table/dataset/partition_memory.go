@@ -63,7 +63,7 @@ func (p *memoryPartition) Divide(_ context.Context, _ int, node Node, s Split, b
 // threadsFor gives each thread at least that many of the rows.
 func (p *memoryPartition) threadsFor(rows, each int) int { return max(1, min(p.threads, rows/each)) }
 
-// Halve has each thread halve a piece of the rows, and then joins the pieces.
+// Halve has each thread sift a piece of the rows, and then joins the pieces.
 func (p *memoryPartition) Halve(ctx context.Context, node Node, s Split) (inFront int, err error) {
 	rows, spare := p.rows[node.Start:node.End], p.spare[node.Start:node.End]
 	pieces := p.threadsFor(len(rows), 1<<12)
@@ -72,7 +72,7 @@ func (p *memoryPartition) Halve(ctx context.Context, node Node, s Split) (inFron
 	}
 	fronts, start := make([]int, pieces), func(piece int) int { return piece * len(rows) / pieces }
 	err = p.crew.Each(ctx, pieces, pieces, func(_, piece int) error {
-		fronts[piece] = p.whole.Codes.halve(s, rows[start(piece):start(piece+1)], spare[start(piece):])
+		fronts[piece] = p.whole.Codes.sift(s, rows[start(piece):start(piece+1)], spare[start(piece):])
 		return nil
 	})
 	for piece, front := range fronts {

@@ -82,7 +82,7 @@ func NamingRowsWarning(columns []string) string {
 // otherDatesWarning shows the spelling with other digits, as a date may be someone's birthday.
 func otherDatesWarning(column string, date value.Value) string {
 	return fmt.Sprintf(`%s is left out, as it holds dates spelled like %s. Write them as 2024-05-31: import the file with sqlrun, or rearrange them with substr() in the source's query.`,
-		suggest.Quote(column), suggest.Quote(digit.ReplaceAllString(date.String(), "9")))
+		suggest.Quote(column), suggest.Quote(digit().ReplaceAllString(date.String(), "9")))
 }
 
 func (c candidate) isText() bool { return c.unread == nil && c.role.isText(c.Categories) }

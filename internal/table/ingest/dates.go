@@ -7,7 +7,9 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+	"sync"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -16,17 +18,17 @@ import (
 
 // These match a column's name as private.Words spells it.
 var (
-	dateName = regexp.MustCompile(`(^| )(\w*date|dates|day|dt|dob|birthday|datum|fecha|дата)( |\d*$)|日期|日付|日$`)
-	timeName = regexp.MustCompile(`(^| )(\w*time|timestamp|ts|epoch|when|created|modified|updated)( |\d*$)| (at|on)$|时间|時間|時刻|日時`)
+	dateName = pattern.Lazy(`(^| )(\w*date|dates|day|dt|dob|birthday|datum|fecha|дата)( |\d*$)|日期|日付|日$`)
+	timeName = pattern.Lazy(`(^| )(\w*time|timestamp|ts|epoch|when|created|modified|updated)( |\d*$)| (at|on)$|时间|時間|時刻|日時`)
 	// otherSense matches where those words name no moment.
-	otherSense = regexp.MustCompile(`\b((per|a|each|to|same|next) (day|date)|(candi|up|man|vali|consoli|accommo|liqui)date|(life|run|over|up|down)time|day (count|total|sum|avg|mean)\w*|\d+ day)\b`)
+	otherSense = pattern.Lazy(`\b((per|a|each|to|same|next) (day|date)|(candi|up|man|vali|consoli|accommo|liqui)date|(life|run|over|up|down)time|day (count|total|sum|avg|mean)\w*|\d+ day)\b`)
 )
 
 // readAsDatesIfNamedSo makes dates of numbers under a name that says date or time, if nearly all lie where one notation puts our era.
 func (c *typed) readAsDatesIfNamedSo() {
-	name := otherSense.ReplaceAllString(private.Words(c.Name), " ")
-	isDate := dateName.MatchString(name)
-	if !c.TakesNumbers() || !isDate && !timeName.MatchString(name) {
+	name := otherSense().ReplaceAllString(private.Words(c.Name), " ")
+	isDate := dateName().MatchString(name)
+	if !c.TakesNumbers() || !isDate && !timeName().MatchString(name) {
 		return
 	}
 	c.readAsDates(isDate || name == "time" || strings.Contains(name, "timestamp"))
@@ -116,17 +118,17 @@ func (c *rawColumn) wallClock(f *schema.Feature) *spill.Numbers {
 }
 
 // otherDate matches 05/31/2024, 31.05.24, 2024/5/31, 31-May-2024, May 31, 2024 and 2024年5月31日, and what may follow them.
-var otherDate = func() *regexp.Regexp {
+var otherDate = sync.OnceValue(func() *regexp.Regexp {
 	const month, day, year = `(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?`, `([0-2]?\d|3[01])`, `(19|20)\d\d`
 	spellings := []string{
 		day + `[/.-] ?` + day + `[/.-] ?` + year, day + `[/-]` + day + `[/-]\d\d`, `[0-3]\d\.[01]\d\.\d\d`, year + `[/.年-] ?` + day + `[/.月-] ?` + day + `[.日]?`,
 		day + `(st|nd|rd|th|\.)?[ /-]?` + month + `,?[ /-]?(\d\d|` + year + `)`, month + `[ /-]` + day + `(st|nd|rd|th)?,?[ /-]` + year, month + `[ /-]` + year, `[01]?\d/` + year,
 	}
 	return regexp.MustCompile(`(?i)^((mon|tue|wed|thu|fri|sat|sun)[a-z]*,? )?(` + strings.Join(spellings, "|") + `)(,?[ T]\d?\d:\d\d.{0,20})?$`)
-}()
+})
 
 // IsOtherDate reports whether a value spells a date in a way that is not read.
-func IsOtherDate(v value.Value) bool { return otherDate.Match(bytes.TrimSpace(v.Bytes())) }
+func IsOtherDate(v value.Value) bool { return otherDate().Match(bytes.TrimSpace(v.Bytes())) }
 
 // otherDateIn is one of some categories, if most are dates in another spelling than ISO's; or else NULL.
 func otherDateIn(categories []value.Value) (example value.Value) {

@@ -4,9 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
@@ -49,12 +49,12 @@ func (c *rawColumn) mergedIntegers(f *schema.Feature) []int64 {
 }
 
 // An amount is a number with a currency, a percent sign or a bookkeeper's minus.
-var amount = regexp.MustCompile(`^(-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+[ \x{a0}]?[\p{Sc}%]|\(\p{Sc}?[\d.,]+\)|\d[\d.,]*-)$`)
+var amount = pattern.Lazy(`^(-?\p{Sc} ?-?[\d.,]+|-?[\d.,]+[ \x{a0}]?[\p{Sc}%]|\(\p{Sc}?[\d.,]+\)|\d[\d.,]*-)$`)
 
 // isAmount reports whether text is a number but for a sign such as $ or %.
-func isAmount(text []byte) bool { return len(text) < 64 && amount.Match(text) }
+func isAmount(text []byte) bool { return len(text) < 64 && amount().Match(text) }
 
-var thousands = regexp.MustCompile(`^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
+var thousands = pattern.Lazy(`^-?[1-9]\d{0,2}(,\d{3})+(\.\d+)?$`)
 
 // amounts warns of a column that signs or thousands marks keep from being numbers.
 func amounts(f *schema.Feature) string {
@@ -64,7 +64,7 @@ func amounts(f *schema.Feature) string {
 	for i := 0; i < len(f.Categories); i += 1 + len(f.Categories)/sampled {
 		v := f.Categories[i]
 		tried++
-		if isAmount(v.Bytes()) || thousands.Match(v.Bytes()) {
+		if isAmount(v.Bytes()) || thousands().Match(v.Bytes()) {
 			alike++
 			if len(v.Bytes()) > len(example.Bytes()) {
 				example = v
@@ -81,9 +81,9 @@ func amounts(f *schema.Feature) string {
 }
 
 // IsBound reports whether text is a number with a little more to it, such as 3+ or <5.
-func IsBound(text []byte) bool { return bound.Match(text) }
+func IsBound(text []byte) bool { return bound().Match(text) }
 
-var bound = regexp.MustCompile(`^([<>≤≥~]=? ?-?[\d.]+|-?[\d.]+ ?(\+|[-–] ?[\d.]+|or (more|less|over|under)|以上|以下|[a-zA-Z]{1,3}))$`)
+var bound = pattern.Lazy(`^([<>≤≥~]=? ?-?[\d.]+|-?[\d.]+ ?(\+|[-–] ?[\d.]+|or (more|less|over|under)|以上|以下|[a-zA-Z]{1,3}))$`)
 
 // strayWords warns of a column that a few words keep from being numbers or dates, where they are too common to be [strays].
 func strayWords(f *schema.Feature) string {

@@ -3,22 +3,22 @@ package ingest
 import (
 	"context"
 	"math"
-	"regexp"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // idName matches id, user_id, PassengerId, customerID, 学号 and what pandas calls its index, but not Paid.
-var idName = regexp.MustCompile(`(?i:(^|[^a-z])(id|rowid)$|^id[^a-z]|^(index|key|unnamed: 0(\.\d+)?|__index_level_\d+__|level_0|n[or]\.?|row\.?names)$)|[a-z]I[dD]$|[号號]$`)
+var idName = pattern.Lazy(`(?i:(^|[^a-z])(id|rowid)$|^id[^a-z]|^(index|key|unnamed: 0(\.\d+)?|__index_level_\d+__|level_0|n[or]\.?|row\.?names)$)|[a-z]I[dD]$|[号號]$`)
 
 // IsNamedAsKey reports whether a column's name is like that of an identifier.
-func IsNamedAsKey(name string) bool { return idName.MatchString(name) }
+func IsNamedAsKey(name string) bool { return idName().MatchString(name) }
 
 // unnamed matches what importers call a first column without a name, as pandas
 // and R save their index. SQLite calls an honest column of VALUES so too.
-var unnamed = regexp.MustCompile(`(?i)^(column1|\.\.\.1|\?|#|)$`)
+var unnamed = pattern.Lazy(`(?i)^(column1|\.\.\.1|\?|#|)$`)
 
 // A column that only tells rows apart lets a tree fit any label and learn nothing.
 
@@ -55,7 +55,7 @@ func MayNumberRows(name string, isKey bool) bool { return NumbersRows(name, isKe
 
 // NumbersRows reports whether distinct integers that span so much only number that many rows.
 func NumbersRows(name string, isKey bool, span uint64, rows int) bool {
-	return isKey || idName.MatchString(name) || unnamed.MatchString(name) && span < uint64(rows)
+	return isKey || idName().MatchString(name) || unnamed().MatchString(name) && span < uint64(rows)
 }
 
 // areDistinct sorts n hashes, to see whether two are equal.

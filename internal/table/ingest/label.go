@@ -4,9 +4,9 @@ import (
 	"fmt"
 	"maps"
 	"math"
-	"regexp"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
@@ -153,9 +153,9 @@ func (c *rawColumn) guessTask() (task string, warnings []string) {
 	return schema.Classification, nil
 }
 
-var codeName = regexp.MustCompile(`(?i:(^|[^a-z])(class|code|category|type|kind|group|cluster|segment|zip|zipcode|postcode)$)|[a-z](Class|Code|Category|Type)$|(类|類|类别|類別|类型|類型|码|碼)$`)
+var codeName = pattern.Lazy(`(?i:(^|[^a-z])(class|code|category|type|kind|group|cluster|segment|zip|zipcode|postcode)$)|[a-z](Class|Code|Category|Type)$|(类|類|类别|類別|类型|類型|码|碼)$`)
 
-func isCodeName(name string) bool { return idName.MatchString(name) || codeName.MatchString(name) }
+func isCodeName(name string) bool { return idName().MatchString(name) || codeName().MatchString(name) }
 
 // mostEvenCodes is how many whole numbers can look like codes by their counts alone.
 const mostEvenCodes = 50

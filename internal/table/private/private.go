@@ -4,8 +4,8 @@ package private
 
 import (
 	"bytes"
-	"regexp"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -14,7 +14,7 @@ const (
 	ManyValues, LeastRows = 20, 5
 )
 
-var address = regexp.MustCompile(`[^\s@<>(),;:"]+@[^\s@<>(),;:"]+\.\pL{2,}`)
+var address = pattern.Lazy(`[^\s@<>(),;:"]+@[^\s@<>(),;:"]+\.\pL{2,}`)
 
 // HasContact reports whether a value has an e-mail address in it, or a long number among other words.
 // A long number alone is a code, such as a product's.
@@ -30,14 +30,14 @@ func HasContact(v value.Value) bool {
 }
 
 func hasAddress(v value.Value) bool {
-	return bytes.IndexByte(v.Bytes(), '@') >= 0 && address.Match(v.Bytes())
+	return bytes.IndexByte(v.Bytes(), '@') >= 0 && address().Match(v.Bytes())
 }
 
 // BlankContacts overwrites the addresses and long numbers in a text with spaces.
 func BlankContacts(text []byte) []byte {
 	blank := func(start, end int) { copy(text[start:end], bytes.Repeat([]byte{' '}, end-start)) }
 	if bytes.IndexByte(text, '@') >= 0 {
-		for _, span := range address.FindAllIndex(text, -1) {
+		for _, span := range address().FindAllIndex(text, -1) {
 			blank(span[0], span[1])
 		}
 	}

@@ -3,12 +3,14 @@ package remote
 import (
 	"regexp"
 	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 )
 
 // The patterns allow for a mistyped URL, which is the kind that gets echoed.
 var (
-	namedSecret = regexp.MustCompile(`(?i)(?:\.remote\b|\b(?:postgres|postgresql|sc):/).*?(?:password|token)\s*=(.*)`)
-	urlPassword = regexp.MustCompile(`(?i)(?:(?:\.remote\b.*?|\b(?:postgres|postgresql|sc)):/+[^\s:/]*:(.*)|\.remote\b[^:\n]*:([^/\n].*))@`)
+	namedSecret = pattern.Lazy(`(?i)(?:\.remote\b|\b(?:postgres|postgresql|sc):/).*?(?:password|token)\s*=(.*)`)
+	urlPassword = pattern.Lazy(`(?i)(?:(?:\.remote\b.*?|\b(?:postgres|postgresql|sc)):/+[^\s:/]*:(.*)|\.remote\b[^:\n]*:([^/\n].*))@`)
 )
 
 // Redact hides the password or the token of any remote's URL in a text.
@@ -16,7 +18,7 @@ func Redact(text string) string {
 	lines := strings.Split(text, "\n")
 	for i, line := range lines {
 		start, end := len(line), -1
-		for _, pattern := range []*regexp.Regexp{namedSecret, urlPassword} {
+		for _, pattern := range []*regexp.Regexp{namedSecret(), urlPassword()} {
 			groups := pattern.FindStringSubmatchIndex(line)
 			for at := 2; at < len(groups); at += 2 {
 				if groups[at] >= 0 {

@@ -6,10 +6,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"regexp"
 	"strings"
 	"sync"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -61,11 +61,11 @@ const (
 
 var engines sync.Map // name → Engine
 
-var validName = regexp.MustCompile(`^[\pL_][\pL\pN_-]*$`)
+var validName = pattern.Lazy(`^[\pL_][\pL\pN_-]*$`)
 
 // Register names an engine for the whole process. It replaces any of that name.
 func Register(name string, e Engine) error {
-	if !validName.MatchString(name) {
+	if !validName().MatchString(name) {
 		return errors.New("a remote's name must be a word of letters, digits, _ and -, such as wh")
 	}
 	engines.Store(name, e)
@@ -85,7 +85,7 @@ func Find(text string) (e Engine, name, source string, found bool) {
 // Unknown explains text that is no local table, if it looks like a remote source.
 func Unknown(text string) error {
 	name, rest, hasName := strings.Cut(text, ":")
-	if !hasName || !validName.MatchString(name) {
+	if !hasName || !validName().MatchString(name) {
 		return nil
 	}
 	const how = "register one with sqlrun's --remote NAME=URL, or with Register in Go, and write the source as NAME:TABLE"
@@ -95,17 +95,17 @@ func Unknown(text string) error {
 	return fmt.Errorf("no table of that name, and no remote %s; %s", suggest.Quote(name), how)
 }
 
-var startsAsQuery = regexp.MustCompile(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(\(|(select|with|values|table)[\s(*'"])`)
+var startsAsQuery = pattern.Lazy(`(?is)^(\s|--[^\n]*\n|/\*.*?\*/)*(\(|(select|with|values|table)[\s(*'"])`)
 
 // closing is a semicolon and the comments after it. One with a quote in it may be part of a text.
-var closing = regexp.MustCompile(`;(\s|;|--[^\n'"$*\x60]*|/\*[^'"$*\x60]*\*/)*$`)
+var closing = pattern.Lazy(`;(\s|;|--[^\n'"$*\x60]*|/\*[^'"$*\x60]*\*/)*$`)
 
 // Query is a source in brackets, if it is a query. If not, it is a table's name.
 func Query(source string) (query string, isQuery bool) {
-	if !startsAsQuery.MatchString(source) {
+	if !startsAsQuery().MatchString(source) {
 		return "", false
 	}
-	return "(" + closing.ReplaceAllString(source, "") + "\n)", true
+	return "(" + closing().ReplaceAllString(source, "") + "\n)", true
 }
 
 // Aliased is an item for FROM that calls a relation's columns c0, c1, …, so that no name needs quoting.

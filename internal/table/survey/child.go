@@ -30,7 +30,7 @@ func (s *survey) addChild(t *table, link related.Link) {
 	}
 	times := s.times(t)
 	later := slices.DeleteFunc(slices.Clone(times), func(other *timeColumn) bool {
-		return c.Dating == nil || slices.ContainsFunc(c.Dating.Columns, func(own related.Column) bool { return own.Name == other.Name }) || birthName.MatchString(private.Words(other.Name))
+		return c.Dating == nil || slices.ContainsFunc(c.Dating.Columns, func(own related.Column) bool { return own.Name == other.Name }) || birthName().MatchString(private.Words(other.Name))
 	})
 	c.Doubt = s.doubt(c.Dating, times, later)
 	for _, column := range s.usable(t, link.Key) {
@@ -54,7 +54,7 @@ func (s *survey) doubt(d *related.Dating, times, later []*timeColumn) related.Do
 		return related.NoDoubt
 	case len(later) > 0:
 		return related.OfMeasures
-	case slices.ContainsFunc(times, func(c *timeColumn) bool { return revisedName.MatchString(private.Words(c.Name)) }):
+	case slices.ContainsFunc(times, func(c *timeColumn) bool { return revisedName().MatchString(private.Words(c.Name)) }):
 		return related.OfAll
 	}
 	// A parent whose dates all lie before the source's, as a product's launch may, hides no row.

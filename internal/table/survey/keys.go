@@ -1,12 +1,12 @@
 package survey
 
 import (
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/jinzhu/inflection"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
@@ -60,7 +60,7 @@ func (s *survey) foreignKeys(t *table) []foreignKey {
 	return t.keys
 }
 
-var bareID = regexp.MustCompile(`(?i)^(_?id|rowid|index|key|unnamed: 0|column1)$`)
+var bareID = pattern.Lazy(`(?i)^(_?id|rowid|index|key|unnamed: 0|column1)$`)
 
 // guess returns the keys that a column's name suggests, and that its values bear out.
 func (s *survey) guess(t *table, column string) (keys []foreignKey) {
@@ -73,7 +73,7 @@ func (s *survey) guess(t *table, column string) (keys []foreignKey) {
 				to = parent.spelled([]string{"id"})
 			}
 		}
-		if parent.has(column) && !bareID.MatchString(column) && (to == nil || ingest.IsNamedAsKey(column)) && !s.holdsEvents(parent, column) {
+		if parent.has(column) && !bareID().MatchString(column) && (to == nil || ingest.IsNamedAsKey(column)) && !s.holdsEvents(parent, column) {
 			to = parent.spelled([]string{column})
 		}
 		if parent != t && to != nil && s.isUnique(parent, to[0]) && s.isFoundIn(t, column, parent, to[0]) {
@@ -89,7 +89,7 @@ func (s *survey) holdsEvents(t *table, column string) bool {
 	owner, _, _ := strings.Cut(private.Words(column), " ")
 	return ingest.IsNamedAsKey(column) && !strings.Contains(private.Words(t.name), strings.TrimSuffix(owner, "y")) && slices.ContainsFunc(s.times(t), func(c *timeColumn) bool {
 		name := private.Words(c.Name)
-		return isNearlyAll(c.filled) && !birthName.MatchString(name) && !movingName.MatchString(name)
+		return isNearlyAll(c.filled) && !birthName().MatchString(name) && !movingName().MatchString(name)
 	})
 }
 
@@ -191,7 +191,7 @@ func (s *survey) sourceKeys() (keys []*sourceKey) {
 					lead(key.columns, key.target)
 				}
 			}
-			if ingest.IsNamedAsKey(column) && !bareID.MatchString(column) { // which children may share, though no table lists it
+			if ingest.IsNamedAsKey(column) && !bareID().MatchString(column) { // which children may share, though no table lists it
 				keyOf([]string{column})
 			}
 		}
@@ -302,7 +302,7 @@ func (s *survey) childKeys(t *table, key *sourceKey) (found [][]string) {
 	}
 	// Files may share a key that no table lists.
 	same := t.spelled(key.columns)
-	if found == nil && len(same) == 1 && !t.declaresKeys && t.override.Key == nil && !isParent(same) && ingest.IsNamedAsKey(same[0]) && !bareID.MatchString(same[0]) &&
+	if found == nil && len(same) == 1 && !t.declaresKeys && t.override.Key == nil && !isParent(same) && ingest.IsNamedAsKey(same[0]) && !bareID().MatchString(same[0]) &&
 		(s.isFoundIn(s.source, key.columns[0], t, same[0]) || s.isFoundIn(t, same[0], s.source, key.columns[0])) {
 		return [][]string{same}
 	}

@@ -1,10 +1,10 @@
 package survey
 
 import (
-	"regexp"
 	"slices"
 	"sort"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/private"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/related"
@@ -13,9 +13,9 @@ import (
 
 // These match a date's name as private.Words spells it.
 var (
-	eventName  = regexp.MustCompile(`^(date|day|time|timestamp|datetime|日期)$`)
-	startName  = regexp.MustCompile(`\b(sign(ed)? ?up|creat|join|regist|enrol|start|open|since|hire|launch|found|first|acqui)|注册|创建`)
-	movingName = regexp.MustCompile(`\b(last|latest|updat|modif|recent|next|current|renew|expir)|最近|最后|更新`)
+	eventName  = pattern.Lazy(`^(date|day|time|timestamp|datetime|日期)$`)
+	startName  = pattern.Lazy(`\b(sign(ed)? ?up|creat|join|regist|enrol|start|open|since|hire|launch|found|first|acqui)|注册|创建`)
+	movingName = pattern.Lazy(`\b(last|latest|updat|modif|recent|next|current|renew|expir)|最近|最后|更新`)
 )
 
 func (s *survey) addParent(t *table, link related.Link) {
@@ -48,16 +48,16 @@ func (s *survey) addParent(t *table, link related.Link) {
 func (s *survey) addDate(t *table, p *related.Parent, date *timeColumn) {
 	const fewLater = 0.02
 	name, isNamed := private.Words(date.Name), hasName([]string{t.override.Time}, date.Name)
-	isMoving := movingName.MatchString(name)
-	isStart := isNamed || !isMoving && (eventName.MatchString(name) || startName.MatchString(name))
+	isMoving := movingName().MatchString(name)
+	isStart := isNamed || !isMoving && (eventName().MatchString(name) || startName().MatchString(name))
 	later := len(date.values) - sort.SearchFloat64s(date.values, s.asOfs[len(s.asOfs)/2])
-	mayMove := isMoving || isNearlyAll(date.filled) && !birthName.MatchString(name)
+	mayMove := isMoving || isNearlyAll(date.filled) && !birthName().MatchString(name)
 	if !isStart && mayMove && float64(later) > fewLater*float64(len(date.values)) {
 		s.warn("%s is left out, as many of its dates are later than %s, and so it may tell of the future.", suggest.Quote(t.name+"."+date.Name), suggest.Quote(s.Time))
 		return
 	}
 	if isNamed || isStart && isNearlyAll(date.filled) && p.Start == nil && t.override.Time == "" {
-		p.Start, p.IsEvent = &date.Column, isNamed || eventName.MatchString(name)
+		p.Start, p.IsEvent = &date.Column, isNamed || eventName().MatchString(name)
 	}
 	p.Dates = append(p.Dates, date.Column)
 }

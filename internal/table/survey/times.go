@@ -3,9 +3,9 @@ package survey
 import (
 	"cmp"
 	"math"
-	"regexp"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/dataset"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/ingest"
@@ -17,9 +17,9 @@ import (
 
 // These match a column's name as private.Words spells it.
 var (
-	birthName   = regexp.MustCompile(`birth|\b(dob|born)\b|出生|生日`)
-	revisedName = regexp.MustCompile(`\b(last|latest|updat|modif|chang|edit|sync)|更新|修改`)
-	periodName  = regexp.MustCompile(`(^| )(year|yr|season|quarter|month|week|day|date|period|step|time|timestamp|ts)( (id|no|number))?$|^date |年$|月$|日期$`)
+	birthName   = pattern.Lazy(`birth|\b(dob|born)\b|出生|生日`)
+	revisedName = pattern.Lazy(`\b(last|latest|updat|modif|chang|edit|sync)|更新|修改`)
+	periodName  = pattern.Lazy(`(^| )(year|yr|season|quarter|month|week|day|date|period|step|time|timestamp|ts)( (id|no|number))?$|^date |年$|月$|日期$`)
 )
 
 // A timeColumn can be set beside the source's time.
@@ -116,7 +116,7 @@ func (s *survey) times(t *table) (times []*timeColumn) {
 			}
 		case isNamed || t.override.Time == "" && hasName([]string{s.Time}, c.Name):
 			return []*timeColumn{found}
-		case periodName.MatchString(private.Words(c.Name)) && found.values[0] <= slices.Max(s.asOfs) && s.asOfs[0] <= slices.Max(found.values):
+		case periodName().MatchString(private.Words(c.Name)) && found.values[0] <= slices.Max(s.asOfs) && s.asOfs[0] <= slices.Max(found.values):
 			times = append(times, found)
 		}
 	}
@@ -140,8 +140,8 @@ func (s *survey) dating(t *table, key []string, way ...*table) *related.Dating {
 			if hasName([]string{t.override.Time}, c.Name) {
 				return &related.Dating{Columns: []related.Column{c.Column}}
 			}
-		case birthName.MatchString(private.Words(c.Name)):
-		case revisedName.MatchString(private.Words(c.Name)): // by which a row would vanish from the past when it is touched
+		case birthName().MatchString(private.Words(c.Name)):
+		case revisedName().MatchString(private.Words(c.Name)): // by which a row would vanish from the past when it is touched
 			moving = c
 		case c.filled > mostly:
 			d.Columns = append(d.Columns, c.Column)
@@ -184,11 +184,11 @@ func (s *survey) unreadTime(t *table, d *related.Dating) string {
 	const sampled = 200
 	for _, column := range t.columns.All() {
 		name, values := private.Words(column), s.values(t, column)
-		if values == nil || birthName.MatchString(name) || hasName(t.override.Exclude, column) {
+		if values == nil || birthName().MatchString(name) || hasName(t.override.Exclude, column) {
 			continue
 		}
 		isDate := func(v value.Value) bool { return value.IsDate(v) || ingest.IsOtherDate(v) }
-		if value.ShareThat(values, sampled, isDate) > 0.5 || d == nil && s.Time != "" && (periodName.MatchString(name) || hasName([]string{s.Time}, column)) {
+		if value.ShareThat(values, sampled, isDate) > 0.5 || d == nil && s.Time != "" && (periodName().MatchString(name) || hasName([]string{s.Time}, column)) {
 			return column
 		}
 	}

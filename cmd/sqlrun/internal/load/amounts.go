@@ -7,6 +7,7 @@ import (
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"golang.org/x/text/currency"
 	"golang.org/x/text/width"
@@ -22,14 +23,14 @@ type amountReading struct {
 	hasBareNumber   bool   // other than 0, which is the same in any unit
 }
 
-var amountParts = func() *regexp.Regexp {
+var amountParts = sync.OnceValue(func() *regexp.Regexp {
 	const unit, space = `([A-Z]{0,3}\p{Sc}|[A-Z]{3}|[%％元円]|kr\.?|zł|Kč|Fr\.?|Rs\.?)?`, `[ \x{a0}\x{202f}]*`
 	return regexp.MustCompile(`^([-−+(]?)` + space + unit + space + `([-−(]?)` + space + `([\d.,].*?|-)` + `(\)?)` + space + unit + space + `([-)]?)$`)
-}()
+})
 
 // bare is a cell without what surrounds its digits, but for a leading minus. A cell that is no amount stays as it is.
 func (a *amountReading) bare(text []byte) (number []byte, unit string) {
-	parts := amountParts.FindSubmatch(text)
+	parts := amountParts().FindSubmatch(text)
 	if parts == nil {
 		return text, ""
 	}

@@ -6,11 +6,11 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -28,11 +28,11 @@ type arffReader struct {
 }
 
 var (
-	startsAsARFF  = regexp.MustCompile(`(?i)^(\s|%.*)*@relation\s`)
-	arffAttribute = regexp.MustCompile(`(?i)^@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)\s*(\{.*\}|[a-z]+)`)
+	startsAsARFF  = pattern.Lazy(`(?i)^(\s|%.*)*@relation\s`)
+	arffAttribute = pattern.Lazy(`(?i)^@attribute\s+('(?:[^'\\]|\\.)*'|"(?:[^"\\]|\\.)*"|[^\s{]+)\s*(\{.*\}|[a-z]+)`)
 )
 
-func isARFF(head []byte) bool { return startsAsARFF.Match(head) }
+func isARFF(head []byte) bool { return startsAsARFF().Match(head) }
 
 func newARFF(open func() io.Reader, said *notes) (reader, error) {
 	r := &arffReader{open: open}
@@ -74,7 +74,7 @@ func (r *arffReader) eachLine(visit func(number int, line string) error) error {
 }
 
 func (r *arffReader) declare(line string, said *notes) error {
-	match := arffAttribute.FindStringSubmatch(line)
+	match := arffAttribute().FindStringSubmatch(line)
 	if match == nil {
 		return fmt.Errorf("expected @attribute with a name and a type, or @data, but got %s", suggest.Quote(line))
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -36,12 +37,12 @@ var javaFields = map[string]javaField{
 }
 
 // javaPart is a quoted text, a run of one letter, or any other character.
-var javaPart = regexp.MustCompile(`'[^']*'|y+|M+|d+|E+|H+|h+|m+|s+|S+|X+|.`)
+var javaPart = pattern.Lazy(`'[^']*'|y+|M+|d+|E+|H+|h+|m+|s+|S+|X+|.`)
 
 // newDatePattern is nil for a pattern that gives no whole year or no month, or has a letter that is not known here.
 func newDatePattern(spelled string) *datePattern {
 	p, expression := &datePattern{spelled: spelled}, ""
-	for _, part := range javaPart.FindAllString(spelled, -1) {
+	for _, part := range javaPart().FindAllString(spelled, -1) {
 		switch field, isField := javaFields[part]; {
 		case isField:
 			expression += "(" + field.matches + ")"

@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"unicode/utf8"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
@@ -52,10 +52,10 @@ func meansNull(text []byte) bool {
 
 // isError matches what a spreadsheet shows for a formula that failed: #DIV/0!, #NAME?, #WERT! or Err:502; and its dash for nothing.
 func isError(text []byte) bool {
-	return string(text) == "-" || len(text) > 4 && (text[0] == '#' || text[3] == ':') && errorWord.Match(text)
+	return string(text) == "-" || len(text) > 4 && (text[0] == '#' || text[3] == ':') && errorWord().Match(text)
 }
 
-var errorWord = regexp.MustCompile(`^(#[¡¿]?[\p{Lu}/0]{3,12}[!?]|Err:\d{3})$`)
+var errorWord = pattern.Lazy(`^(#[¡¿]?[\p{Lu}/0]{3,12}[!?]|Err:\d{3})$`)
 
 // strays are the cells that are NULL for being no number or date, and the first few of their texts.
 type strays struct {

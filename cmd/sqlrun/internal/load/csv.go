@@ -4,22 +4,22 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"regexp"
 
 	"golang.org/x/text/runes"
 	"golang.org/x/text/transform"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // sniffBytes is how much of a file its format and delimiter are guessed from.
 const sniffBytes = 256 << 10
 
-var excelSeparator = regexp.MustCompile(`^"?sep=([^\r\n"])"?[,;\t]*(\r\n?|\n)`)
+var excelSeparator = pattern.Lazy(`^"?sep=([^\r\n"])"?[,;\t]*(\r\n?|\n)`)
 
 func newCSV(open func() io.Reader, head []byte, options Options, extension string, said *notes) (reader, error) {
 	skip, delimiter := 0, options.Delimiter
-	if match := excelSeparator.FindSubmatch(head); match != nil && len(match[1]) == 1 {
+	if match := excelSeparator().FindSubmatch(head); match != nil && len(match[1]) == 1 {
 		skip, delimiter = len(match[0]), cmp.Or(delimiter, string(match[1]))
 	}
 	if delimiter == "" {

@@ -3,12 +3,12 @@ package load
 import (
 	"cmp"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -23,7 +23,7 @@ const dmy, mdy, ymd order = "dmy", "mdy", "ymd"
 var orders = [...]order{dmy, mdy, ymd}
 
 // dateParts matches a weekday, three fields with the mark after the first, a time and a zone.
-var dateParts = regexp.MustCompile(`(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?` +
+var dateParts = pattern.Lazy(`(?i)^(?:(?:mon|tue|wed|thu|fri|sat|sun)[a-z]*\.?,? )?` +
 	`(?:(\d{1,4}|[a-z]{3,9})(?:st|nd|rd|th)?([-/.年 ]) ?(\d\d?|[a-z]{3,9})(?:st|nd|rd|th)?[-/.,月 ]{1,3}|(\d\d?)([a-z]{3}))(\d{1,4})[.日]?` +
 	`(?:(?:,? +| at |[T:])(\d\d?):(\d\d)(?::(\d\d)(\.\d+)?)? ?(?:([ap])\.?m\.?)? ?(?:z|utc|gmt|([a-z]{3,4}))?(?:([-+]\d\d):?(\d\d)?)?)?$`)
 
@@ -35,7 +35,7 @@ type spelledDate struct {
 }
 
 func spellingOf(text []byte) (d spelledDate, ok bool) {
-	m := dateParts.FindStringSubmatch(strings.ReplaceAll(string(text), "\u202f", " "))
+	m := dateParts().FindStringSubmatch(strings.ReplaceAll(string(text), "\u202f", " "))
 	if m == nil || m[9] == "" && m[14] != "" && m[13][0] == '-' && m[13][1:]+m[14] > fmt.Sprintf("%02s%s", m[7], m[8]) { // 09:00-10:00 is a span, and no offset
 		return d, false
 	}

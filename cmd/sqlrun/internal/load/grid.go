@@ -4,10 +4,10 @@ import (
 	"bytes"
 	"errors"
 	"fmt"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -52,10 +52,10 @@ func extent(row []value.Value) int {
 // isBlank also holds for the fence around text that was copied from Markdown.
 func isBlank(row []value.Value) bool {
 	n := extent(row)
-	return n == 0 || n == 1 && codeFence.Match(row[0].Bytes())
+	return n == 0 || n == 1 && codeFence().Match(row[0].Bytes())
 }
 
-var codeFence = regexp.MustCompile("^```[a-z]*$")
+var codeFence = pattern.Lazy("^```[a-z]*$")
 
 func newGrid(format style, options Options, said *notes, rows func(func(int, []value.Value) error) error) (*grid, error) {
 	const sampleRows = 60

@@ -7,18 +7,18 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strconv"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
-var startsAsJSON = regexp.MustCompile("^```json|" + `^(\{\s*["}]|\[\s*[{\[\]]|\[[^\]]*,[^\]]*\]\s*$)`)
+var startsAsJSON = pattern.Lazy("^```json|" + `^(\{\s*["}]|\[\s*[{\[\]]|\[[^\]]*,[^\]]*\]\s*$)`)
 
 func isJSON(start []byte, extension string) bool {
-	return startsAsJSON.Match(start) || slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension)
+	return startsAsJSON().Match(start) || slices.Contains([]string{".json", ".jsonl", ".ndjson"}, extension)
 }
 
 // A jsonReader reads an array of objects, or objects one after another. Its

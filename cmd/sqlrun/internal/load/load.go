@@ -9,10 +9,10 @@ import (
 	"context"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"slices"
 	"strings"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/sqltext"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/sqlite/modernc"
@@ -115,14 +115,14 @@ func File(ctx context.Context, conn *modernc.Conn, path, table string, options O
 }
 
 var (
-	knownExtensions = regexp.MustCompile(`(?i)(\.[a-z][a-z0-9]{0,6})?(\.gz)?$`)
-	notInName       = regexp.MustCompile(`[^\pL\pN_]+`)
+	knownExtensions = pattern.Lazy(`(?i)(\.[a-z][a-z0-9]{0,6})?(\.gz)?$`)
+	notInName       = pattern.Lazy(`[^\pL\pN_]+`)
 )
 
 // tableNameOf makes a name of letters, digits and underscores from a file's name.
 func tableNameOf(path string) string {
-	name := knownExtensions.ReplaceAllString(filepath.Base(path), "")
-	name = strings.Trim(notInName.ReplaceAllString(name, "_"), "_")
+	name := knownExtensions().ReplaceAllString(filepath.Base(path), "")
+	name = strings.Trim(notInName().ReplaceAllString(name, "_"), "_")
 	if path == "-" || name == "" {
 		return "stdin"
 	}

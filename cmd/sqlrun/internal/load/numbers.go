@@ -8,25 +8,26 @@ import (
 
 	"golang.org/x/text/width"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // A notation is a way of writing numbers.
 type notation struct {
 	decimal, thousands byte
-	grouped            *regexp.Regexp
+	grouped            func() *regexp.Regexp
 }
 
 // Groups are of three digits, or the Indian 1,23,456. Spaces and apostrophes
 // part them in either notation.
 var (
-	decimalPoint = &notation{'.', ',', regexp.MustCompile(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}\x{2009}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?$`)}
-	decimalComma = &notation{',', '.', regexp.MustCompile(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}\x{2009}]\d{3})+(,\d+)?$`)}
+	decimalPoint = &notation{'.', ',', pattern.Lazy(`^[-+]?([1-9]\d{0,2}([,'’ \x{a0}\x{202f}\x{2009}]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d+)?$`)}
+	decimalComma = &notation{',', '.', pattern.Lazy(`^[-+]?[1-9]\d{0,2}([.'’ \x{a0}\x{202f}\x{2009}]\d{3})+(,\d+)?$`)}
 
 	// Scientific notation has one digit before its point, so 12E3 is a code.
-	partNumber = regexp.MustCompile(`^\d\d+[eE]\d+$`)
+	partNumber = pattern.Lazy(`^\d\d+[eE]\d+$`)
 
-	infinity = regexp.MustCompile(`(?i)^[-+]?inf(inity)?$`)
+	infinity = pattern.Lazy(`(?i)^[-+]?inf(inity)?$`)
 )
 
 // parse reads text as a number. A code such as 007 or +4930123456 is not one.
@@ -44,14 +45,14 @@ func (n *notation) parse(text []byte) (value.Value, bool) {
 		}
 		if v, ok := value.ParseNumber(plain); ok {
 			isPhone := text[0] == '+' && v.Type() == value.IntType && len(text) > 8
-			isCode := v.Type() == value.FloatType && bytes.IndexByte(plain, '.') < 0 && partNumber.Match(text)
+			isCode := v.Type() == value.FloatType && bytes.IndexByte(plain, '.') < 0 && partNumber().Match(text)
 			return v, !isPhone && !isCode && plain[len(plain)-1] != '.'
 		}
 	}
 	if len(text) == 0 || len(text) > 64 || text[0] > '9' && text[0]|0x20 != 'i' {
 		return value.Value{}, false
 	}
-	if n.grouped.Match(text) {
+	if n.grouped().Match(text) {
 		return value.ParseNumber(bytes.Map(func(r rune) rune {
 			if r == rune(n.decimal) {
 				return '.'
@@ -62,9 +63,9 @@ func (n *notation) parse(text []byte) (value.Value, bool) {
 		}, text))
 	}
 	if text[0] == '-' {
-		return value.Float(math.Inf(-1)), infinity.Match(text)
+		return value.Float(math.Inf(-1)), infinity().Match(text)
 	}
-	return value.Float(math.Inf(1)), infinity.Match(text)
+	return value.Float(math.Inf(1)), infinity().Match(text)
 }
 
 // plainShape recognises -123 and -123.45, and counts the digits on each side.

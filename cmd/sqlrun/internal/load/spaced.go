@@ -3,9 +3,9 @@ package load
 import (
 	"bytes"
 	"io"
-	"regexp"
 	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -38,8 +38,8 @@ func isSpaced(head []byte, delimiter, quote string, said *notes) bool {
 			numeric++
 		}
 	}
-	isOneNumber := len(delimited) > 1 && !slices.ContainsFunc(delimited[1:], func(row []value.Value) bool { return !decimalComma.grouped.Match(row[0].Bytes()) })
-	isAligned := 2*len(alignedLine.FindAll(head, len(rows))) > len(rows)
+	isOneNumber := len(delimited) > 1 && !slices.ContainsFunc(delimited[1:], func(row []value.Value) bool { return !decimalComma.grouped().Match(row[0].Bytes()) })
+	isAligned := 2*len(alignedLine().FindAll(head, len(rows))) > len(rows)
 	if !isOneNumber && (isQuoted || isAligned || numeric >= 2) {
 		return true
 	}
@@ -49,7 +49,7 @@ func isSpaced(head []byte, delimiter, quote string, said *notes) bool {
 	return false
 }
 
-var alignedLine = regexp.MustCompile(`(?m)^.*\S  +\S`)
+var alignedLine = pattern.Lazy(`(?m)^.*\S  +\S`)
 
 // sampleRows is the first rows that are not blank.
 func sampleRows(head []byte, delimiter, quote string) (rows [][]value.Value, err error) {

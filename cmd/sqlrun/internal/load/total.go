@@ -2,23 +2,23 @@ package load
 
 import (
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
 // totalLabel matches Total, Grand total: and Total (12 items), but not Total Energies.
-var totalLabel = regexp.MustCompile(`(?i)^((grand |sum |gran )?tota(ls?|le|al)( général| general)?|sum|summe|gesamt(summe|ergebnis)?|итого|всего|合计|总计|合計|總計|합계) ?([:：]|\(.*\))?$`)
+var totalLabel = pattern.Lazy(`(?i)^((grand |sum |gran )?tota(ls?|le|al)( général| general)?|sum|summe|gesamt(summe|ergebnis)?|итого|всего|合计|总计|合計|總計|합계) ?([:：]|\(.*\))?$`)
 
 // hasTotalLabel looks at the first two cells that are filled, as a running number may come first.
 func hasTotalLabel(row []value.Value) bool {
 	row = row[slices.IndexFunc(row, func(v value.Value) bool { return !value.IsNull(v) }):]
 	return slices.ContainsFunc(row[:min(len(row), 2)], func(cell value.Value) bool {
 		label := cell.Bytes()
-		return len(label) > 2 && (label[0] >= utf8.RuneSelf || strings.IndexByte("gst", label[0]|0x20) >= 0) && totalLabel.Match(label)
+		return len(label) > 2 && (label[0] >= utf8.RuneSelf || strings.IndexByte("gst", label[0]|0x20) >= 0) && totalLabel().Match(label)
 	})
 }
 

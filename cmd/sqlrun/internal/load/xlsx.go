@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"path"
-	"regexp"
 	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
 
@@ -130,13 +130,13 @@ type richText struct {
 func (t *richText) String() string { return unescape(t.Text + strings.Join(t.Runs, "")) }
 
 // escapes are UTF-16 code units, so an emoji takes two.
-var escapes = regexp.MustCompile(`(_x[0-9A-Fa-f]{4}_)+`)
+var escapes = pattern.Lazy(`(_x[0-9A-Fa-f]{4}_)+`)
 
 func unescape(text string) string {
 	if !strings.Contains(text, "_x") {
 		return text
 	}
-	return escapes.ReplaceAllStringFunc(text, func(run string) string {
+	return escapes().ReplaceAllStringFunc(text, func(run string) string {
 		var units []uint16
 		for ; run != ""; run = run[len("_x0000_"):] {
 			unit, _ := strconv.ParseUint(run[2:6], 16, 16)

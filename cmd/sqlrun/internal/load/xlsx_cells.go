@@ -4,11 +4,11 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"strconv"
 	"strings"
 	"time"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -166,15 +166,15 @@ func builtInFormat(id int) cellFormat {
 }
 
 var (
-	formatDecoration = regexp.MustCompile(`"[^"]*"|[\\_*].|\[[^\]]*\]|general`)
-	elapsedTime      = regexp.MustCompile(`\[(h+|m+|s+)\]`)
+	formatDecoration = pattern.Lazy(`"[^"]*"|[\\_*].|\[[^\]]*\]|general`)
+	elapsedTime      = pattern.Lazy(`\[(h+|m+|s+)\]`)
 )
 
 func formatOfCode(code string) cellFormat {
 	code = strings.ToLower(code)
-	letters := formatDecoration.ReplaceAllString(code, "")
+	letters := formatDecoration().ReplaceAllString(code, "")
 	switch hasClock := strings.ContainsAny(letters, "hs"); {
-	case elapsedTime.MatchString(code):
+	case elapsedTime().MatchString(code):
 		return plainNumber // a length of time, in days
 	case hasClock && strings.ContainsAny(letters, "yd"):
 		return dateAndClock

@@ -2,8 +2,8 @@ package output
 
 import (
 	"html"
-	"regexp"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
 )
 
@@ -16,11 +16,11 @@ type page struct {
 	lone    value.Value // the first row's, held back while it may be the whole result
 }
 
-var document = regexp.MustCompile(`(?i)^\s*<(!doctype html|html|svg)[\s>]`)
+var document = pattern.Lazy(`(?i)^\s*<(!doctype html|html|svg)[\s>]`)
 
 func (p *page) row(values []value.Value) error {
 	p.rows++
-	if p.rows == 1 && len(values) == 1 && values[0].Type() == value.TextType && document.Match(values[0].Bytes()) {
+	if p.rows == 1 && len(values) == 1 && values[0].Type() == value.TextType && document().Match(values[0].Bytes()) {
 		p.lone = value.Clone(values[0])
 		return nil
 	}

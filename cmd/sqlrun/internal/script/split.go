@@ -2,9 +2,10 @@
 package script
 
 import (
-	"regexp"
 	"slices"
 	"strings"
+
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 )
 
 // A Piece is one statement or dot command, and the line that it starts on.
@@ -145,7 +146,7 @@ func Scan(text string) *Splitter {
 	return s
 }
 
-var quotedOrComment = regexp.MustCompile(`(?s)'[^']*'|"[^"]*"|` + "`[^`]*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/`)
+var quotedOrComment = pattern.Lazy(`(?s)'[^']*'|"[^"]*"|` + "`[^`]*`" + `|\[[^\]]*\]|--[^\n]*|/\*.*?\*/`)
 
 // Unquoted is SQL without its texts, quoted names and comments.
-func Unquoted(sql string) string { return quotedOrComment.ReplaceAllString(sql, " ") }
+func Unquoted(sql string) string { return quotedOrComment().ReplaceAllString(sql, " ") }

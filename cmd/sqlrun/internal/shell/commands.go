@@ -5,12 +5,12 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"regexp"
 	"slices"
 	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/load"
 	"github.com/sqlite-dtree/sqlite-dtree/cmd/sqlrun/internal/output"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/suggest"
 )
 
@@ -53,11 +53,11 @@ func commandNames() (names []string) {
 // IsCommand reports whether text is the name of a dot command.
 func IsCommand(text string) bool { return slices.Contains(commandNames(), text) }
 
-var argument = regexp.MustCompile(`"([^"]*)"|'([^']*)'|(\S+)`)
+var argument = pattern.Lazy(`"([^"]*)"|'([^']*)'|(\S+)`)
 
 func (sh *Shell) command(line string) error {
 	var args []string
-	for _, match := range argument.FindAllStringSubmatch(strings.TrimSuffix(line, ";"), -1) {
+	for _, match := range argument().FindAllStringSubmatch(strings.TrimSuffix(line, ";"), -1) {
 		args = append(args, match[1]+match[2]+match[3])
 	}
 	name, args := args[0], args[1:]
