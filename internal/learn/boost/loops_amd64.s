@@ -3,80 +3,96 @@
 #include "go_asm.h"
 #include "textflag.h"
 
-// FETCH reads the cell of the feature that lies i past CX, and adds X0 to it.
-#define FETCH(i, R, X) \
-	MOVBLZX i(BX)(CX*1), R; \
-	ADDL    (4*i)(SI)(CX*4), R; \
-	ADDQ    R, R; \
-	MOVOU   (DI)(R*8), X; \
-	PADDQ   X0, X
+// PREPARE puts the gradient of row i in X, and on the stack the offset of each of its bins' cells from the feature's first.
+// It also asks for the bins and the gradient of the row that is R13 bytes further down the list.
+#define PREPARE(i, X) \
+	MOVL       (4*i)(R10)(R13*1), AX; \
+	MOVQ       AX, BX; \
+	IMULQ      R14, BX; \
+	PREFETCHT0 (R9)(BX*1); \
+	ADDQ       R15, BX; \
+	PREFETCHT0 15(R9)(BX*1); \
+	ADDQ       AX, AX; \
+	PREFETCHT0 (R12)(AX*8); \
+	MOVL       (4*i)(R10), AX; \
+	MOVQ       AX, BX; \
+	IMULQ      R14, BX; \
+	CMPQ       BX, DX; \
+	JGT        done; \
+	ADDQ       R9, BX; \
+	ADDQ       AX, AX; \
+	VMOVDQU    (R12)(AX*8), X; \
+	VPMOVZXBW  (BX), Y8; \
+	VPMOVZXBW  (BX)(R15*1), Y9; \
+	VPSLLW     $4, Y8, Y8; \
+	VPSLLW     $4, Y9, Y9; \
+	VMOVDQU    Y8, (64*i)(SP); \
+	VMOVDQU    Y9, (64*i)(SP)(R15*2)
 
-// func countBytes(h histogram, starts []uint32, codes []uint8, stride int, rows []int32, gradients []sums)
-TEXT ·countBytes(SB), NOSPLIT, $0-128
-	MOVQ h_base+0(FP), DI
-	MOVQ starts_base+24(FP), SI
-	MOVQ starts_len+32(FP), R8      // features
-	MOVQ codes_base+48(FP), R9
-	MOVQ rows_base+80(FP), R10
-	MOVQ rows_len+88(FP), R11       // rows left
-	MOVQ gradients_base+104(FP), R12
-	MOVQ R8, R13
-	ANDQ $-4, R13                   // features that come in fours
+// COUNT adds X to the cell of row i and feature CX, whose first cell is at BX.
+#define COUNT(i, X) \
+	MOVWLZX (64*i)(SP)(CX*2), AX; \
+	VPADDQ  (BX)(AX*1), X, X8; \
+	VMOVDQU X8, (BX)(AX*1)
 
-row:
-	TESTQ R11, R11
-	JZ    done
-	CMPQ  R11, $40
-	JLE   fetched
+// func countEights(h histogram, starts []uint32, codes []uint8, stride int, rows []int32, gradients []sums) (left int)
+TEXT ·countEights(SB), NOSPLIT, $512-136
+	MOVQ    h_base+0(FP), DI
+	MOVQ    starts_base+24(FP), SI
+	MOVQ    starts_len+32(FP), R8      // features
+	MOVQ    codes_base+48(FP), R9
+	MOVQ    stride+72(FP), R14
+	MOVQ    rows_base+80(FP), R10
+	MOVQ    rows_len+88(FP), R11       // rows left
+	MOVQ    gradients_base+104(FP), R12
+	XORL    AX, AX
+	MOVQ    R8, R15
+	SUBQ    $16, R15
+	CMOVQLT AX, R15                    // where a row's last 16 bins start; they may overlap its first 16
+	MOVQ    codes_len+56(FP), DX
+	SUBQ    $16, DX                    // the last place from which 16 can be read
+	MOVQ    $(4*40), R13
+	JMP     test
 
-	// Ask for the bins and the gradient of the row 40 ahead.
-	MOVLQSX    160(R10), AX
-	MOVQ       AX, BX
-	IMULQ      stride+72(FP), BX
-	ADDQ       R9, BX
-	PREFETCHT0 (BX)
-	PREFETCHT0 -1(BX)(R8*1)
-	SHLQ       $4, AX
-	PREFETCHT0 (R12)(AX*1)
+eight:
+	PREPARE(0, X0)
+	PREPARE(1, X1)
+	PREPARE(2, X2)
+	PREPARE(3, X3)
+	PREPARE(4, X4)
+	PREPARE(5, X5)
+	PREPARE(6, X6)
+	PREPARE(7, X7)
+	XORL CX, CX
 
-fetched:
-	MOVLQSX (R10), AX
-	MOVQ    AX, BX
-	IMULQ   stride+72(FP), BX
-	ADDQ    R9, BX           // the row's bins
-	SHLQ    $4, AX
-	MOVOU   (R12)(AX*1), X0  // its gradient
-	XORL    CX, CX
-	TESTQ   R13, R13
-	JZ      rest
+feature:
+	MOVL (SI)(CX*4), BX
+	SHLQ $4, BX
+	ADDQ DI, BX
+	COUNT(0, X0)
+	COUNT(1, X1)
+	COUNT(2, X2)
+	COUNT(3, X3)
+	COUNT(4, X4)
+	COUNT(5, X5)
+	COUNT(6, X6)
+	COUNT(7, X7)
+	INCQ CX
+	CMPQ CX, R8
+	JLT  feature
+	ADDQ $32, R10
+	SUBQ $8, R11
 
-four:
-	FETCH(0, AX, X1)
-	FETCH(1, DX, X2)
-	FETCH(2, R14, X3)
-	FETCH(3, R15, X4)
-	MOVOU X1, (DI)(AX*8)
-	MOVOU X2, (DI)(DX*8)
-	MOVOU X3, (DI)(R14*8)
-	MOVOU X4, (DI)(R15*8)
-	ADDQ  $4, CX
-	CMPQ  CX, R13
-	JLT   four
-
-rest:
-	CMPQ  CX, R8
-	JGE   next
-	FETCH(0, AX, X1)
-	MOVOU X1, (DI)(AX*8)
-	INCQ  CX
-	JMP   rest
-
-next:
-	ADDQ $4, R10
-	DECQ R11
-	JMP  row
+test:
+	CMPQ R11, $(40+8)
+	JGE  eight
+	XORL R13, R13     // as no row is that far ahead
+	CMPQ R11, $8
+	JGE  eight
 
 done:
+	MOVQ R11, left+128(FP)
+	VZEROUPPER
 	RET
 
 // func subtractFours(from, other histogram)

@@ -25,7 +25,7 @@ func randomCounting(random *rand.Rand, n, width int) (starts []uint32, codes []u
 
 func TestAssemblyCountsAsThePlainLoopDoes(t *testing.T) {
 	random := rand.New(rand.NewPCG(0, 0))
-	for width := 1; width <= 21; width++ {
+	for width := 1; width <= 50; width++ {
 		for _, n := range []int{1, 5, 40, 1000} {
 			starts, codes, rows, gradients := randomCounting(random, n, width)
 			got, want, first := make(histogram, 256*width), make(histogram, 256*width), width/3

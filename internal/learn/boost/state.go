@@ -89,7 +89,7 @@ func (s *state) add(score int, rows []int32, step float64) {
 func (s *state) startRound(ctx context.Context, threads int) (isChanged bool, err error) {
 	n := len(s.perTotal)
 	var changed atomic.Bool
-	err = work.Each(ctx, min(threads, n/(8*blockRows)), (n+blockRows-1)/blockRows, func(_, block int) error {
+	err = work.Each(ctx, min(threads, n*len(s.scores)/(32*blockRows)), (n+blockRows-1)/blockRows, func(_, block int) error {
 		first := block * blockRows
 		totals := s.perTotal[first:min(n, first+blockRows)]
 		clear(totals)

@@ -46,8 +46,9 @@ func Measure(ctx context.Context, s *schema.Schema, d Dataset) *Facts {
 	for o := range Outcomes(ctx, d) {
 		f.Total += o.Weight
 		f.AreWhole = f.AreWhole && o.Weight == math.Trunc(o.Weight)
-		f.Lightest = min(f.Lightest, o.Weight)
-		f.LeastLabel, f.MostLabel = min(f.LeastLabel, o.Actual), max(f.MostLabel, o.Actual)
+		if o.Weight < f.Lightest || o.Actual < f.LeastLabel || o.Actual > f.MostLabel { // which is seldom, and quicker to ask
+			f.Lightest, f.LeastLabel, f.MostLabel = min(f.Lightest, o.Weight), min(f.LeastLabel, o.Actual), max(f.MostLabel, o.Actual)
+		}
 		if !s.IsRegression() {
 			f.Support[int(o.Actual)] += o.Weight
 		}
