@@ -2,8 +2,8 @@
 //
 // A booster starts every row from the best constant. Each round it takes the
 // gradient of the [Loss] at each row's score, grows a tree that steps against
-// it, and adds that tree to the scores. The tree is grown by package grow,
-// through the binned Splitter: store.go has the rows' scores and gradients,
+// it, and adds that tree to the scores. grower.go has package grow make the
+// tree, through the binned Splitter: store.go has the rows' scores and gradients,
 // histogram.go counts those, and choose.go picks a split. descent.go sees to it
 // that no round raises the loss.
 //
@@ -22,8 +22,8 @@ import (
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/budget"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/work"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow"
-	"github.com/sqlite-dtree/sqlite-dtree/internal/learn/grow/binned"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/model"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/schema"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/spill"
@@ -45,7 +45,7 @@ type settings struct {
 	// Shrink is added to a category's second derivative when categories are
 	// ordered and split, so that a rare one cannot seem extreme.
 	Shrink float64
-	// TeamSize is how many boosters share the memory, if this one is in a team.
+	// TeamSize is how many growers share the memory, if there are several.
 	TeamSize int
 }
 
@@ -54,12 +54,10 @@ type booster struct {
 	start []float64    // the first scores, of the label divided by the scale
 	trees []model.Tree // so far; their answers are scaled likewise
 
-	loss     Loss
-	settings settings        // whose Space has the rows' scores
-	memory   *budget.Account // of the trees
-	rounds   int
-	store    *store
-	chooser  *chooser
+	*grower                 // on all the booster's threads
+	growers []*grower       // that share a round's trees; mostly just that one
+	memory  *budget.Account // of the trees
+	rounds  int
 
 	// fittedLoss is that of the fitted rows, or NaN if it has not been measured since the last round.
 	fittedLoss float64
@@ -68,13 +66,20 @@ type booster struct {
 // newBooster starts one that learns from all rows but heldOut, which ascend, and which it only scores.
 func newBooster(ctx context.Context, space *spill.Space, threads int, t *table, loss Loss, heldOut []int32, s settings) (b *booster, err error) {
 	s.Space = space.Sub(threads)
-	b = &booster{loss: loss, settings: s, memory: space.Memory.Sub(), fittedLoss: math.NaN()}
-	counter := newCounter(t, &b.settings)
-	if b.store, err = newStore(s.Space, counter, loss, scoresOf(loss.Link(), t.Schema), heldOut); err != nil {
+	b = &booster{memory: space.Memory.Sub(), fittedLoss: math.NaN()}
+	scores := newScores(s.Space, t, loss.Link())
+	if b.grower, err = newGrower(t, loss, heldOut, scores, s); err != nil {
 		return nil, err
 	}
-	b.chooser, b.start = newChooser(counter), b.store.start(ctx)
-	return b, nil
+	b.start, b.growers = b.store.start(ctx), []*grower{b.grower}
+	if n := growersFor(t, len(b.start), s.Space); n > 1 {
+		b.growers, s.TeamSize = make([]*grower, n), n*max(1, s.TeamSize)
+		for i := 0; i < n && err == nil; i++ {
+			s.Space = b.settings.Space.Sub(threads / n)
+			b.growers[i], err = newGrower(t, loss, heldOut, scores, s)
+		}
+	}
+	return b, err
 }
 
 // scoresOf is how many scores a row has, and so how many trees a round.
@@ -89,22 +94,23 @@ func scoresOf(link model.Link, s *schema.Schema) int {
 func (b *booster) round(ctx context.Context) error {
 	seed := ints.Mix(b.settings.Seed, uint64(b.rounds))
 	b.rounds++
-	if err := b.store.startRound(ctx, seed); err != nil {
+	if err := b.store.startRound(ctx); err != nil {
 		return err
 	}
-	var trees []*tree
+	for _, g := range b.growers {
+		g.store.drawRows(seed)
+	}
+	trees, mostChanges := make([]*tree, len(b.start)), make([]float64, len(b.start))
+	err := work.Each(ctx, len(b.growers), len(trees), func(grower, score int) (err error) {
+		trees[score], mostChanges[score], err = b.growers[grower].addTree(ctx, score, ints.Mix(seed, uint64(score)))
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	mostChange := 0.0
-	for score := range b.start {
-		t, err := b.grow(ctx, score, ints.Mix(seed, uint64(score)))
-		if err != nil {
-			return err
-		}
-		b.shortenLeaves(ctx, t)
-		mostChange += b.mostChange(t)
-		if err := b.store.add(ctx, t, 1); err != nil {
-			return err
-		}
-		trees = append(trees, t)
+	for _, change := range mostChanges {
+		mostChange += change
 	}
 	if err := b.shortenRound(ctx, trees, mostChange); err != nil {
 		return err
@@ -115,28 +121,6 @@ func (b *booster) round(ctx context.Context) error {
 		bytes += t.Bytes()
 	}
 	return b.memory.Grow(bytes)
-}
-
-// grow gives the tree of one score, with the step of each node.
-func (b *booster) grow(ctx context.Context, score int, seed uint64) (*tree, error) {
-	settings := b.settings.Settings
-	settings.Seed = seed
-	if err := b.store.startTree(ctx, &settings, score); err != nil {
-		return nil, err
-	}
-	grown, err := grow.Tree(ctx, binned.NewSplitter(b.store, b.chooser, 1, roomFor(max(1, b.settings.TeamSize), settings.Space.Memory)), &settings)
-	if err != nil {
-		return nil, err
-	}
-	t := newTree(grown, b.store.root, score)
-	if refitter, ok := b.loss.(refitter); ok {
-		for i, n := range t.nodes {
-			t.Tree[i].Value = refitter.refit(b.store.table, b.store.residuals(ctx, n))
-		}
-		t.restoreOrder(&b.settings.Rule)
-	}
-	t.scale(b.settings.Rate)
-	return t, nil
 }
 
 func fittedRows(b *block) []int32  { return b.picked }
@@ -160,7 +144,7 @@ func (b *booster) stopAt(rounds int) {
 	}
 	b.trees = slices.Clone(b.trees[:rounds*len(b.start)])
 	b.settings.Space.Close()
-	b.store, b.chooser = nil, nil
+	b.store, b.chooser, b.growers = nil, nil, nil
 }
 
 // discard frees the trees of a booster that has stopped.

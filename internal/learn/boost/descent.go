@@ -17,12 +17,12 @@ import (
 // of a leaf's derivatives bound what its step can do.
 
 // mostChange bounds what a tree adds to the loss. It is infinite if the sums cannot tell.
-func (b *booster) mostChange(t *tree) (change float64) {
-	loss, isSmooth := b.loss.(smoothLoss)
-	if !isSmooth || b.settings.Subsample < 1 {
+func (g *grower) mostChange(t *tree) (change float64) {
+	loss, isSmooth := g.loss.(smoothLoss)
+	if !isSmooth || g.settings.Subsample < 1 {
 		return math.Inf(1)
 	}
-	c := b.store.counter
+	c := g.store.counter
 	for i, n := range t.nodes {
 		if n.children != nil {
 			continue
@@ -39,26 +39,26 @@ func (b *booster) mostChange(t *tree) (change float64) {
 }
 
 // shortenLeaves halves each step that would raise the loss of its own leaf, for as long as that helps.
-func (b *booster) shortenLeaves(ctx context.Context, t *tree) {
-	loss, overshoots := b.loss.(overshooter)
-	if !overshoots || b.settings.Rule.Monotone != nil { // a monotone tree's leaves must keep their order
+func (g *grower) shortenLeaves(ctx context.Context, t *tree) {
+	loss, overshoots := g.loss.(overshooter)
+	if !overshoots || g.settings.Rule.Monotone != nil { // a monotone tree's leaves must keep their order
 		return
 	}
 	const safeStep = 1 // a part of Newton's step that is at most this long cannot raise the loss
 	steps := map[int]float64{}
 	for i, n := range t.nodes {
 		step := t.Tree[i].Value
-		if n.children == nil && math.Abs(step) > safeStep && b.store.counter.gradient(n.total)*step+b.store.counter.hessian(n.total)*loss.curvatureBound(step) > 0 {
+		if n.children == nil && math.Abs(step) > safeStep && g.store.counter.gradient(n.total)*step+g.store.counter.hessian(n.total)*loss.curvatureBound(step) > 0 {
 			steps[i] = step
 		}
 	}
-	changes := b.changes(ctx, loss, t, steps)
+	changes := g.changes(ctx, loss, t, steps)
 	maps.DeleteFunc(steps, func(leaf int, _ float64) bool { return changes[leaf] <= 0 })
 	for len(steps) > 0 {
 		for leaf := range steps {
 			steps[leaf] /= 2
 		}
-		for leaf, change := range b.changes(ctx, loss, t, steps) {
+		for leaf, change := range g.changes(ctx, loss, t, steps) {
 			if isPastTheBest := changes[leaf] <= 0 && change >= changes[leaf]; !isPastTheBest {
 				t.Tree[leaf].Value, changes[leaf] = steps[leaf], change
 			}
@@ -70,7 +70,7 @@ func (b *booster) shortenLeaves(ctx context.Context, t *tree) {
 }
 
 // changes measures what some leaves' steps would add to the loss of their rows.
-func (b *booster) changes(ctx context.Context, loss overshooter, t *tree, steps map[int]float64) map[int]float64 {
+func (g *grower) changes(ctx context.Context, loss overshooter, t *tree, steps map[int]float64) map[int]float64 {
 	if len(steps) == 0 {
 		return nil
 	}
@@ -78,7 +78,7 @@ func (b *booster) changes(ctx context.Context, loss overshooter, t *tree, steps 
 	for leaf := range steps {
 		sums[leaf] = new(info.ExactSum)
 	}
-	for block := range b.store.blocks(ctx, b.store.fitted, append(columnsOf(t.score), codesColumn)...) {
+	for block := range g.store.blocks(ctx, g.store.fitted, append(columnsOf(t.score), codesColumn)...) {
 		t.forks.Route(block.codes, block.picked, func(leaf int, rows []int32) {
 			if step, isTried := steps[leaf]; isTried {
 				sum := sums[leaf]

@@ -148,11 +148,13 @@ func (f *fitting) fitAll(ctx context.Context, r recipe, s *sum, _ *model.Report)
 	s.add(b, 1)
 	return func(ctx context.Context) evaluate.Verdict {
 		tally := metrics.NewTally(f.Header())
-		var scores []float64
 		for block := range b.store.scored(ctx) {
 			for _, row := range block.picked {
-				scores = block.state.appendScores(scores[:0], row)
-				f.count(tally, f.table.outcome(&block.targets, row), scores)
+				if o := f.table.outcome(&block.targets, row); f.table.IsRegression() {
+					tally.Add(o.Actual, f.number(block.state.decode(0, row)), o.Weight)
+				} else {
+					tally.Add(o.Actual, float64(block.state.likeliest(row)), o.Weight)
+				}
 			}
 		}
 		return evaluate.Verdict{Training: tally.Summary()}

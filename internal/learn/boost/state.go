@@ -131,6 +131,19 @@ func (s *state) highest(row int32) float64 {
 	return highest
 }
 
+// likeliest returns a row's class. The kept numbers are in proportion to the probabilities, so it needs no logarithm.
+func (s *state) likeliest(row int32) int32 {
+	var majority model.Majority
+	first := 0
+	if s.link == model.Logit {
+		majority.Weight, first = 1, 1
+	}
+	for score, exps := range s.scores {
+		majority.Add(model.Count{Class: int32(first + score), Support: exps[row]})
+	}
+	return majority.Class
+}
+
 // appendScores lists a row's scores.
 func (s *state) appendScores(scores []float64, row int32) []float64 {
 	for score := range s.scores {

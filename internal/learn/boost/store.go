@@ -54,13 +54,19 @@ func storeRowBytes(scores int) int64 {
 	return int64(8*(scores+1) + sumsBytes + listBytes)
 }
 
-func newStore(space *spill.Space, c *counter, loss Loss, scores int, heldOut []int32) (s *store, err error) {
+// newScores is the table of a store's columns from perTotalColumn on.
+func newScores(space *spill.Space, t *table, link model.Link) *spill.Table {
+	widths := slices.Repeat([]int{8}, 1+scoresOf(link, t.Schema))
+	widths[0] = spill.WidthIf(link == model.Softmax, 8)
+	return space.NewTable(t.Len(), widths...)
+}
+
+func newStore(space *spill.Space, c *counter, loss Loss, scores *spill.Table, heldOut []int32) (s *store, err error) {
 	s = &store{counter: c, loss: loss, fitted: &picker{heldOut: heldOut}, sampled: &picker{heldOut: heldOut}}
-	s.block.state = state{link: loss.Link(), scores: make([][]float64, scores)}
+	s.block.state = state{link: loss.Link(), scores: make([][]float64, scoresOf(loss.Link(), c.Schema))}
 	_, refits := loss.(refitter)
 	gradients := space.NewTable(c.Len(), sumsBytes, spill.WidthIf(refits, weighedBytes))
-	kept := space.NewTable(c.Len(), append([]int{spill.WidthIf(loss.Link() == model.Softmax, 8)}, slices.Repeat([]int{8}, scores)...)...)
-	s.rows = c.With(gradients.With(c.targets).With(kept))
+	s.rows = c.With(gradients.With(c.targets).With(scores))
 	scratch := 4 * s.rows.BlockRows() // of a picker
 	if c.settings.Subsample < 1 {
 		scratch *= 2
@@ -125,12 +131,16 @@ func (s *store) start(ctx context.Context) []float64 {
 	return start
 }
 
-// startRound draws the rows that the round's trees see. A round that would draw no row sees all.
-func (s *store) startRound(ctx context.Context, seed uint64) error {
+// drawRows picks the rows that a round's trees see. A round that would draw no row sees all.
+func (s *store) drawRows(seed uint64) {
 	s.seen = s.fitted
 	if s.settings.Subsample < 1 && s.sampled.draw(s.settings.Subsample, seed, s.Len()) {
 		s.seen = s.sampled
 	}
+}
+
+// startRound notes what all the round's trees need to know of the rows' scores.
+func (s *store) startRound(ctx context.Context) error {
 	if s.loss.Link() != model.Softmax {
 		return nil
 	}

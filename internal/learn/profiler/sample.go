@@ -81,8 +81,12 @@ func (h *hasher) hash(f *profile.Fingerprint, columns []*dataset.Column, categor
 
 // mixIn is profile.Matcher's hash, a column at a time.
 func mixIn(f *profile.Fingerprint, hashes []uint64, cells []float64, categories []uint64) {
+	if categories == nil {
+		f.MixIn(hashes, cells)
+		return
+	}
 	for i, x := range cells {
-		if categories != nil && x == x {
+		if x == x {
 			hashes[i] = ints.Mix(hashes[i], categories[int(x)])
 		} else {
 			hashes[i] = ints.Mix(hashes[i], f.HashOf(x))

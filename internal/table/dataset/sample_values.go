@@ -2,6 +2,8 @@ package dataset
 
 import (
 	"math"
+	"math/bits"
+	"slices"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
@@ -12,6 +14,7 @@ import (
 // repeat, need no sorting.
 type sampler struct {
 	small   [1 << 10]int
+	drawn   []float64
 	waiting []float64
 	sorter  radix.Sorter
 	values  []float64 // those that have been sorted
@@ -38,9 +41,9 @@ func (t *sampler) sample(column *Column, hashes *spill.Table, bins int) (values 
 		t.values, t.counts = nil, nil
 		for first, numbers := range column.Values.All() {
 			hashes.Read(&t.block, first, len(numbers))
-			for i, hash := range spill.Column[uint64](&t.block, 0) {
-				if hash <= limit && numbers[i] == numbers[i] {
-					t.add(numbers[i])
+			for _, x := range t.draw(numbers, spill.Column[uint64](&t.block, 0), limit) {
+				if x == x {
+					t.add(x)
 				}
 			}
 			if len(t.waiting) > max(1<<16, len(t.values)) {
@@ -52,6 +55,18 @@ func (t *sampler) sample(column *Column, hashes *spill.Table, bins int) (values 
 			return t.values, t.counts
 		}
 	}
+}
+
+// draw returns the numbers whose hashes are at most limit. It has no jump, as one would often be mispredicted.
+func (t *sampler) draw(numbers []float64, hashes []uint64, limit uint64) []float64 {
+	t.drawn = slices.Grow(t.drawn[:0], len(numbers))[:len(numbers)]
+	drawn, n := t.drawn, uint64(0)
+	for i, hash := range hashes {
+		_, exceeds := bits.Sub64(limit, hash, 0)
+		drawn[n] = numbers[i]
+		n += 1 - exceeds
+	}
+	return drawn[:n]
 }
 
 func smallIndex(x float64) (i uint, isSmall bool) {

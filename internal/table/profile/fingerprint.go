@@ -33,11 +33,26 @@ func (f *Fingerprint) HashOf(x float64) uint64 {
 	return math.Float64bits(f.Rounded(x) + 0)
 }
 
+// MixIn mixes the hash of each number into that of its row. It spares the usual numbers a call.
+func (f *Fingerprint) MixIn(hashes []uint64, numbers []float64) {
+	for i, x := range numbers {
+		if size := math.Abs(x); !f.IsExact && size < floatsEnd && (size >= leastFloat || size == 0) {
+			hashes[i] = ints.Mix(hashes[i], math.Float64bits(float64(float32(x))+0))
+		} else {
+			hashes[i] = ints.Mix(hashes[i], f.HashOf(x))
+		}
+	}
+}
+
+const (
+	floatsEnd, digitsEnd = 1 << 24, 1e15 // of the whole numbers that a 4-byte float, and 15 digits, hold
+	leastFloat           = 1e-37         // that a 4-byte float holds with all its digits
+)
+
 // Rounded drops the digits that a number may lose in a file or a 4-byte float. Dates and ids keep all of their whole part.
 func (f *Fingerprint) Rounded(x float64) float64 {
-	const floatsEnd, digitsEnd = 1 << 24, 1e15 // of the whole numbers that a 4-byte float, and 15 digits, hold
 	switch size := math.Abs(x); {
-	case f.IsExact || size > math.MaxFloat32 || size < 1e-37:
+	case f.IsExact || size > math.MaxFloat32 || size < leastFloat:
 		return x
 	case floatsEnd <= size && size < digitsEnd:
 		return math.Round(x)
