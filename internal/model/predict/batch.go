@@ -19,6 +19,7 @@ type Batch struct {
 	bins    bins      // of the values, for masks
 	places  []Place   // for each tree, where each row ended
 	sums    []float64 // for each row, as in a Vote
+	linked  []float64 // likewise
 	stops   []int32   // likewise
 	moving  []traveller
 	touched int32 // see prefetch

@@ -85,12 +85,17 @@ func (e *boosted) predict(v *Vote, row []float64) {
 }
 
 func (e *boosted) link(v *Vote) {
-	if v.linked == nil {
-		v.linked = make([]float64, max(1, len(e.Label.Categories)))
-	}
-	v.voters = len(e.Trees)
-	if e.Link.Apply(v.sums, v.linked); e.Forecast != nil {
-		v.linked[0] = e.Forecast.Number(v.row, v.sums[0])
+	v.voters, v.linked = len(e.Trees), slices.Grow(v.linked[:0], e.answers())[:e.answers()]
+	e.answer(v.row, v.sums, v.linked)
+}
+
+// answers is how many numbers the link gives for a row.
+func (e *boosted) answers() int { return max(1, len(e.Label.Categories)) }
+
+// answer turns a row's scores into its number, or each class's probability.
+func (e *boosted) answer(row, scores, into []float64) {
+	if e.Link.Apply(scores, into); e.Forecast != nil {
+		into[0] = e.Forecast.Number(row, scores[0])
 	}
 }
 
@@ -100,6 +105,11 @@ func (e *boosted) route(b *Batch) {
 		copy(b.sums[row*len(e.Start):], e.Start)
 	}
 	e.scorerFor(b.rows).addBatch(b)
+	scores, answers := len(e.Start), e.answers()
+	b.linked = slices.Grow(b.linked[:0], b.rows*answers)[:b.rows*answers]
+	for row := range b.rows { // here, as the thread that reads the rows has more to do
+		e.answer(b.Row(row), b.sums[row*scores:][:scores], b.linked[row*answers:][:answers])
+	}
 }
 
 func (e byMasks) addBatch(b *Batch) {
@@ -129,7 +139,7 @@ func (e *boosted) walk(b *Batch, tree int) {
 
 func (e *boosted) fill(v *Vote, b *Batch, row int) {
 	copy(v.sums, b.sums[row*len(v.sums):])
-	e.link(v)
+	v.voters, v.linked = len(e.Trees), append(v.linked[:0], b.linked[row*e.answers():][:e.answers()]...)
 }
 
 func (*boosted) number(v *Vote) float64           { return v.linked[0] }

@@ -25,6 +25,7 @@ type Reader struct {
 	from int64 // the least rowid that has not been yielded
 	err  error // that follows the records
 
+	leaf    []byte // a copy, while its overflow pages are read
 	bytes   []byte // of the records, end to end
 	records []record
 	next    int
@@ -145,7 +146,8 @@ func (r *Reader) visitLeaf(page []byte, cells int) error {
 		if r.bytes = append(r.bytes, payload[:local]...); local < int(size) {
 			overflow := binary.BigEndian.Uint32(payload[local:])
 			if !isCopied {
-				page, isCopied = append([]byte(nil), page...), true
+				r.leaf = append(r.leaf[:0], page...)
+				page, isCopied = r.leaf, true
 			}
 			if err := r.addOverflow(overflow, end); err != nil {
 				return err

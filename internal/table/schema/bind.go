@@ -15,7 +15,7 @@ type Binding struct {
 	Features []int // what each of them is
 
 	specs       []Feature
-	takesPlain  []bool // whether each of them takes a plain number as it is
+	takesPlain  []bool // for each of the Columns but the hints, whether a number is its own encoding
 	hints       int    // how many of the last Columns are only hints
 	absent      []int  // optional features that the source lacks
 	absentHints []int
@@ -25,7 +25,7 @@ type Binding struct {
 
 // Bind finds the wanted features among the columns. For a derived one it finds its plain column.
 func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, error) {
-	b := &Binding{specs: features, takesPlain: make([]bool, len(features)), derivations: Derivations(features, wanted)}
+	b := &Binding{specs: features, derivations: Derivations(features, wanted)}
 	isBound := make([]bool, len(features))
 	for _, feature := range wanted {
 		feature = ColumnOf(features, feature)
@@ -34,13 +34,14 @@ func Bind(columns stream.Names, features []Feature, wanted []int) (*Binding, err
 		case isBound[feature]:
 		case column >= 0:
 			b.Columns, b.Features = append(b.Columns, column), append(b.Features, feature)
+			b.takesPlain = append(b.takesPlain, features[feature].takesPlainNumbers())
 		case features[feature].Traits.Has(Optional):
 			b.absent = append(b.absent, feature)
 		default:
 			_, err := columns.Find(features[feature].Name)
 			return nil, err
 		}
-		isBound[feature], b.takesPlain[feature] = true, features[feature].takesPlainNumbers()
+		isBound[feature] = true
 	}
 	for _, d := range b.derivations {
 		b.cells = append(b.cells, slices.Index(b.Features, d.Column))
@@ -96,13 +97,13 @@ func (b *Binding) Encode(values []value.Value, row []float64) (err error) {
 //
 //go:noinline
 func (b *Binding) encodePlain(i int, values []value.Value, row []float64) int {
-	features, takesPlain := b.Features, b.takesPlain
-	for ; i < len(features); i++ {
-		x, isPlain := plainNumber(values[i])
-		if !isPlain || !takesPlain[features[i]] {
+	features := b.Features[:len(b.takesPlain)]
+	for values = values[:len(features)]; uint(i) < uint(len(features)); i++ {
+		x := values[i].Float()
+		if !b.takesPlain[i] || !value.IsNumber(values[i]) || !(-exactEnd < x && x < exactEnd) {
 			break
 		}
-		row[features[i]] = x
+		row[features[i]] = x + 0
 	}
 	return i
 }

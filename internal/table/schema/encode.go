@@ -16,8 +16,8 @@ import (
 // Encode reads a value as a number, a date's milliseconds or a category's
 // index. NULL is NaN, and a new category is Unseen, unless the feature has [Other].
 func (f *Feature) Encode(v value.Value) (float64, error) {
-	if x, isPlain := plainNumber(v); isPlain && f.takesPlainNumbers() {
-		return x, nil
+	if x := v.Float(); value.IsNumber(v) && math.Abs(x) < exactEnd && f.takesPlainNumbers() {
+		return x + 0, nil
 	}
 	if v.Type() == value.TextType && f.Kind == Categorical && f.Missing == nil && f.Notation == Plain {
 		if code, found := f.codes.Find(v); found {
@@ -27,16 +27,13 @@ func (f *Feature) Encode(v value.Value) (float64, error) {
 	return f.encode(v)
 }
 
-// takesPlainNumbers reports whether a number of a usual size is its own encoding.
+// takesPlainNumbers reports whether a number of a size below exactEnd is its own encoding.
 func (f *Feature) takesPlainNumbers() bool {
 	return f.Kind == Numeric && f.Missing == nil && f.Notation == Plain
 }
 
-// plainNumber returns an INTEGER or a REAL of a usual size.
-func plainNumber(v value.Value) (x float64, isPlain bool) {
-	x = v.Float()
-	return x + 0, value.IsNumber(v) && math.Abs(x) < 1<<53
-}
+// exactEnd is where floats begin to lack whole numbers.
+const exactEnd = 1 << 53
 
 func (f *Feature) encode(v value.Value) (float64, error) {
 	if f.Kind == Categorical && !f.Traits.Has(Numbered) {
