@@ -432,6 +432,22 @@ func TestAFewHeldOutRowsCanBeatAConstant(t *testing.T) {
 	}
 }
 
+func TestClassesGrowAlikeOnAnyThreads(t *testing.T) {
+	rows := families[0].rows(rand.New(rand.NewPCG(0, 0)), 600)
+	for i := range rows {
+		rows[i].label = float64(i % 6)
+	}
+	for _, options := range []string{`"trees": 8`, `"trees": 8, "learning_rate": 1, "l2": 0, "max_leaves": 40, "subsample": 0.5`} {
+		options += `, "task": "classification", "threads": `
+		want := answers(boostRows(t, rows, options+"1"), rows)
+		for _, threads := range []string{"2", "3", "12"} {
+			if !slices.Equal(answers(boostRows(t, rows, options+threads), rows), want) {
+				t.Errorf("%s%s gives other answers than one thread", options, threads)
+			}
+		}
+	}
+}
+
 func TestALargeNodeIsCountedAlikeOnAnyThreads(t *testing.T) {
 	rows := families[0].rows(rand.New(rand.NewPCG(0, 0)), 50_000)
 	want := answers(boostRows(t, rows, `"trees": 3, "threads": 1`), rows)

@@ -22,8 +22,12 @@ import (
 // Train learns to predict the column label from the source's other columns.
 func Train(ctx context.Context, source stream.Source, label string, o options.Options) (*model.Model, error) {
 	purpose := oneModel
-	if _, isGroup := source.(*ingest.Records); isGroup {
+	if group, isGroup := source.(*ingest.Records); isGroup {
 		purpose = oneGroup
+		const fewCells = 1 << 12 // of which one tree is too quick to be worth another goroutine
+		if _, isOneTree := methodOf(&o).(growing); isOneTree && group.Len()*len(group.Columns()) <= fewCells {
+			ctx = work.WithoutPoll(ctx)
+		}
 	}
 	t, space, err := read(ctx, source, label, o, purpose)
 	if err != nil {

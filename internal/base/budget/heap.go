@@ -18,25 +18,32 @@ var process struct {
 	base, shares int64 // the memory that was in use before the jobs, and what they may add
 }
 
-// OwnCollector lets jobs set the garbage collector's memory limit. It also puts off the first collection.
+// OwnCollector lets jobs set the garbage collector's memory limit. It also has a small heap collected less often.
 func OwnCollector() {
 	process.Lock()
 	defer process.Unlock()
 	if !process.isOurs {
 		process.isOurs = true
-		putOffFirstCollection()
+		spareSmallHeap()
 	}
 }
 
-// putOffFirstCollection lets the heap grow to four times the usual 4 MB first. A short command then needs none, and takes an eighth less time.
-func putOffFirstCollection() {
-	const percent = 400
+// spareSmallHeap lets garbage grow four times as large as usual, until more than a few megabytes are in use.
+// A short command then needs no collection, and a run of small jobs few, which saves each an eighth of its time.
+func spareSmallHeap() {
+	const percent, smallBytes = 400, 4 * megabyte
 	usual := debug.SetGCPercent(percent)
-	if usual < 0 || usual > percent { // as GOGC asks
-		debug.SetGCPercent(usual)
-		return
+	var afterCollection func(struct{})
+	afterCollection = func(struct{}) {
+		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
+		metrics.Read(live)
+		if wantsFewer := usual < 0 || usual > percent; wantsFewer || live[0].Value.Uint64() > smallBytes {
+			debug.SetGCPercent(usual)
+		} else {
+			runtime.AddCleanup(new([64]byte), afterCollection, struct{}{})
+		}
 	}
-	runtime.AddCleanup(new([64]byte), func(usual int) { debug.SetGCPercent(usual) }, usual)
+	afterCollection(struct{}{})
 }
 
 // A heapLimit is one job's share of that limit.

@@ -13,6 +13,9 @@ func WithPoll(ctx context.Context, poll func() error) context.Context {
 	return context.WithValue(ctx, pollKey{}, poll)
 }
 
+// WithoutPoll returns a context in which Supervise runs a job on the caller's goroutine.
+func WithoutPoll(ctx context.Context) context.Context { return context.WithValue(ctx, pollKey{}, nil) }
+
 // Supervise runs a long job that does not call the host. If the context has a
 // poll, the job runs aside while this goroutine polls. An error cancels the job
 // and is returned at once: a step that cannot stop, such as a sort, ends unseen.
@@ -22,7 +25,7 @@ func Supervise[T any](ctx context.Context, job func(context.Context) (T, error))
 		defer Recover(&err)
 		return job(ctx)
 	}
-	ctx, cancel := context.WithCancel(context.WithValue(ctx, pollKey{}, nil))
+	ctx, cancel := context.WithCancel(WithoutPoll(ctx))
 	defer cancel()
 	var result T
 	done := make(chan error, 1)

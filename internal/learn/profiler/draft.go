@@ -98,8 +98,8 @@ func (c *draftColumn) profileNumbers(cells *spill.Numbers, sample []weighted) {
 	}
 	const quantiles = 20
 	fromAllRows := []weighted{{c.Low, 0}}
-	for i := 1.0; i <= quantiles; i++ {
-		fromAllRows = append(fromAllRows, weighted{quantileOf(cells, i/quantiles, cells.Len()-c.Nulls), 1})
+	for _, x := range quantilesOf(cells, sample, quantiles) {
+		fromAllRows = append(fromAllRows, weighted{x, 1})
 	}
 	c.cutAtDeciles(fromAllRows)
 	c.countNumbers(cells)
@@ -122,23 +122,17 @@ func (c *draftColumn) agreesWith(sample []weighted, rows int) bool {
 
 func (c *draftColumn) countNumbers(cells *spill.Numbers) {
 	low, high, nulls := math.Inf(1), math.Inf(-1), 0
-	finder, counts := bucket.NewFinder(c.Tops), c.Counts
-	var room [256]uint16
-	for _, chunk := range cells.All() {
-		for numbers := range slices.Chunk(chunk, len(room)) {
-			bins := room[:len(numbers)]
-			finder.Find(bins, numbers, 1, 0)
-			for i, x := range numbers {
-				if x != x {
-					nulls++
-					continue
-				} else if x < low || x > high {
-					low, high = min(low, x), max(high, x)
-				}
-				counts[bins[i]]++
+	inBins(cells, bucket.NewFinder(c.Tops), func(numbers []float64, bins []uint16) {
+		for i, x := range numbers {
+			if x != x {
+				nulls++
+				continue
+			} else if x < low || x > high {
+				low, high = min(low, x), max(high, x)
 			}
+			c.Counts[bins[i]]++
 		}
-	}
+	})
 	if c.Nulls = nulls; low <= high {
 		c.Low, c.High, c.Novel = low, high, 2 // the least and the greatest
 	}

@@ -2,7 +2,9 @@ package profiler
 
 import (
 	"math"
+	"slices"
 
+	"github.com/sqlite-dtree/sqlite-dtree/internal/base/bucket"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/info"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/ints"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/radix"
@@ -48,20 +50,56 @@ func cutPoints(values []weighted, parts int) []float64 {
 	return found
 }
 
-// quantileOf returns the least number at which a share of a column's numbers, which are that many, is reached.
-func quantileOf(cells *spill.Numbers, share float64, count int) float64 {
-	return info.SelectStreaming(func(yield func([]info.Weighted) bool) {
-		var list []info.Weighted
-		for _, numbers := range cells.All() {
-			list = list[:0]
-			for _, x := range numbers {
-				if !math.IsNaN(x) {
-					list = append(list, info.Weighted{X: x, Units: 1})
-				}
-			}
-			if !yield(list) {
-				return
+// quantilesOf returns the least numbers at which 1, 2 … parts of a column's numbers are reached. It counts them between
+// the sample's, and then looks only into the gaps that hold a quantile. Each of those has few different numbers.
+func quantilesOf(cells *spill.Numbers, sample []weighted, parts int) (quantiles []float64) {
+	tops := make([]float64, len(sample))
+	for i, v := range sample {
+		tops[i] = v.x
+	}
+	finder, counts, total := bucket.NewFinder(tops), make([]int, len(tops)+1), 0
+	inBins(cells, finder, func(numbers []float64, bins []uint16) {
+		for i, x := range numbers {
+			if x == x {
+				counts[bins[i]]++
+				total++
 			}
 		}
-	}, int64(math.Ceil(share*float64(count)))-1)
+	})
+	type place struct{ bin, below int } // of a quantile, and how many in that bin lie below it
+	var places []place
+	gathered := make([]map[float64]int64, len(counts))
+	for part := 1; part <= parts; part++ {
+		p := place{below: int(math.Ceil(float64(part)/float64(parts)*float64(total))) - 1}
+		for ; p.below >= counts[p.bin]; p.bin++ {
+			p.below -= counts[p.bin]
+		}
+		places, gathered[p.bin] = append(places, p), map[float64]int64{}
+	}
+	inBins(cells, finder, func(numbers []float64, bins []uint16) {
+		for i, x := range numbers {
+			if times := gathered[bins[i]]; times != nil && x == x {
+				times[x+0]++
+			}
+		}
+	})
+	for _, p := range places {
+		var list []info.Weighted
+		for x, times := range gathered[p.bin] {
+			list = append(list, info.Weighted{X: x, Units: times})
+		}
+		quantiles = append(quantiles, info.Select(list, int64(p.below)))
+	}
+	return quantiles
+}
+
+// inBins shows a column's numbers with their bins, some at a time.
+func inBins(cells *spill.Numbers, finder *bucket.Finder, visit func(numbers []float64, bins []uint16)) {
+	room := make([]uint16, min(cells.Len(), 256))
+	for _, chunk := range cells.All() {
+		for numbers := range slices.Chunk(chunk, len(room)) {
+			finder.Find(room[:len(numbers)], numbers, 1, 0)
+			visit(numbers, room[:len(numbers)])
+		}
+	}
 }

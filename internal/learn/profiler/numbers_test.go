@@ -42,3 +42,29 @@ func TestCutPointsOfASample(t *testing.T) {
 		}
 	}
 }
+
+func TestQuantilesAreExactWhateverTheSample(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	for _, sampled := range []int{0, 1, 30, 800} {
+		var cells spill.Numbers
+		var sorted []float64
+		var sample []pick
+		for row := range 1000 {
+			x := []float64{random.NormFloat64(), 0.5, float64(random.IntN(5)), math.NaN(), math.Inf(1)}[row%5]
+			if cells.Append(x); !math.IsNaN(x) {
+				sorted = append(sorted, x)
+			}
+			if row < sampled {
+				sample = append(sample, pick{row: row, times: 1})
+			}
+		}
+		slices.Sort(sorted)
+		var want []float64
+		for part := 1; part <= 16; part++ {
+			want = append(want, sorted[part*len(sorted)/16-1])
+		}
+		if got := quantilesOf(&cells, valuesAt(sample, &cells), 16); !slices.Equal(got, want) {
+			t.Errorf("with %d rows sampled: got %v, want %v", sampled, got, want)
+		}
+	}
+}

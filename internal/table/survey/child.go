@@ -90,15 +90,7 @@ func (s *survey) comesWith(t *table, column, date string) bool {
 // shares returns a measure for each common category. Of two it takes one, which implies the other. A rare one might be somebody's own.
 func shares(column *dataset.Column) (measures []related.Measure) {
 	const most, fewestRows, rarest = 5, 5, 20
-	counts, known := make([]int, len(column.Categories)), 0
-	for _, codes := range column.Values.All() {
-		for _, code := range codes {
-			if code >= 0 {
-				counts[int(code)]++
-				known++
-			}
-		}
-	}
+	counts, known := column.Counts(), column.Values.Len()-column.Nulls()
 	order := ints.UpTo(len(counts))
 	slices.SortStableFunc(order, func(a, b int) int { return cmp.Compare(counts[b], counts[a]) })
 	if len(order) <= 2 {

@@ -159,7 +159,7 @@ func (c *column) seeAmount(text []byte) bool {
 func (c *column) seePlainNumber(text []byte) bool {
 	digits, decimals, ok := plainShape(text)
 	switch {
-	case !ok || digits > 15 || decimals == 3:
+	case !ok || digits > 15 || decimals == 3 && !c.comma.failed: // as 1.234 may be a thousand
 		return false
 	case decimals > 0:
 		c.point.hasFraction, c.point.separated, c.comma.failed = true, true, true

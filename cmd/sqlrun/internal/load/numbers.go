@@ -40,7 +40,7 @@ func (n *notation) parse(text []byte) (value.Value, bool) {
 	}
 	if n.decimal == '.' || bytes.IndexByte(text, '.') < 0 {
 		plain := text
-		if n.decimal == ',' {
+		if n.decimal == ',' && bytes.IndexByte(text, ',') >= 0 {
 			plain = bytes.Replace(text, []byte(","), []byte("."), 1)
 		}
 		if v, ok := value.ParseNumber(plain); ok {
@@ -49,7 +49,7 @@ func (n *notation) parse(text []byte) (value.Value, bool) {
 			return v, !isPhone && !isCode && plain[len(plain)-1] != '.'
 		}
 	}
-	if len(text) == 0 || len(text) > 64 || text[0] > '9' && text[0]|0x20 != 'i' {
+	if len(text) == 0 || len(text) > 64 || text[0] > '9' && text[0]|0x20 != 'i' || bytes.ContainsAny(text[1:], "-/:") { // which spares words and dates the patterns
 		return value.Value{}, false
 	}
 	if n.grouped().Match(text) {
