@@ -24,8 +24,7 @@ func Train(ctx context.Context, source stream.Source, label string, o options.Op
 	purpose := oneModel
 	if group, isGroup := source.(*ingest.Records); isGroup {
 		purpose = oneGroup
-		const fewCells = 1 << 12 // of which one tree is too quick to be worth another goroutine
-		if _, isOneTree := methodOf(&o).(growing); isOneTree && group.Len()*len(group.Columns()) <= fewCells {
+		if isQuick(group, &o) {
 			ctx = work.WithoutPoll(ctx)
 		}
 	}
@@ -35,6 +34,14 @@ func Train(ctx context.Context, source stream.Source, label string, o options.Op
 	}
 	defer space.Close()
 	return work.Supervise(ctx, t.train)
+}
+
+// isQuick reports whether a group takes a few milliseconds at most. Nobody needs to interrupt that, and
+// handing it to another goroutine would take a third as long again.
+func isQuick(group *ingest.Records, o *options.Options) bool {
+	const fewBytes = 1 << 16
+	_, isOneTree := methodOf(o).(growing)
+	return isOneTree && group.Bytes() <= fewBytes
 }
 
 func (r *reading) train(ctx context.Context) (*model.Model, error) {

@@ -1,7 +1,7 @@
 // Package bucket finds the bins of many numbers.
 //
-// A binary search would wait for memory and mispredict at each step. So a Finder parts the range of the
-// bins' tops into equal buckets, most of which hold one top or none, and one comparison finishes the search.
+// A binary search would wait for memory and mispredict at each step. So a Finder parts the range of the bins'
+// upper bounds, their tops, into equal buckets. Most hold one top or none, so one comparison finishes the search.
 package bucket
 
 import (
@@ -13,6 +13,7 @@ import (
 )
 
 // A Finder knows some bins. A number lies in the first bin whose top it does not exceed; the last has no top.
+// It is safe to share.
 type Finder struct {
 	tops          []float64 // and then +Inf
 	keys          []uint64  // the ordered bits of the tops
@@ -23,7 +24,7 @@ type Finder struct {
 // A span is the first and the last bin that a number may lie in.
 type span struct{ first, last uint16 }
 
-const fewTops, bucketsPerTop = 4, 12
+const fewTops, bucketsPerTop = 4, 8
 
 // NewFinder takes at most 65,535 ascending tops.
 func NewFinder(tops []float64) *Finder {

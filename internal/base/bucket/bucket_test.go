@@ -36,9 +36,11 @@ func TestFindCountsTheTopsBelow(t *testing.T) {
 }
 
 func TestFindStridesAndMarksNull(t *testing.T) {
-	bins := make([]uint16, 3)
-	NewFinder([]float64{1, 2}).Find(bins, []float64{2, 0, math.NaN(), 0, 2.5}, 2, 7)
-	if want := []uint16{1, 7, 2}; !slices.Equal(bins, want) {
-		t.Errorf("got %v, want %v", bins, want)
+	for _, tops := range [][]float64{{1, 2}, {1, 2, 3, 4, 5, 6}} {
+		bins := make([]uint16, 3)
+		NewFinder(tops).Find(bins, []float64{2, 0, math.NaN(), 0, 2.5}, 2, 7)
+		if want := []uint16{1, 7, 2}; !slices.Equal(bins, want) {
+			t.Errorf("among %v: got %v, want %v", tops, bins, want)
+		}
 	}
 }

@@ -31,13 +31,16 @@ func OwnCollector() {
 // spareSmallHeap lets garbage grow four times as large as usual, until more than a few megabytes are in use.
 // A short command then needs no collection, and a run of small jobs few, which saves each an eighth of its time.
 func spareSmallHeap() {
-	const percent, smallBytes = 400, 4 * megabyte
-	usual := debug.SetGCPercent(percent)
+	const usual, percent, smallBytes = 100, 400, 4 * megabyte
+	if asked := debug.SetGCPercent(percent); asked != usual { // by GOGC
+		debug.SetGCPercent(asked)
+		return
+	}
 	var afterCollection func(struct{})
 	afterCollection = func(struct{}) {
 		live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 		metrics.Read(live)
-		if wantsFewer := usual < 0 || usual > percent; wantsFewer || live[0].Value.Uint64() > smallBytes {
+		if live[0].Value.Uint64() > smallBytes {
 			debug.SetGCPercent(usual)
 		} else {
 			runtime.AddCleanup(new([64]byte), afterCollection, struct{}{})

@@ -40,7 +40,7 @@ func (f *fitting) validate(ctx context.Context, r recipe) (*heldOut, error) {
 			t.ofFitted = recurring / (1 - recurring) * float64(held) / float64(f.table.Len()-held)
 		}
 		for i, fold := range h.folds {
-			s.Seed, s.TeamSize = ints.Mix(uint64(f.Seed), uint64(len(h.teams)*len(h.folds)+i)), len(h.folds)
+			s.Seed, s.Growers = ints.Mix(uint64(f.Seed), uint64(len(h.teams)*len(h.folds)+i)), len(h.folds)
 			b, err := newBooster(ctx, f.space, f.space.Threads/atOnce, f.table, f.loss, fold, s)
 			if err != nil {
 				return nil, err

@@ -45,8 +45,8 @@ type settings struct {
 	// Shrink is added to a category's second derivative when categories are
 	// ordered and split, so that a rare one cannot seem extreme.
 	Shrink float64
-	// TeamSize is how many growers share the memory, if there are several.
-	TeamSize int
+	// Growers is how many growers share the memory, if there are several.
+	Growers int
 }
 
 // A booster is a model in the making.
@@ -73,7 +73,7 @@ func newBooster(ctx context.Context, space *spill.Space, threads int, t *table, 
 	}
 	b.start, b.growers = b.store.start(ctx), []*grower{b.grower}
 	if n := growersFor(t, len(b.start), s.Space); n > 1 {
-		b.growers, s.TeamSize = make([]*grower, n), n*max(1, s.TeamSize)
+		b.growers, s.Growers = make([]*grower, n), n*max(1, s.Growers)
 		for i := 0; i < n && err == nil; i++ {
 			s.Space = b.settings.Space.Sub(threads / n)
 			b.growers[i], err = newGrower(t, loss, heldOut, scores, s)

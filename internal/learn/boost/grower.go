@@ -16,7 +16,7 @@ type grower struct {
 	chooser  *chooser
 }
 
-// newGrower takes the table of the scores, which is in the same space or above it.
+// newGrower takes the table of the rows' scores, which a booster's growers share.
 func newGrower(t *table, loss Loss, heldOut []int32, scores *spill.Table, s settings) (g *grower, err error) {
 	g = &grower{loss: loss, settings: s}
 	counter := newCounter(t, &g.settings)
@@ -28,14 +28,24 @@ func newGrower(t *table, loss Loss, heldOut []int32, scores *spill.Table, s sett
 // growersFor is how many trees of a round to grow at once. The trees of different classes do not depend on each
 // other, and threads that share a small tree spend a third of their time waiting. Each grower has its own gradients.
 func growersFor(t *table, scores int, space *spill.Space) int {
-	const manyRows, leastBusy, margin = 1 << 18, 0.8, 4
+	const manyRows, margin = 1 << 18, 4
 	if t.Len() > manyRows || t.targets.WholeBlock() == nil {
 		return 1
 	}
-	for n := min(space.Threads, scores); n > 1; n-- {
+	most := min(space.Threads, scores)
+	const keptHistograms = 32
+	for each := int64(t.Len())*storeRowBytes(0) + keptHistograms*sumsBytes*int64(t.cells); most > 1 && !space.Memory.Fits(margin*int64(most)*each); {
+		most--
+	}
+	return busiestGrowers(scores, space.Threads, most)
+}
+
+// busiestGrowers is the greatest number, up to most, that leaves few threads idle.
+func busiestGrowers(scores, threads, most int) int {
+	const leastBusy = 0.8
+	for n := min(most, scores); n > 1; n-- {
 		turns := (scores + n - 1) / n
-		busy := float64(scores*(space.Threads/n)) / float64(turns*space.Threads)
-		if busy >= leastBusy && space.Memory.Fits(margin*int64(n*t.Len())*storeRowBytes(0)) {
+		if busy := float64(scores*(threads/n)) / float64(turns*threads); busy >= leastBusy {
 			return n
 		}
 	}
@@ -58,7 +68,7 @@ func (g *grower) grow(ctx context.Context, score int, seed uint64) (*tree, error
 	if err := g.store.startTree(ctx, &settings, score); err != nil {
 		return nil, err
 	}
-	grown, err := grow.Tree(ctx, binned.NewSplitter(g.store, g.chooser, 1, roomFor(max(1, g.settings.TeamSize), settings.Space.Memory)), &settings)
+	grown, err := grow.Tree(ctx, binned.NewSplitter(g.store, g.chooser, 1, roomFor(max(1, g.settings.Growers), settings.Space.Memory)), &settings)
 	if err != nil {
 		return nil, err
 	}

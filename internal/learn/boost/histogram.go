@@ -22,9 +22,9 @@ const sumsBytes = 16
 // a few dozen leaves of a wide table, as far as a budget allows.
 func MostHistogramBytes(memory *budget.Account) int64 { return memory.Part(8, 256<<20) }
 
-// roomFor is the share of that which one of some boosters has.
-func roomFor(boosters int, memory *budget.Account) binned.Room {
-	kept := int(MostHistogramBytes(memory)/sumsBytes) / boosters
+// roomFor is the share of that which one of some growers has.
+func roomFor(growers int, memory *budget.Account) binned.Room {
+	kept := int(MostHistogramBytes(memory)/sumsBytes) / growers
 	return binned.Room{Counted: max(1, kept/8), Kept: kept}
 }
 

@@ -131,7 +131,7 @@ func (s *state) highest(row int32) float64 {
 	return highest
 }
 
-// likeliest returns a row's class. The kept numbers are in proportion to the probabilities, so it needs no logarithm.
+// likeliest returns a row's class. The kept numbers are in the order of the probabilities, so it needs no logarithm.
 func (s *state) likeliest(row int32) int32 {
 	var majority model.Majority
 	first := 0

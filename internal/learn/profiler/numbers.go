@@ -50,8 +50,8 @@ func cutPoints(values []weighted, parts int) []float64 {
 	return found
 }
 
-// quantilesOf returns the least numbers at which 1, 2 … parts of a column's numbers are reached. It counts them between
-// the sample's, and then looks only into the gaps that hold a quantile. Each of those has few different numbers.
+// quantilesOf returns the least numbers at which 1, 2 … parts of a column's numbers are reached. It counts the numbers in each
+// gap between those of the sample, and then gathers the few different ones of the gaps that hold a quantile.
 func quantilesOf(cells *spill.Numbers, sample []weighted, parts int) (quantiles []float64) {
 	tops := make([]float64, len(sample))
 	for i, v := range sample {

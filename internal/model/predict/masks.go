@@ -30,13 +30,15 @@ type masks struct {
 }
 
 // A binning gives a feature's values their bins: a category's is its index, and a number's is
-// how many of the model's thresholds it exceeds. It is zero for a feature that no mask tests.
+// how many of the model's thresholds it exceeds. It is zero for a feature that is not tested, or has too many bins.
 type binning struct {
 	isCategory bool
 	thresholds []uint64 // their keys, ascending
 	finder     *bucket.Finder
 	null       uint16 // the last bin
 }
+
+func (b *binning) exists() bool { return b.null > 0 }
 
 // A block is the next trees whose leaves fit its words, or one tree that has too many.
 type block struct {
@@ -97,7 +99,7 @@ func (m *Model) newBinnings() []binning {
 func (m *Model) newMasks(scores int) *masks {
 	ms := &masks{binnings: m.newBinnings()}
 	fits := func(t *Tree) bool {
-		return len(t.values) <= 2*64-1 && !slices.ContainsFunc(t.splits, func(s split) bool { return ms.binnings[s.feature].null == 0 })
+		return len(t.values) <= 2*64-1 && !slices.ContainsFunc(t.splits, func(s split) bool { return !ms.binnings[s.feature].exists() })
 	}
 	for first := 0; first < len(m.Trees); {
 		b, word, used := block{first: first}, 0, 0

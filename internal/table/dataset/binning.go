@@ -21,12 +21,13 @@ const binBytes = 32
 
 // BinningBytes is the memory that Bin needs beside the rows, for that many bins.
 func BinningBytes(c *Columns, bins, threads int) int64 {
-	const sampledBytes, fillerBytes = 72, 80 // of a sampled value, and of a bin
+	const sampledBytes, finderBytes, seenBytes = 72, 48, 16 // of a sampled value, and then of a bin
 	rows, features := int64(c.Len()), int64(len(c.Features))
 	allBins := features * min(rows, int64(bins))
 	sampling := sampledBytes * min(rows, int64(SampleRows(bins))*5/4)
-	filling := fillerBytes*allBins + min(8*rows, spill.ChunkBytes)*(features/8+3)
-	return binBytes*allBins + int64(min(threads, len(c.Features)))*max(sampling, filling)
+	filling := seenBytes*allBins + min(8*rows, spill.ChunkBytes)*(features/8+3)
+	atOnce := int64(min(threads, len(c.Features)))
+	return binBytes*allBins + max(atOnce*sampling, finderBytes*allBins+atOnce*filling)
 }
 
 // cut makes the bins of every feature, from a sample that the rows' hashes choose.
@@ -62,11 +63,17 @@ func fillCodes[C Code](ctx context.Context, to *spill.Table, columns []*Column, 
 	values, width := &columns[0].Values, len(bins)
 	threads = min(values.Chunks(), threads)
 	blocks := make([]spill.Block, threads)
+	finders := make([]*bucket.Finder, width)
+	for feature := range bins {
+		if len(bins[feature].Low) > 0 {
+			finders[feature] = bucket.NewFinder(bins[feature].tops)
+		}
+	}
 	// Each thread notes the ranges that it sees in a copy of its own.
 	fillers, scratch := make([][]binFiller, threads), make([][]float64, threads)
 	err := work.Each(ctx, threads, values.Chunks(), func(thread, chunk int) error {
 		for feature := len(fillers[thread]); feature < width; feature++ {
-			fillers[thread] = append(fillers[thread], newBinFiller(&bins[feature]))
+			fillers[thread] = append(fillers[thread], newBinFiller(&bins[feature], finders[feature]))
 		}
 		first, rows := values.Span(chunk)
 		to.Blank(&blocks[thread], first, rows)
@@ -96,11 +103,8 @@ type binFiller struct {
 	seen   []struct{ low, high float64 }
 }
 
-func newBinFiller(b *Bins) binFiller {
-	f := binFiller{Bins: b}
-	if len(b.Low) > 0 {
-		f.finder, f.seen = bucket.NewFinder(b.tops), make([]struct{ low, high float64 }, len(b.Low))
-	}
+func newBinFiller(b *Bins, finder *bucket.Finder) binFiller {
+	f := binFiller{b, finder, make([]struct{ low, high float64 }, len(b.Low))}
 	for i := range f.seen {
 		f.seen[i].low, f.seen[i].high = math.Inf(1), math.Inf(-1)
 	}

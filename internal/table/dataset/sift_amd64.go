@@ -26,7 +26,7 @@ var packings = func() (all [256][8]uint8) {
 	return all
 }()
 
-// siftEights checks no bounds.
+// siftEights checks no bounds, and each branch must be 0 or 1.
 //
 //go:noescape
 func siftEights(codes []uint8, branches []uint32, rows, spare []int32, packings *[256][8]uint8) (behind int)

@@ -86,11 +86,14 @@ func (r *Records) store(column *rawColumn, v value.Value) {
 	r.pool += column.pool.Bytes() - before
 }
 
-// checkMemory refuses the rows as soon as a tree could not be grown on them.
-func (r *Records) checkMemory() error {
+// Bytes is about the memory for growing a tree on the rows.
+func (r *Records) Bytes() int64 {
 	const cellBytes, rowBytes = 17, 64 // a value and its place in a sorted list; the grower's notes
-	return r.memory.GrowTo(int64(r.Len())*int64(cellBytes*(len(r.fields)+1)+rowBytes) + r.pool)
+	return int64(r.Len())*int64(cellBytes*(len(r.fields)+1)+rowBytes) + r.pool
 }
+
+// checkMemory refuses the rows as soon as a tree could not be grown on them.
+func (r *Records) checkMemory() error { return r.memory.GrowTo(r.Bytes()) }
 
 // fill adds NULL for the rows that lacked the field.
 func (f *field) fill(rows int) {

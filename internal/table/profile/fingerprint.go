@@ -36,7 +36,7 @@ func (f *Fingerprint) HashOf(x float64) uint64 {
 // MixIn mixes the hash of each number into that of its row. It spares the usual numbers a call.
 func (f *Fingerprint) MixIn(hashes []uint64, numbers []float64) {
 	for i, x := range numbers {
-		if size := math.Abs(x); !f.IsExact && size < floatsEnd && (size >= leastFloat || size == 0) {
+		if size := math.Abs(x); !f.IsExact && size < floatsEnd && (size >= leastFloat || size == 0) { // as in Rounded
 			hashes[i] = ints.Mix(hashes[i], math.Float64bits(float64(float32(x))+0))
 		} else {
 			hashes[i] = ints.Mix(hashes[i], f.HashOf(x))

@@ -100,7 +100,7 @@ func (b *Binding) encodePlain(i int, values []value.Value, row []float64) int {
 	features := b.Features[:len(b.takesPlain)]
 	for values = values[:len(features)]; uint(i) < uint(len(features)); i++ {
 		x := values[i].Float()
-		if !b.takesPlain[i] || !value.IsNumber(values[i]) || !(-exactEnd < x && x < exactEnd) {
+		if !b.takesPlain[i] || !value.IsNumber(values[i]) || !isExact(x) {
 			break
 		}
 		row[features[i]] = x + 0

@@ -16,7 +16,7 @@ import (
 // Encode reads a value as a number, a date's milliseconds or a category's
 // index. NULL is NaN, and a new category is Unseen, unless the feature has [Other].
 func (f *Feature) Encode(v value.Value) (float64, error) {
-	if x := v.Float(); value.IsNumber(v) && math.Abs(x) < exactEnd && f.takesPlainNumbers() {
+	if x := v.Float(); value.IsNumber(v) && isExact(x) && f.takesPlainNumbers() {
 		return x + 0, nil
 	}
 	if v.Type() == value.TextType && f.Kind == Categorical && f.Missing == nil && f.Notation == Plain {
@@ -27,13 +27,13 @@ func (f *Feature) Encode(v value.Value) (float64, error) {
 	return f.encode(v)
 }
 
-// takesPlainNumbers reports whether a number of a size below exactEnd is its own encoding.
+// takesPlainNumbers reports whether a number that isExact is its own encoding.
 func (f *Feature) takesPlainNumbers() bool {
 	return f.Kind == Numeric && f.Missing == nil && f.Notation == Plain
 }
 
-// exactEnd is where floats begin to lack whole numbers.
-const exactEnd = 1 << 53
+// isExact reports whether floats hold every whole number up to the size of x.
+func isExact(x float64) bool { return -1<<53 < x && x < 1<<53 }
 
 func (f *Feature) encode(v value.Value) (float64, error) {
 	if f.Kind == Categorical && !f.Traits.Has(Numbered) {

@@ -34,7 +34,8 @@ const (
 type Value struct {
 	_ [0]func() // so that == does not compile
 	// The compiler keeps at most four fields and four words in registers, and reading a table is mostly
-	// copying values. So the bytes, though they may change, are held as a string, which only Bytes reads.
+	// copying values. So the bytes, though they may change, are held as a string.
+	// That string must never leave this package, nor be the key of a map.
 	tag
 	bits    uint64
 	content string
@@ -167,7 +168,9 @@ func IsQuoted(v Value) bool { return v.subtype == quotedText }
 
 // Clone returns a value that owns its bytes.
 func Clone(v Value) Value {
-	v.content = borrowing(v.tag, bytes.Clone(v.Bytes())).content
+	if len(v.content) > 0 { // so that an empty BLOB's bytes do not become nil
+		v.content = strings.Clone(v.content)
+	}
 	return v
 }
 

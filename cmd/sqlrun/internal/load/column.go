@@ -28,6 +28,7 @@ type column struct {
 	numbers                    int    // cells that are numbers, even if others are not
 	firstWord                  string // the first cell that is neither a number nor a word for NULL
 	firstWordLine              int
+	clocks                     int // times with AM or PM
 	wordsForNull               int
 	spellings                  map[float64]string // of the first quoted numbers
 	merged                     []string           // two of them that are one number
@@ -118,6 +119,7 @@ func (c *column) see(v value.Value, line int) error {
 	case c.amounts.isAsked:
 		return fmt.Errorf("%s in column %s is not a number; mend it, or if it means no value use --null", value.Describe(v), suggest.Quote(c.name))
 	default:
+		c.seeClock(text)
 		if c.dates.see(text); c.firstWordLine == 0 {
 			c.firstWord, c.firstWordLine = string(text), line
 		}

@@ -37,6 +37,8 @@ func (c *column) decide(file fileHabits, said *notes) error {
 	case values == 0:
 	case c.areDates():
 		c.convert = c.dates.decide(name, said)
+	case c.areClocks():
+		c.convert = inTwentyFourHours
 	case c.dates.isZoned:
 		said.add("Column %s is left as text, as the zone in %q may stand for several offsets. Write it as a number, such as +01:00.", name, c.firstWord)
 	case file.literal && c.typedNumbers == 0 && !c.amounts.isAsked:
@@ -109,7 +111,7 @@ func (c *column) decideNumbers(file fileHabits, said *notes) {
 			r = &c.comma
 		}
 		n, _ := r.notation.parse([]byte(c.point.example))
-		said.add("In column %s, %q is ambiguous, as its mark may be for thousands or decimals; it is read as %v.", name, c.point.example, n)
+		said.add("In column %s, %q is ambiguous, as its mark may be for thousands or decimals; it is read as %v. If that is wrong, use --text %[1]s and convert it with replace().", name, c.point.example, n)
 	case c.point.failed && !c.comma.hasFraction && !commasLikely && file.delimiter != ';':
 		return // such as 10.200.100.150
 	case c.point.failed:
