@@ -56,6 +56,9 @@ func TestAReleasedSqlrun(t *testing.T) {
 	}
 	t.Run("scripts", func(t *testing.T) {
 		eachCase(t, func(t *testing.T, steps []step) {
+			if !testenv.InSample(t.Name(), 6) {
+				testenv.Full(t)
+			}
 			t.Parallel()
 			for _, s := range steps {
 				for i, row := range s.want.rows {

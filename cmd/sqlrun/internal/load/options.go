@@ -50,6 +50,7 @@ func (o *Options) Flags() *pflag.FlagSet {
 	flags.StringArrayVar(&o.Numbers, "number", nil, "import: read `COLUMN` as numbers, such as $1,200 or 12%; repeatable")
 	flags.StringArrayVar(&o.Texts, "text", nil, "import: keep `COLUMN` as text; repeatable")
 	flags.StringToStringVar(&o.Dates, "date", nil, "import: `COLUMN=ORDER` says that its dates are dmy, mdy or ymd; repeatable")
+	flags.Lookup("date").DefValue = "" // or the help would say "default []"
 	flags.BoolVar(&o.KeepTotal, "keep-total", false, "import: keep a last row that sums up the others")
 	flags.BoolVar(&o.Append, "append", false, "import: add to the table if it exists")
 	flags.BoolVar(&o.Replace, "replace", false, "import: replace the table if it exists")
