@@ -179,6 +179,7 @@ func TestScripts(t *testing.T) {
 			if strings.Contains(t.Name(), "/loadable/") && !testenv.InSample(t.Name(), 6) {
 				testenv.Full(t)
 			}
+			testenv.MostlySlow(t, 3)
 			t.Parallel()
 			runSteps(t, run, ":memory:", steps)
 		})

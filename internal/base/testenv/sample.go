@@ -29,5 +29,15 @@ func Seeds(all uint64) uint64 {
 
 // InSample picks about one case in so many, by its name, and so always the same ones.
 func InSample(name string, oneIn uint32) bool {
-	return IsFull() || crc32.ChecksumIEEE([]byte(name))%oneIn == 0
+	return IsFull() || isPicked(name, oneIn)
 }
+
+// MostlySlow is [Slow] for all but about one case in so many.
+func MostlySlow(t *testing.T, oneIn uint32) {
+	t.Helper()
+	if !isPicked(t.Name(), oneIn) {
+		Slow(t)
+	}
+}
+
+func isPicked(name string, oneIn uint32) bool { return crc32.ChecksumIEEE([]byte(name))%oneIn == 0 }
