@@ -1,9 +1,9 @@
 package load
 
 import (
-	"bytes"
 	"fmt"
 	"strconv"
+	"strings"
 
 	"github.com/sqlite-dtree/sqlite-dtree/internal/base/pattern"
 	"github.com/sqlite-dtree/sqlite-dtree/internal/table/value"
@@ -19,10 +19,15 @@ func inTwentyFourHours(text []byte) value.Value {
 		return value.TextBytes(text)
 	}
 	hour, _ := strconv.Atoi(string(parts[1])) // which has matched as digits
-	if hour %= 12; bytes.EqualFold(parts[3], []byte("p")) {
-		hour += 12
+	return value.TextBytes(fmt.Appendf(nil, "%02d%s", hourOfDay(hour, string(parts[3])), parts[2]))
+}
+
+// hourOfDay counts an hour from midnight, given the A of its AM or the P of its PM.
+func hourOfDay(hour int, half string) int {
+	if strings.EqualFold(half, "p") {
+		return hour%12 + 12
 	}
-	return value.TextBytes(fmt.Appendf(nil, "%02d%s", hour, parts[2]))
+	return hour % 12
 }
 
 // seeClock counts the times with AM or PM, until the column plainly has other things.

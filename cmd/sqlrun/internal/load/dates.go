@@ -42,7 +42,7 @@ func spellingOf(text []byte) (d spelledDate, ok bool) {
 	d = spelledDate{fields: [3]string{m[1] + m[4], m[3] + m[5], m[6]}, mark: m[2], zoneName: m[12]}
 	if hour, err := strconv.Atoi(m[7]); err == nil {
 		if m[11] != "" && hour <= 12 {
-			hour = hour%12 + 12*strings.Count(strings.ToLower(m[11]), "p")
+			hour = hourOfDay(hour, m[11])
 		}
 		d.clock = fmt.Sprintf(" %02d:%s:%s%s", hour, m[8], cmp.Or(m[9], "00"), strings.TrimRight(m[10], ".0"))
 	}
